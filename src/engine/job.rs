@@ -1,0 +1,157 @@
+//! The work that a `go` asks for, from its limits to its last line.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::order::Search;
+use super::output::Output;
+use crate::game::{Game, Move, Side};
+use crate::protocol::{Error, ErrorCode, Go, Info, InfoScore, Limit, Reply};
+use crate::search::{Limits, Progress, Report, Score, Searcher};
+use crate::text::quote;
+
+const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
+/// More illegal `searchmoves` than this are skipped in silence.
+const MOST_REPORTED: usize = 16;
+
+pub enum Work {
+    Search(Limits, Search),
+    Perft(u8),
+}
+
+pub struct Job {
+    pub game: Arc<Game>,
+    pub searcher: Box<Searcher>,
+    pub work: Work,
+    pub start: Instant,
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Work {
+    /// Reports the words that it skips, and fails if no move is left to choose from.
+    pub fn of(go: &Go, game: &Game, output: &mut Output) -> Result<Self, Error> {
+        let mut limits = if go.is_infinite() { Limits::new() } else { bounds(go, game.turn()) };
+        let mut skipped = go.skipped().to_vec();
+        if let Some(words) = go.search_moves() {
+            let (moves, illegal) = search_moves(words, game)?;
+            limits = limits.among(moves);
+            skipped.extend(illegal);
+        }
+        skipped.into_iter().for_each(|error| output.say(Reply::Error(error)));
+        Ok(Work::Search(limits, if go.is_infinite() { Search::Infinite } else { Search::Bounded }))
+    }
+}
+
+fn search_moves(words: &[String], game: &Game) -> Result<(Vec<Move>, Vec<Error>), Error> {
+    let (mut moves, mut errors) = (Vec::new(), Vec::new());
+    for (index, word) in words.iter().enumerate() {
+        match game.parse_move(word) {
+            Ok(mv) if !moves.contains(&mv) => moves.push(mv),
+            Err(why) if errors.len() < MOST_REPORTED => {
+                let message = format!("{} (move {} of searchmoves): {why}", quote(word), index + 1);
+                errors.push(Error::new(ErrorCode::IllegalMove, message));
+            }
+            _ => {}
+        }
+    }
+    if moves.is_empty() {
+        return Err(errors
+            .into_iter()
+            .next()
+            .unwrap_or(Error::bad_argument("searchmoves needs a legal move after it")));
+    }
+    Ok((moves, errors))
+}
+
+fn bounds(go: &Go, turn: Side) -> Limits {
+    let amount = |limit| go.limit(limit).map(|value| value.max(0).unsigned_abs());
+    let time = |limit| amount(limit).map(Duration::from_millis);
+    let small = |value: u64| value.min(1 << 30) as u32;
+    let (clock, increment) =
+        if turn == Side::X { (Limit::P1Time, Limit::P1Inc) } else { (Limit::P2Time, Limit::P2Inc) };
+    let mut limits = Limits::new();
+    if let Some(left) = time(clock) {
+        let moves_to_go = amount(Limit::MovesToGo).filter(|&moves| moves > 0).map(small);
+        limits = limits.clock(left, time(increment).unwrap_or_default(), moves_to_go);
+    }
+    if let Some(depth) = amount(Limit::Depth) {
+        limits = limits.depth(small(depth));
+    }
+    if let Some(nodes) = amount(Limit::Nodes) {
+        limits = limits.nodes(nodes);
+    }
+    let unlimited = [clock, Limit::Depth, Limit::Nodes].iter().all(|&limit| go.limit(limit).is_none());
+    match time(Limit::MoveTime).or(unlimited.then_some(TIME_WITHOUT_LIMITS)) {
+        Some(time) => limits.move_time(time),
+        None => limits,
+    }
+}
+
+pub fn best_move_reply(mv: Option<Move>) -> Reply {
+    Reply::BestMove(mv.map_or("none".into(), |mv| mv.to_string()))
+}
+
+pub fn perft_reply(total: Option<u64>) -> Reply {
+    Reply::Text(format!("Nodes searched: {}", total.map_or("none".into(), |total| total.to_string())))
+}
+
+impl Job {
+    pub fn kind(&self) -> Search {
+        match self.work {
+            Work::Search(_, kind) => kind,
+            Work::Perft(_) => Search::Bounded,
+        }
+    }
+
+    /// Whether it takes less time than handing it to another thread would.
+    pub fn is_instant(&self) -> bool {
+        matches!(self.work, Work::Search(_, Search::Bounded)) && self.searcher.is_instant()
+    }
+
+    /// Does the work, and returns its last line unsaid.
+    pub fn run(&mut self, say: &mut dyn FnMut(Reply)) -> Reply {
+        match &self.work {
+            Work::Search(limits, _) => {
+                let listener = &mut |report| say(reply_to(report));
+                best_move_reply(self.searcher.search_since(self.start, &self.game, limits, &self.stop, listener))
+            }
+            Work::Perft(depth) => perft_reply(self.perft(*depth, say)),
+        }
+    }
+
+    fn perft(&self, depth: u8, say: &mut dyn FnMut(Reply)) -> Option<u64> {
+        if depth == 0 {
+            return Some(self.game.outcome().is_none().into());
+        }
+        self.game.legal_moves().into_iter().try_fold(0, |total, mv| {
+            let count = self.game.perft(mv, depth, &|| self.stop.load(Relaxed))?;
+            say(Reply::Text(format!("{mv}: {count}")));
+            Some(total + count)
+        })
+    }
+}
+
+fn reply_to(report: Report) -> Reply {
+    let work = |progress: Progress| Info {
+        nodes: Some(progress.nodes()),
+        nps: Some((u128::from(progress.nodes()) * 1_000_000 / progress.time().as_micros().max(1)) as u64),
+        time: Some(progress.time().as_millis() as u64),
+        ..Info::default()
+    };
+    match report {
+        Report::Working(progress) => Reply::Info(work(progress)),
+        Report::Line(line) => Reply::Info(Info {
+            depth: Some(line.depth().into()),
+            multipv: Some(line.rank() as u64),
+            score: Some(match line.score() {
+                Score::Centipawns(value) => InfoScore::Centipawns(value.into()),
+                Score::Forced(plies) => InfoScore::Mate(((plies + plies.signum()) / 2).into()),
+            }),
+            wdl: Some(line.wdl().map(u64::from)),
+            proven: line.is_proven(),
+            pv: line.moves().to_vec(),
+            ..work(line.progress())
+        }),
+    }
+}

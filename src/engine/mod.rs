@@ -1,0 +1,12 @@
+//! The engine: holds a game and speaks UGI on standard input and output.
+
+mod job;
+mod options;
+mod order;
+mod output;
+mod queries;
+mod serve;
+mod session;
+mod state;
+
+pub use serve::serve;

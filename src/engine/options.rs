@@ -1,0 +1,149 @@
+//! The table of options, which feeds both `ugi` and `setoption`.
+
+use std::fs::File;
+use std::time::Duration;
+
+use super::output::Output;
+use crate::game::{RuleSet, Setup};
+use crate::protocol::{Error, ErrorCode, Reply};
+use crate::random::{fresh_seed, mix};
+use crate::search::{FULL_SKILL, Searcher};
+use crate::text::{self, quote};
+
+/// All that options can change, apart from the output.
+pub struct Settings {
+    /// For the next game.
+    pub setup: Setup,
+    first_rule_set: RuleSet,
+    random_seed: bool,
+    /// Lent to the search thread while it works.
+    pub searcher: Option<Box<Searcher>>,
+}
+
+enum Kind {
+    Game,
+    /// The default, the least and the most.
+    Spin([u32; 3], fn(&mut Setup, &mut Searcher, u32) -> Result<(), String>),
+    Text(&'static str, fn(&mut Settings, &mut Output, &str) -> Result<(), String>),
+}
+
+macro_rules! spin {
+    ($range:expr, |$setup:pat_param, $searcher:pat_param, $value:ident| $effect:expr) => {
+        Kind::Spin($range, |$setup, $searcher, $value| {
+            $effect;
+            Ok(())
+        })
+    };
+}
+
+const DEFAULT_OVERHEAD_MS: u32 = 10;
+
+const OPTIONS: &[(&str, Kind)] = &[
+    ("Game", Kind::Game),
+    ("Seed", Kind::Text("1", |settings, _, value| settings.set_seed(value))),
+    ("MoveLimit", spin!([200, 0, 1_000_000_000], |setup, _, plies| setup.move_limit = plies)),
+    ("Skill", spin!([FULL_SKILL as u32, 0, FULL_SKILL as u32], |_, searcher, skill| searcher.set_skill(skill as u8))),
+    ("Threads", spin!([1, 1, 256], |_, searcher, threads| searcher.set_threads(threads as usize))),
+    ("Hash", Kind::Spin([16, 1, 65_536], set_hash)),
+    ("MultiPV", spin!([1, 1, 1000], |_, searcher, lines| searcher.set_lines(lines as usize))),
+    (
+        "MoveOverhead",
+        spin!([DEFAULT_OVERHEAD_MS, 0, 5000], |_, searcher, ms| searcher
+            .set_overhead(Duration::from_millis(ms.into()))),
+    ),
+    ("LogFile", Kind::Text(EMPTY, set_log_file)),
+];
+
+/// How UCI writes an empty string.
+const EMPTY: &str = "<empty>";
+const OTHER_NAMES_OF_GAME: [&str; 2] = ["UGI_Variant", "UCI_Variant"];
+
+fn set_hash(_: &mut Setup, searcher: &mut Searcher, mebibytes: u32) -> Result<(), String> {
+    searcher.set_hash(mebibytes as usize).map_err(|_| format!("{mebibytes} MiB of memory cannot be had; ask for less"))
+}
+
+fn set_log_file(_: &mut Settings, output: &mut Output, path: &str) -> Result<(), String> {
+    let open = || File::options().append(true).create(true).open(path);
+    let file = (!path.is_empty()).then(open).transpose();
+    output.set_log_file(
+        file.map_err(|error| format!("{} cannot be opened: {error}; name a file to append to", quote(path)))?,
+    );
+    Ok(())
+}
+
+impl Settings {
+    pub fn new(rule_set: RuleSet) -> Self {
+        let mut searcher = Box::new(Searcher::new());
+        searcher.set_overhead(Duration::from_millis(DEFAULT_OVERHEAD_MS.into()));
+        let mut settings = Self {
+            setup: Setup::new(rule_set),
+            first_rule_set: rule_set,
+            random_seed: false,
+            searcher: Some(searcher),
+        };
+        settings.use_seed(settings.setup.seed);
+        settings
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = Reply> {
+        OPTIONS.iter().map(|(name, kind)| {
+            let kind = match kind {
+                Kind::Game => {
+                    format!("combo default {} var {}", self.first_rule_set, text::join(RuleSet::all(), " var "))
+                }
+                Kind::Spin([default, least, most], _) => format!("spin default {default} min {least} max {most}"),
+                Kind::Text(default, _) => format!("string default {default}"),
+            };
+            Reply::Option((*name).into(), kind)
+        })
+    }
+
+    /// Returns whether the option was `Game`, which begins a new one.
+    pub fn set(&mut self, output: &mut Output, name: &str, value: &str) -> Result<bool, Error> {
+        let spelled = name.replace(text::is_space, "");
+        let is_named = |known: &str| known.eq_ignore_ascii_case(&spelled);
+        let is_game = OTHER_NAMES_OF_GAME.into_iter().any(is_named);
+        let (name, kind) =
+            OPTIONS.iter().find(|(known, _)| is_named(known) || is_game && *known == "Game").ok_or_else(|| {
+                let hint = text::suggest(name, OPTIONS.iter().map(|&(name, _)| name));
+                Error::new(ErrorCode::UnknownOption, format!("{} is not an option; {hint}", quote(name)))
+            })?;
+        let applied = match kind {
+            Kind::Game => {
+                value.parse::<RuleSet>().map(|rule_set| self.setup.rule_set = rule_set).map_err(|why| why.to_string())
+            }
+            Kind::Spin([_, least, most], apply) => match (value.parse(), &mut self.searcher) {
+                (Ok(number), Some(searcher)) if (*least..=*most).contains(&number) => {
+                    apply(&mut self.setup, searcher, number)
+                }
+                _ => Err(format!("{} is not a whole number from {least} to {most}", quote(value))),
+            },
+            Kind::Text(_, apply) => apply(self, output, if value == EMPTY { "" } else { value }),
+        };
+        applied.map_err(|why| Error::new(ErrorCode::BadValue, format!("{name}: {why}")))?;
+        Ok(matches!(kind, Kind::Game))
+    }
+
+    pub fn new_game(&mut self) {
+        if self.random_seed {
+            self.use_seed(fresh_seed());
+        }
+        self.searcher.iter_mut().for_each(|searcher| searcher.forget());
+    }
+
+    fn set_seed(&mut self, value: &str) -> Result<(), String> {
+        let random = value.eq_ignore_ascii_case("random");
+        let seed = if random { Ok(fresh_seed()) } else { value.parse() };
+        self.use_seed(
+            seed.map_err(|_| format!("{} is neither random nor a number from 0 to {}", quote(value), u64::MAX))?,
+        );
+        self.random_seed = random;
+        Ok(())
+    }
+
+    fn use_seed(&mut self, seed: u64) {
+        self.setup.seed = seed;
+        // Scrambled, so that a weak player's choices do not follow the deal.
+        self.searcher.iter_mut().for_each(|searcher| searcher.set_luck(mix(!seed)));
+    }
+}

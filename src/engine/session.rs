@@ -1,0 +1,190 @@
+//! What each command does to the game and the settings, and what it answers.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::job::{Job, Work, best_move_reply, perft_reply};
+use super::options::Settings;
+use super::output::Output;
+use super::queries;
+use crate::game::{Game, RuleSet, Setup};
+use crate::protocol::lines::Fault;
+use crate::protocol::{Command, Error, ErrorCode, Query, Reply, Verb};
+use crate::search::Searcher;
+use crate::text::{self, quote};
+
+const HELP: &str = "\
+d                              draw the game
+play MOVES                     make moves: c3, c3d4 or @d3; in Trek 0,1, and +m for a draw
+undo [N]                       take back N plies
+go [movetime MS] [depth N]     suggest a move; go infinite thinks until stop
+stop, wait                     end the search, or let it end
+query Q                        ask for moves, result, fen, history, score, bag or state
+position startpos|fen F [moves MOVES]
+setoption name N value V       such as: setoption name Game value trek
+uginewgame                     begin again
+ugi, isready, debug on|off     list the options; wait for readyok; log to standard error
+help, quit                     protocol.md has the rest";
+
+pub enum Effect {
+    None,
+    Start(Job),
+    Quit,
+}
+
+/// The last `position`, kept while the game is still just what it built, so that a host which
+/// resends the whole game pays only for the new moves.
+struct Built {
+    setup: Setup,
+    fen: Option<String>,
+    moves: String,
+    words: usize,
+}
+
+pub struct Session {
+    settings: Settings,
+    /// `None` after a refused `position`. Shared only with a search, during which nothing changes it.
+    game: Option<Arc<Game>>,
+    built: Option<Built>,
+    quiet_log_level: log::LevelFilter,
+}
+
+fn no_position() -> Error {
+    Error::new(ErrorCode::NoPosition, "the last position was refused, so there is no game; send position or uginewgame")
+}
+
+impl Session {
+    pub fn new(rule_set: RuleSet) -> Self {
+        let settings = Settings::new(rule_set);
+        let game = Some(Arc::new(Game::start(settings.setup)));
+        Self { settings, game, built: None, quiet_log_level: log::max_level() }
+    }
+
+    pub fn take_back(&mut self, searcher: Box<Searcher>) {
+        self.settings.searcher = Some(searcher);
+    }
+
+    pub fn handle(&mut self, line: &str, fault: Option<Fault>, output: &mut Output) -> Effect {
+        let command = match fault {
+            None => line.parse(),
+            Some(Fault::TooLong) => Err(Error::new(
+                ErrorCode::LineTooLong,
+                format!(
+                    "the line that begins {} is longer than 1 MiB; send its moves in parts, with play",
+                    quote(line)
+                ),
+            )),
+            Some(Fault::BadEncoding) => Err(Error::new(
+                ErrorCode::BadEncoding,
+                format!("{} is not text; send UTF-8, or UTF-16 with a byte-order mark", quote(line)),
+            )),
+        };
+        command.and_then(|command| self.execute(command, output)).unwrap_or_else(|error| {
+            output.say(Reply::Error(error));
+            self.refuse(line, output)
+        })
+    }
+
+    /// Gives a host that waits for an answer to a failed line something to go on with.
+    fn refuse(&mut self, line: &str, output: &mut Output) -> Effect {
+        match Verb::of(line) {
+            Some(Verb::Query) => output.say(Reply::Response("error".into())),
+            Some(Verb::Go) if text::words(line).any(|word| word.eq_ignore_ascii_case("perft")) => {
+                output.say(perft_reply(None))
+            }
+            Some(Verb::Go) => output.say(best_move_reply(None)),
+            Some(Verb::Position) => (self.game, self.built) = (None, None),
+            Some(Verb::IsReady) => output.say(Reply::ReadyOk),
+            Some(Verb::Ugi) => self.introduce(Reply::UgiOk, output),
+            Some(Verb::Uci) => self.introduce(Reply::UciOk, output),
+            Some(Verb::Quit) => return Effect::Quit,
+            _ => {}
+        }
+        Effect::None
+    }
+
+    fn execute(&mut self, command: Command, output: &mut Output) -> Result<Effect, Error> {
+        match command {
+            Command::Ugi => self.introduce(Reply::UgiOk, output),
+            Command::Uci => self.introduce(Reply::UciOk, output),
+            Command::IsReady => output.say(Reply::ReadyOk),
+            Command::SetOption(name, value) => {
+                if self.settings.set(output, &name, &value)? {
+                    self.restart();
+                }
+            }
+            Command::NewGame => {
+                self.settings.new_game();
+                self.restart();
+            }
+            Command::Position(fen, moves) => self.set_position(fen, moves)?,
+            Command::Play(moves) => {
+                self.game_to_change()?.play_all(&moves).map_err(|why| Error::new(ErrorCode::IllegalMove, why))?;
+            }
+            Command::Undo(plies) => {
+                let game = self.game_to_change()?;
+                if !game.undo(plies) {
+                    return Err(Error::bad_argument(format!(
+                        "undo {plies} goes too far; {} can be taken back",
+                        game.plies()
+                    )));
+                }
+            }
+            Command::Go(go) => return self.start(Work::of(&go, self.game()?, output)?),
+            Command::Perft(depth) => return self.start(Work::Perft(depth)),
+            // The Order has already given these their effect.
+            Command::Stop | Command::Wait => {}
+            Command::Quit => return Ok(Effect::Quit),
+            Command::Query(Query::GameOver) if self.game.is_none() => output.say(Reply::Response("true".into())),
+            Command::Query(query) => output.say(Reply::Response(queries::answer(self.game()?, query)?)),
+            Command::Diagram => output.say(Reply::Text(self.game()?.to_string())),
+            Command::Help => output.say(Reply::Text(HELP.into())),
+            Command::Debug(true) => log::set_max_level(self.quiet_log_level.max(log::LevelFilter::Debug)),
+            Command::Debug(false) => log::set_max_level(self.quiet_log_level),
+        }
+        Ok(Effect::None)
+    }
+
+    fn introduce(&self, last: Reply, output: &mut Output) {
+        output.say(Reply::Name(concat!("tictac ", env!("CARGO_PKG_VERSION")).into()));
+        output.say(Reply::Author("the tictac developers".into()));
+        self.settings.declarations().for_each(|option| output.say(option));
+        output.say(last);
+    }
+
+    fn game(&self) -> Result<&Arc<Game>, Error> {
+        self.game.as_ref().ok_or_else(no_position)
+    }
+
+    fn game_to_change(&mut self) -> Result<&mut Game, Error> {
+        self.built = None;
+        self.game.as_mut().map(Arc::make_mut).ok_or_else(no_position)
+    }
+
+    fn restart(&mut self) {
+        (self.game, self.built) = (Some(Arc::new(Game::start(self.settings.setup))), None);
+    }
+
+    fn set_position(&mut self, fen: Option<String>, moves: String) -> Result<(), Error> {
+        let setup = self.settings.setup;
+        let continued = self.built.take().filter(|built| built.setup == setup && built.fen == fen).and_then(|built| {
+            let new = moves.strip_prefix(&built.moves)?;
+            (built.words == 0 || new.chars().next().is_none_or(text::is_space)).then_some((new, built.words))
+        });
+        if continued.is_none() {
+            let game = fen.as_ref().map_or_else(|| Ok(Game::start(setup)), |fen| Game::from_fen(setup, fen));
+            self.game = Some(Arc::new(game.map_err(|why| Error::new(ErrorCode::BadFen, why))?));
+        }
+        let (new, earlier) = continued.unwrap_or((&moves, 0));
+        let words =
+            self.game_to_change()?.play_on(new, earlier).map_err(|why| Error::new(ErrorCode::IllegalMove, why))?;
+        self.built = Some(Built { setup, fen, moves, words });
+        Ok(())
+    }
+
+    fn start(&mut self, work: Work) -> Result<Effect, Error> {
+        let game = Arc::clone(self.game()?);
+        let searcher = self.settings.searcher.take().unwrap_or_default();
+        Ok(Effect::Start(Job { game, searcher, work, start: Instant::now(), stop: Arc::default() }))
+    }
+}

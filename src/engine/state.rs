@@ -1,0 +1,130 @@
+//! `query state`: the game as JSON, for a frontend that knows no rules.
+
+use serde_json::{Value, json};
+
+use crate::game::two::geometry::{self, squares};
+use crate::game::{Game, Move, Outcome, Play, Side, trek, two};
+
+fn texts<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
+
+fn by_side<T: Into<Value>>(value: impl Fn(Side) -> T) -> Value {
+    json!({ "x": value(Side::X).into(), "o": value(Side::O).into() })
+}
+
+fn merge(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
+}
+
+pub fn describe(game: &Game) -> Value {
+    let (outcome, played) = (game.outcome(), game.played());
+    let common = json!({
+        "game": game.rule_set().name(),
+        "kind": if game.rule_set().is_trek() { "trek" } else { "two" },
+        "fen": game.fen(),
+        "turn": game.turn().to_string(),
+        "result": outcome.map_or("none", Outcome::result),
+        "reason": outcome.map(|outcome| outcome.reason().name()),
+        "verdict": outcome.map(|outcome| outcome.to_string()),
+        "moves": game.legal_moves().into_iter().map(|mv| describe_move(game, mv)).collect::<Value>(),
+        "last": played.last().map(|&(mv, _)| shape(mv)),
+        "start": game.first_fen(),
+        "played": played
+            .iter()
+            .map(|(mv, drawn)| json!({ "move": mv.to_string(), "draw": drawn.map(trek::Terrain::as_draw) }))
+            .collect::<Value>(),
+    });
+    let own = match game.in_play() {
+        Play::Two(record) => board(record),
+        Play::Trek(record) => table(record.position()),
+    };
+    merge(merge(common, own), json!({ "rules": game.rule_set().summary() }))
+}
+
+/// A move's notation taken apart.
+fn shape(mv: Move) -> Value {
+    let (kind, from, to) = match mv {
+        Move::Two(two::Move::Add(to)) => ("add", None, to.to_string()),
+        Move::Two(two::Move::Shift(from, to)) => ("piece", Some(from.to_string()), to.to_string()),
+        Move::Two(two::Move::Grid(to)) => ("grid", None, to.to_string()),
+        Move::Trek(mv) => ("tile", mv.fire_from().map(|from| from.to_string()), mv.square().to_string()),
+    };
+    json!({ "move": mv.to_string(), "type": kind, "from": from, "to": to })
+}
+
+fn describe_move(game: &Game, mv: Move) -> Value {
+    let result = |outcome: Option<Outcome>| outcome.map_or("none", Outcome::result);
+    let effect = match (game.in_play(), mv) {
+        (Play::Two(record), Move::Two(mv)) => json!({ "result": result(record.outcome_after(mv)) }),
+        (Play::Trek(record), Move::Trek(mv)) => {
+            let mut next = *record.position();
+            let lights = next.play(mv).is_ok() && next.fires(game.turn()).contains(&mv.square());
+            json!({ "result": result(next.outcome()), "fire": lights, "score": by_side(|side| next.points(side)) })
+        }
+        _ => Value::Null,
+    };
+    merge(shape(mv), effect)
+}
+
+fn board(record: &two::Record) -> Value {
+    let position = record.position();
+    let (size, centre) = (position.size(), position.grid());
+    let place = |square: two::Square| json!({ "square": square.to_string(), "x": square.file(), "y": square.rank() });
+    let cell = |square: two::Square| {
+        let piece = position.piece_at(square).map(|side| side.to_string());
+        merge(place(square), json!({ "piece": piece, "in_grid": geometry::grid(centre) & square.bit() != 0 }))
+    };
+    let lines = Side::BOTH.into_iter().flat_map(|side| {
+        let whole = geometry::lines(centre).into_iter().filter(move |line| line & !position.pieces_of(side) == 0);
+        whole.map(move |line| (side, texts(squares(line))))
+    });
+    let winner = record.outcome().and_then(Outcome::winner);
+    let legal = record.legal_moves();
+    let barred = position.moves().into_iter().filter(|mv| !legal.is_empty() && !legal.contains(mv));
+    let start = |centre| {
+        merge(place(centre), json!({ "fen": two::Position::empty(position.rules(), size, centre).to_string() }))
+    };
+    json!({
+        "size": size,
+        "cells": squares(geometry::board(size)).map(cell).collect::<Value>(),
+        "grid": place(centre),
+        "reserves": by_side(|side| position.reserve(side)),
+        "line": lines.clone().find(|&(side, _)| Some(side) == winner).map(|(_, line)| line),
+        "lines": lines.map(|(side, line)| json!({ "side": side.to_string(), "squares": line })).collect::<Value>(),
+        "barred": texts(barred),
+        "ply": position.ply(),
+        "move_limit": record.move_limit(),
+        "starts": squares(geometry::centres(size)).map(start).collect::<Value>(),
+    })
+}
+
+fn table(position: &trek::Position) -> Value {
+    let place = |square: trek::Square| json!({ "square": square.to_string(), "x": square.x(), "y": square.y() });
+    let cell = |tile: trek::Tile| {
+        let more = json!({
+            "side": tile.side().to_string(),
+            "terrain": tile.terrain().name(),
+            "fire": tile.has_fire(),
+            "worth": tile.has_fire().then(|| position.worth(tile.square())),
+        });
+        merge(place(tile.square()), more)
+    };
+    let mut open: Vec<trek::Square> = position.legal_moves().iter().map(|mv| mv.square()).collect();
+    open.sort_by_key(|square| (square.y(), square.x()));
+    open.dedup();
+    let bag = trek::Terrain::ALL.into_iter().map(|terrain| (terrain.name(), position.undrawn().count(terrain)));
+    let draws = position.unlaid().terrains().filter(|_| position.hand().is_some());
+    json!({
+        "cells": position.tiles().into_iter().map(cell).collect::<Value>(),
+        "open": open.into_iter().map(place).collect::<Value>(),
+        "hand": position.hand().map(trek::Terrain::name),
+        "bag": bag.collect::<Value>(),
+        "draws": draws.map(|terrain| json!({ "terrain": terrain.name(), "draw": terrain.as_draw() })).collect::<Value>(),
+        "score": by_side(|side| position.points(side)),
+        "fires_left": by_side(|side| trek::FIRES - position.fires(side).len()),
+    })
+}

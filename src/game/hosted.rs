@@ -1,0 +1,278 @@
+//! A game in progress under any rule set: what an engine's session and a referee hold.
+
+use std::fmt;
+
+use super::rule_set::Rules;
+use super::{FenError, IllegalMove, Outcome, RuleSet, Side, diagram, trek, two};
+use crate::text;
+
+/// What is settled before a game begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub(crate) rule_set: RuleSet,
+    pub(crate) seed: u64,
+    pub(crate) move_limit: u32,
+}
+
+impl Setup {
+    /// The rule set, with seed 1 and a move limit of 200.
+    pub fn new(rule_set: RuleSet) -> Self {
+        Self { rule_set, seed: 1, move_limit: 200 }
+    }
+
+    /// Deals Trek's tiles from `seed`, unless the FEN has its own.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Draws Tic Tac Two at this ply count; 0 is no limit.
+    pub fn with_move_limit(self, move_limit: u32) -> Self {
+        Self { move_limit, ..self }
+    }
+}
+
+/// A move of either game. It displays in the protocol's notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Move {
+    /// A move of Tic Tac Two.
+    Two(two::Move),
+    /// A move of Trek.
+    Trek(trek::Move),
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Move::Two(mv) => mv.fmt(f),
+            Move::Trek(mv) => mv.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Play {
+    Two(two::Record),
+    Trek(Box<trek::Record>),
+}
+
+/// A position with its history, and so with undo, the deal, repetition and the move limit.
+///
+/// It displays as a diagram in text.
+#[derive(Clone, Debug)]
+pub struct Game {
+    setup: Setup,
+    play: Play,
+}
+
+impl Game {
+    /// The game at `startpos`.
+    pub fn start(setup: Setup) -> Self {
+        match setup.rule_set.rules() {
+            Rules::Two(rules) => Self::of_two(setup, two::Position::start(rules)),
+            Rules::Trek(rules) => Self::of_trek(setup, trek::Position::start(rules, setup.seed)),
+        }
+    }
+
+    /// The game at a position given as a FEN.
+    pub fn from_fen(setup: Setup, fen: &str) -> Result<Self, FenError> {
+        let fen = text::plain(fen);
+        match setup.rule_set.rules() {
+            Rules::Two(rules) => Ok(Self::of_two(setup, two::parse_fen(rules, &fen)?)),
+            Rules::Trek(rules) => {
+                let (position, seed) = trek::parse_fen(rules, &fen)?;
+                Ok(Self::of_trek(setup.with_seed(seed.unwrap_or(setup.seed)), position))
+            }
+        }
+    }
+
+    fn of_two(setup: Setup, position: two::Position) -> Self {
+        Self { setup, play: Play::Two(two::Record::new(position, setup.move_limit)) }
+    }
+
+    fn of_trek(setup: Setup, position: trek::Position) -> Self {
+        Self { setup, play: Play::Trek(Box::new(trek::Record::new(position, setup.seed))) }
+    }
+
+    pub(crate) fn in_play(&self) -> &Play {
+        &self.play
+    }
+
+    /// The rules that it is played under.
+    pub fn rule_set(&self) -> RuleSet {
+        self.setup.rule_set
+    }
+
+    /// The seed that deals the tiles which nobody names.
+    pub fn seed(&self) -> u64 {
+        self.setup.seed
+    }
+
+    /// The position, if this is Tic Tac Two.
+    pub fn two(&self) -> Option<&two::Position> {
+        match &self.play {
+            Play::Two(record) => Some(record.position()),
+            Play::Trek(_) => None,
+        }
+    }
+
+    /// The position, if this is Trek.
+    pub fn trek(&self) -> Option<&trek::Position> {
+        match &self.play {
+            Play::Two(_) => None,
+            Play::Trek(record) => Some(record.position()),
+        }
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Side {
+        match &self.play {
+            Play::Two(record) => record.position().turn(),
+            Play::Trek(record) => record.position().turn(),
+        }
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match &self.play {
+            Play::Two(record) => record.outcome(),
+            Play::Trek(record) => record.position().outcome(),
+        }
+    }
+
+    /// The position as a FEN, never with a seed.
+    pub fn fen(&self) -> String {
+        match &self.play {
+            Play::Two(record) => record.position().to_string(),
+            Play::Trek(record) => record.position().to_string(),
+        }
+    }
+
+    /// The FEN that the game began from, never with a seed.
+    pub fn first_fen(&self) -> String {
+        match &self.play {
+            Play::Two(record) => record.first().to_string(),
+            Play::Trek(record) => record.first().to_string(),
+        }
+    }
+
+    /// The number of moves played since the first position.
+    pub fn plies(&self) -> usize {
+        match &self.play {
+            Play::Two(record) => record.played().len(),
+            Play::Trek(record) => record.played().len(),
+        }
+    }
+
+    /// The moves played, each with the tile that was drawn after it.
+    pub fn played(&self) -> Vec<(Move, Option<trek::Terrain>)> {
+        match &self.play {
+            Play::Two(record) => record.played().map(|mv| (Move::Two(mv), None)).collect(),
+            Play::Trek(record) => record.played().map(|(mv, drawn)| (Move::Trek(mv), drawn)).collect(),
+        }
+    }
+
+    /// The words of a move list that leads here from the first position, every draw written out.
+    pub fn move_list(&self) -> Vec<String> {
+        let words = |(mv, drawn): (Move, Option<trek::Terrain>)| {
+            [mv.to_string()].into_iter().chain(drawn.map(trek::Terrain::as_draw))
+        };
+        self.played().into_iter().flat_map(words).collect()
+    }
+
+    /// The legal moves, in the byte order of their notation.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = self.unsorted_moves();
+        moves.sort_by_cached_key(Move::to_string);
+        moves
+    }
+
+    pub(crate) fn unsorted_moves(&self) -> Vec<Move> {
+        match &self.play {
+            Play::Two(record) => record.legal_moves().into_iter().map(Move::Two).collect(),
+            Play::Trek(record) => record.position().legal_moves().into_iter().map(Move::Trek).collect(),
+        }
+    }
+
+    /// Reads a move and checks that it is legal now.
+    pub fn parse_move(&self, word: &str) -> Result<Move, IllegalMove> {
+        let word = text::plain(word);
+        match &self.play {
+            Play::Two(record) => word.parse().and_then(|mv| record.check(mv).map(|()| Move::Two(mv))),
+            Play::Trek(record) => word.parse().and_then(|mv| record.position().check(mv).map(|_| Move::Trek(mv))),
+        }
+    }
+
+    /// Plays a move. In Trek, the next tile is then dealt from the seed.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        match (&mut self.play, mv) {
+            (Play::Two(record), Move::Two(mv)) => record.play(mv),
+            (Play::Trek(record), Move::Trek(mv)) => record.play(mv),
+            _ => Err(IllegalMove::new("it is a move of the other game")),
+        }
+    }
+
+    /// Plays a list of moves and draws, such as `0,1 +g -1,0`: all of it, or none.
+    pub fn play_all(&mut self, list: &str) -> Result<(), IllegalMove> {
+        self.play_on(list, 0).map(drop)
+    }
+
+    /// As `play_all`, for the rest of a list of which `earlier` words are played. Returns the new total.
+    pub(crate) fn play_on(&mut self, list: &str, earlier: usize) -> Result<usize, IllegalMove> {
+        let plies = self.plies();
+        let hand = self.trek().and_then(trek::Position::hand);
+        let mut place = earlier;
+        for word in text::words(list) {
+            place += 1;
+            if let Err(why) = self.play_word(word) {
+                self.undo(self.plies() - plies);
+                if let (Play::Trek(record), Some(hand)) = (&mut self.play, hand) {
+                    record.draw(hand)?;
+                }
+                return Err(IllegalMove::new(format!("{} (move {place} in the list): {why}", text::quote(word))));
+            }
+        }
+        Ok(place)
+    }
+
+    fn play_word(&mut self, word: &str) -> Result<(), IllegalMove> {
+        let word = text::plain(word);
+        match (&mut self.play, word.strip_prefix('+')) {
+            (Play::Two(record), _) => record.play(word.parse()?),
+            (Play::Trek(record), Some(terrain)) => record.draw(terrain.parse()?),
+            (Play::Trek(record), None) => record.play(word.parse()?),
+        }
+    }
+
+    /// Takes back `plies` moves. If fewer were played, it does nothing and returns `false`.
+    pub fn undo(&mut self, plies: usize) -> bool {
+        let possible = plies <= self.plies();
+        if possible {
+            (0..plies).for_each(|_| match &mut self.play {
+                Play::Two(record) => record.undo(),
+                Play::Trek(record) => record.undo(),
+            });
+        }
+        possible
+    }
+
+    /// The number of legal sequences of `depth` plies that begin with `first`.
+    ///
+    /// `stopped` is asked now and then; once it says so, the answer is `None`.
+    pub fn perft(&self, first: Move, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
+        let mut game = self.clone();
+        let (Ok(()), Some(rest)) = (game.play(first), depth.checked_sub(1)) else {
+            return Some(0);
+        };
+        match &mut game.play {
+            Play::Two(record) => two::perft(record, rest, stopped),
+            Play::Trek(record) => trek::perft(record.position(), rest, stopped),
+        }
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        diagram::draw(self, f)
+    }
+}

@@ -1,0 +1,213 @@
+//! The tiles laid so far, and the empty squares beside them.
+//!
+//! The table never spans more than 28 squares, so a map of 32×32 cells that wraps around holds it.
+//! Each empty square that shares an edge with a tile has one of 64 *slots*, so that a set of such
+//! squares is one word.
+
+use super::{TILES, Terrain};
+use crate::game::Side;
+
+/// A square of the table; y grows upwards. It displays as `x,y`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Square {
+    x: i8,
+    y: i8,
+}
+
+impl Square {
+    pub(crate) const fn new(x: i8, y: i8) -> Self {
+        Self { x, y }
+    }
+
+    /// The column.
+    pub fn x(self) -> i8 {
+        self.x
+    }
+
+    /// The row.
+    pub fn y(self) -> i8 {
+        self.y
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(self) -> Cell {
+        i32::from(self.y) * ROW + i32::from(self.x)
+    }
+}
+
+/// A tile on the table. It displays as in a FEN: `xg@-1,0*`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    pub(super) square: Square,
+    pub(super) side: Side,
+    pub(super) terrain: Terrain,
+    pub(super) fire: bool,
+}
+
+impl Tile {
+    /// Where it lies.
+    pub fn square(self) -> Square {
+        self.square
+    }
+
+    /// Whose side is up.
+    pub fn side(self) -> Side {
+        self.side
+    }
+
+    /// What it shows.
+    pub fn terrain(self) -> Terrain {
+        self.terrain
+    }
+
+    /// Whether it bears a fire.
+    pub fn has_fire(self) -> bool {
+        self.fire
+    }
+}
+
+/// A place in the wrapping map. Steps are added to it freely; it is wrapped when read.
+pub type Cell = i32;
+
+const ROW: Cell = 32;
+const CELLS: usize = 1024;
+/// One step along each of the four lines through a cell; the last two are diagonal.
+pub const STEPS: [Cell; 4] = [1, ROW, ROW + 1, ROW - 1];
+
+/// What a cell holds: 0 if no tile, else its side's mark, with `FIRE` if it bears one.
+pub type Mark = u8;
+pub const FIRE: Mark = 4;
+/// Set in a cell that holds a slot's number instead of a mark.
+const SLOT: u8 = 0x80;
+
+#[inline(always)]
+pub const fn mark_of(side: Side) -> Mark {
+    1 << side as u8
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    cells: [u8; CELLS],
+    slots: [Square; 64],
+    frontier: u64,
+    /// For each terrain, the slots that share an edge with a tile of it.
+    beside: [u64; 5],
+    laid: [(Square, Terrain); TILES],
+    count: u8,
+}
+
+impl Table {
+    /// An empty table on which only `0,0` is open, as slot 0.
+    pub fn new() -> Self {
+        let mut cells = [0; CELLS];
+        cells[0] = SLOT;
+        let laid = [(Square::default(), Terrain::Lake); TILES];
+        Self { cells, slots: [Square::default(); 64], frontier: 1, beside: [0; 5], laid, count: 0 }
+    }
+
+    #[inline(always)]
+    fn raw(&self, cell: Cell) -> u8 {
+        self.cells[cell as usize % CELLS]
+    }
+
+    #[inline(always)]
+    pub fn mark(&self, cell: Cell) -> Mark {
+        (self.raw(cell) as i8).max(0) as Mark
+    }
+
+    #[inline(always)]
+    pub fn slot_at(&self, cell: Cell) -> Option<usize> {
+        let raw = self.raw(cell);
+        (raw & SLOT != 0).then_some(usize::from(raw & 63))
+    }
+
+    /// As `slot_at`, for a square that may be so far off that it wraps onto another.
+    pub fn slot_of(&self, square: Square) -> Option<usize> {
+        self.slot_at(square.cell()).filter(|&slot| self.slots[slot] == square)
+    }
+
+    #[inline(always)]
+    pub fn square(&self, slot: usize) -> Square {
+        self.slots[slot % 64]
+    }
+
+    /// Every slot in use.
+    #[inline(always)]
+    pub fn frontier(&self) -> u64 {
+        self.frontier
+    }
+
+    /// The slots on which a tile of this terrain may be laid.
+    #[inline(always)]
+    pub fn open_to(&self, terrain: Terrain) -> u64 {
+        let matching = self.beside[terrain.index()] | self.beside[Terrain::Lake.index()];
+        if terrain == Terrain::Lake || matching == 0 { self.frontier } else { matching }
+    }
+
+    #[inline(always)]
+    pub fn tile_count(&self) -> usize {
+        self.count.into()
+    }
+
+    /// The tiles, in the order laid.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.laid[..self.tile_count()].iter().map(|&(square, terrain)| {
+            let mark = self.mark(square.cell());
+            let side = if mark & mark_of(Side::X) != 0 { Side::X } else { Side::O };
+            Tile { square, side, terrain, fire: mark & FIRE != 0 }
+        })
+    }
+
+    #[inline(always)]
+    pub fn lay(&mut self, slot: usize, side: Side, terrain: Terrain) {
+        let square = self.square(slot);
+        self.cells[square.cell() as usize % CELLS] = mark_of(side);
+        self.laid[self.tile_count()] = (square, terrain);
+        self.count += 1;
+        self.frontier &= !(1 << slot);
+        for beside in &mut self.beside {
+            *beside &= self.frontier;
+        }
+        for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
+            let next = Square::new(square.x + dx, square.y + dy);
+            if self.raw(next.cell()) == 0 {
+                // 26 joined tiles have at most 54 such squares, so a slot is always free.
+                let free = self.frontier.trailing_ones() as u8 % 64;
+                self.frontier |= 1 << free;
+                self.slots[usize::from(free)] = next;
+                self.cells[next.cell() as usize % CELLS] = SLOT | free;
+            }
+            if let Some(slot) = self.slot_at(next.cell()) {
+                self.beside[terrain.index()] |= 1 << slot;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn toggle_fire(&mut self, cell: Cell) {
+        self.cells[cell as usize % CELLS] ^= FIRE;
+    }
+
+    /// How many of the eight cells around hold this mark.
+    #[inline(always)]
+    pub fn count_around(&self, cell: Cell, mark: Mark) -> u8 {
+        let mut count = 0;
+        for step in STEPS {
+            count += u8::from(self.mark(cell + step) == mark) + u8::from(self.mark(cell - step) == mark);
+        }
+        count
+    }
+
+    /// Whether a tile of `side` on this cell would be one of three in a row.
+    #[inline(always)]
+    pub fn makes_line(&self, cell: Cell, side: Side, fires_block: bool) -> bool {
+        let relevant = if fires_block { u8::MAX } else { !FIRE };
+        let own = |offset: Cell| self.raw(cell + offset) & relevant == mark_of(side);
+        let mut line = false;
+        for step in STEPS {
+            let (behind, ahead) = (own(-step), own(step));
+            line |= (behind & (ahead | own(-2 * step))) | (ahead & own(2 * step));
+        }
+        line
+    }
+}

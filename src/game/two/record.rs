@@ -1,0 +1,153 @@
+//! A game of Tic Tac Two with its history: repetition, the move limit and undo.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::{Key, Move, Position};
+use crate::game::{IllegalMove, Outcome, Reason};
+
+/// How often one move may be made from one position.
+pub const REPEATS_ALLOWED: u32 = 3;
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    position: Position,
+    /// Each move with the position that it was made from.
+    history: Vec<(Position, Move)>,
+    made: HashMap<(Key, Move), u32>,
+    move_limit: u32,
+}
+
+impl Record {
+    pub fn new(position: Position, move_limit: u32) -> Self {
+        Self { position, history: Vec::new(), made: HashMap::new(), move_limit }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn first(&self) -> &Position {
+        self.history.first().map_or(&self.position, |(position, _)| position)
+    }
+
+    pub fn played(&self) -> impl ExactSizeIterator<Item = Move> {
+        self.history.iter().map(|&(_, mv)| mv)
+    }
+
+    /// How many more plies the move limit allows.
+    pub fn plies_left(&self) -> u32 {
+        match self.move_limit {
+            0 => u32::MAX,
+            limit => limit.saturating_sub(self.position.ply),
+        }
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome_of(&self.position)
+    }
+
+    pub fn outcome_after(&self, mv: Move) -> Option<Outcome> {
+        self.outcome_of(&self.position.after(mv))
+    }
+
+    fn outcome_of(&self, position: &Position) -> Option<Outcome> {
+        position.line_outcome().or_else(|| {
+            if self.move_limit != 0 && position.ply >= self.move_limit {
+                Some(Outcome::draw(Reason::MoveLimit))
+            } else {
+                position.is_stuck().then(|| Outcome::win(!position.turn, Reason::NoMove))
+            }
+        })
+    }
+
+    pub fn move_limit(&self) -> u32 {
+        self.move_limit
+    }
+
+    /// How often the move has counted towards repetition from that position.
+    pub fn times_made(&self, position: &Position, mv: Move) -> u32 {
+        self.made.get(&(position.key(), mv)).copied().unwrap_or(0)
+    }
+
+    pub fn most_repeats(&self) -> u32 {
+        self.made.values().copied().max().unwrap_or(0)
+    }
+
+    fn used_up(&self, mv: Move) -> bool {
+        self.times_made(&self.position, mv) >= REPEATS_ALLOWED
+    }
+
+    /// Repetition binds only a player who has another move that does not lose at once.
+    fn has_real_choice(&self) -> bool {
+        self.position.moves().into_iter().any(|mv| !self.used_up(mv) && !self.position.loses_at_once(mv))
+    }
+
+    pub fn legal_moves(&self) -> Vec<Move> {
+        if self.outcome().is_some() {
+            return Vec::new();
+        }
+        let mut moves = self.position.moves();
+        if moves.iter().any(|&mv| self.used_up(mv)) && self.has_real_choice() {
+            moves.retain(|&mv| !self.used_up(mv));
+        }
+        moves
+    }
+
+    pub fn check(&self, mv: Move) -> Result<(), IllegalMove> {
+        if self.outcome().is_some() {
+            return Err(IllegalMove::game_over());
+        }
+        self.position.check(mv)?;
+        if self.used_up(mv) && self.has_real_choice() {
+            return Err(IllegalMove::new(
+                "repetition bars it, as it has been made three times from this position; choose another",
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        self.check(mv).map(|()| self.push(mv))
+    }
+
+    pub(super) fn push(&mut self, mv: Move) {
+        if self.position.rules.bars_repetition {
+            *self.made.entry((self.position.key(), mv)).or_default() += 1;
+        }
+        self.history.push((self.position, mv));
+        self.position = self.position.after(mv);
+    }
+
+    /// `first` and then what `reply` chooses, for at most `plies` and as long as it is surely legal.
+    pub fn line_from(
+        &self,
+        first: Move,
+        plies: usize,
+        mut reply: impl FnMut(&Position) -> Option<Move>,
+    ) -> Vec<String> {
+        let mut line = vec![(self.position, first)];
+        let mut position = self.position.after(first);
+        while line.len() < plies.min(self.plies_left() as usize) && position.line_outcome().is_none() {
+            let Some(mv) = reply(&position) else { break };
+            let again = line.iter().filter(|(before, made)| (before.key(), *made) == (position.key(), mv)).count();
+            if self.times_made(&position, mv) + again as u32 >= REPEATS_ALLOWED {
+                break;
+            }
+            line.push((position, mv));
+            position = position.after(mv);
+        }
+        line.iter().map(|(_, mv)| mv.to_string()).collect()
+    }
+
+    pub fn undo(&mut self) {
+        let Some((position, mv)) = self.history.pop() else { return };
+        self.position = position;
+        if let Entry::Occupied(mut times) = self.made.entry((position.key(), mv)) {
+            *times.get_mut() -= 1;
+            if *times.get() == 0 {
+                times.remove();
+            }
+        }
+    }
+}

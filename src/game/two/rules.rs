@@ -1,0 +1,65 @@
+//! The points on which the rule sets of Tic Tac Two differ.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Zone {
+    Grid,
+    Board,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GridStep {
+    Straight,
+    Adjacent,
+    Anywhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    pub add: Zone,
+    pub lift: Zone,
+    pub drop: Zone,
+    pub grid_step: GridStep,
+    pub both_lines_draw: bool,
+    pub bars_repetition: bool,
+}
+
+impl Zone {
+    fn in_words(self) -> &'static str {
+        match self {
+            Zone::Grid => "inside the grid",
+            Zone::Board => "anywhere",
+        }
+    }
+}
+
+impl GridStep {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            GridStep::Straight => "one step, not diagonally",
+            GridStep::Adjacent => "one step, diagonals too",
+            GridStep::Anywhere => "anywhere on the board",
+        }
+    }
+}
+
+impl Rules {
+    pub fn summary(self) -> Vec<String> {
+        let both_lines = if self.both_lines_draw { "it is a draw" } else { "whoever moved it wins" };
+        let mut sentences = vec![
+            "Three of your pieces in a line inside the grid win.".to_owned(),
+            "Until both sides have two pieces down, you can only add a piece inside the grid.".to_owned(),
+            format!(
+                "Then add a piece {}, move a piece from {} to an empty square {}, or move the grid {}.",
+                self.add.in_words(),
+                self.lift.in_words(),
+                self.drop.in_words(),
+                self.grid_step.in_words()
+            ),
+            format!("If the grid shows a line for both, {both_lines}. With no move, you lose."),
+        ];
+        if self.bars_repetition {
+            sentences.push("A move made three times from one position is barred, if you have a real choice.".into());
+        }
+        sentences
+    }
+}

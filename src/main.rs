@@ -1,0 +1,5 @@
+//! The `tictac` command.
+
+fn main() -> std::process::ExitCode {
+    tictac::cli::run()
+}

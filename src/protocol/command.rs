@@ -1,0 +1,242 @@
+//! What a host sends to an engine.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::Parser;
+
+use super::words::{integer, keyword, look_up, name_in, split_at_keyword, suggest, word};
+use super::{Error, ErrorCode, Go, go};
+use crate::text::{self, quote};
+
+/// One line from the host. It parses from and displays as that line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// `ugi`
+    Ugi,
+    /// `uci`
+    Uci,
+    /// `isready`
+    IsReady,
+    /// `setoption`, with the name and the value.
+    SetOption(String, String),
+    /// `uginewgame`
+    NewGame,
+    /// `position`, with the FEN unless it is `startpos`, and the move list.
+    Position(Option<String>, String),
+    /// `play`, with the move list.
+    Play(String),
+    /// `undo`, with the number of plies.
+    Undo(usize),
+    /// `go`
+    Go(Go),
+    /// `go perft`, with the depth.
+    Perft(u8),
+    /// `stop`
+    Stop,
+    /// `wait`
+    Wait,
+    /// `quit`
+    Quit,
+    /// `query`
+    Query(Query),
+    /// `d`
+    Diagram,
+    /// `help`
+    Help,
+    /// `debug on` or `debug off`
+    Debug(bool),
+}
+
+/// A question about the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Query {
+    /// Is X to move?
+    P1Turn,
+    /// Is the game over?
+    GameOver,
+    /// Who won?
+    Result,
+    /// The legal moves.
+    Moves,
+    /// The position.
+    Fen,
+    /// The game so far.
+    History,
+    /// The seed that deals.
+    Seed,
+    /// Trek's points.
+    Score,
+    /// Trek's undrawn tiles.
+    Bag,
+    /// All that a frontend needs, as JSON.
+    State,
+}
+
+const QUERIES: &[(&str, Query)] = &[
+    ("p1turn", Query::P1Turn),
+    ("gameover", Query::GameOver),
+    ("result", Query::Result),
+    ("moves", Query::Moves),
+    ("fen", Query::Fen),
+    ("history", Query::History),
+    ("seed", Query::Seed),
+    ("score", Query::Score),
+    ("bag", Query::Bag),
+    ("state", Query::State),
+];
+
+/// A command's first word. It settles when the line is dealt with, and what a refusal must add.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Ugi,
+    Uci,
+    IsReady,
+    SetOption,
+    NewGame,
+    Position,
+    Play,
+    Undo,
+    Go,
+    Stop,
+    Wait,
+    Quit,
+    Query,
+    Diagram,
+    Help,
+    Debug,
+}
+
+const VERBS: &[(&str, Verb)] = &[
+    ("position", Verb::Position),
+    ("query", Verb::Query),
+    ("go", Verb::Go),
+    ("isready", Verb::IsReady),
+    ("ugi", Verb::Ugi),
+    ("setoption", Verb::SetOption),
+    ("uginewgame", Verb::NewGame),
+    ("play", Verb::Play),
+    ("undo", Verb::Undo),
+    ("stop", Verb::Stop),
+    ("wait", Verb::Wait),
+    ("quit", Verb::Quit),
+    ("d", Verb::Diagram),
+    ("help", Verb::Help),
+    ("debug", Verb::Debug),
+    ("uci", Verb::Uci),
+    ("ucinewgame", Verb::NewGame),
+];
+
+impl Verb {
+    pub fn of(line: &str) -> Option<Verb> {
+        look_up(VERBS, word(line).ok()?.1)
+    }
+}
+
+impl FromStr for Command {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self, Error> {
+        let (rest, first) = word(line).unwrap_or(("", ""));
+        let rest = text::trim(rest);
+        Ok(match Verb::of(first).ok_or_else(|| unknown_command(first))? {
+            Verb::Ugi => Command::Ugi,
+            Verb::Uci => Command::Uci,
+            Verb::IsReady => Command::IsReady,
+            Verb::SetOption => set_option(rest)?,
+            Verb::NewGame => Command::NewGame,
+            Verb::Position => position(rest)?,
+            Verb::Play if rest.is_empty() => {
+                return Err(Error::bad_argument("play needs a move; query moves lists them"));
+            }
+            Verb::Play => Command::Play(rest.to_owned()),
+            Verb::Undo => undo(rest)?,
+            Verb::Go => go::parse(rest)?,
+            Verb::Stop => Command::Stop,
+            Verb::Wait => Command::Wait,
+            Verb::Quit => Command::Quit,
+            Verb::Query => Command::Query(look_up(QUERIES, rest).ok_or_else(|| {
+                Error::bad_argument(format!("{} is not a query; {}", quote(rest), suggest(QUERIES, rest)))
+            })?),
+            Verb::Diagram => Command::Diagram,
+            Verb::Help => Command::Help,
+            Verb::Debug => Command::Debug(
+                look_up(&[("on", true), ("off", false)], rest)
+                    .ok_or_else(|| Error::bad_argument(format!("debug takes on or off, not {}", quote(rest))))?,
+            ),
+        })
+    }
+}
+
+fn unknown_command(first: &str) -> Error {
+    let hint = match first {
+        _ if look_up(QUERIES, first).is_some() => format!("did you mean 'query {}'?", first.to_ascii_lowercase()),
+        _ if first.eq_ignore_ascii_case("exit") => "did you mean 'quit'?".to_owned(),
+        _ => text::nearest(first, VERBS.iter().map(|&(name, _)| name))
+            .map_or("'help' lists them, and 'play MOVE' makes a move".to_owned(), |verb| {
+                format!("did you mean '{verb}'?")
+            }),
+    };
+    Error::new(ErrorCode::UnknownCommand, format!("{} is not a command; {hint}", quote(first)))
+}
+
+fn set_option(input: &str) -> Result<Command, Error> {
+    match keyword("name").parse(input).map(|(rest, _)| split_at_keyword(rest, "value")) {
+        Ok((name, value)) if !name.is_empty() => Ok(Command::SetOption(name.into(), value.unwrap_or("").into())),
+        _ => Err(Error::bad_argument("write setoption name NAME value VALUE, as in setoption name Game value trek")),
+    }
+}
+
+fn position(input: &str) -> Result<Command, Error> {
+    let (start, moves) = split_at_keyword(input, "moves");
+    let fen = match (keyword("fen").parse(start), keyword("startpos").parse(start)) {
+        (Ok((fen, _)), _) => Some(text::trim(fen).to_owned()),
+        (_, Ok(("", _))) => None,
+        _ => {
+            let found = quote(start);
+            return Err(Error::bad_argument(format!(
+                "position takes startpos or fen FEN, then moves MOVES; not {found}"
+            )));
+        }
+    };
+    Ok(Command::Position(fen, moves.unwrap_or("").to_owned()))
+}
+
+fn undo(input: &str) -> Result<Command, Error> {
+    let plies = if input.is_empty() { Some(1) } else { integer(input).and_then(|plies| plies.try_into().ok()) };
+    plies
+        .map(Command::Undo)
+        .ok_or_else(|| Error::bad_argument(format!("undo takes a number of plies, not {}", quote(input))))
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Command::Ugi => f.write_str("ugi"),
+            Command::Uci => f.write_str("uci"),
+            Command::IsReady => f.write_str("isready"),
+            Command::SetOption(name, value) => write!(f, "setoption name {name} value {value}"),
+            Command::NewGame => f.write_str("uginewgame"),
+            Command::Position(fen, moves) => {
+                match fen {
+                    Some(fen) => write!(f, "position fen {fen}")?,
+                    None => f.write_str("position startpos")?,
+                }
+                if moves.is_empty() { Ok(()) } else { write!(f, " moves {moves}") }
+            }
+            Command::Play(moves) => write!(f, "play {moves}"),
+            Command::Undo(plies) => write!(f, "undo {plies}"),
+            Command::Go(go) => go.fmt(f),
+            Command::Perft(depth) => write!(f, "go perft {depth}"),
+            Command::Stop => f.write_str("stop"),
+            Command::Wait => f.write_str("wait"),
+            Command::Quit => f.write_str("quit"),
+            Command::Query(query) => write!(f, "query {}", name_in(QUERIES, *query)),
+            Command::Diagram => f.write_str("d"),
+            Command::Help => f.write_str("help"),
+            Command::Debug(on) => write!(f, "debug {}", if *on { "on" } else { "off" }),
+        }
+    }
+}

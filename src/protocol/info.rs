@@ -1,0 +1,97 @@
+//! The `info` lines of a search.
+
+use std::fmt;
+
+use super::words::integer;
+use crate::text;
+
+/// The `score` of an `info` line, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InfoScore {
+    /// `cp`: an estimate.
+    Centipawns(i64),
+    /// `mate`: a forced win in this many moves, or a loss if negative.
+    Mate(i64),
+}
+
+/// What an `info` line says. Start from `Info::default()` and set the fields that you have.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Info {
+    /// The plies looked ahead.
+    pub depth: Option<u64>,
+    /// The rank of the line's first move, from 1.
+    pub multipv: Option<u64>,
+    /// Its value.
+    pub score: Option<InfoScore>,
+    /// The chances to win, draw and lose, in thousandths.
+    pub wdl: Option<[u64; 3]>,
+    /// The positions visited.
+    pub nodes: Option<u64>,
+    /// The positions visited in a second.
+    pub nps: Option<u64>,
+    /// The milliseconds taken.
+    pub time: Option<u64>,
+    /// Whether the value is exact.
+    pub proven: bool,
+    /// The expected play.
+    pub pv: Vec<String>,
+}
+
+impl Info {
+    /// Reads what it knows, and skips the rest, since engines add words of their own.
+    pub(super) fn parse(input: &str) -> Self {
+        let mut info = Info::default();
+        let mut words = text::words(input);
+        while let Some(name) = words.next() {
+            let mut number = || words.next().and_then(integer);
+            let mut count = || number().and_then(|number| u64::try_from(number).ok());
+            match name {
+                "depth" => info.depth = count(),
+                "multipv" => info.multipv = count(),
+                "cp" => info.score = number().map(InfoScore::Centipawns),
+                "mate" => info.score = number().map(InfoScore::Mate),
+                "wdl" => info.wdl = (|| Some([count()?, count()?, count()?]))(),
+                "nodes" => info.nodes = count(),
+                "nps" => info.nps = count(),
+                "time" => info.time = count(),
+                "proven" => info.proven = true,
+                "pv" => info.pv = words.by_ref().map(str::to_owned).collect(),
+                "string" => break,
+                _ => {}
+            }
+        }
+        info
+    }
+}
+
+impl fmt::Display for InfoScore {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            InfoScore::Centipawns(value) => write!(f, "cp {value}"),
+            InfoScore::Mate(moves) => write!(f, "mate {moves}"),
+        }
+    }
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fn field(f: &mut fmt::Formatter, name: &str, value: Option<impl fmt::Display>) -> fmt::Result {
+            value.map_or(Ok(()), |value| write!(f, " {name} {value}"))
+        }
+
+        f.write_str("info")?;
+        field(f, "depth", self.depth)?;
+        field(f, "multipv", self.multipv)?;
+        field(f, "score", self.score)?;
+        field(f, "wdl", self.wdl.map(|wdl| text::join(wdl, " ")))?;
+        field(f, "nodes", self.nodes)?;
+        field(f, "nps", self.nps)?;
+        field(f, "time", self.time)?;
+        if self.proven {
+            f.write_str(" proven")?;
+        }
+        field(f, "pv", (!self.pv.is_empty()).then(|| self.pv.join(" ")))
+    }
+}

@@ -1,0 +1,105 @@
+//! Turns a stream of bytes into lines, in bounded memory and without ever waiting for more.
+
+use encoding_rs::{Decoder, UTF_8};
+
+use crate::text::{self, is_space};
+
+pub const MAX_LINE: usize = 1 << 20;
+/// How much of a line that is too long is kept: enough to tell which command it was.
+const HEAD: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    TooLong,
+    BadEncoding,
+}
+
+/// Reads UTF-8, or UTF-16 after a byte-order mark. CR and LF each end a line; blank lines are dropped.
+pub struct Lines {
+    decoder: Decoder,
+    decoded: String,
+    /// The line under way, without its leading space.
+    line: String,
+    /// The whole length of that line.
+    length: usize,
+}
+
+impl Lines {
+    pub fn new() -> Self {
+        Self { decoder: UTF_8.new_decoder(), decoded: String::new(), line: String::new(), length: 0 }
+    }
+
+    /// Takes the next bytes, or none at the end of the stream, and visits the lines that they complete.
+    pub fn feed(&mut self, bytes: &[u8], mut visit: impl FnMut(&str, Option<Fault>)) {
+        let at_end = bytes.is_empty();
+        let mut decoded = std::mem::take(&mut self.decoded);
+        decoded.clear();
+        decoded.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let _all_read = self.decoder.decode_to_string(bytes, &mut decoded, at_end);
+        let mut start = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', decoded.as_bytes()) {
+            self.append(&decoded[start..end]);
+            self.end_line(&mut visit);
+            start = end + 1;
+        }
+        self.append(&decoded[start..]);
+        self.decoded = decoded;
+        if at_end {
+            self.end_line(&mut visit);
+            self.decoder = UTF_8.new_decoder();
+        }
+    }
+
+    fn append(&mut self, piece: &str) {
+        self.length = self.length.saturating_add(piece.len());
+        if self.length <= MAX_LINE || self.line.len() < HEAD {
+            self.line.push_str(if self.line.is_empty() { piece.trim_start_matches(is_space) } else { piece });
+        }
+    }
+
+    fn end_line(&mut self, visit: &mut impl FnMut(&str, Option<Fault>)) {
+        if self.length > MAX_LINE {
+            let head = (0..=HEAD).rev().find_map(|end| self.line.get(..end));
+            visit(head.unwrap_or(""), Some(Fault::TooLong));
+        } else if !self.line.is_empty() {
+            // The decoder leaves U+FFFD for bytes that are no text; NULs mean UTF-16 without its mark.
+            let garbled = memchr::memchr(0, self.line.as_bytes()).is_some()
+                || !self.line.is_ascii() && self.line.contains(char::REPLACEMENT_CHARACTER);
+            visit(text::trim(&self.line), garbled.then_some(Fault::BadEncoding));
+        }
+        self.line.clear();
+        self.length = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(bytes: &[u8], piece: usize) -> Vec<(String, Option<Fault>)> {
+        let (mut lines, mut found) = (Lines::new(), Vec::new());
+        for chunk in bytes.chunks(piece).chain([&[][..]]) {
+            lines.feed(chunk, |line, fault| found.push((line.to_owned(), fault)));
+        }
+        found
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_lines_however_it_is_cut() {
+        let text = "\u{feff}d\r\n\n  é 𝄞 \rlast";
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+        for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            for piece in 1..8 {
+                assert_eq!(split(&bytes, piece), ["d", "é 𝄞", "last"].map(|line| (line.to_owned(), None)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_longest_line_passes_and_one_byte_more_does_not() {
+        let line = |length| format!("{}\r\n", "x".repeat(length));
+        let found = split((line(MAX_LINE) + &line(MAX_LINE + 1)).as_bytes(), 4096);
+        let sizes: Vec<_> = found.iter().map(|(line, fault)| (line.len(), *fault)).collect();
+        assert_eq!(sizes, [(MAX_LINE, None), (HEAD, Some(Fault::TooLong))]);
+    }
+}

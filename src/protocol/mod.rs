@@ -1,0 +1,26 @@
+//! The lines of UGI as types. Moves and FENs pass through as text: this module knows no rules.
+//!
+//! ```
+//! use tictac::protocol::{Command, Limit, Reply};
+//!
+//! let Command::Go(go) = "GO  movetime 250".parse()? else { unreachable!() };
+//! assert_eq!(go.limit(Limit::MoveTime), Some(250));
+//! assert_eq!(Reply::BestMove("c3".into()).to_string(), "bestmove c3");
+//! # Ok::<(), tictac::protocol::Error>(())
+//! ```
+
+mod command;
+mod error;
+mod go;
+mod info;
+#[cfg(feature = "tools")]
+pub(crate) mod lines;
+mod reply;
+mod words;
+
+pub(crate) use command::Verb;
+pub use command::{Command, Query};
+pub use error::{Error, ErrorCode};
+pub use go::{Go, Limit};
+pub use info::{Info, InfoScore};
+pub use reply::Reply;

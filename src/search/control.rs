@@ -1,0 +1,101 @@
+//! Counts nodes, watches the clock and the stop flag, and tells the search's threads when to end.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::limits::Allowance;
+use super::report::{Progress, Report};
+
+/// About a tenth of a millisecond of the slower game's nodes.
+const NODES_BETWEEN_CHECKS: u64 = 128;
+const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
+
+#[derive(Debug)]
+pub struct Stopped;
+
+/// What the threads of one search share.
+pub struct Control<'a> {
+    stop: &'a AtomicBool,
+    finished: AtomicBool,
+    nodes: AtomicU64,
+    most_nodes: u64,
+    start: Instant,
+    pub allowance: Allowance,
+}
+
+impl<'a> Control<'a> {
+    pub fn new(stop: &'a AtomicBool, start: Instant, allowance: Allowance, most_nodes: Option<u64>) -> Self {
+        let most_nodes = most_nodes.unwrap_or(u64::MAX);
+        Self { stop, finished: AtomicBool::new(false), nodes: AtomicU64::new(0), most_nodes, start, allowance }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    pub fn must_end(&self) -> bool {
+        self.stop.load(Relaxed)
+            || self.finished.load(Relaxed)
+            || self.nodes.load(Relaxed) >= self.most_nodes
+            || self.allowance.most.is_some_and(|most| self.elapsed() >= most)
+    }
+}
+
+/// One thread's view of the control. Only the main thread's reports.
+pub struct Meter<'a> {
+    pub control: &'a Control<'a>,
+    listener: Option<&'a mut dyn FnMut(Report)>,
+    uncounted: u64,
+    last_report: Duration,
+    /// Off until there is a move to give.
+    may_stop: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub fn main(control: &'a Control<'a>, listener: &'a mut dyn FnMut(Report)) -> Self {
+        Self { listener: Some(listener), may_stop: false, ..Self::helper(control) }
+    }
+
+    pub fn helper(control: &'a Control<'a>) -> Self {
+        Self { control, listener: None, uncounted: 0, last_report: Duration::ZERO, may_stop: true }
+    }
+
+    pub fn allow_stopping(&mut self) {
+        self.may_stop = true;
+    }
+
+    #[inline(always)]
+    pub fn count_node(&mut self) -> Result<(), Stopped> {
+        self.uncounted += 1;
+        if self.uncounted < NODES_BETWEEN_CHECKS { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    pub fn check(&mut self) -> Result<(), Stopped> {
+        let progress = self.progress();
+        if progress.time >= self.last_report + SIGN_OF_LIFE {
+            self.report(Report::Working(progress));
+        }
+        if self.may_stop && self.control.must_end() { Err(Stopped) } else { Ok(()) }
+    }
+
+    pub fn progress(&mut self) -> Progress {
+        let new = std::mem::take(&mut self.uncounted);
+        Progress { nodes: self.control.nodes.fetch_add(new, Relaxed) + new, time: self.control.elapsed() }
+    }
+
+    pub fn is_heard(&self) -> bool {
+        self.listener.is_some()
+    }
+
+    pub fn report(&mut self, report: Report) {
+        self.last_report = self.control.elapsed();
+        if let Some(listener) = &mut self.listener {
+            listener(report);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Iterative deepening over the root's moves, with several lines and several threads, for either game.
+
+use std::thread;
+
+use super::control::{Control, Meter, Stopped};
+use super::report::{Line, Report, Verdict};
+use super::transpositions::Transpositions;
+
+/// One search, as a game's searcher is given it.
+pub struct Task<'a> {
+    pub control: &'a Control<'a>,
+    pub transpositions: &'a Transpositions,
+    /// How many of the best moves get an exact value.
+    pub exact_lines: usize,
+    /// How many of those are reported.
+    pub shown_lines: usize,
+    pub most_depth: u32,
+    pub threads: usize,
+    pub skill: u8,
+    /// For the choices of a `skill` below full.
+    pub luck: u64,
+}
+
+/// One thread of one game's search.
+pub trait Analyst {
+    type Move: Copy + PartialEq + Sync;
+
+    /// The value of a root move: exact if above `floor`, else an upper bound.
+    fn value(&mut self, meter: &mut Meter, mv: Self::Move, depth: u32, floor: Option<i32>) -> Result<i32, Stopped>;
+
+    fn verdict(&self, root: Root<Self::Move>, depth: u32) -> Verdict;
+
+    /// Whether a value says that the move loses by force.
+    fn is_lost(&self, value: i32) -> bool;
+
+    /// The depth to search after `depth`, or `None` if the `best` moves' values are final.
+    fn next_depth(&self, depth: u32, best: &[Root<Self::Move>]) -> Option<u32>;
+
+    /// The share of the usual time, in percent, after which no new depth is begun.
+    fn patience(&self, depth: u32, best: Root<Self::Move>, changed: bool) -> u32;
+}
+
+#[derive(Clone, Copy)]
+pub struct Root<M> {
+    pub mv: M,
+    pub value: i32,
+}
+
+/// Ranks the moves, best first. Helper threads search the same tree, and help by filling the table.
+pub fn search<A: Analyst>(
+    task: &Task,
+    moves: &[A::Move],
+    analyst: impl Fn(usize) -> A + Sync,
+    listener: &mut dyn FnMut(Report),
+) -> Vec<Root<A::Move>> {
+    thread::scope(|scope| {
+        for number in (1..task.threads).take_while(|_| !task.control.must_end()) {
+            let analyst = &analyst;
+            let help = move || drop(deepen(task, moves, analyst(number), Meter::helper(task.control)));
+            if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+                log::warn!("searching with {number} threads, as no more can be started: {error}");
+                break;
+            }
+        }
+        let ranked = deepen(task, moves, analyst(0), Meter::main(task.control, listener));
+        task.control.finish();
+        ranked
+    })
+}
+
+fn deepen<A: Analyst>(task: &Task, moves: &[A::Move], mut analyst: A, mut meter: Meter) -> Vec<Root<A::Move>> {
+    let mut ranked: Vec<_> = moves.iter().map(|&mv| Root { mv, value: 0 }).collect();
+    let exact_lines = task.exact_lines.min(moves.len());
+    let (mut depth, mut last_depth) = (1, 0);
+    loop {
+        let found = rank(&mut analyst, &mut meter, &ranked, depth, exact_lines);
+        if found.len() < ranked.len() {
+            if exact_lines == 1
+                && let Some((better, searched)) = salvage(&analyst, &ranked, &found)
+            {
+                report(&analyst, &mut meter, &[better], if searched { depth } else { last_depth }, false);
+                ranked = vec![better];
+            }
+            return ranked;
+        }
+        let changed = depth > 1 && found[0].mv != ranked[0].mv;
+        ranked = found;
+        report(&analyst, &mut meter, &ranked[..task.shown_lines.min(exact_lines)], depth, true);
+        meter.allow_stopping();
+
+        let time_is_up = task.control.allowance.target.is_some_and(|target| {
+            let patience = analyst.patience(depth, ranked[0], changed);
+            moves.len() == 1 || task.control.elapsed() * 100 >= target * patience
+        });
+        match analyst.next_depth(depth, &ranked[..exact_lines]) {
+            Some(next) if depth < task.most_depth && !(time_is_up && meter.is_heard()) && meter.check().is_ok() => {
+                (last_depth, depth) = (depth, next.min(task.most_depth));
+            }
+            _ => return ranked,
+        }
+    }
+}
+
+/// Searches the moves in order until it is stopped, and returns those that it finished, the best first.
+fn rank<A: Analyst>(
+    analyst: &mut A,
+    meter: &mut Meter,
+    moves: &[Root<A::Move>],
+    depth: u32,
+    exact_lines: usize,
+) -> Vec<Root<A::Move>> {
+    let mut found: Vec<Root<A::Move>> = Vec::with_capacity(moves.len());
+    for &Root { mv, .. } in moves {
+        let floor = found.get(exact_lines - 1).map(|root| root.value);
+        let Ok(value) = analyst.value(meter, mv, depth, floor) else { break };
+        let place = found.iter().take(exact_lines).position(|root| root.value < value);
+        found.insert(place.unwrap_or(found.len()), Root { mv, value });
+    }
+    found
+}
+
+/// A better move than the last depth's, if an unfinished depth shows one, and whether that depth searched it.
+fn salvage<A: Analyst>(
+    analyst: &A,
+    before: &[Root<A::Move>],
+    found: &[Root<A::Move>],
+) -> Option<(Root<A::Move>, bool)> {
+    let best = *found.first()?;
+    let hopeful = before[found.len()..].iter().find(|root| !analyst.is_lost(root.value));
+    match hopeful {
+        Some(&hopeful) if analyst.is_lost(best.value) => Some((hopeful, false)),
+        _ => (best.mv != before[0].mv).then_some((best, true)),
+    }
+}
+
+fn report<A: Analyst>(analyst: &A, meter: &mut Meter, lines: &[Root<A::Move>], depth: u32, whole_depth: bool) {
+    if !meter.is_heard() {
+        return;
+    }
+    for (index, &root) in lines.iter().enumerate() {
+        let mut verdict = analyst.verdict(root, depth);
+        verdict.proven &= whole_depth;
+        let progress = meter.progress();
+        meter.report(Report::Line(Line { depth, rank: index + 1, verdict, progress }));
+    }
+}

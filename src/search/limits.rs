@@ -1,0 +1,97 @@
+//! When a search must end, and how much of a clock it may spend.
+
+use std::time::Duration;
+
+use crate::game::Move;
+
+/// The limits of one search. The first one reached ends it; with none, it runs until it is stopped
+/// or has nothing left to learn.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    pub(super) depth: Option<u32>,
+    pub(super) nodes: Option<u64>,
+    pub(super) moves: Option<Vec<Move>>,
+    move_time: Option<Duration>,
+    clock: Option<Clock>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Clock {
+    left: Duration,
+    increment: Duration,
+    moves_to_go: Option<u32>,
+}
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Allowance {
+    /// What the move should take on average, if saving time is of any use.
+    pub target: Option<Duration>,
+    pub most: Option<Duration>,
+}
+
+impl Limits {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Looks this many plies ahead.
+    pub fn depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Visits about this many positions.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Takes this long.
+    pub fn move_time(self, time: Duration) -> Self {
+        Self { move_time: Some(time), ..self }
+    }
+
+    /// Takes a share of the mover's clock.
+    pub fn clock(self, left: Duration, increment: Duration, moves_to_go: Option<u32>) -> Self {
+        // Longer than any game, and short enough to multiply.
+        let year = Duration::from_secs(365 * 86_400);
+        Self { clock: Some(Clock { left: left.min(year), increment: increment.min(year), moves_to_go }), ..self }
+    }
+
+    /// Chooses among these moves only.
+    pub fn among(self, moves: Vec<Move>) -> Self {
+        Self { moves: Some(moves), ..self }
+    }
+
+    /// `overhead` is what each move loses on its way to the host.
+    pub(super) fn allowance(&self, expected_moves: u32, overhead: Duration) -> Allowance {
+        let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
+        let Some(Clock { left, increment, moves_to_go }) = self.clock else {
+            return Allowance { target: None, most: fixed };
+        };
+        let moves = moves_to_go.unwrap_or(u32::MAX).min(expected_moves).max(1);
+        // Twice the overhead stays on the clock, and what the increment does not make up for in later moves.
+        let kept = overhead * 2 + (overhead.saturating_sub(increment) * moves).min(left / 4);
+        let usable = left.saturating_sub(kept);
+        let target = usable / (moves + 1) + increment * 3 / 4;
+        let most = (target * 3).min(usable / 2);
+        Allowance { target: Some(target.min(most)), most: Some(fixed.map_or(most, |fixed| fixed.min(most))) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_outlasts_a_long_game_of_slowest_moves() {
+        let ms = Duration::from_millis;
+        for (base, increment) in [(1000, 10), (200, 2), (100, 1000), (60_000, 0)] {
+            let mut left = ms(base);
+            for _ in 0..100 {
+                let most = Limits::new().clock(left, ms(increment), None).allowance(25, ms(10)).most.unwrap();
+                left = left.checked_sub(most + ms(1)).expect("the flag fell") + ms(increment);
+            }
+        }
+    }
+}

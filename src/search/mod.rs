@@ -1,0 +1,27 @@
+//! Chooses moves.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//! use tictac::game::{Game, Setup};
+//! use tictac::search::{Limits, Searcher};
+//!
+//! let mut game = Game::start(Setup::new("two-hard".parse()?));
+//! game.play_all("c3 b2 c4 b3")?;
+//! let best = Searcher::new().search(&game, &Limits::new().depth(3), &AtomicBool::new(false), |_| {});
+//! assert_eq!(best.map(|mv| mv.to_string()).as_deref(), Some("c2"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod control;
+mod deepen;
+mod limits;
+mod report;
+mod searcher;
+mod transpositions;
+pub(crate) mod trek;
+mod two;
+
+pub use limits::Limits;
+pub use report::{Line, Progress, Report, Score};
+pub(crate) use searcher::FULL_SKILL;
+pub use searcher::Searcher;

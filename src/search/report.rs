@@ -1,0 +1,105 @@
+//! What a search tells its caller while it works.
+
+use std::time::Duration;
+
+/// News from a search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Report {
+    /// What a move is worth.
+    Line(Line),
+    /// A sign of life during a long step.
+    Working(Progress),
+}
+
+/// The work done so far.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub(super) nodes: u64,
+    pub(super) time: Duration,
+}
+
+impl Progress {
+    /// The positions visited, by all threads.
+    pub fn nodes(self) -> u64 {
+        self.nodes
+    }
+
+    /// The time since the search began.
+    pub fn time(self) -> Duration {
+        self.time
+    }
+}
+
+/// The value of a move for the side that makes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// An estimate, where 0 is even and 100 a clear edge.
+    Centipawns(i32),
+    /// A forced result in this many plies: a win if positive, else a loss.
+    Forced(i32),
+}
+
+/// What one game's searcher makes of a move.
+#[derive(Clone, Debug)]
+pub(super) struct Verdict {
+    pub score: Score,
+    pub wdl: [u16; 3],
+    pub proven: bool,
+    pub moves: Vec<String>,
+}
+
+impl Verdict {
+    /// A win in `plies`, or a loss if that is negative.
+    pub fn forced(plies: i32, proven: bool, moves: Vec<String>) -> Self {
+        let wdl = if plies > 0 { [1000, 0, 0] } else { [0, 0, 1000] };
+        Self { score: Score::Forced(plies), wdl, proven, moves }
+    }
+}
+
+/// A move, its value, and the play expected after it.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub(super) depth: u32,
+    pub(super) rank: usize,
+    pub(super) verdict: Verdict,
+    pub(super) progress: Progress,
+}
+
+impl Line {
+    /// The plies looked ahead.
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
+    /// 1 for the best move, 2 for the next, and so on.
+    pub fn rank(&self) -> usize {
+        self.rank
+    }
+
+    /// The value for the side to move.
+    pub fn score(&self) -> Score {
+        self.verdict.score
+    }
+
+    /// The chances to win, draw and lose, in thousandths.
+    pub fn wdl(&self) -> [u16; 3] {
+        self.verdict.wdl
+    }
+
+    /// Whether the value is exact.
+    pub fn is_proven(&self) -> bool {
+        self.verdict.proven
+    }
+
+    /// The move and what follows, as words of a move list.
+    pub fn moves(&self) -> &[String] {
+        &self.verdict.moves
+    }
+
+    /// The work done when it was found.
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+}

@@ -1,0 +1,128 @@
+//! Expectimax with Star1 pruning and selective depth. Values are chances to win, out of `CERTAIN`.
+
+use super::judge::Candidate;
+use super::network::CERTAIN;
+use super::tree::{Kind, Tree, code, promote};
+use crate::game::trek::Terrain;
+use crate::search::control::{Meter, Stopped};
+use crate::search::transpositions::{Bound, Entry};
+
+/// A move that looks this much worse than the best, in logits, is first searched one ply less deep.
+const LOGITS_A_PLY: i32 = 160;
+
+impl Tree<'_> {
+    /// The value of a move at `ply` for its maker, looking `depth` plies beyond it.
+    #[allow(clippy::too_many_arguments)]
+    pub fn move_value(
+        &mut self,
+        meter: &mut Meter,
+        ply: usize,
+        terrain: Terrain,
+        candidate: Candidate,
+        depth: u32,
+        (alpha, beta): (i32, i32),
+    ) -> Result<i32, Stopped> {
+        if depth == 0 || candidate.ends_game() {
+            return Ok(candidate.chance());
+        }
+        self.descend(ply, terrain, candidate);
+        let window = (CERTAIN - beta, CERTAIN - alpha);
+        let reply = if depth as usize >= self.nodes[ply + 1].position.tiles_left() {
+            self.exact_chance(meter, ply + 1, window)?
+        } else {
+            self.before_draw(meter, ply + 1, depth, window)?
+        };
+        Ok(CERTAIN - reply)
+    }
+
+    /// As `move_value`, but a move that looks `gap` logits worse than the best must first show, at a
+    /// smaller depth, that it could beat `alpha`.
+    #[allow(clippy::too_many_arguments)]
+    pub fn doubtful_move_value(
+        &mut self,
+        meter: &mut Meter,
+        ply: usize,
+        terrain: Terrain,
+        candidate: Candidate,
+        depth: u32,
+        (alpha, beta): (i32, i32),
+        gap: i32,
+    ) -> Result<i32, Stopped> {
+        let reduced = depth.saturating_sub((gap.max(0) / crate::tune(0, LOGITS_A_PLY) + crate::tune(1, 0)) as u32);
+        if reduced < depth {
+            let value = self.move_value(meter, ply, terrain, candidate, reduced, (alpha, alpha + 1))?;
+            if value <= alpha {
+                return Ok(value);
+            }
+        }
+        self.move_value(meter, ply, terrain, candidate, depth, (alpha, beta))
+    }
+
+    fn before_draw(
+        &mut self,
+        meter: &mut Meter,
+        ply: usize,
+        depth: u32,
+        (alpha, beta): (i32, i32),
+    ) -> Result<i32, Stopped> {
+        let bag = self.nodes[ply].position.unlaid();
+        let tiles = i32::from(bag.total());
+        let (mut sum, mut untried) = (0, tiles);
+        for terrain in self.draws(ply) {
+            let count = i32::from(bag.count(terrain));
+            untried -= count;
+            // Outside this window the average is settled, even if the untried draws all win or all lose.
+            let low = (alpha * tiles - sum - untried * CERTAIN).div_euclid(count);
+            let high = (beta * tiles - sum + count - 1).div_euclid(count);
+            let value = self.with_tile(meter, ply, terrain, depth, (low.max(-1), high.min(CERTAIN + 1)))?;
+            sum += value * count;
+            if value <= low {
+                return Ok((sum + untried * CERTAIN) / tiles);
+            } else if value >= high {
+                break;
+            }
+        }
+        Ok(sum / tiles)
+    }
+
+    fn with_tile(
+        &mut self,
+        meter: &mut Meter,
+        ply: usize,
+        terrain: Terrain,
+        depth: u32,
+        (alpha, beta): (i32, i32),
+    ) -> Result<i32, Stopped> {
+        let key = self.key(&self.nodes[ply], terrain, Kind::Estimate);
+        let entry = self.transpositions.probe(key);
+        if let Some(entry) =
+            entry.filter(|entry| u32::from(entry.depth) >= depth && entry.bound.settles(entry.value, alpha, beta))
+        {
+            meter.count_node()?;
+            return Ok(entry.value);
+        }
+        let mut candidates = std::mem::take(&mut self.lists[ply]);
+        self.judge.rank(&self.nodes[ply], terrain, &mut candidates);
+        candidates.iter().try_for_each(|_| meter.count_node())?;
+        let best_look = candidates[0].logit;
+        if depth > 1 {
+            promote(&mut candidates, entry.map(|entry| entry.mv));
+        }
+
+        let mut best = (self.move_value(meter, ply, terrain, candidates[0], depth - 1, (alpha, beta))?, candidates[0]);
+        for &candidate in &candidates[1..] {
+            if best.0 >= beta || depth == 1 {
+                break;
+            }
+            let (window, gap) = ((alpha.max(best.0), beta), best_look - candidate.logit);
+            let value = self.doubtful_move_value(meter, ply, terrain, candidate, depth - 1, window, gap)?;
+            if value > best.0 {
+                best = (value, candidate);
+            }
+        }
+        self.lists[ply] = candidates;
+        let bound = if depth == 1 { Bound::Exact } else { Bound::of(best.0, alpha, beta) };
+        self.transpositions.store(key, Entry { value: best.0, mv: code(best.1.mv), depth: depth as u8, bound });
+        Ok(best.0)
+    }
+}

@@ -1,0 +1,185 @@
+//! What the network is told about a position, from the side of the player who is about to draw.
+//!
+//! Each feature is one row of weights. Changing anything here calls for training again.
+
+use arrayvec::ArrayVec;
+
+use super::node::{Node, Sight};
+use crate::bits::ones;
+use crate::game::Side;
+use crate::game::trek::{Position, Terrain};
+
+// Where each family's rows begin. The factors are those of the features' formulas below.
+const SQUARE: usize = 0;
+const SETUP: usize = SQUARE + 4 * 8 * 5 * 5;
+const REMOTE: usize = SETUP + 5 * 5 * 3 * 5;
+const BEST_GAIN: usize = REMOTE + 4 * 9;
+const CHOICE: usize = BEST_GAIN + 13 * 13 * 2;
+const LEAD: usize = CHOICE + 8 * 3 * 3 * 2;
+const FIRES_LIT: usize = LEAD + 49 * 4;
+const BAG: usize = FIRES_LIT + 7 * 7 * 4;
+pub const FEATURES: usize = BAG + 25 * 3;
+
+/// The network has a head for each stage of the game, and for who will lay the last tile.
+pub const HEADS: usize = 8;
+
+#[derive(Clone, Default)]
+pub struct Features {
+    pub plain: ArrayVec<u16, 136>,
+    /// Features of the next draw, each with its chance in 16384ths.
+    pub weighted: ArrayVec<(u16, i16), 10>,
+    pub head: usize,
+}
+
+/// What a line would do for one side.
+#[derive(Clone, Copy)]
+struct Lighter {
+    side: Side,
+    can_light: bool,
+    /// The worth of the fire that it would have to give up.
+    cost: i16,
+}
+
+impl Lighter {
+    #[inline(always)]
+    fn new(position: &Position, side: Side) -> Self {
+        let all_out = position.all_fires_out(side);
+        let moves_fire = all_out && position.rules().fires_move;
+        let cheapest = || position.fires(side).iter().map(|&fire| position.worth(fire)).min();
+        let cost = if moves_fire { cheapest().unwrap_or(0).into() } else { 0 };
+        Self { side, can_light: !all_out || moves_fire, cost }
+    }
+
+    #[inline(always)]
+    fn lights(self, sight: Sight) -> i16 {
+        i16::from(self.can_light & sight.makes_line(self.side))
+    }
+
+    /// The lead that a tile there gains, moved up by 2 and cut to `0..13`.
+    #[inline(always)]
+    fn gain(self, sight: Sight) -> i16 {
+        (self.lights(sight) * (sight.empties() - self.cost) + sight.smothering(self.side) + 2).clamp(0, 12)
+    }
+
+    /// 0, 1, 2, 3 or 4, and more, as five classes.
+    #[inline(always)]
+    fn pairs(self, sight: Sight) -> i16 {
+        let pairs = sight.pairs(self.side);
+        i16::from(self.can_light) * (pairs.min(3) + i16::from(pairs > 4))
+    }
+}
+
+/// Slots are described this many at a time, used or not, by code that the compiler can vectorise.
+const LANES: usize = 16;
+
+/// What is known of each slot.
+struct Slots {
+    square: [i16; 64],
+    setup: [i16; 64],
+    /// Ours, then theirs.
+    gains: [[i16; 64]; 2],
+    lights: [[i16; 64]; 2],
+}
+
+impl Slots {
+    #[inline(always)]
+    fn describe(&mut self, first: usize, node: &Node, open: &[u64; 5], [us, them]: [Lighter; 2]) {
+        let (bag, left) = (node.position.unlaid(), node.position.tiles_left() as i16);
+        let mut fitting = [0i16; LANES];
+        for terrain in Terrain::ALL {
+            let (slots, count) = ((open[terrain.index()] >> first) as u16, i16::from(bag.count(terrain)));
+            for (lane, fitting) in fitting.iter_mut().enumerate() {
+                *fitting += if slots & (1 << lane) != 0 { count } else { 0 };
+            }
+        }
+        for (slot, fitting) in (first..first + LANES).zip(fitting) {
+            let sight = node.sights()[slot];
+            // How likely the next tile is to fit here.
+            let at_least = |percent: i16| i16::from(100 * fitting >= percent * left);
+            let reach = at_least(1) + at_least(25) + at_least(43) + at_least(75);
+            let lights = us.lights(sight) + 2 * them.lights(sight);
+            let smothering = sight.smothering(us.side).clamp(-2, 2) + 2;
+            let room = (sight.empties() - 2).max(0) >> 1;
+            self.square[slot] = SQUARE as i16 + ((lights * 8 + sight.empties()) * 5 + smothering) * 5 + reach;
+            self.setup[slot] = SETUP as i16 + ((us.pairs(sight) * 5 + them.pairs(sight)) * 3 + room) * 5 + reach;
+            // Gains carry their slot in the low byte, to tell whether both sides want one square.
+            self.gains[0][slot] = (us.gain(sight) << 8) | slot as i16;
+            self.gains[1][slot] = (them.gain(sight) << 8) | slot as i16;
+            self.lights[0][slot] = us.lights(sight);
+            self.lights[1][slot] = them.lights(sight);
+        }
+    }
+}
+
+impl Features {
+    /// Describes a game that is not over.
+    #[inline(always)]
+    pub fn fill(&mut self, node: &Node) {
+        let position = &node.position;
+        let (table, bag, left) = (position.table(), position.unlaid(), position.tiles_left());
+        let (us, them) = (Lighter::new(position, position.turn()), Lighter::new(position, !position.turn()));
+        self.plain.clear();
+        self.weighted.clear();
+
+        let mut open = [0; 5];
+        for terrain in Terrain::ALL {
+            open[terrain.index()] = table.open_to(terrain);
+        }
+        let mut slots = Slots { square: [0; 64], setup: [0; 64], gains: [[0; 64]; 2], lights: [[0; 64]; 2] };
+        for first in [0, LANES, 2 * LANES, 3 * LANES] {
+            if table.frontier() >> first != 0 {
+                slots.describe(first, node, &open, [us, them]);
+            }
+        }
+        for slot in ones(table.frontier()) {
+            self.plain.extend([slots.square[slot] as u16, slots.setup[slot] as u16]);
+        }
+        node.for_each_remote_sight(
+            #[inline(always)]
+            |sight| {
+                let lights = us.lights(sight) + 2 * them.lights(sight);
+                if lights != 0 {
+                    self.push(REMOTE + (lights * 9 + sight.empties()) as usize);
+                }
+            },
+        );
+
+        let one_tile = (16384 / left.max(1) as u32) as i16;
+        for terrain in bag.terrains() {
+            let chance = one_tile * i16::from(bag.count(terrain));
+            self.describe_draw(&slots, open[terrain.index()], chance, bag.count(terrain) == 1);
+        }
+
+        let stage = [4, 9, 15].iter().filter(|&&most| left > most).count();
+        let lead = i32::from(position.points(us.side)) - i32::from(position.points(them.side));
+        self.push(LEAD + (lead.clamp(-24, 24) + 24) as usize * 4 + stage);
+        self.push(FIRES_LIT + (position.fires(us.side).len() * 7 + position.fires(them.side).len()) * 4 + stage);
+        self.push(BAG + left * 3 + usize::from(bag.count(Terrain::Lake)));
+        self.head = stage * 2 + left % 2;
+    }
+
+    /// What either side could do with a tile that fits on the `open` slots.
+    #[inline(always)]
+    fn describe_draw(&mut self, slots: &Slots, open: u64, chance: i16, last_of_its_kind: bool) {
+        let (mut ours, mut theirs, mut our_lines, mut their_lines) = (0, 0, 0, 0);
+        for slot in ones(open) {
+            ours = slots.gains[0][slot].max(ours);
+            theirs = slots.gains[1][slot].max(theirs);
+            our_lines += slots.lights[0][slot];
+            their_lines += slots.lights[1][slot];
+        }
+        let contested = slots.gains[1][ours as usize % 64] >> 8 == theirs >> 8 && theirs >> 8 > 2;
+        let best_gain = ((ours >> 8) * 13 + (theirs >> 8)) * 2 + i16::from(contested);
+        self.weighted.push((BEST_GAIN as u16 + best_gain as u16, chance));
+
+        const FREEDOM: [i16; 14] = [0, 0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 7];
+        let freedom = FREEDOM[open.count_ones().min(13) as usize];
+        let choice = (freedom * 9 + our_lines.min(2) * 3 + their_lines.min(2)) * 2 + i16::from(last_of_its_kind);
+        self.weighted.push((CHOICE as u16 + choice as u16, chance));
+    }
+
+    #[inline(always)]
+    fn push(&mut self, feature: usize) {
+        self.plain.push(feature as u16);
+    }
+}

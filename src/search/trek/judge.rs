@@ -1,0 +1,73 @@
+//! Makes a move and asks the network what it is worth.
+
+use super::features::Features;
+use super::network::{CERTAIN, MAX_LOGIT, Network, chance_of};
+use super::node::Node;
+use crate::cpu::accelerated;
+use crate::game::trek::{Move, Terrain};
+
+/// A move and how it looks before any search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    pub mv: Move,
+    pub slot: usize,
+    /// For the side that makes it. Past `MAX_LOGIT` only if it ends the game.
+    pub logit: i32,
+}
+
+const DECIDED: i32 = 2 * MAX_LOGIT;
+
+impl Candidate {
+    pub fn ends_game(self) -> bool {
+        self.logit.abs() == DECIDED
+    }
+
+    #[inline(always)]
+    pub fn chance(self) -> i32 {
+        match self.logit {
+            DECIDED => CERTAIN,
+            logit if logit == -DECIDED => 0,
+            logit => chance_of(logit),
+        }
+    }
+}
+
+pub struct Judge<'a> {
+    network: &'a Network,
+    child: Node,
+    features: Features,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(network: &'a Network, root: &Node) -> Self {
+        Self { network, child: *root, features: Features::default() }
+    }
+
+    pub fn judge(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
+        accelerated(
+            #[inline(always)]
+            || self.judge_portably(node, terrain, slot, mv),
+        )
+    }
+
+    #[inline(always)]
+    pub fn judge_portably(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
+        self.child.follow(node, slot, terrain, mv.fire_from());
+        let logit = match self.child.position.outcome() {
+            Some(outcome) if outcome.winner() == Some(node.position.turn()) => DECIDED,
+            Some(_) => -DECIDED,
+            None => {
+                self.features.fill(&self.child);
+                -self.network.logit(&self.features).clamp(-MAX_LOGIT, MAX_LOGIT)
+            }
+        };
+        Candidate { mv, slot, logit }
+    }
+
+    /// Fills `candidates` with the moves for a tile of this terrain, the best-looking first.
+    pub fn rank(&mut self, node: &Node, terrain: Terrain, candidates: &mut Vec<Candidate>) {
+        candidates.clear();
+        node.position.for_each_move(terrain, |slot, mv| candidates.push(self.judge(node, terrain, slot, mv)));
+        candidates.sort_by_key(|candidate| -candidate.logit);
+    }
+}

@@ -1,0 +1,75 @@
+//! Trek's searcher: expectimax over a learned evaluation, and an exact solver for the endgame.
+
+mod analyst;
+mod endgame;
+mod expectimax;
+pub mod features;
+pub mod judge;
+pub mod network;
+pub mod node;
+mod tree;
+
+use self::analyst::TrekAnalyst;
+use self::judge::Judge;
+use self::network::{Network, logit_of};
+use self::node::Node;
+use super::deepen::{self, Task};
+use super::{FULL_SKILL, Report};
+use crate::game::trek::{Move, Position};
+use crate::random::Random;
+
+/// The last few moves are solved in no time, so the clock is shared among the others.
+pub(super) fn expected_moves(position: &Position) -> u32 {
+    (position.tiles_left() as u32).saturating_sub(5) / 2 + 1
+}
+
+/// For each skill from 1: how far it looks, and how widely it misjudges a move's logit.
+const HANDICAPS: [(u32, usize); FULL_SKILL as usize - 1] = [
+    (1, 16000),
+    (1, 9000),
+    (1, 6400),
+    (1, 5000),
+    (1, 4000),
+    (1, 3300),
+    (1, 2750),
+    (1, 2300),
+    (1, 1950),
+    (1, 1650),
+    (1, 1400),
+    (1, 1150),
+    (1, 950),
+    (1, 750),
+    (2, 650),
+    (2, 500),
+    (2, 350),
+    (3, 250),
+    (3, 100),
+];
+
+pub(super) fn search(
+    mut task: Task,
+    position: &Position,
+    allowed: impl Fn(Move) -> bool,
+    listener: &mut dyn FnMut(Report),
+) -> Option<Move> {
+    let (root, hand) = (Node::new(position), position.hand()?);
+    let network = Network::built_in(position.rules());
+    let mut candidates = Vec::new();
+    Judge::new(network, &root).rank(&root, hand, &mut candidates);
+    candidates.retain(|candidate| allowed(candidate.mv));
+
+    let handicap = HANDICAPS.get(usize::from(task.skill) - 1).copied();
+    if let Some((depth, _)) = handicap {
+        (task.most_depth, task.exact_lines) = (task.most_depth.min(depth), usize::MAX);
+    }
+    let analyst = |thread| TrekAnalyst::new(&task, network, &root, hand, thread);
+    let ranked = deepen::search(&task, &candidates, analyst, listener);
+    let chosen = match handicap {
+        None => ranked.first(),
+        Some((_, blur)) => {
+            let mut random = Random::new(task.luck);
+            ranked.iter().max_by_key(|root| logit_of(root.value) + (random.below(blur) + random.below(blur)) as i32)
+        }
+    };
+    chosen.map(|root| root.mv.mv)
+}

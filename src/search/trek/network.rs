@@ -1,0 +1,112 @@
+//! The learned evaluation: a small network in integers that gives the chance to win.
+
+use std::sync::LazyLock;
+
+use super::features::{FEATURES, Features, HEADS};
+use crate::game::trek::{Ending, Rules};
+
+pub const WIDTH: usize = 64;
+pub const HIDDEN: usize = 16;
+/// A head is a row for each hidden unit, then one with their biases, their output weights and its bias.
+pub const HEAD_ROWS: usize = HIDDEN + 1;
+pub const ROWS: usize = FEATURES + HEADS * HEAD_ROWS;
+/// Weights, activations and logits count in 1024ths.
+pub const SHIFT: u32 = 10;
+/// No weight and no activation is larger, so that no sum of products overflows.
+pub const CAP: i16 = 4 << SHIFT;
+
+/// A certain win. Chances are in `0..=CERTAIN`.
+pub const CERTAIN: i32 = 1 << 20;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([i16; WIDTH]);
+
+pub struct Network(Vec<Row>);
+
+impl Network {
+    pub fn built_in(rules: Rules) -> &'static Network {
+        macro_rules! embedded {
+            ($file:literal) => {{
+                static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::from_bytes(include_bytes!($file)));
+                &NETWORK
+            }};
+        }
+        match rules.ending {
+            Ending::AllFires => embedded!("../../../weights/trek.bin"),
+            Ending::FirstToSix => embedded!("../../../weights/trek-race.bin"),
+            Ending::LastTile => embedded!("../../../weights/trek-boxed.bin"),
+        }
+    }
+
+    /// Reads `ROWS` rows of little-endian 16-bit weights.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        assert_eq!(bytes.len(), ROWS * WIDTH * 2, "the weights were trained for other features");
+        let weight = |row: &[u8], at: usize| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]);
+        Self(bytes.chunks_exact(2 * WIDTH).map(|row| Row(std::array::from_fn(|at| weight(row, at)))).collect())
+    }
+
+    /// The log-odds that the side about to draw wins.
+    #[inline(always)]
+    pub fn logit(&self, features: &Features) -> i32 {
+        let mut sums = [0i16; WIDTH];
+        for &(feature, chance) in &features.weighted {
+            for (sum, &weight) in sums.iter_mut().zip(&self.0[usize::from(feature)].0) {
+                *sum = sum.wrapping_add(((i32::from(weight.wrapping_mul(4)) * i32::from(chance)) >> 16) as i16);
+            }
+        }
+        for &feature in &features.plain {
+            for (sum, &weight) in sums.iter_mut().zip(&self.0[usize::from(feature)].0) {
+                *sum = sum.wrapping_add(weight);
+            }
+        }
+        for sum in &mut sums {
+            *sum = (*sum).clamp(0, CAP);
+        }
+
+        let head = &self.0[FEATURES + features.head * HEAD_ROWS..][..HEAD_ROWS];
+        let last = &head[HIDDEN].0;
+        let mut output = 0i32;
+        for (unit, weights) in head[..HIDDEN].iter().enumerate() {
+            let mut sum = 0i32;
+            for (&input, &weight) in sums.iter().zip(&weights.0) {
+                sum = sum.wrapping_add(i32::from(input).wrapping_mul(weight.into()));
+            }
+            output += ((sum >> SHIFT) + i32::from(last[unit])).clamp(0, CAP.into()) * i32::from(last[HIDDEN + unit]);
+        }
+        (output >> SHIFT) + i32::from(last[2 * HIDDEN])
+    }
+}
+
+/// The largest logit that is told apart from a larger one.
+pub const MAX_LOGIT: i32 = 10 << SHIFT;
+const STEP: i32 = 32;
+
+/// The logistic function at every `STEP`th logit from 0.
+const LOGISTIC: [i32; (MAX_LOGIT / STEP) as usize + 2] = {
+    /// e^(-1/32), in units of 2^-32.
+    const DECAY: u128 = 4_162_825_044;
+    let mut table = [0; (MAX_LOGIT / STEP) as usize + 2];
+    let (mut at, mut odds_against) = (0, 1u128 << 32);
+    while at < table.len() {
+        table[at] = (((CERTAIN as u128) << 32) / ((1 << 32) + odds_against)) as i32;
+        odds_against = (odds_against * DECAY) >> 32;
+        at += 1;
+    }
+    table
+};
+
+/// The chance that a logit stands for. It is never quite 0 or `CERTAIN`.
+#[inline(always)]
+pub fn chance_of(logit: i32) -> i32 {
+    let size = logit.abs().min(MAX_LOGIT);
+    let (low, high) = (LOGISTIC[(size / STEP) as usize], LOGISTIC[(size / STEP) as usize + 1]);
+    let chance = low + (high - low) * (size % STEP) / STEP;
+    if logit < 0 { CERTAIN - chance } else { chance }
+}
+
+/// The logit of a chance, to the nearest `STEP`.
+pub fn logit_of(chance: i32) -> i32 {
+    let size = LOGISTIC[1..].partition_point(|&step| step <= chance.max(CERTAIN - chance)) as i32 * STEP;
+    size.min(MAX_LOGIT) * if 2 * chance < CERTAIN { -1 } else { 1 }
+}

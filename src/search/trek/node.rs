@@ -1,0 +1,193 @@
+//! A position together with what the search keeps up to date about it.
+
+use crate::bits::ones;
+use crate::game::Side;
+use crate::game::trek::table::{Cell, FIRE, Mark, STEPS, mark_of};
+use crate::game::trek::{Position, Square, Terrain};
+use crate::random::mix;
+
+/// What is seen from an empty square, two steps along each of its four lines: a count in each nibble.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sight(u32);
+
+const LINES: u32 = 0;
+const EMPTIES: u32 = 8;
+const FIRES: u32 = 12;
+const PAIRS: u32 = 20;
+
+impl Sight {
+    #[inline(always)]
+    fn count(self, field: u32, side: usize) -> i16 {
+        (self.0 >> (field + 4 * side as u32)) as i16 & 15
+    }
+
+    /// Whether a tile of `side` here would be one of three in a row.
+    #[inline(always)]
+    pub fn makes_line(self, side: Side) -> bool {
+        self.count(LINES, side.index()) != 0
+    }
+
+    #[inline(always)]
+    pub fn empties(self) -> i16 {
+        self.count(EMPTIES, 0)
+    }
+
+    /// The lead that `side` gains by taking this square from the fires around it.
+    #[inline(always)]
+    pub fn smothering(self, side: Side) -> i16 {
+        self.count(FIRES, (!side).index()) - self.count(FIRES, side.index())
+    }
+
+    /// The rows of three that a tile of `side` here would leave one short.
+    #[inline(always)]
+    pub fn pairs(self, side: Side) -> i16 {
+        self.count(PAIRS, side.index())
+    }
+}
+
+/// The sight along one line, for each way to mark its four cells.
+const fn line_sights(fires_block: bool) -> [u32; 4096] {
+    const fn own(mark: Mark, side: Side, fires_block: bool) -> bool {
+        mark == mark_of(side) || (!fires_block && mark == mark_of(side) | FIRE)
+    }
+
+    let mut table = [0; 4096];
+    let mut index = 0;
+    while index < table.len() {
+        let marks = [index as Mark & 7, (index >> 3) as Mark & 7, (index >> 6) as Mark & 7, (index >> 9) as Mark & 7];
+        table[index] = ((marks[1] == 0) as u32 + (marks[2] == 0) as u32) << EMPTIES;
+        let mut player = 0;
+        while player < 2 {
+            let (side, shift) = (Side::BOTH[player], 4 * player as u32);
+            let fire = mark_of(side) | FIRE;
+            table[index] += ((marks[1] == fire) as u32 + (marks[2] == fire) as u32) << (FIRES + shift);
+            let mut row = 0;
+            while row < 3 {
+                let (first, second) = (own(marks[row], side, fires_block), own(marks[row + 1], side, fires_block));
+                let pair = (first && marks[row + 1] == 0) || (second && marks[row] == 0);
+                table[index] += (((first && second) as u32) << (LINES + shift)) + ((pair as u32) << (PAIRS + shift));
+                row += 1;
+            }
+            player += 1;
+        }
+        index += 1;
+    }
+    table
+}
+
+static LINE_SIGHTS: [[u32; 4096]; 2] = [line_sights(false), line_sights(true)];
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub position: Position,
+    /// The sight from each slot.
+    sights: [Sight; 64],
+    /// Squares that touched a tile only at a corner when they came to complete a line.
+    remote_lines: [i16; 24],
+    remote_count: u8,
+    pub key: u64,
+}
+
+fn tile_key(square: Square, side: Side, terrain: Terrain) -> u64 {
+    mix(((square.cell() << 5) + 8 * side as i32 + terrain as i32 + 1) as u64)
+}
+
+fn fire_key(square: Square) -> u64 {
+    mix(((square.cell() << 5) + 16) as u64)
+}
+
+const TURN_KEY: u64 = mix(31);
+
+impl Node {
+    pub fn new(position: &Position) -> Self {
+        // Laid out afresh, so that the order of the moves does not depend on how the game came here.
+        let tiles = position.tiles();
+        let position = Position::from_tiles(position.rules(), tiles.clone(), position.turn()).unwrap_or(*position);
+        let key = if position.turn() == Side::X { 0 } else { TURN_KEY };
+        let mut node = Self { position, sights: [Sight(0); 64], remote_lines: [0; 24], remote_count: 0, key };
+        for tile in tiles {
+            node.key ^= tile_key(tile.square(), tile.side(), tile.terrain());
+            node.key ^= if tile.has_fire() { fire_key(tile.square()) } else { 0 };
+            node.look_around(tile.square().cell());
+        }
+        node
+    }
+
+    /// Becomes the node after a move of `parent`.
+    #[inline(always)]
+    pub fn follow(&mut self, parent: &Node, slot: usize, terrain: Terrain, fire_from: Option<Square>) {
+        *self = *parent;
+        let square = parent.position.table().square(slot);
+        self.position.lay(slot, terrain, fire_from);
+        self.key ^= TURN_KEY ^ tile_key(square, parent.position.turn(), terrain);
+        if self.position.table().mark(square.cell()) & FIRE != 0 {
+            self.key ^= fire_key(square);
+        }
+        self.look_around(square.cell());
+        if let Some(from) = fire_from {
+            self.key ^= fire_key(from);
+            self.look_around(from.cell());
+        }
+    }
+
+    /// Renews the sights that include a cell.
+    #[inline(always)]
+    fn look_around(&mut self, changed: Cell) {
+        let mut slots = 0;
+        for (line, step) in STEPS.into_iter().enumerate() {
+            for distance in [-2, -1, 1, 2] {
+                let cell = changed + distance * step;
+                let slot = self.position.table().slot_at(cell);
+                slots |= u64::from(slot.is_some()) << slot.unwrap_or(0);
+                if line >= 2 && slot.is_none() && self.position.table().mark(cell) == 0 {
+                    self.note_remote_line(cell, step);
+                }
+            }
+        }
+        for slot in ones(slots) {
+            self.sights[slot] = self.look_from(self.position.table().square(slot).cell());
+        }
+    }
+
+    #[inline(always)]
+    fn note_remote_line(&mut self, cell: Cell, step: Cell) {
+        let count = usize::from(self.remote_count);
+        let completes_line = self.look_along(cell, step) & (0xff << LINES) != 0;
+        if completes_line && count < self.remote_lines.len() && !self.remote_lines[..count].contains(&(cell as i16)) {
+            self.remote_lines[count] = cell as i16;
+            self.remote_count += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn look_along(&self, cell: Cell, step: Cell) -> u32 {
+        let mark = |distance: Cell| usize::from(self.position.table().mark(cell + distance * step));
+        let marks = mark(-2) | (mark(-1) << 3) | (mark(1) << 6) | (mark(2) << 9);
+        LINE_SIGHTS[usize::from(self.position.rules().fires_block)][marks % 4096]
+    }
+
+    #[inline(always)]
+    fn look_from(&self, cell: Cell) -> Sight {
+        let mut sight = 0;
+        for step in STEPS {
+            sight += self.look_along(cell, step);
+        }
+        Sight(sight)
+    }
+
+    #[inline(always)]
+    pub fn sights(&self) -> &[Sight; 64] {
+        &self.sights
+    }
+
+    /// Visits the sights from squares that may complete a line, but on which no tile can be laid yet.
+    #[inline(always)]
+    pub fn for_each_remote_sight(&self, mut visit: impl FnMut(Sight)) {
+        for &cell in &self.remote_lines[..self.remote_count.into()] {
+            let (table, cell) = (self.position.table(), Cell::from(cell));
+            if table.slot_at(cell).is_none() && table.mark(cell) == 0 {
+                visit(self.look_from(cell));
+            }
+        }
+    }
+}

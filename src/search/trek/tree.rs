@@ -1,0 +1,81 @@
+//! What expectimax and the endgame solver share while they walk the tree.
+
+use arrayvec::ArrayVec;
+
+use super::judge::{Candidate, Judge};
+use super::network::Network;
+use super::node::Node;
+use crate::cpu::accelerated;
+use crate::game::trek::{Bag, Move, TILES, Terrain};
+use crate::random::mix;
+use crate::search::transpositions::Transpositions;
+
+pub struct Tree<'a> {
+    pub transpositions: &'a Transpositions,
+    pub judge: Judge<'a>,
+    /// The line being searched; the root is first.
+    pub nodes: Vec<Node>,
+    /// A move list for each ply, kept to save allocating.
+    pub lists: Vec<Vec<Candidate>>,
+    /// Helper threads take the draws in other orders, so that they work ahead of the main one.
+    pub thread: usize,
+    salt: u64,
+}
+
+/// Which search a table entry belongs to; their values are in different units.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Estimate,
+    Exact,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(transpositions: &'a Transpositions, network: &'a Network, root: &Node, thread: usize) -> Self {
+        let rules = root.position.rules();
+        let salt = 64 + 4 * rules.ending as u64 + 2 * u64::from(rules.fires_block) + u64::from(rules.fires_move);
+        let (nodes, lists) = (vec![*root; TILES], vec![Vec::new(); TILES]);
+        Self { transpositions, judge: Judge::new(network, root), nodes, lists, thread, salt: salt << 32 }
+    }
+
+    /// The key of a node with this tile in hand.
+    pub fn key(&self, node: &Node, terrain: Terrain, kind: Kind) -> u64 {
+        node.key ^ mix(self.salt + 8 * kind as u64 + terrain as u64)
+    }
+
+    /// Makes a move of the node at `ply`, into the next one.
+    pub fn descend(&mut self, ply: usize, terrain: Terrain, candidate: Candidate) {
+        let (above, below) = self.nodes.split_at_mut(ply + 1);
+        accelerated(
+            #[inline(always)]
+            || below[0].follow(&above[ply], candidate.slot, terrain, candidate.mv.fire_from()),
+        );
+    }
+
+    /// The order in which to try the draws at `ply`.
+    pub fn draws(&self, ply: usize) -> ArrayVec<Terrain, 5> {
+        let mut draws = likeliest_first(self.nodes[ply].position.unlaid());
+        if self.thread != 0 && ply == 1 + (self.thread - 1) % 3 {
+            draws.reverse();
+        }
+        draws
+    }
+}
+
+pub fn likeliest_first(bag: Bag) -> ArrayVec<Terrain, 5> {
+    let mut draws: ArrayVec<Terrain, 5> = bag.terrains().collect();
+    draws.sort_by_key(|&terrain| std::cmp::Reverse(bag.count(terrain)));
+    draws
+}
+
+/// A move in the table's 14 bits. Moves that differ only in the fire brought may share a code.
+pub fn code(mv: Move) -> u16 {
+    let fire = mv.fire_from().map_or(0, |from| mix(from.cell() as u64) >> 60);
+    ((mv.square().cell() as u16) % 1024) | ((fire as u16) << 10)
+}
+
+/// Brings the move that the table remembers to the front.
+pub fn promote(candidates: &mut [Candidate], remembered: Option<u16>) {
+    if let Some(at) = candidates.iter().position(|candidate| Some(code(candidate.mv)) == remembered) {
+        candidates[..=at].rotate_right(1);
+    }
+}

@@ -1,0 +1,262 @@
+//! Principal variation search. Nothing is pruned by guesswork, so a forced result is never false,
+//! and a search of depth `d` finds every one of up to `d + 1` plies.
+
+use super::evaluation::evaluate;
+use super::keys::{code, key, stored_move, turned};
+use super::ordering::Ordering;
+use crate::cpu::accelerated;
+use crate::game::two::{Move, Position};
+use crate::search::control::{Meter, Stopped};
+use crate::search::transpositions::{Bound, Entry, Transpositions};
+
+/// A win `n` plies from the root is worth `WIN - n`.
+pub const WIN: i32 = 30_000;
+/// Values beyond this are forced results.
+pub const FORCED: i32 = WIN - 10_000;
+pub const MAX_DEPTH: u32 = 60;
+const MAX_PLY: usize = 3 * MAX_DEPTH as usize + 4;
+
+pub struct AlphaBeta<'a> {
+    pub transpositions: &'a Transpositions,
+    pub salt: u64,
+    /// Before this ply, parrying a threat costs no depth.
+    pub extends_until: usize,
+    /// Whether quiet positions are judged, or all look even.
+    judges: bool,
+    ordering: Ordering,
+    /// A move list for each ply, kept to save allocating.
+    lists: Vec<Vec<(i32, Move)>>,
+}
+
+/// The state of the search of one position's moves.
+struct Frame {
+    ply: usize,
+    /// The depth of the positions after them.
+    depth: i32,
+    alpha: i32,
+    beta: i32,
+    best: i32,
+    best_move: Option<Move>,
+    searched: u32,
+}
+
+/// The value of the move that led to `next`, at `ply`, if the game ends there or with the reply.
+#[inline(always)]
+pub fn sudden_value(next: &Position, ply: usize) -> Option<i32> {
+    let win = WIN - ply as i32;
+    match next.line_outcome() {
+        Some(outcome) => Some(outcome.winner().map_or(0, |winner| if winner == next.turn() { -win } else { win })),
+        None => next.can_win_at_once().then_some(1 - win),
+    }
+}
+
+/// Forced results are stored as distances from their position, and used as distances from the root.
+#[inline(always)]
+fn shifted(value: i32, plies: i32) -> i32 {
+    if value.abs() > FORCED { value + value.signum() * plies } else { value }
+}
+
+impl<'a> AlphaBeta<'a> {
+    pub fn new(transpositions: &'a Transpositions, salt: u64, judges: bool, thread: usize) -> Self {
+        let (ordering, lists) = (Ordering::new(MAX_PLY, thread), vec![Vec::new(); MAX_PLY]);
+        Self { transpositions, salt, extends_until: 0, judges, ordering, lists }
+    }
+
+    /// The value of a position that shows no line, and whose mover cannot win at once.
+    #[inline(always)]
+    pub fn value(
+        &mut self,
+        meter: &mut Meter,
+        position: &Position,
+        ply: usize,
+        depth: i32,
+        window: (i32, i32),
+    ) -> Result<i32, Stopped> {
+        meter.count_node()?;
+        let threatened = position.passed().can_win_at_once();
+        if depth <= 0 && !threatened {
+            return Ok(self.quiet_value(position, ply));
+        }
+        let depth = if threatened && ply < self.extends_until { depth } else { depth - 1 };
+        self.branch(meter, position, ply, depth, window)
+    }
+
+    #[inline(always)]
+    fn quiet_value(&self, position: &Position, ply: usize) -> i32 {
+        if position.is_stuck() {
+            ply as i32 - WIN
+        } else if self.judges {
+            evaluate(position)
+        } else {
+            0
+        }
+    }
+
+    /// `depth` is that of the positions after the moves; below 0, only a move to survive by is sought.
+    #[inline(never)]
+    fn branch(
+        &mut self,
+        meter: &mut Meter,
+        position: &Position,
+        ply: usize,
+        depth: i32,
+        window: (i32, i32),
+    ) -> Result<i32, Stopped> {
+        accelerated(
+            #[inline(always)]
+            || {
+                if depth < 0 {
+                    Ok(self.survival(position, ply))
+                } else {
+                    self.best_value(meter, position, ply, depth, window)
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn survival(&self, position: &Position, ply: usize) -> i32 {
+        let mut best = ply as i32 - WIN;
+        let survives = position.any_move(
+            #[inline(always)]
+            |mv| sudden_value(&position.after(mv), ply + 1).map(|value| best = best.max(value)).is_none(),
+        );
+        if survives { best.max(self.quiet_value(position, ply)) } else { best }
+    }
+
+    #[inline(always)]
+    fn best_value(
+        &mut self,
+        meter: &mut Meter,
+        position: &Position,
+        ply: usize,
+        depth: i32,
+        (alpha, beta): (i32, i32),
+    ) -> Result<i32, Stopped> {
+        // No result comes sooner than being stuck now, or leaving the opponent stuck.
+        let (worst, ideal) = (ply as i32 - WIN, WIN - ply as i32 - 1);
+        if ideal <= alpha || worst >= beta {
+            return Ok(if worst >= beta { worst } else { ideal });
+        }
+        let slot = (depth >= crate::tune(10, 1)).then(|| key(position, self.salt));
+        let entry = slot.and_then(|(key, _)| self.transpositions.probe(key));
+        if let Some(entry) = entry {
+            let value = shifted(entry.value, -(ply as i32));
+            // A forced result holds at any depth, though a deeper search might find a sooner one.
+            let forced = value > FORCED && value >= beta && entry.bound != Bound::Upper
+                || value < -FORCED && value <= alpha && entry.bound != Bound::Lower;
+            if forced || i32::from(entry.depth) >= depth && entry.bound.settles(value, alpha, beta) {
+                return Ok(value);
+            }
+        }
+
+        let mut frame = Frame { ply, depth, alpha, beta, best: worst, best_move: None, searched: 0 };
+        let remembered = entry.zip(slot).and_then(|(entry, (_, symmetry))| stored_move(position, entry.mv, symmetry));
+        self.try_moves(meter, position, &mut frame, remembered)?;
+
+        let Frame { best, best_move, .. } = frame;
+        if let Some(mv) = best_move.filter(|_| best >= beta) {
+            self.ordering.reward(ply, mv, depth + 1);
+        }
+        if let Some(((key, symmetry), mv)) = slot.zip(best_move) {
+            let bound = Bound::of(best, alpha, beta);
+            let mv = remembered.filter(|_| bound == Bound::Upper).unwrap_or(mv);
+            let (value, mv) = (shifted(best, ply as i32), code(turned(mv, symmetry, position.size())));
+            self.transpositions.store(key, Entry { value, mv, depth: depth as u8, bound });
+        }
+        Ok(best)
+    }
+
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        meter: &mut Meter,
+        position: &Position,
+        frame: &mut Frame,
+        remembered: Option<Move>,
+    ) -> Result<(), Stopped> {
+        let ply = frame.ply;
+        let [first_killer, second_killer] = self.ordering.killers(ply);
+        let early = [remembered, first_killer, second_killer];
+        for (at, &mv) in early.iter().enumerate() {
+            if let Some(mv) = mv.filter(|&mv| position.has_move(mv) && !early[..at].contains(&Some(mv)))
+                && let Some(next) = frame.survivor(position, mv)
+            {
+                self.try_move(meter, frame, mv, &next)?;
+            }
+            if frame.best >= frame.beta {
+                return Ok(());
+            }
+        }
+
+        let mut list = std::mem::take(&mut self.lists[ply]);
+        list.clear();
+        position.for_each_move(
+            #[inline(always)]
+            |mv| {
+                if let Some(next) = frame.survivor(position, mv) {
+                    let threatens = i32::from(next.passed().can_win_at_once());
+                    list.push((
+                        self.ordering.merit(ply, mv) + crate::tune(11, 4096) * threatens
+                            - crate::tune(12, 128) * evaluate(&next),
+                        mv,
+                    ));
+                }
+            },
+        );
+        for at in 0..list.len() {
+            if frame.best >= frame.beta {
+                break;
+            }
+            // Past the first few, a cut-off is too unlikely to pay for sorting.
+            if at < 4 + 4 * frame.depth as usize {
+                let top = (at..list.len()).max_by_key(|&other| list[other].0).unwrap_or(at);
+                list.swap(at, top);
+            }
+            let mv = list[at].1;
+            if !early.contains(&Some(mv)) {
+                self.try_move(meter, frame, mv, &position.after(mv))?;
+                if frame.best >= frame.beta {
+                    list[..at].iter().for_each(|&(_, tried)| self.ordering.penalise(ply, tried, frame.depth + 1));
+                }
+            }
+        }
+        self.lists[ply] = list;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_move(&mut self, meter: &mut Meter, frame: &mut Frame, mv: Move, next: &Position) -> Result<(), Stopped> {
+        let (alpha, beta) = (frame.alpha.max(frame.best), frame.beta);
+        let mut ceiling = if frame.searched == 0 || frame.depth == 0 { beta } else { alpha + 1 };
+        frame.searched += 1;
+        loop {
+            let value = -self.value(meter, next, frame.ply + 1, frame.depth, (-ceiling, -alpha))?;
+            if ceiling == beta || value <= alpha || value >= beta {
+                frame.offer(mv, value);
+                return Ok(());
+            }
+            ceiling = beta;
+        }
+    }
+}
+
+impl Frame {
+    #[inline(always)]
+    fn offer(&mut self, mv: Move, value: i32) {
+        if value > self.best {
+            (self.best, self.best_move) = (value, Some(mv));
+        }
+    }
+
+    /// The position after a move, unless the move needs no search; then its value is taken in.
+    #[inline(always)]
+    fn survivor(&mut self, position: &Position, mv: Move) -> Option<Position> {
+        let next = position.after(mv);
+        match sudden_value(&next, self.ply + 1) {
+            Some(value) => self.offer(mv, value),
+            None => return Some(next),
+        }
+        None
+    }
+}

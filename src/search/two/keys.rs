@@ -1,0 +1,78 @@
+//! Positions and moves as the transposition table holds them.
+
+use crate::game::two::geometry::Symmetry;
+use crate::game::two::{Move, Position, Square};
+use crate::random::mix;
+
+/// With more pieces down, a search seldom meets a position's mirror image, and looking costs time.
+const MOST_PIECES_FOLDED: u32 = 4;
+
+/// Sets one rule set and board size apart from the others, alike on every machine.
+pub fn salt(position: &Position) -> u64 {
+    let rules = position.rules();
+    let zones = [rules.add as u64, rules.lift as u64, rules.drop as u64];
+    let rest = [rules.grid_step as u64, rules.both_lines_draw.into(), position.size().into()];
+    zones.into_iter().chain(rest).fold(1, |salt, part| mix(salt + part))
+}
+
+/// The position's key, and the symmetry under which its moves are stored.
+#[inline(always)]
+pub fn key(position: &Position, salt: u64) -> (u64, Symmetry) {
+    let hash = |[mine, theirs]: [u64; 2], grid: Square| {
+        let reserves = u64::from(u16::from_le_bytes(position.reserves()));
+        mix(mix(mine ^ salt).wrapping_add((reserves << 6) | grid.index() as u64) ^ mix(!theirs))
+    };
+    let ([mine, theirs], size) = (position.pieces(), position.size());
+    if (mine | theirs).count_ones() > MOST_PIECES_FOLDED {
+        return (hash([mine, theirs], position.grid()), Symmetry::IDENTITY);
+    }
+    let image = |symmetry: Symmetry| {
+        (symmetry.of_square(size, position.grid()), [mine, theirs].map(|pieces| symmetry.of_set(size, pieces)))
+    };
+    let least = Symmetry::all().min_by_key(|&symmetry| image(symmetry)).unwrap_or(Symmetry::IDENTITY);
+    let (grid, pieces) = image(least);
+    (hash(pieces, grid), least)
+}
+
+/// The codes of moves lie below this. An add is coded as a move from and to one square.
+pub const CODES: usize = 4096 + 64;
+
+#[inline(always)]
+pub fn code(mv: Move) -> u16 {
+    (match mv {
+        Move::Add(to) => to.index() * 65,
+        Move::Shift(from, to) => from.index() * 64 + to.index(),
+        Move::Grid(to) => 4096 + to.index(),
+    }) as u16
+}
+
+#[inline(always)]
+pub fn decode(code: u16) -> Move {
+    let (from, to) = (Square::from_index(usize::from(code / 64)), Square::from_index(code.into()));
+    match code {
+        4096.. => Move::Grid(to),
+        _ if from == to => Move::Add(to),
+        _ => Move::Shift(from, to),
+    }
+}
+
+#[inline(always)]
+pub fn turned(mv: Move, symmetry: Symmetry, size: u8) -> Move {
+    let turn = |square| symmetry.of_square(size, square);
+    match mv {
+        _ if symmetry == Symmetry::IDENTITY => mv,
+        Move::Add(to) => Move::Add(turn(to)),
+        Move::Shift(from, to) => Move::Shift(turn(from), turn(to)),
+        Move::Grid(to) => Move::Grid(turn(to)),
+    }
+}
+
+/// The move that a table entry names, if it is one of the position's.
+#[inline(always)]
+pub fn stored_move(position: &Position, code: u16, symmetry: Symmetry) -> Option<Move> {
+    let mv = decode(code);
+    let on_board = |square: Square| square.file() < position.size() && square.rank() < position.size();
+    let (Move::Add(last) | Move::Shift(_, last) | Move::Grid(last)) = mv;
+    let whole = on_board(last) && !matches!(mv, Move::Shift(from, _) if !on_board(from));
+    whole.then(|| turned(mv, symmetry.inverse(), position.size())).filter(|&mv| position.has_move(mv))
+}

@@ -1,0 +1,33 @@
+//! Tic Tac Two's searcher: alpha-beta that follows threats beyond its depth.
+
+mod alpha_beta;
+mod analyst;
+mod evaluation;
+mod keys;
+mod ordering;
+
+use self::analyst::TwoAnalyst;
+use super::deepen::{self, Task};
+use super::{FULL_SKILL, Report};
+use crate::game::two::{Move, Record};
+use crate::random::Random;
+
+pub(super) fn expected_moves(record: &Record) -> u32 {
+    record.plies_left().div_ceil(2).min(25)
+}
+
+/// How many plies a weakened search sees on this move. Between whole plies, luck decides.
+fn sight(skill: u8, random: &mut Random) -> u32 {
+    ((100 + 40 * usize::from(skill - 1) + random.below(100)) / 100) as u32
+}
+
+pub(super) fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut dyn FnMut(Report)) -> Move {
+    let mut random = Random::new(task.luck);
+    let sight = (task.skill < FULL_SKILL).then(|| sight(task.skill, &mut random));
+    if let Some(sight) = sight {
+        // All that it cannot see looks even, so the first move that does not lose is a random one.
+        moves.sort_by_cached_key(|_| random.word());
+        task.most_depth = task.most_depth.min(sight - 1);
+    }
+    deepen::search(&task, &moves, |thread| TwoAnalyst::new(&task, record, sight, thread), listener)[0].mv
+}

@@ -1,0 +1,139 @@
+//! Running the real binary, and reading the test data.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use tictac::game::{Game, Setup};
+use tictac::protocol::{Info, Reply};
+
+pub const TICTAC: &str = env!("CARGO_BIN_EXE_tictac");
+/// Only a hang comes near this; no test measures speed.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
+    let text = fs::read_to_string(project("tests/data").join(file)).unwrap();
+    let row = |line: &str| line.split('\t').map(str::to_owned).collect::<Vec<_>>().try_into().unwrap();
+    let rows: Vec<_> = text.lines().skip(1).map(row).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+pub fn game(rule_set: &str, fen: &str) -> Game {
+    Game::from_fen(Setup::new(rule_set.parse().unwrap()), fen).unwrap()
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// The binary, kept away from the user's own solved tables.
+pub fn tictac() -> Command {
+    let mut command = Command::new(TICTAC);
+    let nowhere = Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-cache");
+    command.env("XDG_CACHE_HOME", &nowhere).env("LOCALAPPDATA", &nowhere).env_remove("RUST_LOG");
+    command
+}
+
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE, "never happened: {what}");
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// All that the engine prints for some input, after which it must exit with 0.
+pub fn answers(input: impl AsRef<[u8]>) -> Vec<String> {
+    let mut engine = Engine::start();
+    engine.write(input.as_ref());
+    engine.finish()
+}
+
+pub fn infos(lines: &[String]) -> Vec<Info> {
+    let info = |line: &String| if let Reply::Info(info) = Reply::parse(line) { Some(info) } else { None };
+    lines.iter().filter_map(info).filter(|info| info.score.is_some()).collect()
+}
+
+pub fn best_moves(lines: &[String]) -> Vec<&str> {
+    lines.iter().filter_map(|line| line.strip_prefix("bestmove ")).collect()
+}
+
+pub fn without_search_info(mut lines: Vec<String>) -> Vec<String> {
+    lines.retain(|line| !line.starts_with("info") || line.starts_with("info string"));
+    lines
+}
+
+pub struct Engine {
+    pub child: Child,
+    input: Option<ChildStdin>,
+    lines: Receiver<String>,
+}
+
+impl Engine {
+    pub fn start() -> Self {
+        Self::of(tictac())
+    }
+
+    pub fn of(mut command: Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
+        Self { input: child.stdin.take(), child, lines }
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) {
+        self.input.as_mut().unwrap().write_all(bytes).unwrap();
+    }
+
+    pub fn send(&mut self, lines: &str) {
+        self.write(format!("{lines}\n").as_bytes());
+    }
+
+    /// The lines up to and including the first that begins so.
+    pub fn until(&mut self, prefix: &str) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(prefix)) {
+            lines.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no '{prefix}' after {lines:?}")));
+        }
+        lines
+    }
+
+    /// Sends commands that end in a `go`, and returns its last line with a score, and its move.
+    pub fn search(&mut self, commands: &str) -> (Info, String) {
+        self.send(commands);
+        let lines = self.until("bestmove");
+        assert!(!lines.iter().any(|line| line.starts_with("info string")), "{lines:?}");
+        (infos(&lines).pop().unwrap(), best_moves(&lines)[0].to_owned())
+    }
+
+    pub fn finish(mut self) -> Vec<String> {
+        self.input = None;
+        eventually("the engine exits", || self.child.try_wait().unwrap().is_some());
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+        self.lines.iter().collect()
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
+
+/// A number from a process's entry in `/proc`, such as `VmHWM` in kB.
+#[cfg(target_os = "linux")]
+pub fn process_status(process: u32, key: &str) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with(&format!("{key}:"))).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
