@@ -20,10 +20,22 @@ mod random;
 mod text;
 
 #[cfg(feature = "tools")]
+mod check;
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "tools")]
+mod client;
+#[cfg(feature = "tools")]
+mod console;
+#[cfg(feature = "tools")]
 mod engine;
+#[cfg(feature = "tools")]
+mod files;
+#[cfg(feature = "tools")]
+mod interrupt;
+#[cfg(feature = "tools")]
+mod script;
 #[cfg(feature = "tools")]
 mod train;
 

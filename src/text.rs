@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::time::Duration;
 
 /// A message may quote two pieces of the input and still stay within the protocol's 80 characters.
 const QUOTED_CHARS: usize = 40;
@@ -19,17 +20,34 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_space).filter(|word| !word.is_empty())
 }
 
-/// The text in lower case, with every kind of space and minus in its ASCII form.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'@' | b'['..=b'~')) {
+/// The text with every kind of space and minus in its ASCII form.
+pub fn ascii_marks(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return Cow::Borrowed(text);
     }
     let simplify = |c: char| match c {
         '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
         c if is_space(c) => ' ',
-        c => c.to_ascii_lowercase(),
+        c => c,
     };
     Cow::Owned(text.chars().map(simplify).collect())
+}
+
+/// As `ascii_marks`, and in lower case.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let text = ascii_marks(text);
+    if text.bytes().any(|byte| byte.is_ascii_uppercase()) { Cow::Owned(text.to_ascii_lowercase()) } else { text }
+}
+
+/// A time of up to a year, written in seconds.
+pub fn seconds(text: &str) -> Option<Duration> {
+    let seconds = trim(text).parse::<f64>().ok().filter(|&seconds| seconds <= 365.0 * 86_400.0)?;
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+pub fn positive_seconds(text: &str) -> Result<Duration, String> {
+    let time = seconds(text).filter(|time| !time.is_zero());
+    time.ok_or_else(|| format!("{} is not a number of seconds above 0 and up to a year, such as 0.5", quote(text)))
 }
 
 /// At most `limit` characters of the text, with nothing that could end a line or drive a terminal.

@@ -1,11 +1,19 @@
 //! The command line: a file for each subcommand's arguments. Not part of the library's interface.
 
+mod check;
 mod engine;
+mod test;
 mod train;
 
+use std::fmt::Display;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
+
+use crate::client::{self, Launch, Reaper};
+use crate::{console, interrupt};
 
 /// Hosts and plays Tic Tac Two and Tic Tac Trek.
 ///
@@ -21,15 +29,39 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Tool {
+    Test(test::Args),
+    Check(check::Args),
+    /// Kills the engines of a host that has died; hosts start it themselves
+    #[command(hide = true)]
+    Reap,
     #[command(hide = true)]
     Train(train::Args),
+}
+
+/// The flags that name one engine.
+#[derive(clap::Args)]
+struct EngineArgs {
+    /// The engine: a path, or a name on PATH [default: this program, with Tables off]
+    #[arg(long, value_name = "CMD")]
+    engine: Option<PathBuf>,
+    /// An argument for the engine; repeat it for more
+    #[arg(long = "arg", value_name = "A", allow_hyphen_values = true)]
+    args: Vec<String>,
+}
+
+impl EngineArgs {
+    fn launch(self) -> anyhow::Result<Launch> {
+        Launch::new(self.engine.as_deref(), self.args, None)
+    }
 }
 
 /// The exit statuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Ok = 0,
+    Failed = 1,
     CouldNotRun = 2,
+    Interrupted = interrupt::EXIT_STATUS as isize,
 }
 
 /// Runs the command that the process's arguments name.
@@ -38,10 +70,16 @@ pub fn run() -> ExitCode {
     start_logging();
     let result = match cli.command {
         None => cli.engine.run(),
+        Some(Tool::Test(args)) => hosting(|| args.run()),
+        Some(Tool::Check(args)) => hosting(|| args.run()),
+        Some(Tool::Reap) => {
+            client::reap();
+            Ok(Status::Ok)
+        }
         Some(Tool::Train(args)) => args.run(),
     };
     let status = result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        console::notice(format!("error: {error:#}"));
         Status::CouldNotRun
     });
     ExitCode::from(status as u8)
@@ -53,4 +91,17 @@ fn start_logging() {
     if std::env::var_os("RUST_LOG").is_none() {
         log::set_max_level(log::LevelFilter::Warn);
     }
+}
+
+/// Runs a subcommand that starts engines.
+fn hosting(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+    interrupt::catch();
+    let _reaper = Reaper::start("reap").context("cannot start the process that cleans up after engines")?;
+    run()
+}
+
+/// Prints a result as text or as JSON.
+fn show(result: &(impl Display + serde::Serialize), json: bool) -> anyhow::Result<()> {
+    let text = if json { serde_json::to_string_pretty(result)? } else { result.to_string() };
+    console::print(text).context("cannot write to standard output")
 }

@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use super::Status;
 use crate::game::{RuleSet, Rules};
+use crate::{console, files};
 
 /// Train Trek's evaluation again, for every rule set
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ impl Args {
             Rules::Two(_) => None,
         });
         let rule_sets: Vec<_> = rule_sets.collect();
-        let bar = indicatif::ProgressBar::new(self.games.saturating_mul(rule_sets.len() as u64));
+        let bar = console::progress(Some(self.games.saturating_mul(rule_sets.len() as u64)));
         let mut weights = vec![Vec::new(); rule_sets.len()];
         thread::scope(|scope| {
             for (weights, &(_, rules)) in weights.iter_mut().zip(&rule_sets) {
@@ -43,7 +44,7 @@ impl Args {
         });
         bar.finish_and_clear();
         for ((path, _), weights) in rule_sets.iter().zip(weights) {
-            fs::write(path, weights).with_context(|| format!("cannot write {}", path.display()))?;
+            files::write_bytes(path, &weights)?;
         }
         Ok(Status::Ok)
     }

@@ -27,7 +27,7 @@ pub fn describe(game: &Game) -> Value {
         "kind": if game.rule_set().is_trek() { "trek" } else { "two" },
         "fen": game.fen(),
         "turn": game.turn().to_string(),
-        "result": outcome.map_or("none", Outcome::result),
+        "result": game.result(),
         "reason": outcome.map(|outcome| outcome.reason().name()),
         "verdict": outcome.map(|outcome| outcome.to_string()),
         "moves": game.legal_moves().into_iter().map(|mv| describe_move(game, mv)).collect::<Value>(),

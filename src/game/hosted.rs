@@ -140,6 +140,11 @@ impl Game {
         }
     }
 
+    /// `p1win`, `p2win`, `draw` or `none`, as in UGI.
+    pub fn result(&self) -> &'static str {
+        self.outcome().map_or("none", Outcome::result)
+    }
+
     /// The position as a FEN, never with a seed.
     pub fn fen(&self) -> String {
         match &self.play {
@@ -180,11 +185,22 @@ impl Game {
         self.played().into_iter().flat_map(words).collect()
     }
 
+    /// What follows `position` to rebuild the game.
+    pub fn history(&self) -> String {
+        let moves = if self.plies() == 0 { String::new() } else { format!(" moves {}", self.move_list().join(" ")) };
+        format!("fen {}{moves}", self.first_fen())
+    }
+
     /// The legal moves, in the byte order of their notation.
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = self.unsorted_moves();
         moves.sort_by_cached_key(Move::to_string);
         moves
+    }
+
+    /// The legal moves as words, or `none`.
+    pub(crate) fn legal_moves_text(&self) -> String {
+        if self.outcome().is_some() { "none".into() } else { text::join(self.legal_moves(), " ") }
     }
 
     pub(crate) fn unsorted_moves(&self) -> Vec<Move> {

@@ -18,7 +18,7 @@ pub enum Fault {
 pub struct Lines {
     decoder: Decoder,
     decoded: String,
-    /// The line under way, without its leading space.
+    /// The line under way, or its head.
     line: String,
     /// The whole length of that line.
     length: usize,
@@ -52,20 +52,20 @@ impl Lines {
 
     fn append(&mut self, piece: &str) {
         self.length = self.length.saturating_add(piece.len());
-        if self.length <= MAX_LINE || self.line.len() < HEAD {
-            self.line.push_str(if self.line.is_empty() { piece.trim_start_matches(is_space) } else { piece });
+        self.line.push_str(piece);
+        if self.length > MAX_LINE {
+            self.line = self.line.trim_start_matches(is_space).chars().take(HEAD).collect();
         }
     }
 
     fn end_line(&mut self, visit: &mut impl FnMut(&str, Option<Fault>)) {
         if self.length > MAX_LINE {
-            let head = (0..=HEAD).rev().find_map(|end| self.line.get(..end));
-            visit(head.unwrap_or(""), Some(Fault::TooLong));
-        } else if !self.line.is_empty() {
+            visit(&self.line, Some(Fault::TooLong));
+        } else if !text::trim(&self.line).is_empty() {
             // The decoder leaves U+FFFD for bytes that are no text; NULs mean UTF-16 without its mark.
             let garbled = memchr::memchr(0, self.line.as_bytes()).is_some()
                 || !self.line.is_ascii() && self.line.contains(char::REPLACEMENT_CHARACTER);
-            visit(text::trim(&self.line), garbled.then_some(Fault::BadEncoding));
+            visit(self.line.trim_end_matches(is_space), garbled.then_some(Fault::BadEncoding));
         }
         self.line.clear();
         self.length = 0;
@@ -90,7 +90,7 @@ mod tests {
         let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
         for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
             for piece in 1..8 {
-                assert_eq!(split(&bytes, piece), ["d", "é 𝄞", "last"].map(|line| (line.to_owned(), None)));
+                assert_eq!(split(&bytes, piece), ["d", "  é 𝄞", "last"].map(|line| (line.to_owned(), None)));
             }
         }
     }

@@ -137,3 +137,93 @@ pub fn process_status(process: u32, key: &str) -> u64 {
     let line = status.lines().find(|line| line.starts_with(&format!("{key}:"))).unwrap();
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
 }
+
+/// One of the package's examples, which `cargo test` builds.
+pub fn example(name: &str) -> String {
+    let path = Path::new(TICTAC).with_file_name("examples").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    assert!(path.exists(), "build it first, with cargo build --examples");
+    path.display().to_string()
+}
+
+pub fn mock() -> String {
+    example("mock-engine")
+}
+
+/// A scratch folder to run subcommands in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self::new();
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = tictac();
+        command.args(args).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        let output = self.command(args).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { status: output.status.code(), stdout, stderr }
+    }
+
+    /// Waits until the processes listed in a file are gone.
+    #[cfg(target_os = "linux")]
+    pub fn await_deaths(&self, list: &str) {
+        let processes = self.read(list);
+        assert!(processes.lines().count() >= 2);
+        for process in processes.lines() {
+            let is_gone =
+                || fs::read_to_string(format!("/proc/{process}/stat")).map_or(true, |stat| stat.contains(") Z "));
+            eventually("every process is gone", is_gone);
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn expect(&self, status: i32, part: &str) -> &Self {
+        let said = self.stdout.contains(part) || self.stderr.contains(part);
+        assert!(
+            self.status == Some(status) && said,
+            "wanted {status} and '{part}', got {:?}:\n{}{}",
+            self.status,
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self, status: i32) -> serde_json::Value {
+        serde_json::from_str(&self.expect(status, "{").stdout).unwrap()
+    }
+}

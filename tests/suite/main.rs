@@ -1,8 +1,10 @@
 //! The integration tests, as one binary so that they link once.
 
+mod check;
 mod common;
 mod engine;
 mod properties;
 mod reference;
+mod scripts;
 mod search;
 mod vectors;

@@ -125,6 +125,11 @@ impl Position {
         self.points[side.index()]
     }
 
+    /// X's points, then O's.
+    pub(crate) fn score_text(&self) -> String {
+        format!("{} {}", self.points[0], self.points[1])
+    }
+
     /// How the game ended, if it has.
     #[inline(always)]
     pub fn outcome(&self) -> Option<Outcome> {

@@ -137,10 +137,16 @@ impl Table {
         self.frontier
     }
 
+    /// The slots next to a tile of this terrain, or to a lake.
+    #[inline(always)]
+    pub fn matching(&self, terrain: Terrain) -> u64 {
+        self.beside[terrain.index()] | self.beside[Terrain::Lake.index()]
+    }
+
     /// The slots on which a tile of this terrain may be laid.
     #[inline(always)]
     pub fn open_to(&self, terrain: Terrain) -> u64 {
-        let matching = self.beside[terrain.index()] | self.beside[Terrain::Lake.index()];
+        let matching = self.matching(terrain);
         if terrain == Terrain::Lake || matching == 0 { self.frontier } else { matching }
     }
 

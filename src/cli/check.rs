@@ -1,0 +1,33 @@
+//! `tictac check`.
+
+use super::{EngineArgs, Status, show};
+use crate::game::RuleSet;
+use crate::interrupt;
+
+/// Find out whether an engine will survive being hosted
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves")]
+pub struct Args {
+    #[command(flatten)]
+    engine: EngineArgs,
+    /// The rule set to check [default: each that the engine's option Game lists, or two-hard]
+    #[arg(long, value_name = "G")]
+    game: Option<RuleSet>,
+    /// End each go with the legal moves, as match does with legalmoves=true
+    #[arg(long)]
+    legal_moves: bool,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let report = crate::check::check(&self.engine.launch()?, self.game, self.legal_moves)?;
+        if interrupt::requested() {
+            return Ok(Status::Interrupted);
+        }
+        show(&report, self.json)?;
+        Ok(if report.fit_for_match { Status::Ok } else { Status::Failed })
+    }
+}

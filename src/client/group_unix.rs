@@ -1,0 +1,99 @@
+//! An engine's process group, and the reaper that kills the groups if this process cannot.
+
+use std::collections::HashSet;
+use std::io::{self, BufRead, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+static REAPER: Mutex<Option<Child>> = Mutex::new(None);
+
+pub struct Group {
+    leader: Child,
+    status: Option<ExitStatus>,
+}
+
+impl Group {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let leader = command.process_group(0).spawn()?;
+        tell_reaper('+', leader.id());
+        Ok(Self { leader, status: None })
+    }
+
+    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+        Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
+    }
+
+    /// The engine's status once it has exited; what is left of its group is then killed.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        // The leader is not reaped yet, so its number cannot pass to a stranger's group before the kill.
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        if self.status.is_none() && !matches!(waitid(WaitId::Pid(Pid::from_child(&self.leader)), options), Ok(None)) {
+            self.kill();
+        }
+        self.status
+    }
+
+    fn kill(&mut self) {
+        kill_process_group(Pid::from_child(&self.leader), Signal::KILL).ok();
+        // It may have left its group.
+        self.leader.kill().ok();
+        tell_reaper('-', self.leader.id());
+        self.status = Some(self.leader.wait().unwrap_or_default());
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if self.status.is_none() {
+            self.kill();
+        }
+    }
+}
+
+fn tell_reaper(change: char, group: u32) {
+    let mut reaper = REAPER.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(input) = reaper.as_mut().and_then(|reaper| reaper.stdin.as_mut()) {
+        input.write_all(format!("{change}{group}\n").as_bytes()).ok();
+    }
+}
+
+/// While this lives, a second process knows every group, and kills them when its input ends.
+/// That happens even if this process is killed outright.
+pub struct Reaper(());
+
+impl Reaper {
+    /// `subcommand` must lead this program to [`reap`].
+    pub fn start(subcommand: &str) -> io::Result<Self> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(subcommand).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
+        *REAPER.lock().unwrap_or_else(PoisonError::into_inner) = Some(command.spawn()?);
+        Ok(Self(()))
+    }
+}
+
+impl Drop for Reaper {
+    fn drop(&mut self) {
+        if let Some(mut reaper) = REAPER.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            reaper.wait().ok();
+        }
+    }
+}
+
+/// The reaper's whole life.
+pub fn reap() {
+    let mut groups = HashSet::new();
+    for line in io::stdin().lock().lines().map_while(Result::ok) {
+        match line.parse::<i32>() {
+            // To `kill`, group 1 would mean every process.
+            Ok(group @ 2..) => drop(groups.insert(group)),
+            Ok(group) => drop(groups.remove(&group.saturating_neg())),
+            Err(_) => {}
+        }
+    }
+    for group in groups.into_iter().filter_map(Pid::from_raw) {
+        kill_process_group(group, Signal::KILL).ok();
+    }
+}

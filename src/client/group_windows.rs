@@ -1,0 +1,54 @@
+//! An engine's job object, which is what Windows has for a process group.
+
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+
+use win32job::{ExtendedLimitInfo, Job};
+
+/// Keeps the console's Ctrl-C from reaching the engine.
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+pub struct Group {
+    leader: Child,
+    /// Closing it kills all that is in it, and the system closes it if this process dies.
+    job: Option<Job>,
+}
+
+impl Group {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let mut group = Self { leader: command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?, job: None };
+        job.assign_process(group.leader.as_raw_handle() as isize)?;
+        group.job = Some(job);
+        Ok(group)
+    }
+
+    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+        Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
+    }
+
+    /// The engine's status once it has exited; what is left of its job is then killed.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.leader.try_wait().ok().flatten().inspect(|_| self.job = None)
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.leader.kill().ok();
+        self.leader.wait().ok();
+    }
+}
+
+/// Job objects make a reaping process needless here.
+pub struct Reaper(());
+
+impl Reaper {
+    pub fn start(_subcommand: &str) -> io::Result<Self> {
+        Ok(Self(()))
+    }
+}
+
+pub fn reap() {}

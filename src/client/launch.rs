@@ -1,0 +1,65 @@
+//! Which program an engine is, and how it is started. No shell is involved.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, bail};
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    program: PathBuf,
+    args: Vec<String>,
+    dir: Option<PathBuf>,
+    /// Whether to send `Tables` off first, so that results do not depend on the user's cache.
+    pub(super) without_tables: bool,
+}
+
+impl Launch {
+    /// `program` is a path or a name on `PATH`, or else this program. A relative path is tried from
+    /// `dir`, the engine's working folder, and then from here.
+    pub fn new(program: Option<&Path>, args: Vec<String>, dir: Option<PathBuf>) -> anyhow::Result<Self> {
+        if let Some(dir) = dir.as_ref().filter(|dir| !dir.is_dir()) {
+            bail!("there is no folder {}", dir.display());
+        }
+        let own = env::current_exe().context("cannot find this program's own file")?;
+        let program = program.map_or(Ok(own.clone()), |program| find(program, dir.as_deref()))?;
+        let without_tables = fs::canonicalize(&program).ok() == fs::canonicalize(own).ok();
+        Ok(Self { program, args, dir, without_tables })
+    }
+
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(dir) = &self.dir {
+            command.current_dir(dir);
+        }
+        command
+    }
+}
+
+fn find(program: &Path, dir: Option<&Path>) -> anyhow::Result<PathBuf> {
+    let here = env::current_dir().context("cannot find the current folder")?;
+    let folders = [here.join(dir.unwrap_or(Path::new(""))), here];
+    if let Some(found) = folders.iter().find_map(|folder| which::which_in(program, env::var_os("PATH"), folder).ok()) {
+        return Ok(found);
+    }
+    let name = program.display();
+    let exists = folders.iter().any(|folder| folder.join(program).is_file());
+    match (exists, program.components().count()) {
+        (true, 1) => bail!("{name} is not on PATH; for the file here, write ./{name}"),
+        (true, _) => {
+            bail!("{name} is not executable; use chmod +x, or name its interpreter and give it as an argument")
+        }
+        _ if name.to_string().contains(' ') => {
+            bail!(
+                "the program '{name}' was not found; a command is one program, and its arguments are given one by one"
+            )
+        }
+        _ => bail!("the program {name} was not found"),
+    }
+}

@@ -1,0 +1,45 @@
+//! What the subcommands show a person: results, notices, colour and progress.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Prints a result. A reader that has gone away, such as `head`, is no error.
+pub fn print(text: impl Display) -> io::Result<()> {
+    match writeln!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Prints on standard error, where a failure has nowhere to be told.
+pub fn notice(text: impl Display) {
+    writeln!(io::stderr().lock(), "{text}").ok();
+}
+
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Bad = 31,
+    Good = 32,
+    Doubtful = 33,
+}
+
+/// Colours a word of a result, on a terminal and unless `NO_COLOR` is set.
+pub fn paint(word: &str, tone: Tone) -> String {
+    let wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    if wanted && io::stdout().is_terminal() { format!("\x1b[{}m{word}\x1b[0m", tone as u8) } else { word.to_owned() }
+}
+
+/// A bar on standard error that shows only on a terminal. With no `length`, it just counts.
+pub fn progress(length: Option<u64>) -> ProgressBar {
+    let (bar, template) = match length {
+        Some(length) => (ProgressBar::new(length), "{bar:16} {pos}/{len}, {eta} left  {wide_msg}"),
+        None => (ProgressBar::no_length(), "{spinner} {pos}, {elapsed}  {wide_msg}"),
+    };
+    bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

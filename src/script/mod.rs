@@ -1,0 +1,10 @@
+//! `tictac test`: conversations in plain text files, run against any engine.
+
+mod record;
+mod report;
+mod rewrite;
+mod run;
+mod suite;
+pub mod syntax;
+
+pub use suite::Suite;

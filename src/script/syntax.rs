@@ -1,0 +1,144 @@
+//! What the lines of a `.ugi` script mean.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use regex::Regex;
+
+use crate::files::TextFile;
+use crate::text::{self, quote};
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub source: String,
+    whole: Regex,
+}
+
+#[derive(Clone, Debug)]
+pub enum Expectation {
+    /// `<`
+    Text(String),
+    /// `~`
+    Next(Pattern),
+    /// `*`
+    Eventually(Pattern),
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Send(String),
+    Expect(Expectation),
+    Timeout(Duration),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub line: usize,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    pub steps: Vec<Step>,
+    /// Why it is known to fail.
+    pub known_failure: Option<String>,
+}
+
+/// Compiled patterns, which the scripts of a suite mostly share.
+pub type Patterns = HashMap<String, Pattern>;
+
+/// Whether `<` and `~` pass over a line.
+pub fn is_chatter(line: &str) -> bool {
+    let mut words = text::words(line);
+    words.next() == Some("info") && words.next() != Some("string")
+}
+
+impl Expectation {
+    pub fn accepts(&self, line: &str) -> bool {
+        let line = text::ascii_marks(text::trim(line));
+        match self {
+            Expectation::Text(text) => text::ascii_marks(text) == line,
+            Expectation::Next(pattern) | Expectation::Eventually(pattern) => pattern.whole.is_match(&line),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        match self {
+            Expectation::Text(text) => text.clone(),
+            Expectation::Next(pattern) => format!("a line that matches {}", pattern.source),
+            Expectation::Eventually(pattern) => format!("some line that matches {}", pattern.source),
+        }
+    }
+}
+
+fn pattern(source: &str, known: &mut Patterns) -> Result<Pattern, String> {
+    if let Some(pattern) = known.get(source) {
+        return Ok(pattern.clone());
+    }
+    let simple = text::ascii_marks(source);
+    // Alone first, so that a stray bracket cannot pair with those put around it.
+    let whole = Regex::new(&simple).and_then(|_| Regex::new(&format!("^(?:{simple})$"))).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        format!("{} is not a valid regex: {cause}", quote(source))
+    })?;
+    Ok(known.entry(source.into()).or_insert(Pattern { source: source.into(), whole }).clone())
+}
+
+impl Script {
+    /// Fails with each malformed line's number and the cause.
+    pub fn parse(file: &TextFile, patterns: &mut Patterns) -> Result<Self, Vec<(usize, String)>> {
+        let mut script = Script::default();
+        let mut errors = Vec::new();
+        for (line, text) in file.meaningful_lines() {
+            match script.parse_line(text, patterns) {
+                Ok(action) => script.steps.extend(action.map(|action| Step { line, action })),
+                Err(cause) => errors.push((line, cause)),
+            }
+        }
+        if errors.is_empty() { Ok(script) } else { Err(errors) }
+    }
+
+    fn parse_line(&mut self, line: &str, patterns: &mut Patterns) -> Result<Option<Action>, String> {
+        let (mark, rest) = line.split_at_checked(1).unwrap_or(("", line));
+        let rest = text::trim(rest);
+        let expectation = match mark {
+            ">" => return Ok(Some(Action::Send(rest.into()))),
+            "@" => return self.parse_directive(rest),
+            "<" | "~" | "*" if rest.is_empty() => return Err(format!("{mark} needs the line to expect after it")),
+            "<" => Expectation::Text(rest.into()),
+            "~" => Expectation::Next(pattern(rest, patterns)?),
+            "*" => Expectation::Eventually(pattern(rest, patterns)?),
+            _ => {
+                return Err(format!(
+                    "{} must begin with > to send it, <, ~ or * to expect it, or # for a comment",
+                    quote(line)
+                ));
+            }
+        };
+        Ok(Some(Action::Expect(expectation)))
+    }
+
+    fn parse_directive(&mut self, directive: &str) -> Result<Option<Action>, String> {
+        let (name, value) = directive.split_once(text::is_space).unwrap_or((directive, ""));
+        match (name.to_ascii_lowercase().as_str(), text::trim(value)) {
+            ("timeout", value) => text::positive_seconds(value).map(|time| Some(Action::Timeout(time))),
+            ("xfail", "") => Err("@xfail needs the reason after it".into()),
+            ("xfail", why) => {
+                self.known_failure = Some(why.into());
+                Ok(None)
+            }
+            _ => Err(format!(
+                "{} is no directive; {}",
+                quote(&format!("@{name}")),
+                text::suggest(&format!("@{name}"), ["@timeout", "@xfail"])
+            )),
+        }
+    }
+
+    pub fn expectations(&self) -> impl Iterator<Item = &Expectation> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Action::Expect(expectation) = &step.action { Some(expectation) } else { None })
+    }
+}

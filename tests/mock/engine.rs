@@ -1,0 +1,132 @@
+//! An engine for tests that misbehaves on request: `mock-engine FAULT [ARGUMENT]`.
+//!
+//! Apart from its fault it is sound, and plays the first legal move.
+
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
+use std::{env, fs, process, thread};
+
+use tictac::game::{Game, RuleSet, Setup, Side};
+use tictac::protocol::{Command, Limit, Query};
+
+struct Mock {
+    fault: String,
+    argument: String,
+    setup: Setup,
+    game: Game,
+    searching: bool,
+}
+
+fn hang() -> ! {
+    loop {
+        thread::park();
+    }
+}
+
+impl Mock {
+    fn say(&self, line: &str) {
+        print!("{line}{}", if self.fault == "untidy" { " \r\n" } else { "\n" });
+    }
+
+    fn begin(&self) -> io::Result<()> {
+        match self.fault.as_str() {
+            "deaf" => hang(),
+            "untidy" => io::stdout().write_all(b"Welcome to caf\xe9 <engine> & \x1b[1mfriends\r\n\r\n")?,
+            // Leaves a child, notes both process numbers in a file, and later hangs.
+            "parent" => {
+                let child = process::Command::new(env::current_exe()?).arg("deaf").spawn()?.id();
+                let mut file = fs::File::options().append(true).create(true).open(&self.argument)?;
+                file.write_all(format!("{}\n{child}\n", process::id()).as_bytes())?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, command: Command) -> io::Result<()> {
+        match command {
+            Command::Ugi => {
+                let games: Vec<&str> = RuleSet::all()
+                    .map(RuleSet::name)
+                    .filter(|&game| self.fault != "only" || game == self.argument)
+                    .collect();
+                self.say(&format!(
+                    "id name Mock\noption name GAME type combo default {} var {}\nugiok",
+                    games[0],
+                    games.join(" var ")
+                ));
+            }
+            Command::IsReady => self.say("readyok"),
+            Command::SetOption(name, value) if name == "GAME" => {
+                self.setup = Setup::new(value.parse().map_err(io::Error::other)?)
+            }
+            Command::Position(fen, moves) => {
+                let start = fen.map_or(Ok(Game::start(self.setup)), |fen| Game::from_fen(self.setup, &fen));
+                self.game = start.map_err(io::Error::other)?;
+                self.game.play_all(&moves).map_err(io::Error::other)?;
+                if self.fault == "forgetful" {
+                    self.game = Game::from_fen(self.setup, &self.game.fen()).map_err(io::Error::other)?;
+                }
+            }
+            Command::Go(go) if go.is_infinite() => self.searching = true,
+            Command::Go(go) if self.fault == "slow-clock" && go.limit(Limit::P2Time).is_some() => {
+                thread::sleep(Duration::from_millis(500));
+                self.answer()?;
+            }
+            Command::Go(_) => self.answer()?,
+            Command::Stop if std::mem::take(&mut self.searching) => self.answer()?,
+            Command::Query(Query::P1Turn) => self.say(&format!("response {}", self.game.turn() == Side::X)),
+            Command::Query(Query::GameOver) => self.say(&format!("response {}", self.game.outcome().is_some())),
+            Command::Query(Query::Result) if self.fault == "wrong-result" => self.say("response none"),
+            Command::Query(Query::Result) => self.say(&format!("response {}", self.game.result())),
+            Command::Quit if self.fault != "ignore-quit" => self.end(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn answer(&self) -> io::Result<()> {
+        let mut answer =
+            format!("bestmove {}", self.game.legal_moves().first().map_or("none".into(), ToString::to_string));
+        match self.fault.as_str() {
+            "crash" => {
+                eprintln!("mock: out of cheese");
+                process::exit(3);
+            }
+            "hang" | "parent" => hang(),
+            "flood-stdout" => loop {
+                self.say(&"info nodes 1\n".repeat(1000));
+            },
+            "endless-line" => loop {
+                print!("{}", "x".repeat(1 << 16));
+            },
+            "flood-stderr" => io::stderr().write_all(&vec![b'e'; 1 << 20])?,
+            "late" => thread::sleep(Duration::from_millis(self.argument.parse().map_err(io::Error::other)?)),
+            // Late only if the file is not there yet.
+            "late-once" if fs::File::create_new(&self.argument).is_ok() => thread::sleep(Duration::from_secs(2)),
+            "twice" => answer = format!("{answer}\n{answer}"),
+            "illegal" => answer = "bestmove <h9>".into(),
+            _ => {}
+        }
+        self.say(&answer);
+        Ok(())
+    }
+
+    fn end(&self) -> ! {
+        if self.fault == "ignore-quit" { hang() } else { process::exit((self.fault == "exit-1").into()) }
+    }
+}
+
+fn main() -> io::Result<()> {
+    let mut args = env::args().skip(1);
+    let (fault, argument) = (args.next().unwrap_or_default(), args.next().unwrap_or_default());
+    let setup = Setup::new(RuleSet::default());
+    let mut mock = Mock { fault, argument, setup, game: Game::start(setup), searching: false };
+    mock.begin()?;
+    for line in io::stdin().lock().lines() {
+        if let Some(command) = line?.parse().ok().filter(|_| mock.fault != "silent") {
+            mock.obey(command)?;
+        }
+    }
+    mock.end()
+}

@@ -1,0 +1,207 @@
+//! `tictac test`, and the project's own scripts.
+
+use std::fs;
+
+use crate::common::*;
+
+const PASSES: &str = "> play c3\n> query p1turn\n< response false\n";
+
+/// Runs one script against the mock engine with this fault.
+fn against(fault: &str, script: &str) -> Run {
+    let folder = Folder::with(&[("a.ugi", script)]);
+    folder.run(&["test", "a.ugi", "--timeout", "1", "--engine", &mock(), "--arg", fault])
+}
+
+fn updated(script: &str) -> String {
+    let folder = Folder::with(&[("a.ugi", script)]);
+    folder.run(&["test", "--update", "a.ugi"]).expect(0, "1 passed");
+    let first = folder.read("a.ugi");
+    folder.run(&["test", "--update", "a.ugi"]).expect(0, "1 passed, 0 failed in");
+    assert_eq!(folder.read("a.ugi"), first);
+    first
+}
+
+#[test]
+fn the_projects_scripts_pass() {
+    let [rules, protocol] = ["tests/rules", "tests/protocol"].map(|path| project(path).display().to_string());
+    Folder::new().run(&["test", &rules, &protocol, "--timeout", "60"]).expect(0, " passed, 0 failed");
+}
+
+#[test]
+fn the_conversations_in_the_docs_pass() {
+    let folder = Folder::new();
+    for page in ["protocol.md", "docs/testing.md"] {
+        let text = fs::read_to_string(project(page)).unwrap();
+        for (index, block) in text.split("```ugi").skip(1).enumerate() {
+            folder.write(&format!("{page}-{index}.ugi"), block.split_once("```").unwrap().0);
+        }
+    }
+    assert!(folder.run(&["test", ".", "--json"]).json(0)["passed"].as_u64().unwrap() >= 5);
+}
+
+#[test]
+fn the_protocol_page_shows_the_real_state_of_each_game() {
+    let page = fs::read_to_string(project("protocol.md")).unwrap();
+    let examples: Vec<&str> = page.split("```json").skip(1).map(|block| block.split_once("```").unwrap().0).collect();
+    assert_eq!(examples.len(), 2);
+    for (example, commands) in examples.into_iter().zip(["play c3", "setoption name Game value trek\nplay 0,1"]) {
+        let answer = &answers(format!("{commands}\nquery state"))[0];
+        let mut state: serde_json::Value = serde_json::from_str(&answer["response ".len()..]).unwrap();
+        for (key, value) in state.as_object_mut().unwrap() {
+            assert!(page.contains(&format!("`{key}`")), "{key} is not explained");
+            value.as_array_mut().into_iter().for_each(|list| list.truncate(1));
+        }
+        assert_eq!(serde_json::from_str::<serde_json::Value>(example).unwrap(), state);
+    }
+}
+
+#[test]
+fn a_failure_shows_where_what_and_the_conversation() {
+    let run = Folder::with(&[("a.ugi", "# note\n> query result\n< response draw\n")]).run(&["test", "."]);
+    for part in
+        ["a.ugi:3:", "expected: response draw", "actual:   response none", "> query result", "0 passed, 1 failed"]
+    {
+        run.expect(1, part);
+    }
+    against("crash", "> go\n~ bestmove .*").expect(1, "exited with status 3").expect(1, "mock: out of cheese");
+}
+
+#[test]
+fn no_faulty_engine_passes() {
+    let script = "> go depth 1\n< bestmove b2\n";
+    against("none", script).expect(0, "1 passed");
+    against("flood-stderr", script).expect(0, "1 passed");
+    against("untidy", "> go depth 1\n* bestmove b2").expect(0, "1 passed");
+    let faults = [
+        ("silent", "timed out"),
+        ("hang", "timed out"),
+        ("flood-stdout", "timed out"),
+        ("endless-line", "timed out"),
+        ("exit-1", "exited with status 1"),
+        ("twice", "said more than the script expects"),
+        ("ignore-quit", "an exit with status 0"),
+    ];
+    for (fault, cause) in faults {
+        against(fault, script).expect(1, cause);
+    }
+    against("deaf", &format!("> {}\n< x", "x".repeat(1_000_000))).expect(1, "to read its input");
+}
+
+#[test]
+fn a_pattern_must_match_the_whole_line() {
+    for pattern in ["~ ready", "~ x|ready", "* eadyok"] {
+        against("none", &format!("> isready\n{pattern}")).expect(1, "a.ugi:2");
+    }
+}
+
+#[test]
+fn a_bad_script_is_named_before_anything_runs() {
+    let cases = [
+        ("> d\nquery fen", "b.ugi:2: 'query fen' must begin with >"),
+        ("\n\n~ a)|(b", "b.ugi:3: 'a)|(b' is not a valid regex: unopened group"),
+        ("@timeout soon\n< x", "b.ugi:1: 'soon' is not a number of seconds"),
+        ("@timeuot 1", "did you mean '@timeout'"),
+        ("# nothing", "b.ugi:1: the script is empty"),
+        ("< a\n\0\0", "b.ugi:2: this is not text"),
+    ];
+    for (script, message) in cases {
+        let folder = Folder::with(&[("a.ugi", "> isready\n"), ("b.ugi", script)]);
+        folder.run(&["test", ".", "--update"]).expect(2, message);
+        assert_eq!(folder.read("a.ugi"), "> isready\n");
+    }
+    Folder::with(&[("a.ugi", "> isready")]).run(&["test", "."]).expect(2, "expects nothing");
+    Folder::new().run(&["test", "."]).expect(2, "no .ugi scripts");
+    Folder::with(&[("a.ugi", PASSES)]).run(&["test", ".", "--engine", "./absent"]).expect(2, "absent was not found");
+}
+
+#[test]
+fn a_known_failure_must_fail() {
+    let folder = Folder::with(&[
+        ("known.ugi", "@xfail not yet\n> isready\n< yes"),
+        ("mended.ugi", &format!("@xfail old\n{PASSES}")),
+    ]);
+    folder.run(&["test", "known.ugi", "--update"]).expect(0, "1 known to fail");
+    assert!(folder.read("known.ugi").ends_with("< yes"));
+    folder.run(&["test", "mended.ugi"]).expect(1, "it passes, though marked @xfail");
+}
+
+#[test]
+fn update_records_answers_and_keeps_all_else() {
+    let cases = [
+        ("# why\n> isready\n\n> query result", "# why\n> isready\n< readyok\n\n> query result\n< response none\n"),
+        ("> query result\n< response draw\n< stale\n# end\n", "> query result\n< response none\n# end\n"),
+        (
+            "> query result\n> isready\n< old\n<   readyok\n",
+            "> query result\n> isready\n< response none\n<   readyok\n",
+        ),
+        ("> ugi\n* ugiok\n> isready\n", "> ugi\n* ugiok\n> isready\n< readyok\n"),
+        ("> query bag\n~ info .*\n", "> query bag\n~ info .*\n< response error\n"),
+        (
+            "> query bag\n~ response .*\n",
+            "> query bag\n< info string error bad-argument: only Trek has a score and a bag, and the game is two-hard\n~ response .*\n",
+        ),
+        (
+            "> go depth 6 searchmoves c3\n> query p1turn\n> quit\n",
+            "> go depth 6 searchmoves c3\n< bestmove c3\n> query p1turn\n< response true\n> quit\n",
+        ),
+        (
+            "> go infinite\n* info depth 3 .*\n> isready\n> stop\n",
+            "> go infinite\n* info depth 3 .*\n> isready\n< readyok\n> stop\n~ bestmove \\S+\n",
+        ),
+        (
+            "> go depth 50\n> stop\n> go movetime 5\n",
+            "> go depth 50\n> stop\n~ bestmove \\S+\n> go movetime 5\n~ bestmove \\S+\n",
+        ),
+    ];
+    for (before, after) in cases {
+        assert_eq!(updated(before), after);
+    }
+}
+
+#[test]
+fn update_writes_nothing_after_a_crash_or_a_time_out() {
+    for fault in ["crash", "hang", "exit-1", "silent"] {
+        let folder = Folder::with(&[("a.ugi", "> isready\n> go\n")]);
+        folder
+            .run(&["test", ".", "--update", "--timeout", "0.5", "--engine", &mock(), "--arg", fault])
+            .expect(1, "FAIL");
+        assert_eq!(folder.read("a.ugi"), "> isready\n> go\n");
+    }
+}
+
+#[test]
+fn a_script_saved_on_windows_runs_and_keeps_its_form() {
+    let (before, after) = ("# café\r\n> isready \r\n", "# café\r\n> isready \r\n< readyok\r\n");
+    let ansi = |text: &str| text.chars().map(|c| c as u8).collect();
+    let forms: [fn(&str) -> Vec<u8>; 4] = [|text| text.into(), |text| format!("\u{feff}{text}").into(), utf16, ansi];
+    for form in forms {
+        let folder = Folder::new();
+        folder.write("é.UGI", form(before));
+        folder.run(&["test", ".", "--update"]).expect(0, "1 updated");
+        assert_eq!(fs::read(folder.path("é.UGI")).unwrap(), form(after));
+    }
+}
+
+#[test]
+fn junit_and_json_hold_any_text_as_text() {
+    let nasty = "]]></failure> & \"<b>\" \u{1}\u{ffff}";
+    let folder = Folder::with(&[("a&b.ugi", &format!("> isready\n< {nasty}")), ("b.ugi", "> isready\n* readyok")]);
+    let json =
+        folder.run(&["test", ".", "--json", "--junit", "out/r.xml", "--engine", &mock(), "--arg", "untidy"]).json(1);
+    assert_eq!((&json["passed"], &json["failed"], &json["scripts"][0]["line"]), (&1.into(), &1.into(), &2.into()));
+    let xml = folder.read("out/r.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let failures: Vec<_> = document.descendants().filter(|node| node.has_tag_name("failure")).collect();
+    let text = failures[0].text().unwrap();
+    assert!(failures.len() == 1 && text.contains("]]></failure> & \"<b>\"") && text.contains("<engine> &"), "{text}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn neither_an_engine_nor_its_child_outlives_the_run() {
+    let folder = Folder::with(&[("a.ugi", "> isready\n< readyok\n> go\n< bestmove b2")]);
+    folder
+        .run(&["test", ".", "--timeout", "1", "--engine", &mock(), "--arg", "parent", "--arg", "pids"])
+        .expect(1, "timed out");
+    folder.await_deaths("pids");
+}
