@@ -5,9 +5,14 @@ use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Prints a result. A reader that has gone away, such as `head`, is no error.
+/// Prints a result.
 pub fn print(text: impl Display) -> io::Result<()> {
-    match writeln!(io::stdout().lock(), "{text}") {
+    unless_reader_left(writeln!(io::stdout().lock(), "{text}"))
+}
+
+/// A reader that has gone away, such as `head`, is no error.
+pub fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
+    match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
@@ -16,6 +21,10 @@ pub fn print(text: impl Display) -> io::Result<()> {
 /// Prints on standard error, where a failure has nowhere to be told.
 pub fn notice(text: impl Display) {
     writeln!(io::stderr().lock(), "{text}").ok();
+}
+
+pub fn warn(text: impl Display) {
+    notice(format!("warning: {text}"));
 }
 
 #[derive(Clone, Copy)]

@@ -37,6 +37,8 @@ mod interrupt;
 #[cfg(feature = "tools")]
 mod script;
 #[cfg(feature = "tools")]
+mod tournament;
+#[cfg(feature = "tools")]
 mod train;
 
 static TUNE: std::sync::LazyLock<Vec<Option<i32>>> = std::sync::LazyLock::new(|| {

@@ -1,12 +1,13 @@
-//! Finds positions that engines get wrong, in seeded random games, so that any rule set has them.
+//! Positions that engines get wrong, mostly found in seeded random games, so that any rule set has them.
 
 use crate::game::trek::Terrain;
-use crate::game::{Game, Move, Reason, RuleSet, Setup, Side, two};
+use crate::game::{Game, Move, RuleSet, Setup, Side, two};
 use crate::random::Random;
 
 const GAMES_TO_SEARCH: u64 = 3000;
 
-/// Plays at random until `wanted` holds or the game ends. Trek's players light fires when they can.
+/// Plays at random until `wanted` holds or the game ends. Trek's players light fires when they can,
+/// or few games would use them all.
 pub fn random_game(rule_set: RuleSet, seed: u64, wanted: impl Fn(&Game) -> bool) -> Game {
     let mut random = Random::new(seed);
     let mut game = Game::start(Setup::new(rule_set).with_seed(random.word()));
@@ -27,8 +28,13 @@ fn find(rule_set: RuleSet, wanted: fn(&Game) -> bool) -> Vec<Game> {
     (0..GAMES_TO_SEARCH).map(|seed| random_game(rule_set, seed, wanted)).filter(wanted).take(4).collect()
 }
 
-fn shows_both_lines(game: &Game) -> bool {
-    game.outcome().is_some_and(|outcome| outcome.reason() == Reason::BothLines)
+/// Too rare in random games to be found there. Each side is the mover in one.
+fn both_lines(rule_set: RuleSet) -> Vec<Game> {
+    let game = |turn: Side| {
+        let mut game = Game::from_fen(Setup::new(rule_set), &format!("5/1xxx1/1ooo1/5/5 b3 {turn} 1 1 8")).ok()?;
+        game.play_all("@c3").ok().map(|()| game)
+    };
+    Side::BOTH.into_iter().filter_map(game).collect()
 }
 
 fn is_well_under_way(game: &Game) -> bool {
@@ -44,20 +50,25 @@ fn is_enclosed(game: &Game) -> bool {
     })
 }
 
-fn must_move_a_fire(game: &Game) -> bool {
-    let moves = game.trek().map(|position| position.legal_moves()).unwrap_or_default();
-    !moves.is_empty() && moves.iter().all(|mv| mv.fire_from().is_some())
+/// Also too rare: the only open square makes a line, and all six fires are out.
+fn forced_fire_moves(rule_set: RuleSet) -> Vec<Game> {
+    let game = |side: Side| {
+        let fires: String = (0..6).map(|x| format!("{side}d@{x},0*/")).collect();
+        let fen = format!("{fires}{side}f@6,0/{side}g@7,0/{0}f@7,1/{0}m@7,-1 {side} g", !side);
+        Game::from_fen(Setup::new(rule_set), &fen).ok()
+    };
+    Side::BOTH.into_iter().filter_map(game).collect()
 }
 
 /// The kinds of hard position that a rule set has, each with some examples.
 pub fn hard_positions(rule_set: RuleSet) -> Vec<(&'static str, Vec<Game>)> {
     let game = Game::start(Setup::new(rule_set));
-    let Some(trek) = game.trek() else { return vec![("both lines at once", find(rule_set, shows_both_lines))] };
+    let Some(trek) = game.trek() else { return vec![("both lines at once", both_lines(rule_set))] };
     let mut kinds = vec![
         ("draws written out", find(rule_set, is_well_under_way)),
         ("an enclosed terrain", find(rule_set, is_enclosed)),
     ];
-    kinds.extend(trek.rules().fires_move.then(|| ("a forced fire move", find(rule_set, must_move_a_fire))));
+    kinds.extend(trek.rules().fires_move.then(|| ("a forced fire move", forced_fire_moves(rule_set))));
     kinds
 }
 
@@ -101,6 +112,8 @@ mod tests {
         for rule_set in RuleSet::all() {
             for (kind, games) in hard_positions(rule_set) {
                 assert!(!games.is_empty(), "{rule_set}: {kind}");
+ let moves_fire = |game: &Game| game.legal_moves().iter().all(|mv| mv.to_string().contains(':'));
+ assert!(kind != "a forced fire move" || games.iter().all(moves_fire));
             }
             let bars = !rule_set.is_trek() && rule_set.name() != "two-berkeley";
             assert_eq!(!barred_positions(rule_set).is_empty(), bars, "{rule_set}");

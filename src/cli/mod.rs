@@ -1,8 +1,12 @@
 //! The command line: a file for each subcommand's arguments. Not part of the library's interface.
 
+mod book;
 mod check;
 mod engine;
+mod replay;
+mod report;
 mod test;
+mod tournament;
 mod train;
 
 use std::fmt::Display;
@@ -31,6 +35,10 @@ struct Cli {
 enum Tool {
     Test(test::Args),
     Check(check::Args),
+    Match(Box<tournament::Args>),
+    Report(report::Args),
+    Book(book::Args),
+    Replay(replay::Args),
     /// Kills the engines of a host that has died; hosts start it themselves
     #[command(hide = true)]
     Reap,
@@ -61,6 +69,7 @@ enum Status {
     Ok = 0,
     Failed = 1,
     CouldNotRun = 2,
+    NoVerdict = 3,
     Interrupted = interrupt::EXIT_STATUS as isize,
 }
 
@@ -72,6 +81,10 @@ pub fn run() -> ExitCode {
         None => cli.engine.run(),
         Some(Tool::Test(args)) => hosting(|| args.run()),
         Some(Tool::Check(args)) => hosting(|| args.run()),
+        Some(Tool::Match(args)) => hosting(|| args.run()),
+        Some(Tool::Report(args)) => args.run(),
+        Some(Tool::Book(args)) => args.run(),
+        Some(Tool::Replay(args)) => args.run(),
         Some(Tool::Reap) => {
             client::reap();
             Ok(Status::Ok)
@@ -97,7 +110,9 @@ fn start_logging() {
 fn hosting(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
     interrupt::catch();
     let _reaper = Reaper::start("reap").context("cannot start the process that cleans up after engines")?;
-    run()
+    let result = run();
+    // Whatever failed because of an interruption is not worth reporting.
+    if interrupt::requested() { Ok(Status::Interrupted) } else { result }
 }
 
 /// Prints a result as text or as JSON.

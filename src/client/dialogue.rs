@@ -116,7 +116,7 @@ impl Engine {
             engine.close_input();
         }
         for mut engine in engines {
- engine.exit_status(deadline).ok();
-}
+            engine.exit_status(deadline).ok();
+        }
     }
 }

@@ -153,6 +153,10 @@ impl Engine {
         self.transcript.evidence(count)
     }
 
+    pub fn forget_conversation(&mut self) {
+        self.transcript.forget_conversation();
+    }
+
     fn gone(&mut self) -> Failure {
         match self.exit_status(Deadline::after(4 * GLANCE)) {
             Err(Failure::Interrupted) => Failure::Interrupted,

@@ -27,6 +27,11 @@ impl Transcript {
         }
     }
 
+    pub(super) fn forget_conversation(&mut self) {
+        self.lines.clear();
+        self.bytes = 0;
+    }
+
     pub(super) fn record_errors(&mut self, bytes: &[u8]) {
         self.errors.extend(&bytes[bytes.len().saturating_sub(MOST_ERROR_BYTES)..]);
         self.errors.drain(..self.errors.len().saturating_sub(MOST_ERROR_BYTES));

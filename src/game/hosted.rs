@@ -94,6 +94,15 @@ impl Game {
         Self { setup, play: Play::Trek(Box::new(trek::Record::new(position, setup.seed))) }
     }
 
+    /// The same game, with its later tiles dealt from another seed.
+    pub(crate) fn dealing_from(mut self, seed: u64) -> Self {
+        self.setup.seed = seed;
+        if let Play::Trek(record) = &mut self.play {
+            record.seed = seed;
+        }
+        self
+    }
+
     pub(crate) fn in_play(&self) -> &Play {
         &self.play
     }

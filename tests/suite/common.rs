@@ -66,11 +66,6 @@ pub fn best_moves(lines: &[String]) -> Vec<&str> {
     lines.iter().filter_map(|line| line.strip_prefix("bestmove ")).collect()
 }
 
-pub fn without_search_info(mut lines: Vec<String>) -> Vec<String> {
-    lines.retain(|line| !line.starts_with("info") || line.starts_with("info string"));
-    lines
-}
-
 pub struct Engine {
     pub child: Child,
     input: Option<ChildStdin>,
@@ -145,6 +140,22 @@ pub fn example(name: &str) -> String {
     path.display().to_string()
 }
 
+/// Whether a program that a test needs works here. If not, the test says that it is left out; in CI, it fails.
+pub fn has_program(program: &str, args: &[&str]) -> bool {
+    let found = Command::new(program).args(args).output().is_ok_and(|output| output.status.success());
+    if !found {
+        let test = thread::current().name().unwrap_or_default().to_owned();
+        assert!(std::env::var_os("TICTAC_TEST_ALL").is_none(), "{test} needs {program}");
+        // Written directly, since the harness hides what a passing test prints.
+        writeln!(std::io::stderr(), "left out: {test}, which needs {program} {}", args.join(" ")).unwrap();
+    }
+    found
+}
+
+pub fn has_python() -> bool {
+    has_program("python3", &["-c", "import sys; assert sys.version_info >= (3, 10)"])
+}
+
 pub fn mock() -> String {
     example("mock-engine")
 }
@@ -186,6 +197,11 @@ impl Folder {
         let output = self.command(args).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { status: output.status.code(), stdout, stderr }
+    }
+
+    /// Runs a command line whose arguments hold no spaces.
+    pub fn line(&self, line: &str) -> Run {
+        self.run(&line.split(' ').collect::<Vec<_>>())
     }
 
     /// Waits until the processes listed in a file are gone.

@@ -5,6 +5,8 @@ mod common;
 mod engine;
 mod properties;
 mod reference;
+mod run_folder;
 mod scripts;
 mod search;
+mod tournament;
 mod vectors;

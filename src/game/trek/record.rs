@@ -8,7 +8,7 @@ pub struct Record {
     position: Position,
     /// Each move with the position that it was made from.
     history: Vec<(Position, Move)>,
-    seed: u64,
+    pub seed: u64,
 }
 
 impl Record {

@@ -74,6 +74,9 @@ const CELLS: usize = 1024;
 /// One step along each of the four lines through a cell; the last two are diagonal.
 pub const STEPS: [Cell; 4] = [1, ROW, ROW + 1, ROW - 1];
 
+/// The steps to the squares that share an edge.
+pub const EDGES: [(i8, i8); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+
 /// What a cell holds: 0 if no tile, else its side's mark, with `FIRE` if it bears one.
 pub type Mark = u8;
 pub const FIRE: Mark = 4;
@@ -116,9 +119,21 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn slot_at(&self, cell: Cell) -> Option<usize> {
+    fn slot_at(&self, cell: Cell) -> Option<usize> {
         let raw = self.raw(cell);
         (raw & SLOT != 0).then_some(usize::from(raw & 63))
+    }
+
+    /// The cell's slot as a set, which is empty if it has none.
+    #[inline(always)]
+    pub fn slot_bit(&self, cell: Cell) -> u64 {
+        u64::from(self.raw(cell) / SLOT) << (self.raw(cell) & 63)
+    }
+
+    /// Whether a cell is empty and shares no edge with a tile.
+    #[inline(always)]
+    pub fn is_remote(&self, cell: Cell) -> bool {
+        self.raw(cell) == 0
     }
 
     /// As `slot_at`, for a square that may be so far off that it wraps onto another.
@@ -174,7 +189,7 @@ impl Table {
         for beside in &mut self.beside {
             *beside &= self.frontier;
         }
-        for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
+        for (dx, dy) in EDGES {
             let next = Square::new(square.x + dx, square.y + dy);
             if self.raw(next.cell()) == 0 {
                 // 26 joined tiles have at most 54 such squares, so a slot is always free.

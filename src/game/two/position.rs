@@ -53,6 +53,10 @@ impl Position {
         Self { pieces: [0; 2], reserves: [USUAL_PIECES; 2], grid, size, turn: Side::X, ply: 0, rules }
     }
 
+    pub(crate) fn at_ply_zero(self) -> Self {
+        Self { ply: 0, ..self }
+    }
+
     /// The board's width, 3 to 8.
     pub fn size(&self) -> u8 {
         self.size

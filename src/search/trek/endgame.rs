@@ -2,16 +2,19 @@
 //! draw's outcomes simply add up, and nothing is rounded.
 
 use super::judge::Candidate;
+use super::last_tiles::{gain, mover_wins};
 use super::network::CERTAIN;
-use super::node::Node;
 use super::tree::{Kind, Tree, code, promote};
-use crate::bits::ones;
+use crate::cpu::accelerated;
 use crate::game::trek::{Bag, Terrain};
 use crate::search::control::{Meter, Stopped};
 use crate::search::transpositions::{Bound, Entry, MAX_VALUE};
 
 /// With fewer tiles left than this, asking the network to order the moves costs more than it saves.
 const NETWORK_ORDERS_FROM: usize = 6;
+
+/// With fewer tiles left than this, Star2's probing costs more than it saves.
+const PROBES_FROM: usize = 4;
 
 /// The number of distinct orders in which the tiles can be drawn.
 fn orders(bag: Bag) -> i64 {
@@ -23,25 +26,6 @@ fn orders(bag: Bag) -> i64 {
         }
     }
     orders
-}
-
-/// The lead that the mover gains by a tile on this slot, before any fire is given up for it.
-#[inline(always)]
-fn gain(node: &Node, slot: usize, can_light: bool) -> (i16, bool) {
-    let (sight, side) = (node.sights()[slot], node.position.turn());
-    let lights = can_light & sight.makes_line(side);
-    (sight.smothering(side) + i16::from(lights) * sight.empties(), lights)
-}
-
-/// Whether the last tile wins for the mover, if no fire has to move.
-fn last_tile_wins(node: &Node, terrain: Terrain) -> bool {
-    let (position, side) = (&node.position, node.position.turn());
-    let lead = i16::from(position.points(side)) - i16::from(position.points(!side));
-    let more_fires = position.fires(side).len() as i16 - position.fires(!side).len() as i16;
-    ones(position.table().open_to(terrain)).any(|slot| {
-        let (gain, lights) = gain(node, slot, !position.all_fires_out(side));
-        (lead + gain, more_fires + i16::from(lights)) > (0, 0)
-    })
 }
 
 impl Tree<'_> {
@@ -66,18 +50,33 @@ impl Tree<'_> {
         if let Some(outcome) = position.outcome() {
             return Ok(if outcome.winner() == Some(position.turn()) { all } else { 0 });
         }
-        let bag = position.unlaid();
-        let (mut wins, mut untried) = (0, all);
-        for terrain in self.draws(ply) {
-            if wins >= beta {
-                return Ok(wins);
+        let (bag, draws) = (position.unlaid(), self.draws(ply));
+        let share = |terrain| all * i64::from(bag.count(terrain)) / i64::from(bag.total());
+        // What each draw is known to win at least. The best-looking moves alone often reach `beta`.
+        let mut least = [0; 5];
+        if beta < all && usize::from(bag.total()) >= crate::tune(13, PROBES_FROM as i32) as usize {
+            for &terrain in &draws {
+                let (share, missing) = (share(terrain), beta - least.iter().sum::<i64>());
+                least[terrain.index()] =
+                    self.wins_with_tile(meter, ply, terrain, share, (0, missing.min(share)), true)?;
+                if least[terrain.index()] >= missing {
+                    return Ok(least.iter().sum());
+                }
+            }
+        }
+        let (mut wins, mut untried, mut untried_least) = (0, all, least.iter().sum::<i64>());
+        for terrain in draws {
+            if wins + untried_least >= beta {
+                return Ok(wins + untried_least);
             } else if wins + untried <= alpha {
                 return Ok(wins + untried);
             }
-            let share = all * i64::from(bag.count(terrain)) / i64::from(bag.total());
-            untried -= share;
-            let (low, high) = (alpha - wins - untried, beta - wins);
-            let value = self.wins_with_tile(meter, ply, terrain, share, (low.max(0), high.min(share)))?;
+            let (share, known) = (share(terrain), least[terrain.index()]);
+            (untried, untried_least) = (untried - share, untried_least - known);
+            let (low, high) = (alpha - wins - untried, beta - wins - untried_least);
+            let window = (low.max(known), high.min(share));
+            let value =
+                if known == share { known } else { self.wins_with_tile(meter, ply, terrain, share, window, false)? };
             wins += value;
             if value <= low {
                 return Ok(wins + untried);
@@ -86,6 +85,7 @@ impl Tree<'_> {
         Ok(wins)
     }
 
+    /// With `probing`, only the first move is tried, and the result is a lower bound.
     fn wins_with_tile(
         &mut self,
         meter: &mut Meter,
@@ -93,16 +93,24 @@ impl Tree<'_> {
         terrain: Terrain,
         all: i64,
         (alpha, beta): (i64, i64),
+        probing: bool,
     ) -> Result<i64, Stopped> {
         meter.count_node()?;
         let node = &self.nodes[ply];
         let left = node.position.tiles_left();
-        if left == 1 && !node.position.must_move_fires() {
-            return Ok(last_tile_wins(node, terrain).into());
+        if left == 2
+            && let Some(wins) = accelerated(
+                #[inline(always)]
+                || mover_wins(node, terrain),
+            )
+        {
+            return Ok(wins.into());
         }
         let key = (left > 2 && all < MAX_VALUE.into()).then(|| self.key(node, terrain, Kind::Exact));
         let entry = key.and_then(|key| self.transpositions.probe(key));
-        if let Some(entry) = entry.filter(|entry| entry.bound.settles(entry.value.into(), alpha, beta)) {
+        if let Some(entry) = entry.filter(|entry| {
+            entry.bound.settles(entry.value.into(), alpha, beta) || probing && entry.bound == Bound::Lower
+        }) {
             return Ok(entry.value.into());
         }
 
@@ -115,14 +123,18 @@ impl Tree<'_> {
             let wins = all - self.wins_before_draw(meter, ply + 1, all, (all - beta, all - alpha.max(best.0)))?;
             if wins > best.0 {
                 best = (wins, candidate);
-                if wins >= beta {
+                if wins >= beta || probing {
                     break;
                 }
             }
         }
         self.lists[ply] = candidates;
         if let Some(key) = key {
-            let bound = if best.0 == 0 || best.0 == all { Bound::Exact } else { Bound::of(best.0, alpha, beta) };
+            let bound = match best.0 {
+                wins if wins == all || wins == 0 && !probing => Bound::Exact,
+                _ if probing => Bound::Lower,
+                wins => Bound::of(wins, alpha, beta),
+            };
             self.transpositions
                 .store(key, Entry { value: best.0 as i32, mv: code(best.1.mv), depth: left as u8, bound });
         }
@@ -137,15 +149,13 @@ impl Tree<'_> {
         }
         candidates.clear();
         position.for_each_move(terrain, |slot, mv| {
-            let (gain, _) = gain(node, slot, !position.all_fires_out(side) || mv.fire_from().is_some());
-            let given_up = mv.fire_from().map_or(0, |from| position.worth(from).into());
             let sight = node.sights()[slot];
-            let denied = i16::from(sight.makes_line(!side)) * sight.empties();
-            candidates.push(Candidate {
-                mv,
-                slot,
-                logit: (4 * (gain - given_up) + 2 * denied + sight.pairs(side)).into(),
-            });
+            let brought = mv.fire_from().map_or(0, |from| sight.empties() - i16::from(position.worth(from)));
+            let denied = gain(position, !side, sight).0;
+            let promise = 4 * (gain(position, side, sight).0 + 16 * brought)
+                + crate::tune(14, 2) as i16 * denied
+                + crate::tune(15, 16) as i16 * sight.pairs(side);
+            candidates.push(Candidate { mv, slot, logit: promise.into() });
         });
         candidates.sort_by_key(|candidate| -candidate.logit);
     }

@@ -5,6 +5,7 @@ mod endgame;
 mod expectimax;
 pub mod features;
 pub mod judge;
+mod last_tiles;
 pub mod network;
 pub mod node;
 mod tree;

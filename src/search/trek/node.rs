@@ -85,15 +85,16 @@ pub struct Node {
     /// Squares that touched a tile only at a corner when they came to complete a line.
     remote_lines: [i16; 24],
     remote_count: u8,
-    pub key: u64,
+    /// A hash of the tiles without their terrains, of the fires, and of the side to move.
+    layout_key: u64,
+    /// For each terrain, a hash of where its tiles lie.
+    terrain_keys: [u64; 5],
 }
 
-fn tile_key(square: Square, side: Side, terrain: Terrain) -> u64 {
-    mix(((square.cell() << 5) + 8 * side as i32 + terrain as i32 + 1) as u64)
-}
-
-fn fire_key(square: Square) -> u64 {
-    mix(((square.cell() << 5) + 16) as u64)
+/// `what` is a side's mark, `FIRE`, or 8 and up for a terrain.
+#[inline(always)]
+fn square_key(square: Square, what: u8) -> u64 {
+    mix(((square.cell() << 5) + Cell::from(what)) as u64)
 }
 
 const TURN_KEY: u64 = mix(31);
@@ -103,12 +104,17 @@ impl Node {
         // Laid out afresh, so that the order of the moves does not depend on how the game came here.
         let tiles = position.tiles();
         let position = Position::from_tiles(position.rules(), tiles.clone(), position.turn()).unwrap_or(*position);
-        let key = if position.turn() == Side::X { 0 } else { TURN_KEY };
-        let mut node = Self { position, sights: [Sight(0); 64], remote_lines: [0; 24], remote_count: 0, key };
+        let layout_key = if position.turn() == Side::X { 0 } else { TURN_KEY };
+        let mut node = Self {
+            position,
+            sights: [Sight(0); 64],
+            remote_lines: [0; 24],
+            remote_count: 0,
+            layout_key,
+            terrain_keys: [0; 5],
+        };
         for tile in tiles {
-            node.key ^= tile_key(tile.square(), tile.side(), tile.terrain());
-            node.key ^= if tile.has_fire() { fire_key(tile.square()) } else { 0 };
-            node.look_around(tile.square().cell());
+            node.notice(tile.square(), tile.side(), tile.terrain());
         }
         node
     }
@@ -119,28 +125,50 @@ impl Node {
         *self = *parent;
         let square = parent.position.table().square(slot);
         self.position.lay(slot, terrain, fire_from);
-        self.key ^= TURN_KEY ^ tile_key(square, parent.position.turn(), terrain);
-        if self.position.table().mark(square.cell()) & FIRE != 0 {
-            self.key ^= fire_key(square);
-        }
-        self.look_around(square.cell());
+        self.layout_key ^= TURN_KEY;
+        self.notice(square, parent.position.turn(), terrain);
         if let Some(from) = fire_from {
-            self.key ^= fire_key(from);
+            self.layout_key ^= square_key(from, FIRE);
             self.look_around(from.cell());
         }
+    }
+
+    /// Takes in a tile that is on the table.
+    #[inline(always)]
+    fn notice(&mut self, square: Square, side: Side, terrain: Terrain) {
+        self.layout_key ^= square_key(square, mark_of(side));
+        self.terrain_keys[terrain.index()] ^= square_key(square, 8 + terrain as u8);
+        if self.position.table().mark(square.cell()) & FIRE != 0 {
+            self.layout_key ^= square_key(square, FIRE);
+        }
+        self.look_around(square.cell());
+    }
+
+    /// Where a terrain lies stops mattering once it is all laid, unless it is a lake. Leaving it out
+    /// makes many endgames one.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        let matters = |terrain: &Terrain| *terrain == Terrain::Lake || self.position.unlaid().count(*terrain) > 0;
+        Terrain::ALL
+            .into_iter()
+            .filter(matters)
+            .fold(self.layout_key, |key, terrain| key ^ self.terrain_keys[terrain.index()])
     }
 
     /// Renews the sights that include a cell.
     #[inline(always)]
     fn look_around(&mut self, changed: Cell) {
         let mut slots = 0;
-        for (line, step) in STEPS.into_iter().enumerate() {
+        for step in STEPS {
             for distance in [-2, -1, 1, 2] {
-                let cell = changed + distance * step;
-                let slot = self.position.table().slot_at(cell);
-                slots |= u64::from(slot.is_some()) << slot.unwrap_or(0);
-                if line >= 2 && slot.is_none() && self.position.table().mark(cell) == 0 {
-                    self.note_remote_line(cell, step);
+                slots |= self.position.table().slot_bit(changed + distance * step);
+            }
+        }
+        let own_pairs = 15 << (PAIRS + 4 * u32::from(self.position.table().mark(changed) & mark_of(Side::O) != 0));
+        for step in [STEPS[2], STEPS[3]] {
+            if self.look_along(changed, step) & own_pairs != 0 {
+                for distance in [-2, -1, 1, 2] {
+                    self.note_remote_line(changed + distance * step, step);
                 }
             }
         }
@@ -152,7 +180,8 @@ impl Node {
     #[inline(always)]
     fn note_remote_line(&mut self, cell: Cell, step: Cell) {
         let count = usize::from(self.remote_count);
-        let completes_line = self.look_along(cell, step) & (0xff << LINES) != 0;
+        let completes_line =
+            self.position.table().is_remote(cell) && self.look_along(cell, step) & (0xff << LINES) != 0;
         if completes_line && count < self.remote_lines.len() && !self.remote_lines[..count].contains(&(cell as i16)) {
             self.remote_lines[count] = cell as i16;
             self.remote_count += 1;
@@ -167,12 +196,14 @@ impl Node {
     }
 
     #[inline(always)]
-    fn look_from(&self, cell: Cell) -> Sight {
-        let mut sight = 0;
-        for step in STEPS {
-            sight += self.look_along(cell, step);
-        }
-        Sight(sight)
+    pub fn look_from(&self, cell: Cell) -> Sight {
+        let [first, second, third, fourth] = STEPS;
+        Sight(
+            self.look_along(cell, first)
+                + self.look_along(cell, second)
+                + self.look_along(cell, third)
+                + self.look_along(cell, fourth),
+        )
     }
 
     #[inline(always)]
@@ -184,9 +215,8 @@ impl Node {
     #[inline(always)]
     pub fn for_each_remote_sight(&self, mut visit: impl FnMut(Sight)) {
         for &cell in &self.remote_lines[..self.remote_count.into()] {
-            let (table, cell) = (self.position.table(), Cell::from(cell));
-            if table.slot_at(cell).is_none() && table.mark(cell) == 0 {
-                visit(self.look_from(cell));
+            if self.position.table().is_remote(cell.into()) {
+                visit(self.look_from(cell.into()));
             }
         }
     }

@@ -39,7 +39,7 @@ impl<'a> Tree<'a> {
 
     /// The key of a node with this tile in hand.
     pub fn key(&self, node: &Node, terrain: Terrain, kind: Kind) -> u64 {
-        node.key ^ mix(self.salt + 8 * kind as u64 + terrain as u64)
+        node.key() ^ mix(self.salt + 8 * kind as u64 + terrain as u64)
     }
 
     /// Makes a move of the node at `ply`, into the next one.
@@ -62,8 +62,10 @@ impl<'a> Tree<'a> {
 }
 
 pub fn likeliest_first(bag: Bag) -> ArrayVec<Terrain, 5> {
-    let mut draws: ArrayVec<Terrain, 5> = bag.terrains().collect();
-    draws.sort_by_key(|&terrain| std::cmp::Reverse(bag.count(terrain)));
+    let mut draws = ArrayVec::<Terrain, 5>::new();
+    for terrain in bag.terrains() {
+        draws.insert(draws.iter().take_while(|&&other| bag.count(other) >= bag.count(terrain)).count(), terrain);
+    }
     draws
 }
 

@@ -1,0 +1,37 @@
+//! `tictac replay`.
+
+use std::path::PathBuf;
+
+use super::Status;
+use crate::console;
+use crate::tournament::folder::Folder;
+use crate::tournament::replay::Replay;
+
+/// Show a stored game move by move, or print it as a regression script
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tictac replay runs/first 17 --script > lost.ugi")]
+pub struct Args {
+    /// A run's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The game's id, from 1
+    id: u64,
+    /// Print a script for tictac test
+    #[arg(long, conflicts_with = "json")]
+    script: bool,
+    /// Print the game as it is stored
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let replay = Replay::find(&Folder::new(&self.folder), self.id)?;
+        console::print(match (self.script, self.json) {
+            (true, _) => replay.as_script()?,
+            (_, true) => serde_json::to_string(&replay.record)?,
+            _ => replay.as_text()?,
+        })?;
+        Ok(Status::Ok)
+    }
+}

@@ -1,0 +1,94 @@
+//! `tictac report`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use serde::Serialize;
+
+use super::{Status, show};
+use crate::console;
+use crate::tournament::folder::Folder;
+use crate::tournament::report::{self, Stats, Summary};
+use crate::tournament::statistics::{Pentanomial, Sprt, Verdict};
+
+/// Summarise a run, or merge its shards
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  tictac report runs/big/shard-* --sprt elo0=0 elo1=10 --html big.html
+  tictac report --counts 12,48,110,61,19")]
+pub struct Args {
+    /// A run's folder, or those of its shards
+    #[arg(value_name = "DIR", required_unless_present = "counts", conflicts_with = "counts")]
+    folders: Vec<PathBuf>,
+    /// Compute from the numbers of pairs that scored 0, 0.5, 1, 1.5 and 2 points
+    #[arg(long, value_name = "LL,LD,DD,WD,WW", value_parser = parse_counts)]
+    counts: Option<Pentanomial>,
+    /// Test as match does: elo0=E elo1=E [alpha=A] [beta=B] [model=M] [default: the run's own]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    sprt: Vec<String>,
+    /// Also write the report as a web page
+    #[arg(long, value_name = "FILE", conflicts_with = "counts")]
+    html: Option<PathBuf>,
+    /// Also write all the games as PGN
+    #[arg(long, value_name = "FILE", conflicts_with = "counts")]
+    pgn: Option<PathBuf>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Counted {
+    games: u64,
+    standings: [(); 0],
+    stats: Stats,
+}
+
+impl fmt::Display for Counted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}\n{}", console::count(self.games, "game"), self.stats)
+    }
+}
+
+fn parse_counts(text: &str) -> Result<Pentanomial, &'static str> {
+    let counts =
+        text.split(',').map(|count| count.trim().parse().ok().filter(|&count: &u64| count <= 1_000_000_000_000));
+    let counts = counts.collect::<Option<Vec<u64>>>().and_then(|counts| counts.try_into().ok());
+    counts.ok_or("give five whole numbers of up to 10^12, such as 12,48,110,61,19")
+}
+
+pub fn parse_sprt(words: &[String]) -> anyhow::Result<Option<Sprt>> {
+    (!words.is_empty()).then(|| Sprt::from_words(words).map_err(|why| anyhow!("--sprt: {why}"))).transpose()
+}
+
+fn status_of(stats: Option<&Stats>) -> Status {
+    match stats.filter(|stats| stats.sprt.is_some()).map(|stats| stats.verdict) {
+        None | Some(Some(Verdict::H1)) => Status::Ok,
+        Some(Some(Verdict::H0)) => Status::Failed,
+        Some(None) => Status::NoVerdict,
+    }
+}
+
+/// Prints a summary and its warnings.
+pub fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> {
+    show(summary, json)?;
+    summary.warnings.iter().for_each(console::warn);
+    Ok(status_of(summary.stats.as_ref()))
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let sprt = parse_sprt(&self.sprt)?;
+        if let Some(counts) = self.counts {
+            let counted =
+                Counted { games: 2 * counts.iter().sum::<u64>(), standings: [], stats: Stats::of_counts(counts, sprt) };
+            return show(&counted, self.json).map(|()| status_of(Some(&counted.stats)));
+        }
+        let folders: Vec<Folder> = self.folders.iter().map(|path| Folder::new(path)).collect();
+        let summary = report::merge(&folders, sprt, self.html.as_deref())?;
+        self.pgn.map(|path| report::write_pgn(&path, &folders)).transpose()?;
+        conclude(&summary, self.json)
+    }
+}

@@ -1,0 +1,86 @@
+//! A run's folder: what lies where, and the lock on it.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use super::journal::{self, End, GameRecord};
+use super::settings::Settings;
+use crate::files::{self, TextFile};
+
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn journal(&self) -> PathBuf {
+        self.0.join("games.jsonl")
+    }
+
+    fn settings_file(&self) -> PathBuf {
+        self.0.join("match.json")
+    }
+
+    /// Makes the folder, and holds it until the result is dropped or the process dies.
+    pub fn lock(&self) -> anyhow::Result<File> {
+        let context = || format!("cannot use {} as a run's folder", self.0.display());
+        let file =
+            fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join(".lock"))).with_context(context)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                bail!("another run is using {}; wait for it, or give another --out", self.0.display())
+            }
+            // Some network file systems have no locks.
+            Err(TryLockError::Error(error)) => log::warn!("{} cannot be locked: {error}", self.0.display()),
+            Ok(()) => {}
+        }
+        Ok(file)
+    }
+
+    pub fn has_run(&self) -> bool {
+        self.settings_file().exists() || self.journal().exists()
+    }
+
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let path = self.settings_file();
+        if !path.exists() {
+            bail!("{} is not a run's folder: it has no match.json", self.0.display());
+        }
+        Settings::from_json(&TextFile::read(&path)?.text).with_context(|| path.display().to_string())
+    }
+
+    pub fn store(&self, settings: &Settings) -> anyhow::Result<()> {
+        files::write_bytes(&self.settings_file(), (serde_json::to_string_pretty(settings)? + "\n").as_bytes())
+    }
+
+    pub fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+        journal::read(&self.journal(), visit)
+    }
+
+    /// As `games`, and tells the user of a torn last line.
+    pub fn load(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+        let end = self.games(visit)?;
+        if let Some(line) = end.torn_line {
+            let journal = self.journal();
+            crate::console::warn(format!(
+                "{}:{line}: the last line is torn; its game is played again when the run goes on",
+                journal.display()
+            ));
+        }
+        Ok(end)
+    }
+
+    /// Keeps what led to a forfeit, and returns the file's name within the folder.
+    pub fn keep_forfeit(&self, id: u64, text: &str) -> anyhow::Result<String> {
+        let name = format!("forfeits/{id}.log");
+        let written = fs::create_dir_all(self.0.join("forfeits")).and_then(|()| fs::write(self.0.join(&name), text));
+        written.with_context(|| format!("cannot write {}", self.0.join(&name).display())).map(|()| name)
+    }
+}

@@ -1,0 +1,165 @@
+//! `games.jsonl`: a line for each finished game, and the only record of them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use serde::{Deserialize, Serialize};
+
+use super::settings::by_name;
+use crate::game::{RuleSet, Side};
+
+/// A game at the largest move limit takes about a quarter of this.
+const LONGEST_LINE: u64 = 32 << 20;
+/// Killing the program loses nothing; a power cut loses at most this much, which is then played again.
+const SYNC_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GameResult {
+    P1Win,
+    P2Win,
+    Draw,
+}
+
+impl GameResult {
+    pub fn won_by(winner: Option<Side>) -> Self {
+        winner.map_or(Self::Draw, |side| if side == Side::X { Self::P1Win } else { Self::P2Win })
+    }
+
+    pub fn half_points_of_x(self) -> u8 {
+        [2, 0, 1][self as usize]
+    }
+
+    pub fn as_pgn(self) -> &'static str {
+        ["1-0", "0-1", "1/2-1/2"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Score {
+    Cp(i64),
+    Mate(i64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Forfeit {
+    pub engine: String,
+    pub cause: String,
+    /// The file with the conversation, from the run's folder.
+    pub log: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GameRecord {
+    pub id: u64,
+    pub pair: u64,
+    #[serde(with = "by_name")]
+    pub game: RuleSet,
+    pub move_limit: u32,
+    pub x: String,
+    pub o: String,
+    pub fen: String,
+    /// Moves and draws.
+    pub moves: Vec<String>,
+    pub result: GameResult,
+    pub reason: String,
+    /// For each ply, in milliseconds; null for the book's.
+    pub times: Vec<Option<f64>>,
+    pub depths: Vec<Option<u64>>,
+    pub scores: Vec<Option<Score>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<Forfeit>,
+}
+
+/// Where the sound part of a journal ends.
+#[derive(Clone, Copy, Default)]
+pub struct End {
+    length: u64,
+    lacks_newline: bool,
+    /// The number of a last line that was cut short.
+    pub torn_line: Option<u64>,
+}
+
+/// Visits each game. A missing file has none.
+pub fn read(path: &Path, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+    match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(End::default()),
+        file => {
+            let file = file.with_context(|| format!("cannot read {}", path.display()))?;
+            read_from(BufReader::new(file), &path.display().to_string(), visit)
+        }
+    }
+}
+
+pub fn read_from(
+    mut input: impl BufRead,
+    name: &str,
+    mut visit: impl FnMut(GameRecord) -> anyhow::Result<()>,
+) -> anyhow::Result<End> {
+    let (mut end, mut line) = (End::default(), Vec::new());
+    for number in 1.. {
+        line.clear();
+        if (&mut input)
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)
+            .with_context(|| format!("cannot read {name}"))?
+            == 0
+        {
+            break;
+        }
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if !text.is_empty() && !text.starts_with(b"#") {
+            match serde_json::from_slice(text) {
+                Ok(game) => visit(game).with_context(|| format!("{name}:{number}"))?,
+                Err(error) if !error.is_data() && input.fill_buf()?.is_empty() => {
+                    return Ok(End { torn_line: Some(number), ..end });
+                }
+                Err(error) => {
+                    bail!("{name}:{number}: this is not a game ({error}); delete the line to have it played again")
+                }
+            }
+        }
+        end = End { length: end.length + line.len() as u64, lacks_newline: !line.ends_with(b"\n"), torn_line: None };
+    }
+    Ok(end)
+}
+
+pub struct Writer {
+    path: PathBuf,
+    file: File,
+    last_sync: Instant,
+    /// After a failed write the last line may be torn, so nothing must follow it.
+    broken: bool,
+}
+
+impl Writer {
+    /// Cuts off what is torn, and goes on from there.
+    pub fn open(path: PathBuf, end: End) -> anyhow::Result<Self> {
+        let open = || {
+            if end.torn_line.is_some() {
+                File::options().write(true).open(&path)?.set_len(end.length)?;
+            }
+            let mut file = File::options().append(true).create(true).open(&path)?;
+            file.write_all(if end.lacks_newline { b"\n" } else { b"" }).map(|()| file)
+        };
+        let file = open().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { path, file, last_sync: Instant::now(), broken: false })
+    }
+
+    pub fn append(&mut self, line: &[u8]) -> anyhow::Result<()> {
+        let written =
+            if self.broken { Err(io::Error::other("an earlier write failed")) } else { self.file.write_all(line) };
+        self.broken = written.is_err();
+        written.with_context(|| format!("cannot write {}", self.path.display()))?;
+        if self.last_sync.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> anyhow::Result<()> {
+        self.last_sync = Instant::now();
+        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}

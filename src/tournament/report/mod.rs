@@ -1,0 +1,45 @@
+//! What is made from the games: the summary, the web page and the PGN.
+
+mod html;
+mod pgn;
+mod plot;
+mod summary;
+mod text;
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+pub use html::write_html;
+pub use pgn::write_pgn;
+pub use summary::{Stats, Summary};
+pub use text::headline;
+
+use super::folder::Folder;
+use super::statistics::{Sequence, Sprt};
+use super::tally::Tally;
+
+/// Reads one run or its shards, counting no game twice. Without `sprt`, the run's own applies.
+pub fn merge(folders: &[Folder], sprt: Option<Sprt>, html: Option<&Path>) -> anyhow::Result<Summary> {
+    let all = folders.iter().map(Folder::settings).collect::<anyhow::Result<Vec<_>>>()?;
+    let mut settings = all.first().context("name a run's folder")?.clone();
+    for (folder, other) in folders.iter().zip(&all) {
+        let other_test = sprt.is_none() && other.sprt != settings.sprt;
+        if let Some(difference) = settings.difference(other).or(other_test.then(|| "the sprt differs".into())) {
+            bail!(
+                "{} and {} have different settings: {difference}",
+                folders[0].path().display(),
+                folder.path().display()
+            );
+        }
+    }
+    settings.sprt = sprt.or(settings.sprt);
+    settings.validate()?;
+
+    let mut tally = Tally::new(&settings, settings.sprt.map(Sequence::new), all.iter().map(|run| run.shard).collect());
+    for folder in folders {
+        folder.load(|game| tally.add(&game))?;
+    }
+    let summary = Summary::new(&settings, &tally);
+    html.map(|path| write_html(path, &settings, &tally, &summary)).transpose()?;
+    Ok(summary)
+}

@@ -1,0 +1,84 @@
+//! The start and the deal of each round, from a book or made as needed.
+
+use std::path::Path;
+
+use anyhow::{anyhow, ensure};
+
+use super::book::BookMaker;
+use super::settings::Settings;
+use crate::files::TextFile;
+use crate::game::{Game, Setup};
+use crate::protocol::Command;
+use crate::{random, text};
+
+/// A book's lines, each what would follow `position fen`, and each checked.
+pub struct Book(Vec<String>);
+
+/// The game that a book's line describes. Without `with_seed`, the setup's seed replaces the line's.
+pub fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game, String> {
+    const TREK_FIELDS_BEFORE_SEED: usize = 3;
+    let Ok(Command::Position(Some(mut fen), moves)) = format!("position fen {line}").parse() else {
+        return Err("it is not a FEN".into());
+    };
+    if !with_seed && setup.rule_set.is_trek() {
+        fen = text::join(text::words(&fen).take(TREK_FIELDS_BEFORE_SEED), " ");
+    }
+    let mut game = Game::from_fen(setup, &fen).map_err(|why| why.to_string())?;
+    game.play_all(&moves).map_err(|why| why.to_string())?;
+    game.outcome().map_or(Ok(game), |outcome| Err(format!("the game is over before it begins: {outcome}")))
+}
+
+impl Book {
+    pub fn read(path: &Path, setup: Setup) -> anyhow::Result<Self> {
+        let file = TextFile::read(path)?;
+        let checked = |(number, line): (usize, &str)| {
+            let line = line.split_once('#').map_or(line, |(before, _comment)| before);
+            let line = text::join(text::words(&text::plain(line)), " ");
+            game_of(&line, setup, true).map(|_| line).map_err(|why| anyhow!("{}:{number}: {why}", path.display()))
+        };
+        let lines: Vec<String> = file.meaningful_lines().map(checked).collect::<Result<_, _>>()?;
+        ensure!(!lines.is_empty(), "{} has no starts; tictac book makes some", path.display());
+        Ok(Self(lines))
+    }
+
+    pub fn lines(&self) -> &[String] {
+        &self.0
+    }
+}
+
+enum Source {
+    Book(Book),
+    /// With the number of starts made, and the last of them.
+    Made(Box<BookMaker>, u64, String),
+}
+
+pub struct Starts {
+    source: Source,
+    setup: Setup,
+    seed: u64,
+}
+
+impl Starts {
+    pub fn new(settings: &Settings, book: Option<Book>) -> Self {
+        let made = || Source::Made(Box::new(BookMaker::new(settings.game, settings.seed)), 0, String::new());
+        Self { source: book.map_or_else(made, Source::Book), setup: settings.setup(), seed: settings.seed }
+    }
+
+    /// Rounds must be asked for in rising order.
+    pub fn of_round(&mut self, round: u64) -> anyhow::Result<Game> {
+        let (line, first_pass) = match &mut self.source {
+            Source::Book(Book(lines)) => (&lines[(round % lines.len() as u64) as usize], round < lines.len() as u64),
+            Source::Made(maker, made, last) => {
+                while *made <= round {
+                    (*last, *made) = (maker.next_start(), *made + 1);
+                }
+                (&*last, true)
+            }
+        };
+        let deal = random::output(self.seed, round);
+        // If the line's moves fit only the deal that they were checked with, the new one begins after them.
+        game_of(line, self.setup.with_seed(deal), first_pass)
+            .or_else(|_| game_of(line, self.setup, true).map(|game| game.dealing_from(deal)))
+            .map_err(anyhow::Error::msg)
+    }
+}

@@ -1,0 +1,203 @@
+//! A run's folder loses nothing: resuming, shards, and `tictac report`.
+
+use std::process::{Child, Stdio};
+
+use serde_json::Value;
+
+use crate::common::*;
+use crate::tournament::{QUICK, games};
+
+const FIXED: &str = "--game trek --engine name=a depth=1 --engine name=b depth=2";
+
+fn ids(folder: &Folder) -> Vec<u64> {
+    games(folder, "run").iter().map(|game| game["id"].as_u64().unwrap()).collect()
+}
+
+fn untimed(mut games: Vec<Value>) -> Vec<Value> {
+    games.sort_by_key(|game| game["id"].as_u64());
+    games.iter_mut().for_each(|game| drop(game["times"].take()));
+    games
+}
+
+fn spawn(folder: &Folder, args: &[&str]) -> Child {
+    folder.command(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+#[test]
+fn killing_a_run_at_any_moment_loses_no_game_and_repeats_none() {
+    let (folder, command) =
+        (Folder::new(), format!("match --game trek --pairs 1500 --concurrency 2 --out run {QUICK}"));
+    for _ in 0..4 {
+        let before = folder.read("run/games.jsonl");
+        let mut run = spawn(&folder, &command.split(' ').collect::<Vec<_>>());
+        eventually("a game is stored", || {
+            folder.read("run/games.jsonl").len() > before.len() || run.try_wait().unwrap().is_some()
+        });
+        run.kill().and_then(|()| run.wait()).unwrap();
+        assert!(folder.read("run/games.jsonl").starts_with(&before[..before.rfind('\n').unwrap_or(0)]));
+    }
+    folder.line(&command).expect(0, "3000 games of trek");
+    assert_eq!(ids(&folder), (1..=3000).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_torn_line_is_reported_and_played_again() {
+    let (folder, command) = (Folder::new(), format!("match {FIXED} --out run --pairs"));
+    folder.line(&format!("{command} 2")).expect(0, "4 games");
+    let (whole, before) = (folder.read("run/games.jsonl"), untimed(games(&folder, "run")));
+    folder.write("run/games.jsonl", &whole[..whole.len() - 30]);
+    folder.line("report run").expect(0, "games.jsonl:4: the last line is torn").expect(0, "3 games");
+    folder.line(&format!("{command} 2")).expect(0, "torn");
+    assert_eq!(untimed(games(&folder, "run")), before);
+
+    folder.write("run/games.jsonl", whole.trim_end());
+    folder.line(&format!("{command} 3 --concurrency 2 --timeout 99")).expect(0, "Resuming after 4 games");
+    assert_eq!(ids(&folder), [1, 2, 3, 4, 5, 6]);
+
+    folder.write("run/games.jsonl", format!("{{\"id\": 1\n{whole}"));
+    folder.line(&format!("{command} 3")).expect(2, "games.jsonl:1: this is not a game");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_stops_the_run_and_costs_no_stored_game() {
+    let (folder, command) = (Folder::new(), format!("match --game trek --pairs 100 --concurrency 2 --out run {QUICK}"));
+    // A limit on file size fails a write half way, as a full disk does.
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 40; exec \"$@\"", "sh", TICTAC]).args(command.split(' '));
+    let output = limited.current_dir(folder.path("")).output().unwrap();
+    assert!(
+        output.status.code() == Some(2)
+            && String::from_utf8_lossy(&output.stderr).contains("cannot write run/games.jsonl"),
+        "{output:?}"
+    );
+    folder.line(&command).expect(0, "Resuming after");
+    assert_eq!(ids(&folder), (1..=200).collect::<Vec<_>>());
+}
+
+#[test]
+fn other_settings_are_refused() {
+    let folder = Folder::with(&[("book", "xl@0,0/om@1,0 x f"), ("bot.py", "1")]);
+    let command = |flags: &str| {
+        let rest = format!("arg=none arg=bot.py --engine depth=1 --book book --out run --game trek {flags}");
+        folder.run(
+            &["match", "--engine", &format!("cmd={}", mock())].into_iter().chain(rest.split(' ')).collect::<Vec<_>>(),
+        )
+    };
+    command("--pairs 2 --seed 5").expect(0, "4 games");
+    command("--pairs 2 --seed 6").expect(2, "seed was 5, and is now 6");
+    command("--pairs 2 --each nodes=5").expect(2, "engine 'bot'");
+    command("--pairs 1").expect(2, "pairs can only be added");
+    folder.write("book", "# same\r\nxl@0,0/om@1,0 x f\r\n");
+    command("--pairs 3").expect(0, "6 games of trek, seed 5");
+    folder.write("bot.py", "2");
+    command("--pairs 3").expect(2, "its binary or script has changed");
+    folder.write("bot.py", "1");
+    folder.write("book", "xl@0,0/om@1,0 x g");
+    command("--pairs 3").expect(2, "the book has changed");
+    folder.write("run/match.json", folder.read("run/match.json").replace("\"format\": 1", "\"format\": 2"));
+    folder.line("report run").expect(2, "its format is version 2");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn however_a_run_ends_no_engine_outlives_it_and_no_cut_game_is_scored() {
+    for (signal, status) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
+        let (folder, command) = (Folder::new(), format!("cmd={}", mock()));
+        let args = [
+            "match",
+            "--out",
+            "run",
+            "--timeout",
+            "900",
+            "--each",
+            "depth=1",
+            "--engine",
+            &command,
+            "arg=parent",
+            "arg=pids",
+            "--engine",
+        ];
+        let mut run = spawn(&folder, &args);
+        eventually("the run begins", || folder.path("run/games.jsonl").exists());
+        folder.run(&args).expect(2, "another run is using run");
+        std::process::Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).status().unwrap();
+        assert_eq!(run.wait().unwrap().code(), status);
+        folder.await_deaths("pids");
+        assert_eq!(ids(&folder), [0; 0]);
+    }
+}
+
+#[test]
+fn shards_together_are_the_whole_run() {
+    let (folder, command) = (Folder::new(), format!("match {FIXED} --pairs 7 --seed 4 --json"));
+    let whole = folder.line(&format!("{command} --out whole")).json(0);
+    for shard in 1..=3 {
+        folder.line(&format!("{command} --shard {shard}/3 --out s{shard} --sprt elo0=0 elo1=5")).json(0);
+    }
+    assert_eq!(
+        untimed(["s1", "s2", "s3"].iter().flat_map(|run| games(&folder, run)).collect()),
+        untimed(games(&folder, "whole"))
+    );
+    let merged = folder.line("report s3 s1 s2 s1 --json --pgn all.pgn").json(3);
+    assert_eq!(
+        (&merged["standings"], &merged["stats"]["pentanomial"]),
+        (&whole["standings"], &whole["stats"]["pentanomial"])
+    );
+    assert_eq!(folder.read("all.pgn").matches("[Event ").count(), 14);
+    folder.line(&format!("match {FIXED} --pairs 1 --seed 5 --out other")).expect(0, "2 games");
+    folder.line("report whole other").expect(2, "different settings: seed");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_script_for_gnu_parallel_plays_and_merges_shards() {
+    if !has_program("parallel", &["--version"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let mut script = std::process::Command::new(project("scripts/match_parallel.sh"));
+    script.args(["3", "my run", "--seed", "1", "--pairs", "10", "--engine", "name={} $(x) 'é'"]).args(QUICK.split(' '));
+    let output = script.env("TICTAC", TICTAC).current_dir(folder.path("")).output().unwrap();
+    let summary = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        output.status.success() && summary.starts_with("60 games") && summary.contains("{} $(x) 'é'"),
+        "{output:?}"
+    );
+    assert!(folder.read("my run/report.html").contains("60 games"));
+}
+
+#[test]
+fn statistics_agree_with_fastchess() {
+    for [counts, elo0, elo1, elo, elo_error, nelo, nelo_error, los, normalized, logistic] in rows("statistics.tsv") {
+        for (model, llr) in [("normalized", &normalized), ("logistic", &logistic)] {
+            let run = Folder::new()
+                .line(&format!("report --counts {counts} --json --sprt elo0={elo0} elo1={elo1} model={model}"));
+            let status =
+                [1, 3, 0][[-2.944, 2.944].iter().filter(|&&bound| llr.parse::<f64>().unwrap() > bound).count()];
+            let stats = &run.json(status)["stats"];
+            for (key, expected) in [
+                ("elo", &elo),
+                ("elo_error", &elo_error),
+                ("nelo", &nelo),
+                ("nelo_error", &nelo_error),
+                ("los", &los),
+                ("llr", llr),
+            ] {
+                let agrees = match (expected.parse::<f64>(), stats[key].as_f64()) {
+                    (Ok(expected), Some(found)) => (found - expected).abs() <= 0.01 * expected.abs() + 0.02,
+                    (expected, found) => expected.is_err() && found.is_none(),
+                };
+                assert!(agrees, "{counts} {model} {key}: {} is not {expected}", stats[key]);
+            }
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_computed_is_said_in_words() {
+    for counts in ["0,0,0,0,0", "0,0,0,0,1", "0,0,1,0,0", "9,0,0,0,0", "0,0,0,1,9"] {
+        let run = Folder::new().line(&format!("report --counts {counts} --sprt elo0=0 elo1=5"));
+        assert!(!run.expect(3, "LLR ").stdout.contains("NaN") && !run.stdout.contains("inf"), "{run:?}");
+    }
+}
