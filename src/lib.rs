@@ -17,6 +17,7 @@ pub mod search;
 mod bits;
 mod cpu;
 mod random;
+mod solve;
 mod text;
 
 #[cfg(feature = "tools")]
@@ -40,11 +41,3 @@ mod script;
 mod tournament;
 #[cfg(feature = "tools")]
 mod train;
-
-static TUNE: std::sync::LazyLock<Vec<Option<i32>>> = std::sync::LazyLock::new(|| {
-    (0..32).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
-});
-#[inline(always)]
-fn tune(i: usize, default: i32) -> i32 {
-    if option_env!("TUNE").is_some() { TUNE[i].unwrap_or(default) } else { default }
-}

@@ -112,8 +112,8 @@ mod tests {
         for rule_set in RuleSet::all() {
             for (kind, games) in hard_positions(rule_set) {
                 assert!(!games.is_empty(), "{rule_set}: {kind}");
- let moves_fire = |game: &Game| game.legal_moves().iter().all(|mv| mv.to_string().contains(':'));
- assert!(kind != "a forced fire move" || games.iter().all(moves_fire));
+                let moves_fire = |game: &Game| game.legal_moves().iter().all(|mv| mv.to_string().contains(':'));
+                assert!(kind != "a forced fire move" || games.iter().all(moves_fire));
             }
             let bars = !rule_set.is_trek() && rule_set.name() != "two-berkeley";
             assert_eq!(!barred_positions(rule_set).is_empty(), bars, "{rule_set}");

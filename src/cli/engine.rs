@@ -4,6 +4,8 @@ use std::io::{self, IsTerminal};
 
 use super::Status;
 use crate::game::RuleSet;
+use crate::solve::table::Subject;
+use crate::{console, solve};
 
 pub const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 6\\n' | tictac";
 
@@ -18,12 +20,22 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         if io::stdin().is_terminal() {
-            eprintln!(
-                "tictac is playing {}. Type d to see the game, go for a good move, play MOVE to make one, or help.",
-                self.game
-            );
+            greet(self.game);
         }
         crate::engine::serve(self.game)?;
         Ok(Status::Ok)
+    }
+}
+
+fn greet(rule_set: RuleSet) {
+    console::notice(format!(
+        "This is tictac, playing {rule_set}. Type d to see the game, play MOVE to move, go for a good move, or help."
+    ));
+    console::notice("To play in a browser instead, quit and run: tictac gui");
+    let table = solve::default_folder().map(|folder| folder.join(solve::file_name(Subject { rule_set, size: 5 })));
+    if !rule_set.is_trek() && table.is_some_and(|table| !table.exists()) {
+        console::notice(format!(
+            "For perfect play, run this once; it takes a few seconds: tictac solve --game {rule_set}"
+        ));
     }
 }

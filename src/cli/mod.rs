@@ -1,10 +1,12 @@
 //! The command line: a file for each subcommand's arguments. Not part of the library's interface.
 
+mod bench;
 mod book;
 mod check;
 mod engine;
 mod replay;
 mod report;
+mod solve;
 mod test;
 mod tournament;
 mod train;
@@ -39,6 +41,8 @@ enum Tool {
     Report(report::Args),
     Book(book::Args),
     Replay(replay::Args),
+    Solve(solve::Args),
+    Bench(bench::Args),
     /// Kills the engines of a host that has died; hosts start it themselves
     #[command(hide = true)]
     Reap,
@@ -85,6 +89,8 @@ pub fn run() -> ExitCode {
         Some(Tool::Report(args)) => args.run(),
         Some(Tool::Book(args)) => args.run(),
         Some(Tool::Replay(args)) => args.run(),
+        Some(Tool::Solve(args)) => interruptible(|| args.run()),
+        Some(Tool::Bench(args)) => args.run(),
         Some(Tool::Reap) => {
             client::reap();
             Ok(Status::Ok)
@@ -106,13 +112,18 @@ fn start_logging() {
     }
 }
 
-/// Runs a subcommand that starts engines.
-fn hosting(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+/// Runs a subcommand that winds down on Ctrl-C.
+fn interruptible(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
     interrupt::catch();
-    let _reaper = Reaper::start("reap").context("cannot start the process that cleans up after engines")?;
     let result = run();
     // Whatever failed because of an interruption is not worth reporting.
     if interrupt::requested() { Ok(Status::Interrupted) } else { result }
+}
+
+/// Runs a subcommand that starts engines.
+fn hosting(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+    let _reaper = Reaper::start("reap").context("cannot start the process that cleans up after engines")?;
+    interruptible(run)
 }
 
 /// Prints a result as text or as JSON.

@@ -94,7 +94,7 @@ impl Engine {
             spent: None,
             transcript: Transcript::default(),
         };
-        if launch.without_tables && false {
+        if launch.without_tables {
             // If this fails, so does whatever comes next, which can say more.
             engine.send("setoption name Tables value off", Deadline::after(GLANCE)).ok();
         }

@@ -140,6 +140,7 @@ fn reply_to(report: Report) -> Reply {
         ..Info::default()
     };
     match report {
+        Report::BadTable(message) => Reply::Error(Error::new(ErrorCode::BadTable, message)),
         Report::Working(progress) => Reply::Info(work(progress)),
         Report::Line(line) => Reply::Info(Info {
             depth: Some(line.depth().into()),

@@ -1,6 +1,7 @@
 //! The table of options, which feeds both `ugi` and `setoption`.
 
 use std::fs::File;
+use std::path::Path;
 use std::time::Duration;
 
 use super::output::Output;
@@ -8,6 +9,7 @@ use crate::game::{RuleSet, Setup};
 use crate::protocol::{Error, ErrorCode, Reply};
 use crate::random::{fresh_seed, mix};
 use crate::search::{FULL_SKILL, Searcher};
+use crate::solve;
 use crate::text::{self, quote};
 
 /// All that options can change, apart from the output.
@@ -51,6 +53,7 @@ const OPTIONS: &[(&str, Kind)] = &[
         spin!([DEFAULT_OVERHEAD_MS, 0, 5000], |_, searcher, ms| searcher
             .set_overhead(Duration::from_millis(ms.into()))),
     ),
+    ("Tables", Kind::Text("auto", |settings, _, value| settings.set_tables(value))),
     ("LogFile", Kind::Text(EMPTY, set_log_file)),
 ];
 
@@ -75,6 +78,7 @@ impl Settings {
     pub fn new(rule_set: RuleSet) -> Self {
         let mut searcher = Box::new(Searcher::new());
         searcher.set_overhead(Duration::from_millis(DEFAULT_OVERHEAD_MS.into()));
+        searcher.set_tables(solve::default_folder());
         let mut settings = Self {
             setup: Setup::new(rule_set),
             first_rule_set: rule_set,
@@ -138,6 +142,19 @@ impl Settings {
             seed.map_err(|_| format!("{} is neither random nor a number from 0 to {}", quote(value), u64::MAX))?,
         );
         self.random_seed = random;
+        Ok(())
+    }
+
+    fn set_tables(&mut self, value: &str) -> Result<(), String> {
+        let folder = match value.to_ascii_lowercase().as_str() {
+            "auto" => solve::default_folder(),
+            "off" | "" => None,
+            _ if Path::new(value).is_file() => {
+                return Err(format!("{} is a file; name its folder, or auto, or off", quote(value)));
+            }
+            _ => Some(value.into()),
+        };
+        self.searcher.iter_mut().for_each(|searcher| searcher.set_tables(folder.clone()));
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use super::report::{Progress, Report};
 
 /// About a tenth of a millisecond of the slower game's nodes.
 const NODES_BETWEEN_CHECKS: u64 = 128;
+const MOST_SPARE_TIME: Duration = Duration::from_millis(500);
 const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
 
 #[derive(Debug)]
@@ -35,6 +36,13 @@ impl<'a> Control<'a> {
 
     pub fn finish(&self) {
         self.finished.store(true, Relaxed);
+    }
+
+    /// Whether there is time for work that could also be left to a later move.
+    pub fn has_time_to_spare(&self) -> bool {
+        let usual = self.allowance.target.or(self.allowance.most);
+        !self.stop.load(Relaxed)
+            && self.elapsed() < usual.map_or(MOST_SPARE_TIME, |usual| MOST_SPARE_TIME.min(usual / 2))
     }
 
     pub fn must_end(&self) -> bool {

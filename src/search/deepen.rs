@@ -35,9 +35,6 @@ pub trait Analyst {
 
     /// The depth to search after `depth`, or `None` if the `best` moves' values are final.
     fn next_depth(&self, depth: u32, best: &[Root<Self::Move>]) -> Option<u32>;
-
-    /// The share of the usual time, in percent, after which no new depth is begun.
-    fn patience(&self, depth: u32, best: Root<Self::Move>, changed: bool) -> u32;
 }
 
 #[derive(Clone, Copy)]
@@ -83,15 +80,16 @@ fn deepen<A: Analyst>(task: &Task, moves: &[A::Move], mut analyst: A, mut meter:
             }
             return ranked;
         }
-        let changed = depth > 1 && found[0].mv != ranked[0].mv;
         ranked = found;
         report(&analyst, &mut meter, &ranked[..task.shown_lines.min(exact_lines)], depth, true);
         meter.allow_stopping();
 
-        let time_is_up = task.control.allowance.target.is_some_and(|target| {
-            let patience = analyst.patience(depth, ranked[0], changed);
-            moves.len() == 1 || task.control.elapsed() * 100 >= target * patience
-        });
+        // Past half of the usual time, another depth would mostly go unfinished.
+        let time_is_up = task
+            .control
+            .allowance
+            .target
+            .is_some_and(|target| moves.len() == 1 || task.control.elapsed() >= target / 2);
         match analyst.next_depth(depth, &ranked[..exact_lines]) {
             Some(next) if depth < task.most_depth && !(time_is_up && meter.is_heard()) && meter.check().is_ok() => {
                 (last_depth, depth) = (depth, next.min(task.most_depth));

@@ -10,6 +10,8 @@ pub enum Report {
     Line(Line),
     /// A sign of life during a long step.
     Working(Progress),
+    /// A table file is damaged, and the search takes over. The text names the file and the damage.
+    BadTable(String),
 }
 
 /// The work done so far.

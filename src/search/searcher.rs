@@ -1,6 +1,7 @@
 //! The face of the search: its settings, and the choice of a game's searcher.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -10,12 +11,14 @@ use super::transpositions::Transpositions;
 use super::{Limits, Report, trek, two};
 use crate::game::{Game, Move, Play};
 use crate::random::Random;
+use crate::solve::Tables;
 
 pub const FULL_SKILL: u8 = 20;
 
 /// Searches positions of either game, and remembers what it learns from one search to the next.
 pub struct Searcher {
     transpositions: Transpositions,
+    tables: Tables,
     threads: usize,
     lines: usize,
     skill: u8,
@@ -30,10 +33,11 @@ impl Default for Searcher {
 }
 
 impl Searcher {
-    /// Full skill, one thread, one line and a hash table of 16 MiB.
+    /// Full skill, one thread, one line, no solved tables, and a hash table of 16 MiB.
     pub fn new() -> Self {
         Self {
             transpositions: Transpositions::new(16).unwrap_or_default(),
+            tables: Tables::default(),
             threads: 1,
             lines: 1,
             skill: FULL_SKILL,
@@ -46,6 +50,11 @@ impl Searcher {
     pub fn set_hash(&mut self, mebibytes: usize) -> io::Result<()> {
         self.transpositions = Transpositions::new(mebibytes).ok_or(io::ErrorKind::OutOfMemory)?;
         Ok(())
+    }
+
+    /// Plays Tic Tac Two from the tables that `tictac solve` put in this folder, at full skill.
+    pub fn set_tables(&mut self, folder: Option<PathBuf>) {
+        self.tables = Tables::new(folder);
     }
 
     /// Searches with this many threads.
@@ -126,8 +135,14 @@ impl Searcher {
         };
         Some(match game.in_play() {
             Play::Two(record) => {
-                let moves = record.legal_moves().into_iter().filter(|&mv| moves.contains(&Move::Two(mv)));
-                Move::Two(two::search(task, record, moves.collect(), listener))
+                let moves: Vec<_> =
+                    record.legal_moves().into_iter().filter(|&mv| moves.contains(&Move::Two(mv))).collect();
+                let perfect = (self.skill == FULL_SKILL).then(|| {
+                    let play = |table: &_| two::perfect::play(&task, table, record, &moves, listener);
+                    self.tables.consult(game.rule_set(), record.position(), || task.control.has_time_to_spare(), play)
+                });
+                let perfect = perfect.unwrap_or(Ok(None)).map_err(|message| listener(Report::BadTable(message)));
+                Move::Two(perfect.ok().flatten().unwrap_or_else(|| two::search(task, record, moves, listener)))
             }
             // Only the position goes in: the record holds the seed.
             Play::Trek(record) => {

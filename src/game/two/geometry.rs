@@ -145,6 +145,11 @@ impl Symmetry {
         squares(set).fold(0, |image, square| image | self.of_square(size, square).bit())
     }
 
+    /// Its place in `all`.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
     pub fn inverse(self) -> Self {
         match self.0 {
             5 => Self(6),

@@ -11,7 +11,7 @@ mod rules;
 pub use geometry::Square;
 pub(crate) use notation::parse_fen;
 pub(crate) use perft::perft;
-pub(crate) use position::Key;
+pub(crate) use position::{Key, USUAL_PIECES};
 pub use position::{Move, Position};
 pub(crate) use record::{REPEATS_ALLOWED, Record};
 pub(crate) use rules::{GridStep, Rules, Zone};

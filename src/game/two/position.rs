@@ -118,7 +118,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(super) fn zone(&self, zone: Zone) -> u64 {
+    pub(crate) fn zone(&self, zone: Zone) -> u64 {
         match zone {
             Zone::Grid => geometry::grid(self.grid),
             Zone::Board => geometry::board(self.size),

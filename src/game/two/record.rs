@@ -70,27 +70,31 @@ impl Record {
         self.made.get(&(position.key(), mv)).copied().unwrap_or(0)
     }
 
+    /// Whether a move was lately made from this position.
+    pub fn has_seen(&self, position: &Position) -> bool {
+        self.history.iter().rev().take(200).any(|(earlier, _)| earlier.key() == position.key())
+    }
+
     pub fn most_repeats(&self) -> u32 {
         self.made.values().copied().max().unwrap_or(0)
     }
 
-    fn used_up(&self, mv: Move) -> bool {
-        self.times_made(&self.position, mv) >= REPEATS_ALLOWED
+    fn used_up(&self, position: &Position, mv: Move) -> bool {
+        self.times_made(position, mv) >= REPEATS_ALLOWED
     }
 
-    /// Repetition binds only a player who has another move that does not lose at once.
-    fn has_real_choice(&self) -> bool {
-        self.position.moves().into_iter().any(|mv| !self.used_up(mv) && !self.position.loses_at_once(mv))
+    /// Repetition binds only a player who has a move besides `mv` that does not lose at once.
+    pub fn has_real_choice(&self, position: &Position, mv: Move) -> bool {
+        position.any_move(|other| other != mv && !self.used_up(position, other) && !position.loses_at_once(other))
+    }
+
+    pub fn bars(&self, position: &Position, mv: Move) -> bool {
+        self.used_up(position, mv) && self.has_real_choice(position, mv)
     }
 
     pub fn legal_moves(&self) -> Vec<Move> {
-        if self.outcome().is_some() {
-            return Vec::new();
-        }
-        let mut moves = self.position.moves();
-        if moves.iter().any(|&mv| self.used_up(mv)) && self.has_real_choice() {
-            moves.retain(|&mv| !self.used_up(mv));
-        }
+        let mut moves = if self.outcome().is_none() { self.position.moves() } else { Vec::new() };
+        moves.retain(|&mv| !self.bars(&self.position, mv));
         moves
     }
 
@@ -99,7 +103,7 @@ impl Record {
             return Err(IllegalMove::game_over());
         }
         self.position.check(mv)?;
-        if self.used_up(mv) && self.has_real_choice() {
+        if self.bars(&self.position, mv) {
             return Err(IllegalMove::new(
                 "repetition bars it, as it has been made three times from this position; choose another",
             ));

@@ -15,8 +15,6 @@ pub struct TrekAnalyst<'a> {
     left: u32,
     /// Whether the limits call for the exact answer, however long it takes.
     must_solve: bool,
-    /// Whether only the best move's value matters, so that bad-looking ones may get less depth.
-    selective: bool,
 }
 
 impl<'a> TrekAnalyst<'a> {
@@ -24,7 +22,7 @@ impl<'a> TrekAnalyst<'a> {
         let left = root.position.tiles_left() as u32;
         let must_solve = (left..u32::MAX).contains(&task.most_depth) && task.control.allowance.most.is_none();
         let tree = Tree::new(task.transpositions, network, root, thread);
-        Self { tree, hand, left, must_solve, selective: task.exact_lines == 1 }
+        Self { tree, hand, left, must_solve }
     }
 
     /// The move, then the likeliest draws with the replies that the table remembers.
@@ -59,14 +57,7 @@ impl Analyst for TrekAnalyst<'_> {
         floor: Option<i32>,
     ) -> Result<i32, Stopped> {
         meter.count_node()?;
-        let window = (floor.unwrap_or(-1), CERTAIN + 1);
-        match floor {
-            Some(floor) if self.selective && depth < self.left => {
-                let gap = (logit_of(floor) - candidate.logit) * crate::tune(3, 50) / 100;
-                self.tree.doubtful_move_value(meter, 0, self.hand, candidate, depth - 1, window, gap)
-            }
-            _ => self.tree.move_value(meter, 0, self.hand, candidate, depth - 1, window),
-        }
+        self.tree.move_value(meter, 0, self.hand, candidate, depth - 1, (floor.unwrap_or(-1), CERTAIN + 1))
     }
 
     fn verdict(&self, Root { mv, value }: Root<Candidate>, depth: u32) -> Verdict {
@@ -91,16 +82,7 @@ impl Analyst for TrekAnalyst<'_> {
             return None;
         }
         // From here, solving costs about as much as the next estimate would.
-        let solves_next =
-            depth + crate::tune(4, 4) as u32 >= self.left && self.left <= 11 || self.must_solve && depth >= 3;
+        let solves_next = depth + 3 >= self.left && self.left <= 11 || self.must_solve && depth >= 3;
         Some(if solves_next { self.left } else { depth + 1 })
-    }
-
-    fn patience(&self, _: u32, best: Root<Candidate>, changed: bool) -> u32 {
-        let doubt = best.value.min(CERTAIN - best.value) * 100 / CERTAIN;
-        if crate::tune(5, 1) == 0 {
-            return 45;
-        }
-        (15 + doubt.min(25) as u32 * 3 / 2) * if changed { 3 } else { 2 } / 2
     }
 }

@@ -54,7 +54,7 @@ impl Tree<'_> {
         let share = |terrain| all * i64::from(bag.count(terrain)) / i64::from(bag.total());
         // What each draw is known to win at least. The best-looking moves alone often reach `beta`.
         let mut least = [0; 5];
-        if beta < all && usize::from(bag.total()) >= crate::tune(13, PROBES_FROM as i32) as usize {
+        if beta < all && usize::from(bag.total()) >= PROBES_FROM {
             for &terrain in &draws {
                 let (share, missing) = (share(terrain), beta - least.iter().sum::<i64>());
                 least[terrain.index()] =
@@ -144,7 +144,7 @@ impl Tree<'_> {
     fn order_moves(&mut self, ply: usize, terrain: Terrain, candidates: &mut Vec<Candidate>) {
         let node = &self.nodes[ply];
         let (position, side) = (&node.position, node.position.turn());
-        if position.tiles_left() >= crate::tune(2, NETWORK_ORDERS_FROM as i32) as usize {
+        if position.tiles_left() >= NETWORK_ORDERS_FROM {
             return self.judge.rank(node, terrain, candidates);
         }
         candidates.clear();
@@ -152,9 +152,7 @@ impl Tree<'_> {
             let sight = node.sights()[slot];
             let brought = mv.fire_from().map_or(0, |from| sight.empties() - i16::from(position.worth(from)));
             let denied = gain(position, !side, sight).0;
-            let promise = 4 * (gain(position, side, sight).0 + 16 * brought)
-                + crate::tune(14, 2) as i16 * denied
-                + crate::tune(15, 16) as i16 * sight.pairs(side);
+            let promise = 4 * (gain(position, side, sight).0 + 16 * brought) + 2 * denied + 8 * sight.pairs(side);
             candidates.push(Candidate { mv, slot, logit: promise.into() });
         });
         candidates.sort_by_key(|candidate| -candidate.logit);

@@ -8,11 +8,11 @@ use crate::search::control::{Meter, Stopped};
 use crate::search::transpositions::{Bound, Entry};
 
 /// A move that looks this much worse than the best, in logits, is first searched one ply less deep.
-const LOGITS_A_PLY: i32 = 160;
+/// Not so at the root, where that lost more than it gained.
+const LOGITS_A_PLY: i32 = 200;
 
 impl Tree<'_> {
     /// The value of a move at `ply` for its maker, looking `depth` plies beyond it.
-    #[allow(clippy::too_many_arguments)]
     pub fn move_value(
         &mut self,
         meter: &mut Meter,
@@ -38,7 +38,7 @@ impl Tree<'_> {
     /// As `move_value`, but a move that looks `gap` logits worse than the best must first show, at a
     /// smaller depth, that it could beat `alpha`.
     #[allow(clippy::too_many_arguments)]
-    pub fn doubtful_move_value(
+    fn doubtful_move_value(
         &mut self,
         meter: &mut Meter,
         ply: usize,
@@ -48,7 +48,7 @@ impl Tree<'_> {
         (alpha, beta): (i32, i32),
         gap: i32,
     ) -> Result<i32, Stopped> {
-        let reduced = depth.saturating_sub((gap.max(0) / crate::tune(0, LOGITS_A_PLY) + crate::tune(1, 0)) as u32);
+        let reduced = depth.saturating_sub((gap / LOGITS_A_PLY) as u32);
         if reduced < depth {
             let value = self.move_value(meter, ply, terrain, candidate, reduced, (alpha, alpha + 1))?;
             if value <= alpha {

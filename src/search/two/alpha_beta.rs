@@ -14,6 +14,8 @@ pub const WIN: i32 = 30_000;
 /// Values beyond this are forced results.
 pub const FORCED: i32 = WIN - 10_000;
 pub const MAX_DEPTH: u32 = 60;
+/// Puts threats before nearly all quiet moves.
+const THREAT_MERIT: i32 = 30_000;
 const MAX_PLY: usize = 3 * MAX_DEPTH as usize + 4;
 
 pub struct AlphaBeta<'a> {
@@ -138,8 +140,8 @@ impl<'a> AlphaBeta<'a> {
         if ideal <= alpha || worst >= beta {
             return Ok(if worst >= beta { worst } else { ideal });
         }
-        let slot = (depth >= crate::tune(10, 1)).then(|| key(position, self.salt));
-        let entry = slot.and_then(|(key, _)| self.transpositions.probe(key));
+        let (key, symmetry) = key(position, self.salt);
+        let entry = self.transpositions.probe(key);
         if let Some(entry) = entry {
             let value = shifted(entry.value, -(ply as i32));
             // A forced result holds at any depth, though a deeper search might find a sooner one.
@@ -151,14 +153,14 @@ impl<'a> AlphaBeta<'a> {
         }
 
         let mut frame = Frame { ply, depth, alpha, beta, best: worst, best_move: None, searched: 0 };
-        let remembered = entry.zip(slot).and_then(|(entry, (_, symmetry))| stored_move(position, entry.mv, symmetry));
+        let remembered = entry.and_then(|entry| stored_move(position, entry.mv, symmetry));
         self.try_moves(meter, position, &mut frame, remembered)?;
 
         let Frame { best, best_move, .. } = frame;
         if let Some(mv) = best_move.filter(|_| best >= beta) {
             self.ordering.reward(ply, mv, depth + 1);
         }
-        if let Some(((key, symmetry), mv)) = slot.zip(best_move) {
+        if let Some(mv) = best_move {
             let bound = Bound::of(best, alpha, beta);
             let mv = remembered.filter(|_| bound == Bound::Upper).unwrap_or(mv);
             let (value, mv) = (shifted(best, ply as i32), code(turned(mv, symmetry, position.size())));
@@ -196,11 +198,7 @@ impl<'a> AlphaBeta<'a> {
             |mv| {
                 if let Some(next) = frame.survivor(position, mv) {
                     let threatens = i32::from(next.passed().can_win_at_once());
-                    list.push((
-                        self.ordering.merit(ply, mv) + crate::tune(11, 4096) * threatens
-                            - crate::tune(12, 128) * evaluate(&next),
-                        mv,
-                    ));
+                    list.push((self.ordering.merit(ply, mv) + THREAT_MERIT * threatens, mv));
                 }
             },
         );

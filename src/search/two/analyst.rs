@@ -1,7 +1,10 @@
 //! Tic Tac Two at the root: repetition, which depth comes next, and what a value means.
 
+use std::collections::HashMap;
+
 use super::alpha_beta::{AlphaBeta, FORCED, MAX_DEPTH, WIN, sudden_value};
 use super::keys::{key, salt, stored_move};
+use super::traps::walks_into_trap;
 use crate::game::two::{Move, Position, Record};
 use crate::search::control::{Meter, Stopped};
 use crate::search::deepen::{Analyst, Root, Task};
@@ -10,18 +13,30 @@ use crate::search::report::{Score, Verdict};
 /// What a move loses for each time that it was made before, so that repetition seldom bars one in need.
 const REPEAT_COST: i32 = 25;
 
+/// What a move loses if it lets the opponent use repetition against us. It stays better than a forced loss.
+const TRAP_COST: i32 = 400;
+/// How deep the moves within a possible trap are searched, once the main search is deeper still.
+const TRAP_DEPTH: u32 = 3;
+
 pub struct TwoAnalyst<'a> {
     search: AlphaBeta<'a>,
     record: &'a Record,
     /// How many plies a weakened search sees.
     sight: Option<u32>,
+    /// For the moves that have been best: the depth at which they were tried for a trap, and the answer.
+    traps: HashMap<Move, (u32, bool)>,
 }
 
 impl<'a> TwoAnalyst<'a> {
     pub fn new(task: &Task<'a>, record: &'a Record, sight: Option<u32>, thread: usize) -> Self {
         // A weakened search must not profit from what deeper ones stored.
         let salt = salt(record.position()) ^ sight.map_or(0, |_| task.luck);
-        Self { search: AlphaBeta::new(task.transpositions, salt, sight.is_none(), thread), record, sight }
+        Self {
+            search: AlphaBeta::new(task.transpositions, salt, sight.is_none(), thread),
+            record,
+            sight,
+            traps: HashMap::new(),
+        }
     }
 
     fn expected_play(&self, first: Move, plies: usize) -> Vec<String> {
@@ -36,6 +51,29 @@ impl<'a> TwoAnalyst<'a> {
         }
         let (key, symmetry) = key(position, self.search.salt);
         stored_move(position, self.search.transpositions.probe(key)?.mv, symmetry)
+    }
+
+    fn is_trap(&mut self, meter: &mut Meter, mv: Move, depth: u32) -> Result<bool, Stopped> {
+        let (Some(depth), None) = (depth.checked_sub(2).map(|depth| depth.min(TRAP_DEPTH)), self.sight) else {
+            return Ok(false);
+        };
+        if let Some(&(_, trap)) = self.traps.get(&mv).filter(|&&(tried, _)| tried == depth) {
+            return Ok(trap);
+        }
+        let (record, search) = (self.record, &mut self.search);
+        let trap = walks_into_trap(record, mv, |position, mv| {
+            let next = position.after(mv);
+            if let Some(value) = sudden_value(&next, 1) {
+                return Ok(value >= 0);
+            }
+            // Of the opponent's moves, only threats and repeats are likely to leave us a single answer.
+            let matters = position.turn() == record.position().turn()
+                || next.passed().can_win_at_once()
+                || record.has_seen(&next);
+            Ok(matters && search.value(meter, &next, 1, depth as i32, (FORCED, FORCED + 1))? <= FORCED)
+        })?;
+        self.traps.insert(mv, (depth, trap));
+        Ok(trap)
     }
 
     /// Whether the value is a forced result, and a search of this depth rules out a sooner one.
@@ -67,7 +105,11 @@ impl Analyst for TwoAnalyst<'_> {
             Some(bound) if bound <= alpha => bound,
             _ => search(WIN)?,
         };
-        Ok(if value.abs() > FORCED { value } else { value - cost })
+        Ok(match value {
+            _ if value.abs() > FORCED => value,
+            _ if value > alpha && self.is_trap(meter, mv, depth)? => value - cost - TRAP_COST,
+            _ => value - cost,
+        })
     }
 
     fn verdict(&self, Root { mv, value }: Root<Move>, depth: u32) -> Verdict {
@@ -87,9 +129,5 @@ impl Analyst for TwoAnalyst<'_> {
 
     fn next_depth(&self, depth: u32, best: &[Root<Move>]) -> Option<u32> {
         (depth < MAX_DEPTH && !best.iter().all(|root| self.is_exact(root.value, depth))).then_some(depth + 1)
-    }
-
-    fn patience(&self, _: u32, _: Root<Move>, changed: bool) -> u32 {
-        if changed { 70 } else { 45 }
     }
 }

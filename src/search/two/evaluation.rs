@@ -2,18 +2,18 @@
 
 use crate::game::two::{Position, geometry};
 
+/// A piece in reserve can still go anywhere in the grid; one outside it is nearly out of play.
+#[inline(always)]
+fn standing(position: &Position, side: usize) -> i32 {
+    let pieces = position.pieces()[side];
+    let well_placed = (pieces & geometry::grid(position.grid())).count_ones()
+        + (pieces & geometry::centres(position.size())).count_ones()
+        + u32::from(pieces & position.grid().bit() != 0);
+    8 * well_placed as i32 + 16 * i32::from(position.reserves()[side])
+}
+
 /// For the side to move.
 #[inline(always)]
 pub fn evaluate(position: &Position) -> i32 {
-    let (grid, centre) = (geometry::grid(position.grid()), position.grid().bit());
-    let inner = geometry::centres(position.size());
-    let standing = |pieces: u64, reserve: u8| {
-        let count = |squares: u64| (pieces & squares).count_ones() as i32;
-        crate::tune(6, 8) * count(grid)
-            + crate::tune(7, 8) * count(inner)
-            + crate::tune(8, 8) * count(centre)
-            + crate::tune(9, 16) * i32::from(reserve)
-    };
-    let (pieces, reserves) = (position.pieces(), position.reserves());
-    standing(pieces[0], reserves[0]) - standing(pieces[1], reserves[1])
+    standing(position, 0) - standing(position, 1)
 }

@@ -5,6 +5,8 @@ mod analyst;
 mod evaluation;
 mod keys;
 mod ordering;
+pub mod perfect;
+mod traps;
 
 use self::analyst::TwoAnalyst;
 use super::deepen::{self, Task};

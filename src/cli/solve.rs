@@ -1,0 +1,109 @@
+//! `tictac solve`.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, bail, ensure};
+use serde::Serialize;
+
+use super::{Status, show};
+use crate::game::two::{Position, geometry};
+use crate::game::{RuleSet, Rules};
+use crate::solve::retrograde::{self, Counts};
+use crate::solve::table::{Subject, Table};
+use crate::solve::{self, SIZES};
+use crate::{console, files, interrupt};
+
+/// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
+#[derive(clap::Args)]
+#[command(after_help = "A 5x5 table takes 140 MB on disk.\n\nExample:\n  tictac solve --game two-hard")]
+pub struct Args {
+    /// The rule set
+    #[arg(long, value_name = "G", default_value_t)]
+    game: RuleSet,
+    /// The board's width; each side has four pieces
+    #[arg(long, value_name = "4|5", default_value_t = 5, value_parser = clap::value_parser!(u8).range(SIZES[0] as i64..=SIZES[1] as i64))]
+    size: u8,
+    /// The folder for the table [default: your cache folder, where the engine looks]
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Start {
+    fen: String,
+    value: String,
+}
+
+#[derive(Serialize)]
+struct Solved {
+    game: &'static str,
+    size: u8,
+    #[serde(flatten)]
+    counts: Counts,
+    starts: Vec<Start>,
+    path: String,
+    bytes: u64,
+    seconds: f64,
+}
+
+impl fmt::Display for Solved {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Counts { positions, wins, draws, losses, longest_win, longest_loss } = self.counts;
+        writeln!(f, "Solved {} on {1}x{1} in {2:.1} s", self.game, self.size, self.seconds)?;
+        writeln!(f, "{positions} positions: {wins} wins, {draws} draws and {losses} losses for the side to move")?;
+        writeln!(f, "The longest win takes {longest_win} plies, and the longest loss {longest_loss}")?;
+        self.starts.iter().try_for_each(|start| writeln!(f, "  {}  {}", start.fen, start.value))?;
+        write!(f, "Stored {:.1} MB in {}", self.bytes as f64 / 1e6, self.path)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let Rules::Two(rules) = self.game.rules() else {
+            bail!("only Tic Tac Two can be solved, and {} is Trek", self.game)
+        };
+        let folder =
+            self.tables.or_else(solve::default_folder).context("there is no cache folder; give --tables DIR")?;
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let (subject, start) = (Subject { rule_set: self.game, size: self.size }, Instant::now());
+        let path = folder.join(solve::file_name(subject));
+
+        let bar = console::progress(Some(1));
+        let solved = retrograde::solve(self.size, rules, |ply, counts| {
+            bar.set_length(counts.positions);
+            bar.set_position(counts.wins + counts.losses);
+            bar.set_message(format!("decided within {ply} plies"));
+            ensure!(!interrupt::requested(), "interrupted");
+            Ok(())
+        });
+        bar.finish_and_clear();
+        let (values, counts) = solved?;
+        files::write_atomically(&path, |file| Ok(subject.write(&values, file)?))?;
+
+        // Read back from the file, which shows that it opens.
+        let table = Table::open(File::open(&path)?, subject).map_err(anyhow::Error::msg)?;
+        let starts = geometry::squares(geometry::centres(self.size)).map(|grid| {
+            let position = Position::empty(rules, self.size, grid);
+            Ok(Start {
+                fen: position.to_string(),
+                value: table.value(&position).map_err(anyhow::Error::msg)?.to_string(),
+            })
+        });
+        let solved = Solved {
+            game: self.game.name(),
+            size: self.size,
+            counts,
+            starts: starts.collect::<anyhow::Result<_>>()?,
+            bytes: fs::metadata(&path)?.len(),
+            path: path.display().to_string(),
+            seconds: start.elapsed().as_secs_f64(),
+        };
+        show(&solved, self.json).map(|()| Status::Ok)
+    }
+}

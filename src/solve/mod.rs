@@ -1,0 +1,18 @@
+//! Tic Tac Two solved: the solver, and the table files that hold its results.
+
+mod layout;
+#[cfg(feature = "tools")]
+mod plane;
+#[cfg(feature = "tools")]
+pub mod retrograde;
+#[cfg(feature = "tools")]
+mod sweep;
+pub mod table;
+mod tables;
+mod value;
+
+pub use tables::{Tables, default_folder, file_name};
+pub use value::Value;
+
+/// The board sizes that have tables.
+pub const SIZES: [u8; 2] = [4, 5];

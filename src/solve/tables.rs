@@ -1,0 +1,98 @@
+//! A folder of tables: finds the one for a position, and keeps watch over the file.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use etcetera::BaseStrategy;
+
+use super::SIZES;
+use super::table::{Damage, Subject, Table};
+use crate::game::RuleSet;
+use crate::game::two::{Position, USUAL_PIECES};
+use crate::text::excerpt;
+
+/// About a tenth of a millisecond's checking, from the page cache.
+const BLOCKS_AT_A_TIME: usize = 512;
+
+/// Where tables are kept unless the user says otherwise.
+pub fn default_folder() -> Option<PathBuf> {
+    etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("tictac"))
+}
+
+pub fn file_name(Subject { rule_set, size }: Subject) -> String {
+    format!("{rule_set}-{size}x{size}.table")
+}
+
+/// A file as it was last seen.
+struct Known {
+    subject: Subject,
+    stamp: (u64, Option<SystemTime>),
+    /// `None` once it has been found damaged.
+    table: Option<Table>,
+    checked_blocks: usize,
+}
+
+#[derive(Default)]
+pub struct Tables {
+    folder: Option<PathBuf>,
+    known: Vec<Known>,
+}
+
+impl Tables {
+    /// Opens nothing yet.
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, known: Vec::new() }
+    }
+
+    /// Gives `consult` the table that has this position, if there is a sound one.
+    ///
+    /// Until the whole file has been checked, each call checks on while `has_time` holds. Damage is
+    /// returned as a message, once; after that the file is passed over until it changes.
+    pub fn consult<T>(
+        &mut self,
+        rule_set: RuleSet,
+        position: &Position,
+        has_time: impl Fn() -> bool,
+        consult: impl FnOnce(&Table) -> Result<T, Damage>,
+    ) -> Result<Option<T>, String> {
+        let subject = Subject { rule_set, size: position.size() };
+        let usual = (0..2).all(|side| {
+            position.pieces()[side].count_ones() + u32::from(position.reserves()[side]) == u32::from(USUAL_PIECES)
+        });
+        let Some(folder) = self.folder.as_ref().filter(|_| usual && SIZES.contains(&subject.size)) else {
+            return Ok(None);
+        };
+        let path = folder.join(file_name(subject));
+        let Ok(metadata) = fs::metadata(&path) else { return Ok(None) };
+
+        let stamp = (metadata.len(), metadata.modified().ok());
+        let seen = self.known.iter().position(|known| known.subject == subject).map(|at| self.known.swap_remove(at));
+        let seen = seen.filter(|known| known.stamp == stamp);
+        let is_new = seen.is_none();
+        let mut known = seen.unwrap_or(Known { subject, stamp, table: None, checked_blocks: 0 });
+        let attempt = || {
+            if is_new {
+                let file = if metadata.is_file() {
+                    File::open(&path).map_err(|error| error.to_string())
+                } else {
+                    Err("it is not a file".into())
+                };
+                known.table = Some(Table::open(file?, subject)?);
+            }
+            let Some(table) = &known.table else { return Ok(None) };
+            while known.checked_blocks < table.blocks() && has_time() {
+                let end = table.blocks().min(known.checked_blocks + BLOCKS_AT_A_TIME);
+                table.check(std::mem::replace(&mut known.checked_blocks, end)..end)?;
+            }
+            consult(table).map(Some)
+        };
+        let result = attempt().map_err(|damage: Damage| {
+            known.table = None;
+            let (name, size) = (excerpt(&path.display().to_string(), 4096), subject.size);
+            format!("{name} is not used, as {damage}; make it again with: tictac solve --game {rule_set} --size {size}")
+        });
+        self.known.push(known);
+        result
+    }
+}
