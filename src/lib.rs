@@ -34,6 +34,8 @@ mod engine;
 #[cfg(feature = "tools")]
 mod files;
 #[cfg(feature = "tools")]
+mod gui;
+#[cfg(feature = "tools")]
 mod interrupt;
 #[cfg(feature = "tools")]
 mod script;

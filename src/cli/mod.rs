@@ -3,7 +3,9 @@
 mod bench;
 mod book;
 mod check;
+mod completions;
 mod engine;
+mod gui;
 mod replay;
 mod report;
 mod solve;
@@ -35,6 +37,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Tool {
+    Gui(gui::Args),
     Test(test::Args),
     Check(check::Args),
     Match(Box<tournament::Args>),
@@ -43,6 +46,7 @@ enum Tool {
     Replay(replay::Args),
     Solve(solve::Args),
     Bench(bench::Args),
+    Completions(completions::Args),
     /// Kills the engines of a host that has died; hosts start it themselves
     #[command(hide = true)]
     Reap,
@@ -91,6 +95,8 @@ pub fn run() -> ExitCode {
         Some(Tool::Replay(args)) => args.run(),
         Some(Tool::Solve(args)) => interruptible(|| args.run()),
         Some(Tool::Bench(args)) => args.run(),
+        Some(Tool::Gui(args)) => hosting(|| args.run()),
+        Some(Tool::Completions(args)) => args.run(),
         Some(Tool::Reap) => {
             client::reap();
             Ok(Status::Ok)

@@ -28,6 +28,11 @@ impl Launch {
         Ok(Self { program, args, dir, without_tables })
     }
 
+    /// Leaves our own engine's `Tables` as they are.
+    pub fn with_tables(self) -> Self {
+        Self { without_tables: false, ..self }
+    }
+
     pub fn program(&self) -> &Path {
         &self.program
     }

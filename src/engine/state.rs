@@ -118,6 +118,8 @@ fn table(position: &trek::Position) -> Value {
     open.dedup();
     let bag = trek::Terrain::ALL.into_iter().map(|terrain| (terrain.name(), position.undrawn().count(terrain)));
     let draws = position.unlaid().terrains().filter(|_| position.hand().is_some());
+    let start = |[x, o]: [trek::Terrain; 2]| json!({ "terrains": [x.name(), o.name()], "fen": format!("x{x}@0,0/o{o}@1,0 x -") });
+    let starts = trek::Terrain::ALL.into_iter().flat_map(|x| trek::Terrain::ALL.map(|o| start([x, o])));
     json!({
         "cells": position.tiles().into_iter().map(cell).collect::<Value>(),
         "open": open.into_iter().map(place).collect::<Value>(),
@@ -126,5 +128,6 @@ fn table(position: &trek::Position) -> Value {
         "draws": draws.map(|terrain| json!({ "terrain": terrain.name(), "draw": terrain.as_draw() })).collect::<Value>(),
         "score": by_side(|side| position.points(side)),
         "fires_left": by_side(|side| trek::FIRES - position.fires(side).len()),
+        "starts": starts.collect::<Value>(),
     })
 }

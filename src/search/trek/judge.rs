@@ -43,7 +43,7 @@ impl<'a> Judge<'a> {
         Self { network, child: *root, features: Features::default() }
     }
 
-    pub fn judge(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
+    fn judge(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
         accelerated(
             #[inline(always)]
             || self.judge_portably(node, terrain, slot, mv),
@@ -51,7 +51,7 @@ impl<'a> Judge<'a> {
     }
 
     #[inline(always)]
-    pub fn judge_portably(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
+    fn judge_portably(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
         self.child.follow(node, slot, terrain, mv.fire_from());
         let logit = match self.child.position.outcome() {
             Some(outcome) if outcome.winner() == Some(node.position.turn()) => DECIDED,
@@ -69,5 +69,29 @@ impl<'a> Judge<'a> {
         candidates.clear();
         node.position.for_each_move(terrain, |slot, mv| candidates.push(self.judge(node, terrain, slot, mv)));
         candidates.sort_by_key(|candidate| -candidate.logit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, RuleSet, Setup};
+    use crate::random::Random;
+
+    #[test]
+    fn vector_and_portable_code_give_the_same_numbers() {
+        for (rule_set, seed) in RuleSet::all().filter(|rule_set| rule_set.is_trek()).flat_map(|set| (0..40).map(move |seed| (set, seed))) {
+            let mut reached = Node::new(Game::start(Setup::new(rule_set).with_seed(seed)).trek().unwrap());
+            let (mut judge, mut random) = (Judge::new(Network::built_in(reached.position.rules()), &reached), Random::new(seed));
+            let mut candidates = Vec::new();
+            while let Some(terrain) = reached.position.unlaid().pick(random.word()).filter(|_| !reached.position.is_over()) {
+                assert_eq!(Node::new(&reached.position).key(), reached.key());
+                judge.rank(&reached, terrain, &mut candidates);
+                for &candidate in &candidates {
+                    assert_eq!(judge.judge_portably(&reached, terrain, candidate.slot, candidate.mv), candidate);
+                }
+                reached.follow(&reached.clone(), candidates[0].slot, terrain, candidates[0].mv.fire_from());
+            }
+        }
     }
 }

@@ -1,0 +1,7 @@
+//! `tictac gui`: serves the page, and carries protocol lines between it and child engines.
+
+mod bridge;
+mod filter;
+mod server;
+
+pub use server::{Offer, serve};

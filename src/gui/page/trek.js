@@ -1,0 +1,49 @@
+// How a state of Trek looks.
+
+import { button, html, icon } from "./dom.js";
+
+const SMALLEST_SPAN = 6;
+
+/** The view is the smallest square that holds the table and its rim. @param {TrekState} state @returns {Scene} */
+export function trekScene({ cells, open, moves }) {
+  const extent = (/** @type {"x" | "y"} */ axis) => [Math.min, Math.max].map((end) => end(...cells.map((cell) => cell[axis])));
+  const [[left, right], [bottom, top]] = [extent("x"), extent("y")];
+  const span = Math.max(SMALLEST_SPAN, right - left + 3, top - bottom + 3);
+
+  const tiles = cells.map((tile) => ({
+    ...tile,
+    label: `${tile.square}, ${tile.side.toUpperCase()}'s ${tile.terrain}${tile.fire ? `, with a fire worth ${tile.worth}` : ""}`,
+    classes: ["tile", tile.terrain],
+    content: [icon(tile.terrain), icon(tile.side), ...(tile.fire ? [html("span", { class: "fire" }, icon("fire"), String(tile.worth))] : [])],
+  }));
+  const openings = open.map((place) => {
+    const lights = moves.some(({ to, fire }) => fire && to === place.square);
+    const content = [html("span", { class: "name" }, place.square), ...(lights ? [icon("fire")] : [])];
+    return { ...place, label: `${place.square}${lights ? ", lights a fire" : ""}`, classes: ["open"], content };
+  });
+  return { left: (left + right + 1 - span) / 2, bottom: (bottom + top + 1 - span) / 2, span, cells: [...tiles, ...openings], frame: null };
+}
+
+/** @param {TrekState} state @param {Side} side */
+export const trekStanding = ({ score, fires_left }, side) => [
+  html("span", {}, html("b", {}, String(score[side])), " points"),
+  html("span", { class: "fires", title: "Fires left", "aria-label": `${fires_left[side]} fires left` }, icon("fire"), String(fires_left[side])),
+];
+
+/** The tile in hand and the bag; or, given `enter`, a button for each tile that could have been drawn.
+ * @param {TrekState} state @param {((draw: string) => void) | null} enter */
+export function trekSupply({ hand, bag, draws }, enter) {
+  const chip = (/** @type {string} */ terrain) => html("span", { class: `chip ${terrain}`, title: terrain }, icon(terrain));
+  if (enter) return draws.map(({ terrain, draw }) => button(terrain, () => enter(draw), { class: "supply" }, chip(terrain), terrain));
+  const counts = Object.entries(bag).map(([terrain, count]) =>
+    html("span", { class: `supply ${count ? "" : "spent"}`, role: "img", "aria-label": `${count} ${terrain}` }, chip(terrain), String(count)));
+  const inHand = hand ? [html("span", { class: "supply hand" }, chip(hand), html("span", {}, html("small", {}, "In hand"), hand))] : [];
+  return [...inHand, html("span", { class: "bag" }, html("small", {}, "Bag"), ...counts)];
+}
+
+/** @param {TrekState} state @param {(fen: string) => void} begin */
+export function trekStarts({ starts }, begin) {
+  const options = starts.map(({ terrains, fen }) => html("option", { value: fen }, `X ${terrains[0]}, O ${terrains[1]}`));
+  const picker = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "First tiles", "data-key": "tiles" }, ...options));
+  return [picker, button("begin", () => begin(picker.value), {}, "Start with these tiles")];
+}

@@ -1,0 +1,63 @@
+/** The shapes of `query state`, as protocol.md gives them, and of what the page keeps. */
+
+type Side = "x" | "o";
+
+interface Place { square: string; x: number; y: number }
+interface Move { move: string; type: string; from: string | null; to: string; fire?: boolean }
+interface Ply { move: string; draw: string | null }
+
+interface CommonState {
+  game: string;
+  fen: string;
+  turn: Side;
+  result: string;
+  verdict: string | null;
+  moves: Move[];
+  last: Move | null;
+  start: string;
+  played: Ply[];
+  rules: string[];
+}
+
+interface TwoState extends CommonState {
+  kind: "two";
+  size: number;
+  cells: (Place & { piece: Side | null; in_grid: boolean })[];
+  grid: Place;
+  reserves: Record<Side, number>;
+  line: string[] | null;
+  barred: string[];
+  starts: (Place & { fen: string })[];
+}
+
+interface TrekState extends CommonState {
+  kind: "trek";
+  cells: (Place & { side: Side; terrain: string; fire: boolean; worth: number | null })[];
+  open: Place[];
+  hand: string | null;
+  bag: Record<string, number>;
+  draws: { terrain: string; draw: string }[];
+  score: Record<Side, number>;
+  fires_left: Record<Side, number>;
+  starts: { terrains: string[]; fen: string }[];
+}
+
+type State = TwoState | TrekState;
+
+/** All that is needed to set a game up again. */
+interface Game { rules: string; seed: string; moveLimit: number | null; start: string; plies: Ply[] }
+
+/** `engine` is a place in the server's list, or null for a person. */
+interface Player { engine: number | null; skill: number }
+
+/** What an `info` line says of a move. `chance` counts a draw as half a win. */
+interface Value { move: string; rank: number; chance: number; mate: number | null; cp: number; proven: boolean }
+
+/** One square as the board draws it. */
+interface Cell extends Place { label: string; classes: string[]; content: Node[] }
+
+/** A game as the board draws it: the squares in view, and the frame if there is one. */
+interface Scene { left: number; bottom: number; span: number; cells: Cell[]; frame: Place | null }
+
+/** What a review found of one ply: X's chance before it, and the better move if it was a mistake. */
+interface Finding { chance: number; better: string | null }
