@@ -39,7 +39,7 @@ const scenes = [
   ["trek", "dark", "setoption name Game value trek\nposition fen xf@0,0/od@1,0 x d moves 1,-1 +m 1,1 +f 0,1 +d 2,-1 +d 3,-1 +g 3,0 +g 3,1 +m 1,2 +m 0,2 +g 4,0 +f -1,0 +f -2,0 +g"],
 ];
 for (const [name, colorScheme, text] of folder ? scenes : []) {
-  const view = await site.open({ colorScheme });
+  const view = await site.open({ colorScheme, viewport: { width: 1180, height: 860 } });
   await load(view, text);
   await status(view, "paused");
   await view.click("#transfer summary");
@@ -47,6 +47,7 @@ for (const [name, colorScheme, text] of folder ? scenes : []) {
   await view.check("#analyse");
   await square(view, name === "two" ? "d4" : "4,1").locator(".value").waitFor();
   await view.waitForTimeout(2500);
+  await view.evaluate(() => scrollTo(0, 0));
   await view.screenshot({ path: `${folder}/${name}.png` });
 }
 await site.close();

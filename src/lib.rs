@@ -43,3 +43,7 @@ mod script;
 mod tournament;
 #[cfg(feature = "tools")]
 mod train;
+
+#[cfg(all(feature = "tools", any(test, fuzzing)))]
+#[doc(hidden)]
+pub mod fuzz;

@@ -81,7 +81,8 @@ pub fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result<()> {
 /// Another site's page could reach this port, by its own name if it rebinds DNS, or by ours.
 fn is_from_own_page(headers: &HeaderMap, port: u16) -> bool {
     let is_own = |value: &HeaderValue, scheme: &str| {
-        let named = |host| *value == format!("{scheme}{host}:{port}") || port == 80 && *value == format!("{scheme}{host}");
+        let named =
+            |host| *value == format!("{scheme}{host}:{port}") || port == 80 && *value == format!("{scheme}{host}");
         ["127.0.0.1", "localhost"].into_iter().any(named)
     };
     let all_own = |name, scheme| headers.get_all(name).iter().all(|value| is_own(value, scheme));

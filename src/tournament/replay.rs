@@ -102,7 +102,7 @@ impl Replay {
         if record.forfeit.is_some() {
             let game = record.walk(|_, _| Ok(()))?;
             let listed =
-                self.lists_moves.then(|| format!(" searchmoves {}", game.legal_moves_text())).unwrap_or_default();
+                if self.lists_moves { format!(" searchmoves {}", game.legal_moves_text()) } else { String::new() };
             let legal = text::join(game.legal_moves(), "|");
             write!(script, "> position {}\n> go movetime 100{listed}\n~ bestmove ({legal})", game.history())?;
             return Ok(script);

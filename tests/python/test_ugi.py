@@ -49,7 +49,11 @@ class ClientTest(unittest.TestCase):
         self.assertRaises(ValueError, self.engine.play, "c3\nquit")
 
     def test_an_engine_that_hangs_floods_or_dies(self):
-        for fault, error in [("hang", ugi.EngineTimeout), ("flood-stdout", ugi.EngineTimeout), ("crash", ugi.EngineTerminated)]:
+        for fault, error in [
+            ("hang", ugi.EngineTimeout),
+            ("flood-stdout", ugi.EngineTimeout),
+            ("crash", ugi.EngineTerminated),
+        ]:
             with ugi.Engine([MOCK, fault], timeout=60) as engine:
                 engine.timeout = 60 if fault == "crash" else 0.2
                 self.assertRaises(error, engine.best_move, depth=1)

@@ -147,7 +147,7 @@ pub fn has_program(program: &str, args: &[&str]) -> bool {
         let test = thread::current().name().unwrap_or_default().to_owned();
         assert!(std::env::var_os("TICTAC_TEST_ALL").is_none(), "{test} needs {program}");
         // Written directly, since the harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "left out: {test}, which needs {program} {}", args.join(" ")).unwrap();
+        writeln!(std::io::stderr(), "left out: {test}, which needs {program} {}", args.join(" ")).ok();
     }
     found
 }

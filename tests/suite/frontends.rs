@@ -13,7 +13,11 @@ fn pass(command: &mut Command) {
 #[test]
 fn the_python_client() {
     if has_python() {
-        pass(Command::new("python3").args(["-B", "-m", "unittest", "tests/python/test_ugi.py"]).env("PYTHONPATH", "scripts"));
+        pass(
+            Command::new("python3")
+                .args(["-B", "-m", "unittest", "tests/python/test_ugi.py"])
+                .env("PYTHONPATH", "scripts"),
+        );
     }
 }
 
@@ -21,7 +25,10 @@ fn the_python_client() {
 #[test]
 fn the_page_in_a_browser() {
     let browser = std::env::var("CHROMIUM").unwrap_or("chromium".into());
-    if has_program("node", &["-e", "require('playwright-core')"]) && has_program(&browser, &["--version"]) && has_python() {
+    if has_program("node", &["-e", "require('playwright-core')"])
+        && has_program(&browser, &["--version"])
+        && has_python()
+    {
         pass(Command::new("node").args(["--test", "tests/browser/gui.test.js"]));
     }
 }

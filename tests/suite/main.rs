@@ -3,12 +3,13 @@
 mod check;
 mod common;
 mod engine;
+mod frontends;
+mod promises;
 mod properties;
 mod reference;
 mod run_folder;
-mod frontends;
 mod scripts;
-mod tables;
 mod search;
+mod tables;
 mod tournament;
 mod vectors;

@@ -12,7 +12,9 @@ use crate::search::mate_score;
 const SAMPLE: &str = "tests/data/tables-v1/two-hard-4x4.table";
 /// Won in 9 plies or more, which a search of depth 1 cannot prove.
 fn deep_win() -> String {
-    let is_deep = |[rule_set, fen, value, _]: &[String; 4]| rule_set == "two-hard" && fen.split('/').count() == 4 && value == "win 9";
+    let is_deep = |[rule_set, fen, value, _]: &[String; 4]| {
+        rule_set == "two-hard" && fen.split('/').count() == 4 && value == "win 9"
+    };
     rows("two-values.tsv").into_iter().find(is_deep).unwrap()[1].clone()
 }
 
@@ -22,7 +24,9 @@ static SOLVED: LazyLock<(String, Vec<serde_json::Value>)> = LazyLock::new(|| {
     let solve = |rule_set: RuleSet, size| {
         Folder::new().run(&["solve", "--json", "--game", rule_set.name(), "--size", size, "--tables", &folder]).json(0)
     };
-    let solved = RuleSet::all().filter(|rule_set| !rule_set.is_trek()).map(|rule_set| [solve(rule_set, "4"), solve(rule_set, "5")]);
+    let solved = RuleSet::all()
+        .filter(|rule_set| !rule_set.is_trek())
+        .map(|rule_set| [solve(rule_set, "4"), solve(rule_set, "5")]);
     let reports = solved.map(|[_, large]| large).collect();
     (folder, reports)
 });
@@ -37,7 +41,9 @@ fn engine_with(folder: &str) -> Engine {
 fn every_known_value_is_exact_and_so_is_every_best_move() {
     let mut engine = engine_with(&SOLVED.0);
     engine.send("setoption name MultiPV value 1000");
-    let berkeley = rows("gamescrafters-4x4.tsv").into_iter().map(|[fen, value, _]| ["two-berkeley".into(), fen, value, String::new()]);
+    let berkeley = rows("gamescrafters-4x4.tsv")
+        .into_iter()
+        .map(|[fen, value, _]| ["two-berkeley".into(), fen, value, String::new()]);
     for [rule_set, fen, value, best] in rows("two-values.tsv").into_iter().chain(berkeley) {
         engine.send(&format!("setoption name Game value {rule_set}\nposition fen {fen}\ngo"));
         let answer = engine.until("bestmove");
@@ -70,7 +76,10 @@ fn the_first_format_is_what_solve_still_writes_and_the_engine_reads() {
     assert!(fs::read(project(SAMPLE)).unwrap() == fs::read(format!("{}/two-hard-4x4.table", SOLVED.0)).unwrap());
     // Too large to keep as a sample. A CRC will not do, since each block ends in its own.
     let large = fs::read(format!("{}/two-hard-5x5.table", SOLVED.0)).unwrap();
-    assert_eq!(large.iter().fold(0u64, |hash, &byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into())), 1158609194742375264);
+    assert_eq!(
+        large.iter().fold(0u64, |hash, &byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into())),
+        1158609194742375264
+    );
     let mut engine = engine_with(&project(SAMPLE).parent().unwrap().display().to_string());
     assert!(engine.search(&format!("position fen {}\ngo depth 1", deep_win())).0.proven);
 }
@@ -80,7 +89,16 @@ fn a_damaged_table_is_named_once_and_the_search_takes_over() {
     let sound = fs::read(project(SAMPLE)).unwrap();
     let altered = |at: usize| [&sound[..at], &[sound[at] ^ 1], &sound[at + 1..]].concat();
     let swapped = [&sound[..1024], &sound[2048..3072], &sound[1024..2048], &sound[3072..]].concat();
-    let damaged = [vec![], sound[..20].to_vec(), sound[..sound.len() - 1].to_vec(), altered(13), altered(500), altered(700_000), altered(sound.len() - 1), swapped];
+    let damaged = [
+        vec![],
+        sound[..20].to_vec(),
+        sound[..sound.len() - 1].to_vec(),
+        altered(13),
+        altered(500),
+        altered(700_000),
+        altered(sound.len() - 1),
+        swapped,
+    ];
     let folder = Folder::new();
     let mut engine = engine_with(&folder.path("").display().to_string());
     let go = format!("uginewgame\nposition fen {}\ngo depth 1", deep_win());
@@ -92,7 +110,10 @@ fn a_damaged_table_is_named_once_and_the_search_takes_over() {
         folder.write("two-hard-4x4.table", bytes);
         engine.send(&go);
         let lines = engine.until("bestmove");
-        assert!(lines[0].starts_with("info string error bad-table: ") && lines[0].contains("two-hard-4x4.table"), "{lines:?}");
+        assert!(
+            lines[0].starts_with("info string error bad-table: ") && lines[0].contains("two-hard-4x4.table"),
+            "{lines:?}"
+        );
         assert!(!infos(&lines)[0].proven && !engine.search(&go).0.proven);
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
@@ -113,7 +134,9 @@ fn a_position_outside_the_tables_is_searched() {
 fn a_draw_leaves_the_opponent_the_most_ways_to_go_wrong() {
     let mut engine = engine_with(&SOLVED.0);
     engine.send("setoption name MultiPV value 1000");
-    let draws = rows("two-values.tsv").into_iter().filter(|[rule_set, _, value, _]| rule_set == "two-berkeley" && value == "draw");
+    let draws = rows("two-values.tsv")
+        .into_iter()
+        .filter(|[rule_set, _, value, _]| rule_set == "two-berkeley" && value == "draw");
     for [rule_set, fen, _, best] in draws {
         let chosen = engine.search(&format!("setoption name Game value {rule_set}\nposition fen {fen}\ngo")).1;
         let mut pitfalls = |mv: &str| {
@@ -128,11 +151,15 @@ fn a_draw_leaves_the_opponent_the_most_ways_to_go_wrong() {
 fn repetition_costs_neither_the_tables_nor_the_search_a_drawn_game() {
     let (folder, mut engine) = (Folder::new(), engine_with(&SOLVED.0));
     let book = folder.line("book --count 20 --seed 1").stdout;
-    let drawn = book.lines().filter(|fen| engine.search(&format!("position fen {fen}\ngo")).0.wdl == Some([0, 1000, 0]));
+    let drawn =
+        book.lines().filter(|fen| engine.search(&format!("position fen {fen}\ngo")).0.wdl == Some([0, 1000, 0]));
     folder.write("book", drawn.collect::<Vec<_>>().join("\n"));
     let tables = format!("option.Tables={}", SOLVED.0);
     for opponent in [&tables, "option.Tables=off"] {
-        let args = ["match", "--book", "book", "--pairs", "12", "--json", "--each", "depth=6", "--engine", &tables, "--engine", opponent];
+        let args = [
+            "match", "--book", "book", "--pairs", "12", "--json", "--each", "depth=6", "--engine", &tables, "--engine",
+            opponent,
+        ];
         assert_eq!(folder.run(&args).json(0)["as_x"]["draws"], 24, "{opponent}");
     }
 }
@@ -140,7 +167,8 @@ fn repetition_costs_neither_the_tables_nor_the_search_a_drawn_game() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_engine_finds_the_cache_but_hosts_turn_it_off() {
-    let folder = Folder::with(&[("a.ugi", "> position fen 4/4/4/4 b2 x 4 4\n> go depth 1\n* info .* proven .*\n~ bestmove .*")]);
+    let folder =
+        Folder::with(&[("a.ugi", "> position fen 4/4/4/4 b2 x 4 4\n> go depth 1\n* info .* proven .*\n~ bestmove .*")]);
     let with_cache = |args: &[&str]| {
         let mut command = folder.command(args);
         command.env("XDG_CACHE_HOME", folder.path("cache"));

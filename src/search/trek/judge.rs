@@ -80,11 +80,16 @@ mod tests {
 
     #[test]
     fn vector_and_portable_code_give_the_same_numbers() {
-        for (rule_set, seed) in RuleSet::all().filter(|rule_set| rule_set.is_trek()).flat_map(|set| (0..40).map(move |seed| (set, seed))) {
+        for (rule_set, seed) in
+            RuleSet::all().filter(|rule_set| rule_set.is_trek()).flat_map(|set| (0..40).map(move |seed| (set, seed)))
+        {
             let mut reached = Node::new(Game::start(Setup::new(rule_set).with_seed(seed)).trek().unwrap());
-            let (mut judge, mut random) = (Judge::new(Network::built_in(reached.position.rules()), &reached), Random::new(seed));
+            let (mut judge, mut random) =
+                (Judge::new(Network::built_in(reached.position.rules()), &reached), Random::new(seed));
             let mut candidates = Vec::new();
-            while let Some(terrain) = reached.position.unlaid().pick(random.word()).filter(|_| !reached.position.is_over()) {
+            while let Some(terrain) =
+                reached.position.unlaid().pick(random.word()).filter(|_| !reached.position.is_over())
+            {
                 assert_eq!(Node::new(&reached.position).key(), reached.key());
                 judge.rank(&reached, terrain, &mut candidates);
                 for &candidate in &candidates {

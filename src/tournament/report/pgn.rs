@@ -15,9 +15,10 @@ pub fn write_pgn(path: &Path, folders: &[Folder]) -> anyhow::Result<()> {
     let mut seen = HashSet::new();
     files::write_atomically(path, |out| {
         let mut write_new = |game: GameRecord| {
-            Ok(if seen.insert(game.id) {
-                write_game(out, &game)?
-            })
+            if seen.insert(game.id) {
+                write_game(out, &game)?;
+            }
+            Ok(())
         };
         folders.iter().try_for_each(|folder| folder.games(&mut write_new).map(drop))
     })

@@ -1,0 +1,1 @@
+"""The measurements that measure.py runs, each in an empty scratch folder."""

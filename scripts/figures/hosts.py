@@ -1,0 +1,112 @@
+"""How fast and how lean `test`, `match` and `report` are."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+from .common import ROOT, TICTAC, run
+
+RANDOM_MOVERS = "--engine name=a --engine name=b --each option.Skill=0 depth=1"
+SCRIPT = """> position startpos moves c3 b2 c4 b3
+> query p1turn
+< response true
+> go depth 2
+~ bestmove c\\d
+> play c2
+> query result
+< response p1win
+> isready
+< readyok
+"""
+
+
+def scripts() -> None:
+    for count in (1000, 10_000):
+        Path(f"{count}").mkdir()
+        for number in range(count):
+            Path(f"{count}/{number}.ugi").write_text(SCRIPT)
+        bare = run(f"-c 'seq {count} | xargs -P 2 -n 1 \"$0\" --version --' {TICTAC}", "sh")
+        print(
+            f"{count} scripts: {run(f'test {count}').seconds:.2f} s; only starting the processes: {bare.seconds:.2f} s"
+        )
+
+
+def games_a_second() -> None:
+    cutegames, games = shutil.which("cutegames"), 4000
+    for game in ("two-hard", "trek"):
+        Path("book").write_text(run(f"book --game {game} --count {games // 2} --seed 1").output)
+        ours = run(f"match --game {game} --pairs {games // 2} --book book --concurrency 2 --out {game} {RANDOM_MOVERS}")
+        print(f"{game}: {games / ours.seconds:.0f} games/s")
+        settings = {
+            "game": "generic",
+            "games": games,
+            "concurrency": 2,
+            "ratinginterval": games,
+            "protocol": {"askturn": False, "gameover": "tomove"},
+            "openings": {"path": "book", "repeat": True},
+            "timecontrol": {"type": "depth", "ply": 1},
+            "options": {"Game": game, "Skill": "0"},
+            "pgn": {"enabled": False},
+            "engines": [{"name": name, "protocol": "UGI", "path": TICTAC} for name in "ab"],
+        }
+        Path("settings.json").write_text(json.dumps(settings))
+        if cutegames:
+            theirs = run("--settings settings.json", cutegames)
+            print(f"  cutegames: {games / theirs.seconds:.0f} games/s, so {theirs.seconds / ours.seconds:.1f} times")
+        else:
+            print("  put cutegames on PATH to compare")
+
+
+def million_games() -> None:
+    for games in (100_000, 1_000_000):
+        command = f"match --move-limit 2 --pairs {games // 2} --concurrency 2 --seed 1 --out run {RANDOM_MOVERS}"
+        steps = {"play": run(command), "resume": run(command), "report": run("report run")}
+        print(
+            games, "games:", ", ".join(f"{name} {it.seconds:.1f} s {it.peak_mb:.0f} MB" for name, it in steps.items())
+        )
+
+
+def sprt_errors() -> None:
+    subprocess.run(["cargo", "test", "--quiet", "--lib", "error_rates", "--", "--nocapture"], cwd=ROOT, check=True)
+
+
+def resources(process: int) -> str:
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
+    parents = subprocess.run(["ps", "-A", "-o", "ppid="], capture_output=True, text=True, check=True).stdout.split()
+    files, children = len(os.listdir(f"/proc/{process}/fd")), parents.count(str(process))
+    return f"{status['VmRSS'].strip()}, {status['Threads'].strip()} threads, {files} files, {children} children"
+
+
+def soak() -> None:
+    batch = (
+        "setoption name Game value two-hard\nposition startpos moves c3 b2 c4 d4\nplay c3c2\nundo\nquery moves\n"
+        "go depth 1\nsetoption name Game value trek\nplay 9,9\nnonsense\nisready\n"
+    )
+    pipe = subprocess.PIPE
+    with subprocess.Popen(TICTAC, stdin=pipe, stdout=pipe, text=True, bufsize=1) as engine:
+        assert engine.stdin and engine.stdout
+        engine.stdin.write("setoption name Tables value off\n")
+        for batches in range(1, 100_001):
+            engine.stdin.write(batch)
+            next(line for line in engine.stdout if line == "readyok\n")
+            if batches in (10_000, 100_000):
+                print(f"engine after {10 * batches} commands: {resources(engine.pid)}")
+
+    command = f"match --game two-easy --pairs 100000 --concurrency 2 --out run {RANDOM_MOVERS}"
+    with subprocess.Popen([TICTAC, *command.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as host:
+        while not Path("run/games.jsonl").exists():
+            time.sleep(0.1)
+        with open("run/games.jsonl", "rb") as journal:
+            played = 0
+            for games in (10_000, 100_000):
+                while played < games:
+                    time.sleep(0.2)
+                    played += journal.read().count(b"\n")
+                print(f"match after {games} games: {resources(host.pid)}")
+        host.terminate()
+
+
+FIGURES = [scripts, games_a_second, million_games, sprt_errors, soak]

@@ -1,0 +1,43 @@
+#!/usr/bin/env python3
+"""Measures the figures in docs/performance.md again, on Linux. All of them take about two hours."""
+
+import argparse
+import os
+import subprocess
+import tempfile
+
+from figures import common, hosts, trek, two
+
+
+def engine() -> None:
+    subprocess.run(["cargo", "bench", "--quiet", "--bench", "engine"], cwd=common.ROOT, check=True)
+
+
+def page() -> None:
+    subprocess.run(
+        ["node", "benches/page.js"], cwd=common.ROOT, env={**os.environ, "TICTAC": common.TICTAC}, check=True
+    )
+
+
+FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, page]
+
+
+def main() -> None:
+    by_name = {figure.__name__: figure for figure in FIGURES}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these, of: {', '.join(by_name)}")
+    names = parser.parse_args().names or list(by_name)
+    if unknown := set(names) - set(by_name):
+        parser.error(f"there is no figure {unknown.pop()}")
+    if "TICTAC" not in os.environ:
+        subprocess.run(["cargo", "build", "--release", "--bins", "--example", "uct"], cwd=common.ROOT, check=True)
+    for name in names:
+        print(f"== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            os.chdir(scratch)
+            by_name[name]()
+            os.chdir(common.ROOT)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+//! What released programs and stored files rely on. Things may be added here, and never taken away.
+//! The options and replies are pinned by the scripts in `tests/protocol`, and the tables in `tables.rs`.
+
+use serde_json::Value;
+
+use crate::common::*;
+use crate::tournament::QUICK;
+
+const FLAGS: [(&str, &str); 11] = [
+    ("", "--game --version --help"),
+    ("test", "--engine --arg --update --jobs --timeout --junit --json"),
+    ("check", "--engine --arg --game --legal-moves --json"),
+    (
+        "match",
+        "--game --engine --each --pairs --gauntlet --book --seed --sprt --concurrency --timeout --move-limit --shard --out --config --json",
+    ),
+    ("report", "--counts --sprt --html --pgn --json"),
+    ("book", "--game --count --seed --json"),
+    ("replay", "--script --json"),
+    ("solve", "--game --size --tables --json"),
+    ("bench", "--json"),
+    ("gui", "--port --no-open --engine"),
+    ("completions", "<SHELL>"),
+];
+
+#[track_caller]
+fn has_keys(object: &Value, keys: &str) {
+    for key in keys.split(' ') {
+        assert!(object.get(key).is_some(), "{key} is missing from {object}");
+    }
+}
+
+#[test]
+fn every_subcommand_has_its_flags_an_example_and_completions() {
+    let completions = Folder::new().line("completions bash").stdout;
+    for (subcommand, flags) in FLAGS {
+        let help = Folder::new().line(format!("{subcommand} --help").trim());
+        help.expect(0, "Example:\n  ");
+        for flag in flags.split(' ') {
+            assert!(help.stdout.split([' ', '\n', ',']).any(|word| word == flag), "{subcommand} {flag}");
+            assert!(completions.contains(flag) || !flag.starts_with("--"));
+        }
+    }
+    Folder::new().line("--version").expect(0, concat!("tictac ", env!("CARGO_PKG_VERSION")));
+    Folder::new().line("mach").expect(2, "'match'");
+    Folder::new().line("--game chess").expect(2, "is not a rule set");
+    Folder::new().line("solve --game trek").expect(2, "only Tic Tac Two");
+}
+
+#[test]
+fn json_has_its_keys() {
+    let folder = Folder::with(&[("a.ugi", "> isready\n< no")]);
+    let test = folder.line("test a.ugi --json").json(1);
+    has_keys(&test, "passed failed xfailed updated seconds scripts");
+    has_keys(&test["scripts"][0], "path status updated seconds xfail line message expected actual conversation stderr");
+
+    let check = folder.run(&["check", "--json", "--game", "trek", "--engine", &mock(), "--arg", "illegal"]).json(1);
+    has_keys(&check, "engine games fit_for_match fit_for_ugi checks");
+    has_keys(&check["checks"][2], "name needed_for status advice conversation stderr");
+
+    let summary = folder.line(&format!("match --pairs 1 --json --out run {QUICK}")).json(0);
+    has_keys(&summary, "game seed engines games distinct_games standings crosstable as_x stats forfeits warnings");
+    has_keys(&summary["standings"][0], "name wins draws losses games score elo elo_error forfeits");
+    has_keys(&summary["stats"], "pentanomial elo elo_error nelo nelo_error los llr verdict sprt");
+    has_keys(
+        &folder.line("replay run 1 --json").json(0),
+        "id pair game move_limit x o fen moves result reason times depths scores",
+    );
+
+    has_keys(&folder.line("book --count 2 --json").json(0), "game seed starts");
+    let solved = folder.line("solve --size 4 --tables t --json").json(0);
+    has_keys(&solved, "game size positions wins draws losses longest_win longest_loss starts path bytes seconds");
+}
+
+#[test]
+fn bench_ends_with_a_count_that_repeats() {
+    let counted = Folder::new().line("bench --json").json(0);
+    has_keys(&counted, "searches nodes nps");
+    let text = Folder::new().line("bench").stdout;
+    assert!(regex::Regex::new(&format!(r"\n{} nodes \d+ nps\n$", counted["nodes"])).unwrap().is_match(&text), "{text}");
+}
+
+#[test]
+fn a_run_folder_of_the_first_format_opens_whole() {
+    let (folder, run) = (Folder::new(), project("tests/data/run-v1").display().to_string());
+    let summary = folder.run(&["report", &run, "--json", "--html", "r.html", "--pgn", "r.pgn"]).json(0);
+    let last = &summary["standings"][2];
+    assert_eq!((&summary["games"], &last["name"], &last["forfeits"]), (&6.into(), &"crasher".into(), &4.into()));
+    assert_eq!(
+        (&summary["forfeits"][0]["log"], folder.read("r.pgn").matches("[Event").count()),
+        (&"forfeits/3.log".into(), 6)
+    );
+    for id in 1..=6 {
+        folder.write(&format!("{id}.ugi"), folder.run(&["replay", &run, &id.to_string(), "--script"]).stdout);
+    }
+    folder.line("test .").expect(0, "6 passed");
+}
+
+/// A stored run makes its later starts from its seed, so they must come out as they did.
+#[test]
+fn a_seed_gives_the_starts_of_the_first_format() {
+    for line in std::fs::read_to_string(project("tests/data/starts-v1.tsv")).unwrap().lines().skip(1) {
+        let (rule_set, start) = line.split_once('\t').unwrap();
+        assert_eq!(
+            Folder::new().line(&format!("book --game {rule_set} --seed 1 --count 5000")).stdout.lines().last(),
+            Some(start)
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_memory_cap_a_hash_that_cannot_be_had_is_an_error() {
+    let mut capped = std::process::Command::new("sh");
+    capped.args(["-c", "ulimit -v 1000000; exec \"$0\"", TICTAC]);
+    let mut engine = Engine::of(capped);
+    engine.send("setoption name Hash value 4096\nsetoption name Tables value off\nisready");
+    assert!(
+        engine.until("readyok")[0].starts_with("info string error bad-value: Hash: 4096 MiB of memory cannot be had")
+    );
+    engine.search("setoption name Threads value 256\ngo movetime 300");
+    engine.finish();
+}
+
+#[test]
+fn the_example_engine_is_fit_for_any_host_and_weaker_than_ours() {
+    let folder = Folder::new();
+    folder.run(&["check", "--game", "trek-boxed", "--engine", &example("uct")]).expect(0, "Fit for any UGI host: yes");
+    let command = format!("cmd={}", example("uct"));
+    for rule_set in ["trek", "trek-race", "trek-boxed"] {
+        let args = [
+            "match",
+            "--game",
+            rule_set,
+            "--engine",
+            "depth=2",
+            "--engine",
+            &command,
+            "nodes=200",
+            "--sprt",
+            "elo0=100",
+            "elo1=200",
+            "alpha=0.001",
+            "beta=0.00001",
+        ];
+        folder.run(&args).expect(0, "H1 accepted");
+    }
+}
