@@ -51,7 +51,7 @@ def trek_calibration() -> None:
         # A pair between like engines is one game twice, so their limits differ a little.
         engines = "--engine nodes=1500 --engine nodes=2500"
         summary = json.loads(
-            run(f"match --game {game} --seed 1 --pairs 1500 --concurrency 2 --out {game} --json {engines}").output
+            run(f"match --game {game} --seed 1 --pairs 1000 --concurrency 2 --out {game} --json {engines}").output
         )
         tenths: list[list[tuple[float, bool]]] = [[] for _ in range(10)]
         for stored in map(json.loads, Path(game, "games.jsonl").read_text().splitlines()):

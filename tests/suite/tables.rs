@@ -148,19 +148,27 @@ fn a_draw_leaves_the_opponent_the_most_ways_to_go_wrong() {
 }
 
 #[test]
-fn repetition_costs_neither_the_tables_nor_the_search_a_drawn_game() {
-    let (folder, mut engine) = (Folder::new(), engine_with(&SOLVED.0));
-    let book = folder.line("book --count 20 --seed 1").stdout;
-    let drawn =
-        book.lines().filter(|fen| engine.search(&format!("position fen {fen}\ngo")).0.wdl == Some([0, 1000, 0]));
-    folder.write("book", drawn.collect::<Vec<_>>().join("\n"));
+fn repetition_costs_neither_the_tables_nor_the_search_a_game_from_the_start() {
+    let folder = Folder::with(&[("book", "5/5/5/5/5 b2 x 4 4\n5/5/5/5/5 c2 x 4 4\n5/5/5/5/5 c3 x 4 4")]);
     let tables = format!("option.Tables={}", SOLVED.0);
     for opponent in [&tables, "option.Tables=off"] {
         let args = [
-            "match", "--book", "book", "--pairs", "12", "--json", "--each", "depth=6", "--engine", &tables, "--engine",
+            "match", "--book", "book", "--pairs", "3", "--json", "--each", "depth=7", "--engine", &tables, "--engine",
             opponent,
         ];
-        assert_eq!(folder.run(&args).json(0)["as_x"]["draws"], 24, "{opponent}");
+        assert_eq!(folder.run(&args).json(0)["as_x"]["draws"], 6, "{opponent}");
+    }
+}
+
+#[test]
+fn a_draw_that_repetition_would_lose_is_shunned() {
+    // After b3b2 @d2 only @c2 holds, and the grid can be put back until that is barred.
+    let position = "position fen 5/x4/o1o2/x4/5 b3 x 2 2 0 moves b3 @c3 @b3 @c3 c2 @c2";
+    assert!(engine_with(&SOLVED.0).search(&format!("{position}\ngo searchmoves b3b2")).0.wdl == Some([0, 1000, 0]));
+    let (info, _) = engine_with("off").search(&format!("{position}\ngo depth 6 searchmoves b3b2"));
+    assert!(matches!(info.score, Some(InfoScore::Centipawns(..-100))), "{info}");
+    for folder in [&SOLVED.0, "off"] {
+        assert_eq!(engine_with(folder).search(&format!("{position}\ngo depth 4 searchmoves b3b2 @c3")).1, "@c3");
     }
 }
 

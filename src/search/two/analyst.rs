@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::alpha_beta::{AlphaBeta, FORCED, MAX_DEPTH, WIN, sudden_value};
 use super::keys::{key, salt, stored_move};
 use super::traps::walks_into_trap;
+use super::veto::VetoSearch;
 use crate::game::two::{Move, Position, Record};
 use crate::search::control::{Meter, Stopped};
 use crate::search::deepen::{Analyst, Root, Task};
@@ -14,12 +15,13 @@ use crate::search::report::{Score, Verdict};
 const REPEAT_COST: i32 = 25;
 
 /// What a move loses if it lets the opponent use repetition against us. It stays better than a forced loss.
-const TRAP_COST: i32 = 400;
+const TRAP_COST: i32 = 150;
 /// How deep the moves within a possible trap are searched, once the main search is deeper still.
-const TRAP_DEPTH: u32 = 3;
+const TRAP_DEPTH: u32 = 2;
 
 pub struct TwoAnalyst<'a> {
     search: AlphaBeta<'a>,
+    vetoes: VetoSearch<'a>,
     record: &'a Record,
     /// How many plies a weakened search sees.
     sight: Option<u32>,
@@ -33,6 +35,7 @@ impl<'a> TwoAnalyst<'a> {
         let salt = salt(record.position()) ^ sight.map_or(0, |_| task.luck);
         Self {
             search: AlphaBeta::new(task.transpositions, salt, sight.is_none(), thread),
+            vetoes: VetoSearch::new(task.transpositions, record.position()),
             record,
             sight,
             traps: HashMap::new(),
@@ -53,10 +56,18 @@ impl<'a> TwoAnalyst<'a> {
         stored_move(position, self.search.transpositions.probe(key)?.mv, symmetry)
     }
 
-    fn is_trap(&mut self, meter: &mut Meter, mv: Move, depth: u32) -> Result<bool, Stopped> {
-        let (Some(depth), None) = (depth.checked_sub(2).map(|depth| depth.min(TRAP_DEPTH)), self.sight) else {
-            return Ok(false);
-        };
+    /// What a move loses for letting the opponent use repetition; the less, the further off that is.
+    fn trap_cost(&mut self, meter: &mut Meter, mv: Move, depth: u32) -> Result<i32, Stopped> {
+        if depth < 3 || self.sight.is_some() {
+            return Ok(0);
+        }
+        let vetoed = self.vetoes.refutation(meter, self.record.position(), mv, depth - 1)?;
+        Ok(vetoed.map_or(0, |depth| TRAP_COST + 400 / depth as i32)
+            + TRAP_COST * i32::from(self.is_cycle(meter, mv, depth)?))
+    }
+
+    fn is_cycle(&mut self, meter: &mut Meter, mv: Move, depth: u32) -> Result<bool, Stopped> {
+        let depth = TRAP_DEPTH.min(depth - 2);
         if let Some(&(_, trap)) = self.traps.get(&mv).filter(|&&(tried, _)| tried == depth) {
             return Ok(trap);
         }
@@ -107,7 +118,7 @@ impl Analyst for TwoAnalyst<'_> {
         };
         Ok(match value {
             _ if value.abs() > FORCED => value,
-            _ if value > alpha && self.is_trap(meter, mv, depth)? => value - cost - TRAP_COST,
+            _ if value > alpha => value - cost - self.trap_cost(meter, mv, depth)?,
             _ => value - cost,
         })
     }

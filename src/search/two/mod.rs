@@ -7,6 +7,7 @@ mod keys;
 mod ordering;
 pub mod perfect;
 mod traps;
+mod veto;
 
 use self::analyst::TwoAnalyst;
 use super::deepen::{self, Task};

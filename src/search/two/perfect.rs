@@ -3,17 +3,21 @@
 use std::cmp::Reverse;
 
 use super::traps::walks_into_trap;
+use super::veto::VetoSearch;
 use crate::game::two::{Move, Position, Record};
-use crate::search::control::{Control, Meter};
+use crate::search::control::Meter;
 use crate::search::deepen::Task;
 use crate::search::report::{Line, Report, Score, Verdict};
 use crate::solve::Value;
 use crate::solve::table::{Damage, Table};
 
+/// How deep a drawing move is searched for a loss by repetition; a few milliseconds' work.
+const VETO_DEPTH: u32 = 5;
+
 struct Oracle<'a> {
     table: &'a Table,
     record: &'a Record,
-    control: &'a Control<'a>,
+    task: &'a Task<'a>,
 }
 
 /// Reports the best of `moves`, and returns it. Nothing is reported unless all could be read.
@@ -24,7 +28,7 @@ pub fn play(
     moves: &[Move],
     listener: &mut dyn FnMut(Report),
 ) -> Result<Move, Damage> {
-    let oracle = Oracle { table, record, control: task.control };
+    let oracle = Oracle { table, record, task };
     let ranked = oracle.rank(moves)?;
     let verdicts = ranked.iter().take(task.shown_lines).map(|&(mv, value)| oracle.verdict(mv, value));
     let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
@@ -52,15 +56,27 @@ impl Oracle<'_> {
 
         let mut draws = Vec::new();
         for &(mv, _) in ranked.iter().take_while(|&&(_, value)| value == Value::Draw) {
-            let pitfalls = if self.control.must_end() { 0 } else { self.losing_moves(&position.after(mv))? };
+            let pitfalls = if self.task.control.must_end() { 0 } else { self.losing_moves(&position.after(mv))? };
             draws.push((self.record.times_made(position, mv), Reverse(pitfalls), mv));
         }
         draws.sort_by_key(|&(repeats, pitfalls, _)| (repeats, pitfalls));
-        for at in 0..draws.len() {
-            let draws_too = |position: &Position, mv| Ok::<_, Damage>(self.value(position, mv)? == Value::Draw);
-            if self.control.must_end() || !walks_into_trap(self.record, draws[at].2, draws_too)? {
-                draws[..=at].rotate_right(1);
-                break;
+        let (mut vetoes, mut meter) =
+            (VetoSearch::new(self.task.transpositions, position), Meter::helper(self.task.control));
+        // Each depth keeps the first move that it cannot refute, so running out of time keeps the last depth's.
+        for depth in 1..=VETO_DEPTH {
+            for at in 0..draws.len() {
+                let draws_too = |position: &Position, mv| Ok::<_, Damage>(self.value(position, mv)? == Value::Draw);
+                let Ok(refutation) =
+                    meter.check().and_then(|()| vetoes.refutation(&mut meter, position, draws[at].2, depth))
+                else {
+                    break;
+                };
+                if refutation.is_none()
+                    && !((depth == 1 || at > 0) && walks_into_trap(self.record, draws[at].2, draws_too)?)
+                {
+                    draws.rotate_left(at);
+                    break;
+                }
             }
         }
         ranked.iter_mut().zip(draws).for_each(|(entry, (_, _, mv))| entry.0 = mv);

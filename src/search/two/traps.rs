@@ -1,7 +1,7 @@
 //! Sees when repetition could bar the only move that saves the game.
 //!
-//! Neither the tables nor alpha-beta know of repetition, so a move that holds on the board can still
-//! lose: the opponent drives us round a cycle of only-moves until one of ours is used up.
+//! The opponent drives us round a cycle of only-moves until one of ours is used up. Unlike `veto`, this
+//! knows the game's history, and also sees cycles of piece moves.
 
 use std::collections::HashSet;
 
