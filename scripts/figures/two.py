@@ -42,7 +42,7 @@ def two_against_tables() -> None:
                 drawn.append(fen)
     Path("book").write_text("\n".join(drawn))
     engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"
-    match("the search against the tables", f"--pairs 100 --book book --concurrency 3 {engines}")
+    match("the search against the tables", f"--pairs 100 --book book --concurrency 4 {engines}")
 
 
 def two_skill() -> None:

@@ -162,13 +162,13 @@ fn repetition_costs_neither_the_tables_nor_the_search_a_game_from_the_start() {
 
 #[test]
 fn a_draw_that_repetition_would_lose_is_shunned() {
-    // After b3b2 @d2 only @c2 holds, and the grid can be put back until that is barred.
-    let position = "position fen 5/x4/o1o2/x4/5 b3 x 2 2 0 moves b3 @c3 @b3 @c3 c2 @c2";
-    assert!(engine_with(&SOLVED.0).search(&format!("{position}\ngo searchmoves b3b2")).0.wdl == Some([0, 1000, 0]));
-    let (info, _) = engine_with("off").search(&format!("{position}\ngo depth 6 searchmoves b3b2"));
+    // On the board, @c2 and @d3 draw too; but then the grid can be put back until they are barred.
+    let position = "position fen 3o1/5/3o1/2xo1/x1oxx d2 x 0 0 7";
+    assert_eq!(engine_with(&SOLVED.0).search(&format!("{position}\ngo searchmoves @c2")).0.wdl, Some([0, 1000, 0]));
+    let (info, _) = engine_with("off").search(&format!("{position}\ngo depth 5 searchmoves @c2 @d3"));
     assert!(matches!(info.score, Some(InfoScore::Centipawns(..-100))), "{info}");
     for folder in [&SOLVED.0, "off"] {
-        assert_eq!(engine_with(folder).search(&format!("{position}\ngo depth 4 searchmoves b3b2 @c3")).1, "@c3");
+        assert_eq!(engine_with(folder).search(&format!("{position}\ngo depth 5")).1, "c2e3");
     }
 }
 

@@ -61,7 +61,7 @@ impl Oracle<'_> {
         }
         draws.sort_by_key(|&(repeats, pitfalls, _)| (repeats, pitfalls));
         let (mut vetoes, mut meter) =
-            (VetoSearch::new(self.task.transpositions, position), Meter::helper(self.task.control));
+            (VetoSearch::new(self.task.transpositions, Some(self.table), position), Meter::helper(self.task.control));
         // Each depth keeps the first move that it cannot refute, so running out of time keeps the last depth's.
         for depth in 1..=VETO_DEPTH {
             for at in 0..draws.len() {

@@ -12,12 +12,16 @@ use crate::cpu::accelerated;
 use crate::game::two::{Move, Position};
 use crate::search::control::{Meter, Stopped};
 use crate::search::transpositions::{Bound, Entry, Transpositions};
+use crate::solve::Value;
+use crate::solve::table::Table;
 
 /// A threat costs one unit of depth, and a quiet move this many.
 const QUIET_COST: i32 = 2;
 
 pub struct VetoSearch<'a> {
     transpositions: &'a Transpositions,
+    /// If there is one, it tells what is lost on the board, however far off.
+    table: Option<&'a Table>,
     salt: u64,
     /// The defence that last held, at each depth.
     defences: [Option<Move>; 16],
@@ -48,8 +52,8 @@ fn choices(position: &Position) -> (Vec<Move>, bool) {
 }
 
 impl<'a> VetoSearch<'a> {
-    pub fn new(transpositions: &'a Transpositions, root: &Position) -> Self {
-        Self { transpositions, salt: !salt(root), defences: [None; 16] }
+    pub fn new(transpositions: &'a Transpositions, table: Option<&'a Table>, root: &Position) -> Self {
+        Self { transpositions, table, salt: !salt(root), defences: [None; 16] }
     }
 
     /// The least depth, up to `depth`, at which a move that holds on the board loses with repetition.
@@ -69,7 +73,9 @@ impl<'a> VetoSearch<'a> {
     }
 
     fn attack_wins(&mut self, meter: &mut Meter, position: &Position, depth: i32) -> Result<bool, Stopped> {
-        if depth <= 0 {
+        if self.table.is_some_and(|table| matches!(table.value(position), Ok(Value::Win(_)))) {
+            return Ok(true);
+        } else if depth <= 0 {
             return Ok(false);
         }
         meter.count_node()?;
