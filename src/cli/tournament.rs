@@ -66,7 +66,7 @@ pub struct Args {
     /// Keep the results here; the same command again resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Read settings from a TOML file; flags go before it
+    /// Read settings from a TOML file; flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Print the summary as JSON

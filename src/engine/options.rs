@@ -1,7 +1,7 @@
 //! The table of options, which feeds both `ugi` and `setoption`.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::output::Output;
@@ -152,7 +152,11 @@ impl Settings {
             _ if Path::new(value).is_file() => {
                 return Err(format!("{} is a file; name its folder, or auto, or off", quote(value)));
             }
-            _ => Some(value.into()),
+            _ => Some(value.into()).inspect(|folder: &PathBuf| {
+                if !folder.exists() {
+                    log::warn!("Tables: there is no folder {} yet", quote(value));
+                }
+            }),
         };
         self.searcher.iter_mut().for_each(|searcher| searcher.set_tables(folder.clone()));
         Ok(())

@@ -30,11 +30,22 @@ struct Recorder<'a> {
     bytes: usize,
     /// For each search that has not ended, whether its move depends on timing.
     searches: Vec<bool>,
+    /// With several threads, every move does.
+    threaded: bool,
 }
 
 pub fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result<Vec<Said>, Mismatch> {
-    let mut recorder =
-        Recorder { script, engine, timeout, line: 1, sent: 0, said: Vec::new(), bytes: 0, searches: Vec::new() };
+    let mut recorder = Recorder {
+        script,
+        engine,
+        timeout,
+        line: 1,
+        sent: 0,
+        said: Vec::new(),
+        bytes: 0,
+        searches: Vec::new(),
+        threaded: false,
+    };
     for (index, step) in script.steps.iter().enumerate() {
         recorder.line = step.line;
         match &step.action {
@@ -92,13 +103,18 @@ impl Recorder<'_> {
         send(self.engine, text, self.timeout, self.line)?;
 
         let command = text.parse::<Command>();
+        if let Ok(Command::SetOption(name, value)) = &command
+            && name.eq_ignore_ascii_case("Threads")
+        {
+            self.threaded = value != "1";
+        }
         let (awaits_search, timed) = match &command {
             Ok(Command::Go(go)) => {
                 let clocked =
                     [Limit::MoveTime, Limit::P1Time, Limit::P2Time].iter().any(|&limit| go.limit(limit).is_some());
                 let counted = go.limit(Limit::Depth).or(go.limit(Limit::Nodes)).is_some();
                 let open = go.is_infinite() || is_stopped(later);
-                (!open, Some(open || clocked || !counted))
+                (!open, Some(open || clocked || !counted || self.threaded))
             }
             Ok(Command::Perft(_)) => (!is_stopped(later), Some(false)),
             command => (*command == Ok(Command::Stop), None),
@@ -147,7 +163,7 @@ impl Recorder<'_> {
         let reply = Reply::parse(&text);
         if let (Reply::Info(info), Some(timed)) = (&reply, self.searches.first_mut()) {
             // An exact result is the same however long it took.
-            *timed &= !info.proven;
+            *timed &= !info.proven || self.threaded;
         }
         let timed = ends_search(&text) && !self.searches.is_empty() && self.searches.remove(0);
         let varies = timed && reply != Reply::BestMove("none".into());

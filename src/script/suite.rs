@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use rayon::prelude::*;
 
 use super::record::record;
@@ -26,6 +26,9 @@ pub struct Suite {
     pub jobs: usize,
 }
 
+/// What came of a conversation that could be started.
+type Trial<T> = Result<T, (Mismatch, Evidence)>;
+
 struct Case {
     path: PathBuf,
     file: TextFile,
@@ -37,8 +40,7 @@ fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     for root in roots {
         let before = paths.len();
         for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
-            let entry =
-                entry.map_err(std::io::Error::from).with_context(|| format!("cannot read {}", root.display()))?;
+            let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
             let is_script = entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ugi"));
             if (is_script || entry.depth() == 0) && !entry.path().is_dir() {
                 paths.push(entry.into_path());
@@ -96,22 +98,22 @@ impl Suite {
     }
 
     /// Has a fresh engine do something.
-    fn converse<T>(
-        &self,
-        talk: impl FnOnce(&mut Engine) -> Result<T, Mismatch>,
-    ) -> anyhow::Result<Result<T, (Mismatch, Evidence)>> {
+    fn converse<T>(&self, talk: impl FnOnce(&mut Engine) -> Result<T, Mismatch>) -> anyhow::Result<Trial<T>> {
         let mut engine = Engine::start(&self.launch)?;
         Ok(talk(&mut engine).map_err(|mismatch| (mismatch, engine.evidence(LINES_OF_EVIDENCE))))
     }
 
-    fn run_case(&self, mut case: Case) -> anyhow::Result<Outcome> {
+    fn try_script(&self, script: &Script) -> anyhow::Result<Trial<()>> {
+        self.converse(|engine| run(script, engine, self.timeout))
+    }
+
+    fn run_case(&self, case: Case) -> anyhow::Result<Outcome> {
         let start = Instant::now();
+        let as_it_is = case.script.expectations().next().map(|_| self.try_script(&case.script)).transpose()?;
         // A script that is known to fail says what should happen, which an update would lose.
-        let updated =
-            if self.update && case.script.known_failure.is_none() { self.update_case(&mut case)? } else { Ok(false) };
-        let result = match &updated {
-            Ok(_) => self.converse(|engine| run(&case.script, engine, self.timeout))?,
-            Err(failure) => Err(failure.clone()),
+        let (result, updated) = match as_it_is {
+            Some(result) if result.is_ok() || !self.update || case.script.known_failure.is_some() => (result, false),
+            _ => self.update_case(&case)?,
         };
         let verdict = match (&result, &case.script.known_failure) {
             (Ok(()), None) => Verdict::Passed,
@@ -123,7 +125,7 @@ impl Suite {
         Ok(Outcome {
             path: case.path.display().to_string(),
             status: verdict,
-            updated: updated.unwrap_or(false),
+            updated,
             seconds: start.elapsed().as_secs_f64(),
             xfail: case.script.known_failure,
             mismatch,
@@ -131,8 +133,8 @@ impl Suite {
         })
     }
 
-    /// Rewrites the script, and says whether that changed it.
-    fn update_case(&self, case: &mut Case) -> anyhow::Result<Result<bool, (Mismatch, Evidence)>> {
+    /// Rewrites the script, tries the result, and says whether the file was changed.
+    fn update_case(&self, case: &Case) -> anyhow::Result<(Trial<()>, bool)> {
         let recorded = self.converse(|engine| {
             let said = record(&case.script, engine, self.timeout)?;
             if said.is_empty() {
@@ -145,16 +147,19 @@ impl Suite {
             }
             rewrite(&case.file.text, &case.script, &said)
         })?;
-        match recorded {
-            Ok(text) if text != case.file.text => {
-                let bytes = case.file.encode(&text);
-                case.file.text = text;
-                case.script = parse(&case.path, &case.file, &mut Patterns::new())
-                    .map_err(|errors| anyhow::anyhow!(errors.join("\n")))?;
-                files::write_bytes(&case.path, &bytes)?;
-                Ok(Ok(true))
-            }
-            unchanged => Ok(unchanged.map(|_| false)),
+        let mut file = case.file.clone();
+        file.text = match recorded {
+            Ok(text) => text,
+            Err(failure) => return Ok((Err(failure), false)),
+        };
+        let script =
+            parse(&case.path, &file, &mut Patterns::new()).map_err(|errors| anyhow::anyhow!(errors.join("\n")))?;
+        let result = self.try_script(&script)?;
+        let engine_failed = result.as_ref().is_err_and(|(mismatch, _)| mismatch.actual.is_none());
+        let changes = !engine_failed && file.text != case.file.text;
+        if changes {
+            files::write_bytes(&case.path, &file.encode(&file.text))?;
         }
+        Ok((result, changes))
     }
 }

@@ -45,11 +45,7 @@ impl Subject {
     pub fn write(self, values: &[u8], out: &mut dyn Write) -> io::Result<()> {
         let seal = self.seal();
         for (number, payload) in [&self.header()[..]].into_iter().chain(values.chunks(PAYLOAD)).enumerate() {
-            let mut block = [0; BLOCK];
-            block[..payload.len()].copy_from_slice(payload);
-            let checksum = seal.checksum(number, &block);
-            block[PAYLOAD..].copy_from_slice(&checksum);
-            out.write_all(&block)?;
+            out.write_all(&seal.block(number, payload))?;
         }
         Ok(())
     }
@@ -65,7 +61,8 @@ impl Subject {
             }
             _ if file.len() < BLOCK => Err("it is cut short".into()),
             _ if !file.starts_with(&self.header()) => Err("it is the table of another game".into()),
-            _ => self.seal().check(0, &file[..BLOCK]),
+            _ if file[..BLOCK] != self.seal().block(0, &self.header()) => Err("its header has been altered".into()),
+            _ => Ok(()),
         }
     }
 }
@@ -78,6 +75,14 @@ impl Seal {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.0 ^ number as u32);
         hasher.update(&block[..PAYLOAD]);
         hasher.finalize().to_le_bytes()
+    }
+
+    fn block(self, number: usize, payload: &[u8]) -> [u8; BLOCK] {
+        let mut block = [0; BLOCK];
+        block[..payload.len()].copy_from_slice(payload);
+        let checksum = self.checksum(number, &block);
+        block[PAYLOAD..].copy_from_slice(&checksum);
+        block
     }
 
     fn check(self, number: usize, block: &[u8]) -> Result<(), Damage> {

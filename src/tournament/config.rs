@@ -1,6 +1,7 @@
 //! What a user asks of `tictac match`, by flags or in a TOML file.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -42,7 +43,7 @@ struct File {
     engine: Vec<Table>,
     #[serde(default)]
     each: Table,
-    pairs: Option<u64>,
+    pairs: Option<NonZeroU64>,
     #[serde(default)]
     gauntlet: bool,
     book: Option<PathBuf>,
@@ -98,13 +99,17 @@ impl Request {
     }
 
     pub fn parse(text: &str) -> Result<Self, Located> {
-        let file: File =
-            toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0).start, error.message().to_owned()))?;
+        let file: File = toml::from_str(text).map_err(|error| {
+            (
+                error.span().unwrap_or(0..0).start,
+                error.message().replace("expected a sequence", "expected a list; begin each engine with [[engine]]"),
+            )
+        })?;
         Ok(Self {
             game: convert(file.game, |name| name.parse::<RuleSet>().map_err(|why| why.to_string()))?,
             engines: file.engine.iter().map(entrant).collect::<Result<_, _>>()?,
             each: entrant(&file.each)?,
-            pairs: file.pairs,
+            pairs: file.pairs.map(u64::from),
             gauntlet: file.gauntlet,
             book: file.book,
             seed: file.seed,

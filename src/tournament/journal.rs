@@ -111,6 +111,11 @@ pub fn read_from(
         {
             break;
         }
+        if line.starts_with(&[0xff, 0xfe]) || line.starts_with(&[0xfe, 0xff]) {
+            bail!(
+                "{name}:{number}: the file has been saved as UTF-16, and games cannot be added to that; save it as UTF-8"
+            );
+        }
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !text.is_empty() && !text.starts_with(b"#") {
             match serde_json::from_slice(text) {

@@ -1,6 +1,7 @@
 //! `tictac match`, `report`, `book` and `replay`.
 
 pub mod book;
+mod clocks;
 pub mod config;
 pub mod entrant;
 pub mod folder;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use super::clocks::Clocks;
 use super::entrant::Entrant;
 use super::journal::{Forfeit, GameRecord, GameResult, Score};
 use super::pool::Pool;
@@ -11,7 +12,7 @@ use super::settings::Settings;
 use crate::client::{Deadline, Engine, Evidence, Failure};
 use crate::game::{Game, Side};
 use crate::interrupt;
-use crate::protocol::{Go, InfoScore, Limit};
+use crate::protocol::InfoScore;
 use crate::text::quote;
 
 /// Why a game ends early.
@@ -24,7 +25,7 @@ enum Breach {
 struct Referee<'a> {
     game: Game,
     players: [&'a Entrant; 2],
-    clocks: [Option<Duration>; 2],
+    clocks: Clocks<'a>,
     timeout: Duration,
     /// The `position` command, which grows with the game.
     position: String,
@@ -86,51 +87,14 @@ impl<'a> Referee<'a> {
             scores: vec![None; game.plies()],
             forfeit: None,
         };
-        let clocks = players.map(|player| player.tc.map(|tc| Duration::from_secs_f64(tc.base)));
+        let clocks = Clocks::new(players);
         let (timeout, position) = (Duration::from_secs_f64(settings.timeout), format!("position {}", game.history()));
         Self { game, players, clocks, timeout, position, record }
     }
 
-    fn increment(&self, side: usize) -> Duration {
-        Duration::from_secs_f64(self.players[side].tc.map_or(0.0, |tc| tc.increment))
-    }
-
-    /// The `go` for the side to move, and how long its answer may take.
-    fn request(&self) -> (Go, Duration) {
-        let mover = self.game.turn().index();
-        let (player, mut go) = (self.players[mover], Go::default());
-        let milliseconds = |time: Duration| time.as_millis() as i64;
-        if self.clocks[mover].is_some() {
-            // An opponent without a clock is shown with the mover's, since engines expect both.
-            let [x, o] = [0, 1].map(|side| if self.clocks[side].is_some() { side } else { mover });
-            let left = |side: usize| self.clocks[side].unwrap_or_default();
-            let times = [
-                (Limit::P1Time, left(x)),
-                (Limit::P2Time, left(o)),
-                (Limit::P1Inc, self.increment(x)),
-                (Limit::P2Inc, self.increment(o)),
-            ];
-            go = times.into_iter().fold(go, |go, (limit, time)| go.with_limit(limit, milliseconds(time)));
-        }
-        let move_time = player.st.map(Duration::from_secs_f64);
-        let others = [
-            (Limit::MoveTime, move_time.map(milliseconds)),
-            (Limit::Depth, player.depth.map(i64::from)),
-            (Limit::Nodes, player.nodes.map(|nodes| nodes as i64)),
-        ];
-        go = others
-            .into_iter()
-            .fold(go, |go, (limit, value)| value.into_iter().fold(go, |go, value| go.with_limit(limit, value)));
-        if player.lists_moves() {
-            go = go.with_search_moves(self.game.legal_moves().iter().map(ToString::to_string).collect());
-        }
-        let bound = self.clocks[mover].into_iter().chain(move_time).min();
-        (go, bound.map_or(self.timeout, |bound| bound + player.margin()))
-    }
-
     fn take_turn(&mut self, engine: &mut Engine) -> Result<(), Breach> {
-        let mover = self.game.turn().index();
-        let (go, allowed) = self.request();
+        let mover = self.game.turn();
+        let (go, allowed) = self.clocks.request(&self.game, self.timeout);
         let lines = format!("{}\n{go}", self.position);
         let deadline = Deadline::after(allowed);
         let (word, info) =
@@ -141,7 +105,7 @@ impl<'a> Referee<'a> {
         }
         let played = self.game.parse_move(&word).and_then(|mv| self.game.play(mv).map(|()| mv));
         let mv = played.map_err(|why| Breach::Illegal(format!("played {}: {why}", quote(&word))))?;
-        self.clocks[mover] = self.clocks[mover].map(|left| left.saturating_sub(taken) + self.increment(mover));
+        self.clocks.spend(mover, taken);
 
         let draw = self.game.trek().and_then(|position| position.hand()).map(|hand| hand.as_draw());
         for word in [mv.to_string()].into_iter().chain(draw) {

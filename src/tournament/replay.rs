@@ -4,15 +4,18 @@ use std::fmt::Write;
 
 use anyhow::Context;
 
+use super::clocks::{Clocks, duration};
+use super::entrant::Entrant;
 use super::folder::Folder;
-use super::journal::{GameRecord, Score};
-use crate::game::{Game, Setup};
+use super::journal::{GameRecord, GameResult, Score};
+use super::settings::Settings;
+use crate::game::{Game, Setup, Side};
+use crate::protocol::Command;
 use crate::text::{self, excerpt};
 
 pub struct Replay {
     pub record: GameRecord,
-    /// Whether the engine that forfeited was told the legal moves.
-    lists_moves: bool,
+    settings: Settings,
 }
 
 impl GameRecord {
@@ -62,11 +65,7 @@ impl Replay {
         })?;
         let record: GameRecord =
             found.with_context(|| format!("{} has no game with id {id}", folder.journal().display()))?;
-        let offender = record
-            .forfeit
-            .as_ref()
-            .and_then(|forfeit| settings.engines.iter().find(|engine| engine.name == forfeit.engine));
-        Ok(Self { lists_moves: offender.is_some_and(|engine| engine.lists_moves()), record })
+        Ok(Self { record, settings })
     }
 
     pub fn as_text(&self) -> anyhow::Result<String> {
@@ -86,34 +85,68 @@ impl Replay {
         Ok(format!("{text}\n\n{}", self.record.ending()))
     }
 
-    /// A forfeit becomes a test that any engine can take: to give a legal move where the offender did not.
+    /// Where the loser forfeited or knows no rules, the script asks it for moves; otherwise it pins the rules.
     pub fn as_script(&self) -> anyhow::Result<String> {
         let record = &self.record;
-        let mut script = format!(
-            "# {}\n# {}\n> ugi\n* ugiok\n> setoption name Game value {}\n",
-            record.title(),
-            record.ending(),
-            record.game
-        );
+        let entrant = |name: &String| self.settings.engines.iter().find(|engine| engine.name == *name);
+        let (x, o) = entrant(&record.x).zip(entrant(&record.o)).context("match.json lacks the game's engines")?;
+        let loser = match record.result {
+            GameResult::P1Win => Some(Side::O),
+            GameResult::P2Win => Some(Side::X),
+            GameResult::Draw => None,
+        };
+
+        let mut script = format!("# {}\n# {}\n> ugi\n* ugiok\n", record.title(), record.ending());
+        writeln!(script, "> setoption name Game value {}", record.game)?;
         if !record.game.is_trek() {
             writeln!(script, "> setoption name MoveLimit value {}", record.move_limit)?;
         }
-        script.push_str("> uginewgame\n");
-        if record.forfeit.is_some() {
-            let game = record.walk(|_, _| Ok(()))?;
-            let listed =
-                if self.lists_moves { format!(" searchmoves {}", game.legal_moves_text()) } else { String::new() };
-            let legal = text::join(game.legal_moves(), "|");
-            write!(script, "> position {}\n> go movetime 100{listed}\n~ bestmove ({legal})", game.history())?;
-            return Ok(script);
+        match loser.filter(|loser| record.forfeit.is_some() || [x, o][loser.index()].lists_moves()) {
+            Some(loser) => self.ask_for_moves(&mut script, [x, o], loser)?,
+            None => self.pin_the_rules(&mut script)?,
         }
+        Ok(script.trim_end().to_owned())
+    }
+
+    /// Asks as the referee did: at the forfeit, or else at each of the loser's turns.
+    fn ask_for_moves(&self, script: &mut String, players: [&Entrant; 2], loser: Side) -> anyhow::Result<()> {
+        for (name, value) in players[loser.index()].options.values() {
+            writeln!(
+                script,
+                "> {}",
+                excerpt(&Command::SetOption(name.clone(), value.clone()).to_string(), usize::MAX)
+            )?;
+        }
+        script.push_str("> uginewgame\n> isready\n* readyok\n");
+        let (record, mut clocks) = (&self.record, Clocks::new(players));
+        let played: Vec<&String> = record.plies().map(|words| &words[0]).collect();
+        let time_of = |ply: usize| record.times.get(ply).copied().flatten().map(|ms| duration(ms / 1000.0));
+        let walked = record.walk(|game, _| {
+            let ply = game.plies();
+            let is_asked = if record.forfeit.is_some() { ply == played.len() } else { time_of(ply).is_some() };
+            if is_asked && (game.turn() == loser || record.forfeit.is_some()) {
+                let (go, allowed) = clocks.request(game, duration(self.settings.timeout));
+                if let Some(mv) = played.get(ply) {
+                    writeln!(script, "\n# It played {}.", excerpt(mv, 40))?;
+                }
+                writeln!(script, "@timeout {}\n> position {}", allowed.as_secs_f64().max(0.001), game.history())?;
+                writeln!(script, "> {go}\n~ bestmove ({})( .*)?", text::join(game.legal_moves(), "|"))?;
+            }
+            time_of(ply).into_iter().for_each(|taken| clocks.spend(game.turn(), taken));
+            Ok(())
+        });
+        script.push_str("@timeout 10\n");
+        walked.map(drop)
+    }
+
+    fn pin_the_rules(&self, script: &mut String) -> anyhow::Result<()> {
         script.push_str(
             "# To pin the move that the engine should find somewhere, add '> go depth 8' there, and run --update.\n",
         );
-        let game = record.walk(|game, words| match words {
+        let game = self.record.walk(|game, words| match words {
             None => writeln!(script, "> position fen {}", game.fen()),
             Some(words) => writeln!(script, "> play {words}\n> query fen\n< response {}", game.fen()),
         })?;
-        Ok(format!("{script}> query result\n< response {}", game.result()))
+        Ok(writeln!(script, "> query result\n< response {}", game.result())?)
     }
 }

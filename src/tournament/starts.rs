@@ -34,7 +34,9 @@ impl Book {
         let checked = |(number, line): (usize, &str)| {
             let line = line.split_once('#').map_or(line, |(before, _comment)| before);
             let line = text::join(text::words(&text::plain(line)), " ");
-            game_of(&line, setup, true).map(|_| line).map_err(|why| anyhow!("{}:{number}: {why}", path.display()))
+            game_of(&line, setup, true)
+                .map(|_| line)
+                .map_err(|why| anyhow!("{}:{number}: {why} (--game is {})", path.display(), setup.rule_set))
         };
         let lines: Vec<String> = file.meaningful_lines().map(checked).collect::<Result<_, _>>()?;
         ensure!(!lines.is_empty(), "{} has no starts; tictac book makes some", path.display());

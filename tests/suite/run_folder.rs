@@ -146,6 +146,7 @@ fn shards_together_are_the_whole_run() {
     );
     assert_eq!(folder.read("all.pgn").matches("[Event ").count(), 14);
     folder.line(&format!("match {FIXED} --pairs 1 --seed 5 --out other")).expect(0, "2 games");
+    folder.line("report s1 s3").expect(3, "only 10 of the 14 games are here");
     folder.line("report whole other").expect(2, "different settings: seed");
 }
 

@@ -152,6 +152,14 @@ fn update_records_answers_and_keeps_all_else() {
             "> go depth 50\n> stop\n> go movetime 5\n",
             "> go depth 50\n> stop\n~ bestmove \\S+\n> go movetime 5\n~ bestmove \\S+\n",
         ),
+        (
+            "> setoption name Threads value 2\n> go depth 2\n",
+            "> setoption name Threads value 2\n> go depth 2\n~ bestmove \\S+\n",
+        ),
+        (
+            "> go movetime 500\n> isready\n< readyok\n~ bestmove .*\n",
+            "> go movetime 500\n> isready\n< readyok\n~ bestmove .*\n",
+        ),
     ];
     for (before, after) in cases {
         assert_eq!(updated(before), after);
@@ -160,6 +168,9 @@ fn update_records_answers_and_keeps_all_else() {
 
 #[test]
 fn update_writes_nothing_after_a_crash_or_a_time_out() {
+    let folder = Folder::with(&[("a.ugi", "> go infinite\n")]);
+    folder.line("test . --update --timeout 1").expect(1, "timed out");
+    assert_eq!(folder.read("a.ugi"), "> go infinite\n");
     for fault in ["crash", "hang", "exit-1", "silent"] {
         let folder = Folder::with(&[("a.ugi", "> isready\n> go\n")]);
         folder

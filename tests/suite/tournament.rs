@@ -266,6 +266,7 @@ fn any_stored_game_replays_and_becomes_a_script() {
     let (folder, _) = against_mock("arg=illegal depth=1");
     folder.write("lost.ugi", folder.line("replay run 1 --script").stdout);
     folder.run(&["test", "lost.ugi", "--engine", &mock(), "--arg", "illegal"]).expect(1, "actual:   bestmove <h9>");
+    assert!(folder.read("lost.ugi").contains("> go depth 1\n"));
     folder.run(&["test", "lost.ugi", "--engine", &mock()]).expect(0, "1 passed");
 }
 
@@ -280,6 +281,10 @@ fn the_python_bot_passes_the_check_and_plays() {
         .expect(0, "tictac match: yes");
     let args = [
         "match",
+        "--game",
+        "trek",
+        "--out",
+        "run",
         "--pairs",
         "3",
         "--json",
@@ -296,4 +301,8 @@ fn the_python_bot_passes_the_check_and_plays() {
         (&summary["games"], &summary["engines"][1], &summary["forfeits"]),
         (&6.into(), &"random_bot".into(), &Value::Array(vec![]))
     );
+    let is_lost = |game: &Value| (game["x"] == "random_bot") == (game["result"] == "p2win");
+    let lost = games(&folder, "run").into_iter().find(is_lost).unwrap();
+    folder.write("lost.ugi", folder.line(&format!("replay run {} --script", lost["id"])).stdout);
+    folder.run(&["test", "lost.ugi", "--engine", "python3", "--arg", &bot]).expect(0, "1 passed");
 }

@@ -1,7 +1,7 @@
 //! Trek at the root: which depth comes next, and what a value means.
 
 use super::judge::Candidate;
-use super::network::{CERTAIN, Network, SHIFT, logit_of};
+use super::network::{CERTAIN, Network, SHIFT, chance_of, logit_of};
 use super::node::Node;
 use super::tree::{Kind, Tree, code, likeliest_first};
 use crate::game::trek::Terrain;
@@ -63,10 +63,13 @@ impl Analyst for TrekAnalyst<'_> {
     fn verdict(&self, Root { mv, value }: Root<Candidate>, depth: u32) -> Verdict {
         let exact = depth >= self.left;
         let proven = exact || mv.ends_game() && value == CERTAIN;
+        // The network learned from players who make random moves, so the search keeps a lead more often than it says.
+        let stretch = if self.tree.nodes[0].position.rules().fires_move { 126 } else { 114 };
+        let value = if proven || mv.ends_game() { value } else { chance_of(logit_of(value) * stretch / 100) };
         let rounded = ((value * 1000 + CERTAIN / 2) / CERTAIN) as u16;
         let win = if proven || mv.ends_game() { rounded } else { rounded.clamp(1, 999) };
         Verdict {
-            score: Score::Centipawns((logit_of(value) * 100) >> SHIFT),
+            score: Score::Centipawns(logit_of(value) * 100 / (1 << SHIFT)),
             wdl: [win, 0, 1000 - win],
             proven,
             moves: self.expected_play(mv, if exact { Kind::Exact } else { Kind::Estimate }),

@@ -105,8 +105,10 @@ pub fn chance_of(logit: i32) -> i32 {
     if logit < 0 { CERTAIN - chance } else { chance }
 }
 
-/// The logit of a chance, to the nearest `STEP`.
+/// The logit of a chance.
 pub fn logit_of(chance: i32) -> i32 {
-    let size = LOGISTIC[1..].partition_point(|&step| step <= chance.max(CERTAIN - chance)) as i32 * STEP;
+    let likelier = chance.max(CERTAIN - chance);
+    let at = LOGISTIC[1..LOGISTIC.len() - 1].partition_point(|&step| step <= likelier);
+    let size = at as i32 * STEP + (likelier - LOGISTIC[at]) * STEP / (LOGISTIC[at + 1] - LOGISTIC[at]).max(1);
     size.min(MAX_LOGIT) * if 2 * chance < CERTAIN { -1 } else { 1 }
 }

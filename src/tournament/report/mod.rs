@@ -39,7 +39,15 @@ pub fn merge(folders: &[Folder], sprt: Option<Sprt>, html: Option<&Path>) -> any
     for folder in folders {
         folder.load(|game| tally.add(&game))?;
     }
-    let summary = Summary::new(&settings, &tally);
+    let mut summary = Summary::new(&settings, &tally);
+    let planned = all.iter().filter_map(|run| tally.schedule.total_pairs(run)).max().map(|pairs| 2 * pairs);
+    if let Some(planned) = planned.filter(|&planned| tally.games < planned && all.iter().any(|run| run.shard.is_some()))
+    {
+        let games = tally.games;
+        summary
+            .warnings
+            .push(format!("only {games} of the {planned} games are here, so a shard is missing or unfinished"));
+    }
     html.map(|path| write_html(path, &settings, &tally, &summary)).transpose()?;
     Ok(summary)
 }

@@ -1,0 +1,58 @@
+//! The two players' limits through a game, and the `go` that each is sent.
+
+use std::time::Duration;
+
+use super::entrant::Entrant;
+use crate::game::{Game, Side};
+use crate::protocol::{Go, Limit};
+
+pub struct Clocks<'a> {
+    players: [&'a Entrant; 2],
+    left: [Option<Duration>; 2],
+}
+
+/// Stored settings may have been edited, so no number of seconds is trusted to be a time.
+pub fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.clamp(0.0, 1e10)).unwrap_or_default()
+}
+
+impl<'a> Clocks<'a> {
+    pub fn new(players: [&'a Entrant; 2]) -> Self {
+        Self { players, left: players.map(|player| player.tc.map(|tc| duration(tc.base))) }
+    }
+
+    fn increment(&self, side: usize) -> Duration {
+        duration(self.players[side].tc.map_or(0.0, |tc| tc.increment))
+    }
+
+    pub fn spend(&mut self, side: Side, taken: Duration) {
+        let side = side.index();
+        self.left[side] = self.left[side].map(|left| left.saturating_sub(taken) + self.increment(side));
+    }
+
+    /// The `go` for the side to move, and how long its answer may take: `timeout` if no clock says.
+    pub fn request(&self, game: &Game, timeout: Duration) -> (Go, Duration) {
+        let mover = game.turn().index();
+        let (player, milliseconds) = (self.players[mover], |time: Duration| time.as_millis() as i64);
+        // An opponent without a clock is shown with the mover's, since engines expect both.
+        let [x, o] = [0, 1].map(|side| self.left[mover].map(|_| if self.left[side].is_some() { side } else { mover }));
+        let left = |side: usize| self.left[side].map(milliseconds);
+        let move_time = player.st.map(duration);
+        let limits = [
+            (Limit::P1Time, x.and_then(left)),
+            (Limit::P2Time, o.and_then(left)),
+            (Limit::P1Inc, x.map(|side| milliseconds(self.increment(side)))),
+            (Limit::P2Inc, o.map(|side| milliseconds(self.increment(side)))),
+            (Limit::MoveTime, move_time.map(milliseconds)),
+            (Limit::Depth, player.depth.map(i64::from)),
+            (Limit::Nodes, player.nodes.map(|nodes| nodes as i64)),
+        ];
+        let given = limits.into_iter().filter_map(|(limit, value)| Some((limit, value?)));
+        let mut go = given.fold(Go::default(), |go, (limit, value)| go.with_limit(limit, value));
+        if player.lists_moves() {
+            go = go.with_search_moves(game.legal_moves().iter().map(ToString::to_string).collect());
+        }
+        let bound = self.left[mover].into_iter().chain(move_time).min();
+        (go, bound.map_or(timeout, |bound| bound + player.margin()))
+    }
+}
