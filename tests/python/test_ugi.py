@@ -62,7 +62,10 @@ class ClientTest(unittest.TestCase):
     def test_the_terminal_frontend_plays_both_games(self):
         squares = [f"{file}{rank}" for file in "bcd" for rank in "234"]
         points = [f"{x},{y}" for x in range(-13, 15) for y in range(-13, 14)]
-        for game, tries in [("two-easy", [*squares, *(f"@{square}" for square in squares)] * 100), ("trek", points * 12)]:
+        for game, tries in [
+            ("two-easy", [*squares, *(f"@{square}" for square in squares)] * 100),
+            ("trek", points * 12),
+        ]:
             play = [sys.executable, os.path.join(os.path.dirname(ugi.__file__), "play.py"), game, "--engine", TICTAC]
             typed = "\n".join(["moves", "hint", "undo", *tries])
             output = subprocess.run(play, input=typed, capture_output=True, text=True, check=True).stdout
