@@ -57,9 +57,9 @@ impl Searcher {
         self.tables = Tables::new(folder);
     }
 
-    /// Searches with this many threads.
+    /// Searches with this many threads, up to two for each core: more would only cost memory.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads.max(1);
+        self.threads = threads.clamp(1, 2 * std::thread::available_parallelism().map_or(1, usize::from));
     }
 
     /// Reports this many of the best moves.
