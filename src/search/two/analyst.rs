@@ -129,6 +129,8 @@ impl Analyst for TwoAnalyst<'_> {
             let moves = self.expected_play(mv, plies as usize);
             return Verdict::forced(value.signum() * plies, self.is_exact(value, depth), moves);
         }
+        // Trap costs rank moves, but the search for traps errs on the safe side, so they are no measure of the chances.
+        let value = value.max(-TRAP_COST + REPEAT_COST);
         let (win, loss) = ((2 * value).clamp(0, 900) as u16, (-2 * value).clamp(0, 900) as u16);
         let moves = self.expected_play(mv, depth as usize);
         Verdict { score: Score::Centipawns(value), wdl: [win, 1000 - win - loss, loss], proven: false, moves }
