@@ -9,8 +9,6 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::text;
 
-const MAX_TEXT_BYTES: u64 = 64 << 20;
-
 /// A file's text, and how it was saved.
 #[derive(Clone)]
 pub struct TextFile {
@@ -20,13 +18,14 @@ pub struct TextFile {
 }
 
 impl TextFile {
-    pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let mut bytes = Vec::new();
+    /// Refuses a file of more than `mebibytes`.
+    pub fn read(path: &Path, mebibytes: u64) -> anyhow::Result<Self> {
+        let (mut bytes, most) = (Vec::new(), mebibytes << 20);
         File::open(path)
-            .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
             .with_context(|| format!("cannot read {}", path.display()))?;
-        if bytes.len() as u64 > MAX_TEXT_BYTES {
-            bail!("{} is larger than 64 MiB, the most that a text file may be", path.display());
+        if bytes.len() as u64 > most {
+            bail!("{} is larger than {mebibytes} MiB, the most that such a file may be", path.display());
         }
         Self::decode(&bytes)
             .map_err(|line| anyhow::anyhow!("{}:{line}: this is not text; save the file as UTF-8", path.display()))

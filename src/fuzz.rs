@@ -1,16 +1,22 @@
 //! What the fuzz targets do with their bytes. The tests run the same on each input in `tests/data/fuzz`.
 
+use std::cell::RefCell;
 use std::fmt::Write;
 
 use crate::files::TextFile;
 use crate::game::{Game, RuleSet, Setup};
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Reply};
-use crate::script::syntax::{Patterns, Script};
+use crate::script::syntax::Script;
+use crate::search::{Limits, Searcher};
 use crate::solve::table::Subject;
 use crate::tournament::config::Request;
 use crate::tournament::settings::Settings;
 use crate::tournament::{journal, starts};
+
+thread_local! {
+    static SEARCHER: RefCell<Searcher> = RefCell::default();
+}
 
 /// Each line, which must not depend on how the stream is cut.
 fn lines(bytes: &[u8]) -> Vec<String> {
@@ -46,14 +52,17 @@ pub fn replies(bytes: &[u8]) {
     }
 }
 
-/// A FEN that is accepted prints as one that reads the same, and its game can be drawn and played.
+/// A FEN that is accepted prints as one that reads the same, and its game can be described, played and searched.
 pub fn fens(bytes: &[u8]) {
     for setup in setups() {
         let Ok(game) = Game::from_fen(setup, &String::from_utf8_lossy(bytes)) else { continue };
         assert_eq!(Game::from_fen(setup, &game.fen()).map(|again| again.to_string()), Ok(game.to_string()));
         let moves = game.legal_moves();
         assert_eq!(moves.is_empty(), game.outcome().is_some());
-        moves.into_iter().take(3).for_each(|mv| assert_eq!(game.clone().play(mv), Ok(())));
+        moves.iter().take(3).for_each(|&mv| assert_eq!(game.clone().play(mv), Ok(())));
+        assert_eq!(crate::engine::describe(&game)["fen"], game.fen());
+        let search = |searcher: &mut Searcher| searcher.search(&game, &Limits::new().nodes(200), &false.into(), drop);
+        assert!(SEARCHER.with_borrow_mut(search).map_or(moves.is_empty(), |best| moves.contains(&best)));
     }
 }
 
@@ -72,7 +81,7 @@ pub fn moves(bytes: &[u8]) {
 pub fn scripts(bytes: &[u8]) {
     if let Ok(file) = TextFile::decode(bytes) {
         assert_eq!(file.encode(&file.text), bytes);
-        Script::parse(&file, &mut Patterns::new()).ok();
+        Script::parse(&file).ok();
     }
 }
 

@@ -13,9 +13,27 @@ pub fn catch() {
             std::process::exit(EXIT_STATUS.into());
         }
     };
-    if let Err(error) = ctrlc::set_handler(handler) {
+    if let Err(error) = respecting_nohup(|| ctrlc::set_handler(handler)) {
         log::warn!("Ctrl-C will end the program at once: {error}");
     }
+}
+
+/// ctrlc takes SIGHUP even where `nohup` has had it ignored, so that a run would end with its terminal.
+#[cfg(unix)]
+fn respecting_nohup<T>(install: impl FnOnce() -> T) -> T {
+    // SAFETY: ignoring a signal runs no code.
+    let ignore_hang_up = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    let was_ignored = ignore_hang_up() == libc::SIG_IGN;
+    let installed = install();
+    if was_ignored {
+        ignore_hang_up();
+    }
+    installed
+}
+
+#[cfg(not(unix))]
+fn respecting_nohup<T>(install: impl FnOnce() -> T) -> T {
+    install()
 }
 
 pub fn requested() -> bool {

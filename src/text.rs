@@ -1,7 +1,7 @@
 //! Words as people type them, and how messages quote them back.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 use std::time::Duration;
 
 /// A message may quote two pieces of the input and still stay within the protocol's 80 characters.
@@ -71,8 +71,17 @@ pub fn quote(text: &str) -> String {
 }
 
 pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    let texts: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    texts.join(separator)
+    let mut joined = String::new();
+    for (at, item) in items.into_iter().enumerate() {
+        // Writing to a string cannot fail.
+        let _ = write!(joined, "{}{item}", if at == 0 { "" } else { separator });
+    }
+    joined
+}
+
+pub fn split_setting(word: &str) -> Result<(&str, &str), String> {
+    let (key, value) = word.split_once('=').ok_or_else(|| format!("{} is not KEY=VALUE", quote(word)))?;
+    Ok((trim(key), value))
 }
 
 /// The known word that a mistyped one was most likely meant to be.

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Status;
+use super::rule_sets::RuleSetParser;
 use crate::console;
 use crate::game::RuleSet;
 use crate::random::fresh_seed;
@@ -13,7 +14,7 @@ use crate::tournament::book::BookMaker;
 #[command(after_help = "Example:\n  tictac book --game trek --count 1000 --seed 7 > book.txt")]
 pub struct Args {
     /// The rule set
-    #[arg(long, value_name = "G", default_value_t)]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
     game: RuleSet,
     /// How many starts, up to ten million
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=10_000_000))]

@@ -1,5 +1,6 @@
 //! `tictac check`.
 
+use super::rule_sets::RuleSetParser;
 use super::{EngineArgs, Status, show};
 use crate::game::RuleSet;
 use crate::interrupt;
@@ -11,7 +12,7 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     /// The rule set to check [default: each that the engine's option Game lists, or two-hard]
-    #[arg(long, value_name = "G")]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser)]
     game: Option<RuleSet>,
     /// End each go with the legal moves, as match does with legalmoves=true
     #[arg(long)]

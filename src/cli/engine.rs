@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use super::Status;
+use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::solve::table::Subject;
 use crate::{console, solve};
@@ -11,9 +12,8 @@ pub const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 6\\n' |
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The rule set to begin with: two-easy, two-medium, two-hard, two-strict, two-berkeley, trek,
-    /// trek-race or trek-boxed
-    #[arg(long, value_name = "G", default_value_t)]
+    /// The rule set to begin with
+    #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
     game: RuleSet,
 }
 

@@ -8,6 +8,7 @@ mod engine;
 mod gui;
 mod replay;
 mod report;
+mod rule_sets;
 mod solve;
 mod test;
 mod tournament;

@@ -1,9 +1,9 @@
 //! `tictac report`.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
+use anyhow::{anyhow, bail};
 use serde::Serialize;
 
 use super::{Status, show};
@@ -20,7 +20,7 @@ Example:
   tictac report --counts 12,48,110,61,19")]
 pub struct Args {
     /// A run's folder, or those of its shards
-    #[arg(value_name = "DIR", required_unless_present = "counts", conflicts_with = "counts")]
+    #[arg(value_name = "DIR", required_unless_present_any = ["counts", "sprt"], conflicts_with = "counts")]
     folders: Vec<PathBuf>,
     /// Compute from the numbers of pairs that scored 0, 0.5, 1, 1.5 and 2 points
     #[arg(long, value_name = "LL,LD,DD,WD,WW", value_parser = parse_counts)]
@@ -79,7 +79,13 @@ pub fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub fn run(mut self) -> anyhow::Result<Status> {
+        // `--sprt` takes every word after it, so folders that come last land there.
+        let folders_given_last = self.sprt.extract_if(.., |word| !word.contains('=') || Path::new(word).is_dir());
+        self.folders.extend(folders_given_last.map(PathBuf::from).collect::<Vec<_>>());
+        if let Some(stray) = self.folders.first().filter(|_| self.counts.is_some()) {
+            bail!("--sprt: {} is not KEY=VALUE", stray.display());
+        }
         let sprt = parse_sprt(&self.sprt)?;
         if let Some(counts) = self.counts {
             let counted =

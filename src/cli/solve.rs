@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, bail, ensure};
 use serde::Serialize;
 
+use super::rule_sets::RuleSetParser;
 use super::{Status, show};
 use crate::game::two::{Position, geometry};
 use crate::game::{RuleSet, Rules};
@@ -21,7 +22,7 @@ use crate::{console, files, interrupt};
 #[command(after_help = "A 5x5 table takes 140 MB on disk.\n\nExample:\n  tictac solve --game two-hard")]
 pub struct Args {
     /// The rule set
-    #[arg(long, value_name = "G", default_value_t)]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
     game: RuleSet,
     /// The board's width; each side has four pieces
     #[arg(long, value_name = "4|5", default_value_t = 5, value_parser = clap::value_parser!(u8).range(SIZES[0] as i64..=SIZES[1] as i64))]

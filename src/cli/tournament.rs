@@ -8,6 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 
 use super::Status;
 use super::report::{conclude, parse_sprt};
+use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::tournament::config::Request;
 use crate::tournament::entrant::Entrant;
@@ -29,7 +30,7 @@ Example:
       --engine name=full --engine name=weak option.Skill=10 --each st=0.02")]
 pub struct Args {
     /// The rule set [default: two-hard]
-    #[arg(long, value_name = "G")]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser)]
     game: Option<RuleSet>,
     #[command(flatten)]
     engines: EngineGroups,
@@ -122,9 +123,12 @@ impl Args {
             move_limit: self.move_limit,
             shard: self.shard,
             out: self.out,
+            json: self.json,
         };
         let file = self.config.as_deref().map(Request::read).transpose()?.unwrap_or_default();
-        let status = conclude(&runner::run(flags.or(file))?, self.json)?;
+        let request = flags.or(file);
+        let json = request.json;
+        let status = conclude(&runner::run(request)?, json)?;
         if interrupt::requested() {
             console::notice("Interrupted. With --out, the same command goes on from here");
         }

@@ -10,3 +10,5 @@ mod session;
 mod state;
 
 pub use serve::serve;
+#[cfg(any(test, fuzzing))]
+pub use state::describe;

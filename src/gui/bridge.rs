@@ -40,7 +40,7 @@ pub async fn connect(mut socket: WebSocket, launch: Launch, place: Option<OwnedS
         tokio::select! {
             reply = from_engine.recv() => match reply {
                 Some(message) => if socket.send(message).await.is_err() { return },
-                None => return,
+                None => return linger(socket).await,
             },
             heard = socket.recv(), if to_engine.capacity() > 0 => match heard {
                 Some(Ok(Message::Text(lines))) => drop(to_engine.try_send(lines.to_string())),
@@ -50,6 +50,13 @@ pub async fn connect(mut socket: WebSocket, launch: Launch, place: Option<OwnedS
             _ = to_engine.reserve(), if to_engine.capacity() == 0 && !to_engine.is_closed() => {}
         }
     }
+}
+
+/// Reads on until the page has closed its side. Dropping a socket with unread input resets the connection,
+/// and the page would never learn why its engine ended.
+async fn linger(mut socket: WebSocket) {
+    let drain = async { while let Some(Ok(_)) = socket.recv().await {} };
+    tokio::time::timeout(LONGEST_WRITE, drain).await.ok();
 }
 
 /// Runs until the page goes away, or fails with what happened to the engine.

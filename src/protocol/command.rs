@@ -19,7 +19,7 @@ pub enum Command {
     Uci,
     /// `isready`
     IsReady,
-    /// `setoption`, with the name and the value.
+    /// `setoption`, with the name and the value, which is empty for a button.
     SetOption(String, String),
     /// `uginewgame`
     NewGame,
@@ -217,6 +217,7 @@ impl fmt::Display for Command {
             Command::Ugi => f.write_str("ugi"),
             Command::Uci => f.write_str("uci"),
             Command::IsReady => f.write_str("isready"),
+            Command::SetOption(name, value) if value.is_empty() => write!(f, "setoption name {name}"),
             Command::SetOption(name, value) => write!(f, "setoption name {name} value {value}"),
             Command::NewGame => f.write_str("uginewgame"),
             Command::Position(fen, moves) => {

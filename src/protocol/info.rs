@@ -1,9 +1,17 @@
 //! The `info` lines of a search.
 
 use std::fmt;
+use std::iter::from_fn;
 
 use super::words::integer;
 use crate::text;
+
+/// The words that begin a field, in UCI or here. Fields come in any order, so each ends a `pv`.
+#[rustfmt::skip]
+const FIELDS: [&str; 19] = [
+    "depth", "seldepth", "time", "nodes", "pv", "multipv", "score", "currmove", "currmovenumber", "hashfull",
+    "nps", "tbhits", "sbhits", "cpuload", "string", "refutation", "currline", "wdl", "proven",
+];
 
 /// The `score` of an `info` line, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +51,7 @@ impl Info {
     /// Reads what it knows, and skips the rest, since engines add words of their own.
     pub(super) fn parse(input: &str) -> Self {
         let mut info = Info::default();
-        let mut words = text::words(input);
+        let mut words = text::words(input).peekable();
         while let Some(name) = words.next() {
             let mut number = || words.next().and_then(integer);
             let mut count = || number().and_then(|number| u64::try_from(number).ok());
@@ -57,7 +65,7 @@ impl Info {
                 "nps" => info.nps = count(),
                 "time" => info.time = count(),
                 "proven" => info.proven = true,
-                "pv" => info.pv = words.by_ref().map(str::to_owned).collect(),
+                "pv" => info.pv = from_fn(|| words.next_if(|word| !FIELDS.contains(word))).map(str::to_owned).collect(),
                 "string" => break,
                 _ => {}
             }
@@ -93,5 +101,16 @@ impl fmt::Display for Info {
             f.write_str(" proven")?;
         }
         field(f, "pv", (!self.pv.is_empty()).then(|| self.pv.join(" ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_are_read_in_any_order_and_unknown_ones_are_skipped() {
+        let info = Info::parse("pv c3 b2 seldepth 9 score cp -7 lowerbound tthits 3 depth 4 string nodes 5");
+        assert_eq!(info.to_string(), "info depth 4 score cp -7 pv c3 b2");
     }
 }

@@ -1,5 +1,6 @@
 //! `tictac test`: conversations in plain text files, run against any engine.
 
+mod pattern;
 mod record;
 mod report;
 mod rewrite;

@@ -3,6 +3,7 @@
 //! After a line it waits for the search, if the line began one that ends by itself, and then for the
 //! answer to an `isready` of its own. So the record does not depend on timing.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::run::{Mismatch, finish, send};
@@ -11,6 +12,8 @@ use crate::client::{Deadline, Engine};
 use crate::protocol::{Command, Limit, Reply};
 
 const MOST_RECORDED_BYTES: usize = 16 << 20;
+/// An `info` line is kept if one of so many coming `*` lines wants it. Asking all would take quadratic time.
+const AWAITED_AT_ONCE: usize = 64;
 
 pub struct Said {
     pub text: String,
@@ -21,7 +24,8 @@ pub struct Said {
 }
 
 struct Recorder<'a> {
-    script: &'a Script,
+    /// The script's `*` lines that are still to come, by their numbers.
+    awaited: VecDeque<(usize, &'a Expectation)>,
     engine: &'a mut Engine,
     timeout: Duration,
     line: usize,
@@ -35,8 +39,12 @@ struct Recorder<'a> {
 }
 
 pub fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result<Vec<Said>, Mismatch> {
+    let awaited = script.steps.iter().filter_map(|step| match &step.action {
+        Action::Expect(wanted @ Expectation::Eventually(_)) => Some((step.line, wanted)),
+        _ => None,
+    });
     let mut recorder = Recorder {
-        script,
+        awaited: awaited.collect(),
         engine,
         timeout,
         line: 1,
@@ -56,7 +64,11 @@ pub fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result
                 break;
             }
             Action::Send(text) => recorder.exchange(text, &script.steps[index + 1..])?,
-            Action::Expect(_) => {}
+            Action::Expect(_) => {
+                if recorder.awaited.front().is_some_and(|&(line, _)| line == step.line) {
+                    recorder.awaited.pop_front();
+                }
+            }
         }
     }
     let (mut rest, mut bytes, line) = (Vec::new(), 0, recorder.line);
@@ -167,8 +179,7 @@ impl Recorder<'_> {
         }
         let timed = ends_search(&text) && !self.searches.is_empty() && self.searches.remove(0);
         let varies = timed && reply != Reply::BestMove("none".into());
-        let awaited = |wanted: &Expectation| matches!(wanted, Expectation::Eventually(_)) && wanted.accepts(&text);
-        if !is_chatter(&text) || self.script.expectations().any(awaited) {
+        if !is_chatter(&text) || self.awaited.iter().take(AWAITED_AT_ONCE).any(|(_, wanted)| wanted.accepts(&text)) {
             self.bytes += text.len() + size_of::<Said>();
             self.said.push(Said { text, after: self.sent, varies });
         }

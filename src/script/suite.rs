@@ -11,13 +11,12 @@ use super::record::record;
 use super::report::{Outcome, Results, Verdict};
 use super::rewrite::rewrite;
 use super::run::{Mismatch, run};
-use super::syntax::{Patterns, Script};
+use super::syntax::{LARGEST_SCRIPT_MIB, MOST_ERRORS, Script};
 use crate::client::{Engine, Evidence, Launch};
 use crate::files::{self, TextFile};
 use crate::{console, interrupt};
 
 const LINES_OF_EVIDENCE: usize = 12;
-const MOST_ERRORS_SHOWN: usize = 20;
 
 pub struct Suite {
     pub launch: Launch,
@@ -55,9 +54,9 @@ fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn parse(path: &Path, file: &TextFile, patterns: &mut Patterns) -> Result<Script, Vec<String>> {
+fn parse(path: &Path, file: &TextFile) -> Result<Script, Vec<String>> {
     let located = |(line, cause)| format!("{}:{line}: {cause}", path.display());
-    Script::parse(file, patterns).map_err(|errors| errors.into_iter().map(located).collect())
+    Script::parse(file).map_err(|errors| errors.into_iter().map(located).collect())
 }
 
 impl Suite {
@@ -75,10 +74,10 @@ impl Suite {
     }
 
     fn load(&self, roots: &[PathBuf]) -> anyhow::Result<Vec<Case>> {
-        let (mut cases, mut errors, mut patterns) = (Vec::new(), Vec::new(), Patterns::new());
+        let (mut cases, mut errors) = (Vec::new(), Vec::new());
         for path in find_scripts(roots)? {
-            let file = TextFile::read(&path)?;
-            match parse(&path, &file, &mut patterns) {
+            let file = TextFile::read(&path, LARGEST_SCRIPT_MIB)?;
+            match parse(&path, &file) {
                 Ok(script) if script.steps.is_empty() => {
                     errors.push(format!("{}:1: the script is empty", path.display()))
                 }
@@ -90,9 +89,9 @@ impl Suite {
                 Err(found) => errors.extend(found),
             }
         }
-        if errors.len() > MOST_ERRORS_SHOWN {
-            let more = errors.split_off(MOST_ERRORS_SHOWN).len();
-            errors.push(format!("and {more} more"));
+        if errors.len() >= MOST_ERRORS {
+            errors.truncate(MOST_ERRORS);
+            errors.push(format!("only the first {MOST_ERRORS} errors are shown"));
         }
         if errors.is_empty() { Ok(cases) } else { bail!("{}", errors.join("\n")) }
     }
@@ -152,8 +151,7 @@ impl Suite {
             Ok(text) => text,
             Err(failure) => return Ok((Err(failure), false)),
         };
-        let script =
-            parse(&case.path, &file, &mut Patterns::new()).map_err(|errors| anyhow::anyhow!(errors.join("\n")))?;
+        let script = parse(&case.path, &file).map_err(|errors| anyhow::anyhow!(errors.join("\n")))?;
         let result = self.try_script(&script)?;
         let engine_failed = result.as_ref().is_err_and(|(mismatch, _)| mismatch.actual.is_none());
         let changes = !engine_failed && file.text != case.file.text;

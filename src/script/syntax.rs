@@ -1,18 +1,15 @@
 //! What the lines of a `.ugi` script mean.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use regex::Regex;
-
+use super::pattern::Pattern;
 use crate::files::TextFile;
 use crate::text::{self, quote};
 
-#[derive(Clone, Debug)]
-pub struct Pattern {
-    pub source: String,
-    whole: Regex,
-}
+pub const LARGEST_SCRIPT_MIB: u64 = 64;
+const MOST_STEPS: usize = 1_000_000;
+/// After so many malformed lines, the file is probably no script at all.
+pub const MOST_ERRORS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub enum Expectation {
@@ -44,9 +41,6 @@ pub struct Script {
     pub known_failure: Option<String>,
 }
 
-/// Compiled patterns, which the scripts of a suite mostly share.
-pub type Patterns = HashMap<String, Pattern>;
-
 /// Whether `<` and `~` pass over a line.
 pub fn is_chatter(line: &str) -> bool {
     let mut words = text::words(line);
@@ -58,40 +52,32 @@ impl Expectation {
         let line = text::ascii_marks(text::trim(line));
         match self {
             Expectation::Text(text) => text::ascii_marks(text) == line,
-            Expectation::Next(pattern) | Expectation::Eventually(pattern) => pattern.whole.is_match(&line),
+            Expectation::Next(pattern) | Expectation::Eventually(pattern) => pattern.matches(&line),
         }
     }
 
     pub fn describe(&self) -> String {
         match self {
             Expectation::Text(text) => text.clone(),
-            Expectation::Next(pattern) => format!("a line that matches {}", pattern.source),
-            Expectation::Eventually(pattern) => format!("some line that matches {}", pattern.source),
+            Expectation::Next(pattern) => format!("a line that matches {pattern}"),
+            Expectation::Eventually(pattern) => format!("some line that matches {pattern}"),
         }
     }
 }
 
-fn pattern(source: &str, known: &mut Patterns) -> Result<Pattern, String> {
-    if let Some(pattern) = known.get(source) {
-        return Ok(pattern.clone());
-    }
-    let simple = text::ascii_marks(source);
-    // Alone first, so that a stray bracket cannot pair with those put around it.
-    let whole = Regex::new(&simple).and_then(|_| Regex::new(&format!("^(?:{simple})$"))).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("{} is not a valid regex: {cause}", quote(source))
-    })?;
-    Ok(known.entry(source.into()).or_insert(Pattern { source: source.into(), whole }).clone())
-}
-
 impl Script {
     /// Fails with each malformed line's number and the cause.
-    pub fn parse(file: &TextFile, patterns: &mut Patterns) -> Result<Self, Vec<(usize, String)>> {
+    pub fn parse(file: &TextFile) -> Result<Self, Vec<(usize, String)>> {
         let mut script = Script::default();
         let mut errors = Vec::new();
         for (line, text) in file.meaningful_lines() {
-            match script.parse_line(text, patterns) {
+            if errors.len() == MOST_ERRORS {
+                break;
+            } else if script.steps.len() == MOST_STEPS {
+                errors.push((line, format!("a script may have {MOST_STEPS} steps; split it")));
+                break;
+            }
+            match script.parse_line(text) {
                 Ok(action) => script.steps.extend(action.map(|action| Step { line, action })),
                 Err(cause) => errors.push((line, cause)),
             }
@@ -99,7 +85,7 @@ impl Script {
         if errors.is_empty() { Ok(script) } else { Err(errors) }
     }
 
-    fn parse_line(&mut self, line: &str, patterns: &mut Patterns) -> Result<Option<Action>, String> {
+    fn parse_line(&mut self, line: &str) -> Result<Option<Action>, String> {
         let (mark, rest) = line.split_at_checked(1).unwrap_or(("", line));
         let rest = text::trim(rest);
         let expectation = match mark {
@@ -107,8 +93,8 @@ impl Script {
             "@" => return self.parse_directive(rest),
             "<" | "~" | "*" if rest.is_empty() => return Err(format!("{mark} needs the line to expect after it")),
             "<" => Expectation::Text(rest.into()),
-            "~" => Expectation::Next(pattern(rest, patterns)?),
-            "*" => Expectation::Eventually(pattern(rest, patterns)?),
+            "~" => Expectation::Next(Pattern::new(rest)?),
+            "*" => Expectation::Eventually(Pattern::new(rest)?),
             _ => {
                 return Err(format!(
                     "{} must begin with > to send it, <, ~ or * to expect it, or # for a comment",

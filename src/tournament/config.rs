@@ -1,7 +1,6 @@
 //! What a user asks of `tictac match`, by flags or in a TOML file.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,11 +9,13 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::entrant::Entrant;
-use super::settings::Shard;
+use super::settings::{CONCURRENCY, MOVE_LIMIT, PAIRS, Shard};
 use super::statistics::Sprt;
 use crate::files::{TextFile, lines_with_ends};
 use crate::game::RuleSet;
 use crate::text::{self, quote};
+
+const LARGEST_CONFIG_MIB: u64 = 1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -31,6 +32,7 @@ pub struct Request {
     pub move_limit: Option<u32>,
     pub shard: Option<Shard>,
     pub out: Option<PathBuf>,
+    pub json: bool,
 }
 
 type Table = BTreeMap<Spanned<String>, Value>;
@@ -43,18 +45,20 @@ struct File {
     engine: Vec<Table>,
     #[serde(default)]
     each: Table,
-    pairs: Option<NonZeroU64>,
+    pairs: Option<Spanned<u64>>,
     #[serde(default)]
     gauntlet: bool,
     book: Option<PathBuf>,
     seed: Option<u64>,
     sprt: Option<Spanned<BTreeMap<String, Value>>>,
-    concurrency: Option<usize>,
+    concurrency: Option<Spanned<usize>>,
     timeout: Option<Spanned<Value>>,
     #[serde(alias = "move_limit")]
-    move_limit: Option<u32>,
+    move_limit: Option<Spanned<u32>>,
     shard: Option<Shard>,
     out: Option<PathBuf>,
+    #[serde(default)]
+    json: bool,
 }
 
 /// A cause, and the byte of the file at which it lies.
@@ -87,7 +91,7 @@ fn convert<T, U>(value: Option<Spanned<T>>, parse: impl Fn(&T) -> Result<U, Stri
 
 impl Request {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = lines_with_ends(&TextFile::read(path)?.text)
+        let text = lines_with_ends(&TextFile::read(path, LARGEST_CONFIG_MIB)?.text)
             .map(|line| line.trim_end_matches(text::is_space).to_owned() + "\n")
             .collect::<String>();
         Self::parse(&text).map_err(|(at, cause)| {
@@ -109,18 +113,19 @@ impl Request {
             game: convert(file.game, |name| name.parse::<RuleSet>().map_err(|why| why.to_string()))?,
             engines: file.engine.iter().map(entrant).collect::<Result<_, _>>()?,
             each: entrant(&file.each)?,
-            pairs: file.pairs.map(u64::from),
+            pairs: convert(file.pairs, |&pairs| PAIRS.check(pairs))?,
             gauntlet: file.gauntlet,
             book: file.book,
             seed: file.seed,
             sprt: convert(file.sprt, |table| {
                 Sprt::from_words(&table.iter().map(|(key, value)| format!("{key}={}", word(value))).collect::<Vec<_>>())
             })?,
-            concurrency: file.concurrency,
+            concurrency: convert(file.concurrency, |&games| CONCURRENCY.check(games))?,
             timeout: convert(file.timeout, |value| text::positive_seconds(&word(value)))?,
-            move_limit: file.move_limit,
+            move_limit: convert(file.move_limit, |&plies| MOVE_LIMIT.check(plies))?,
             shard: file.shard,
             out: file.out,
+            json: file.json,
         })
     }
 
@@ -140,6 +145,7 @@ impl Request {
             move_limit: self.move_limit.or(file.move_limit),
             shard: self.shard.or(file.shard),
             out: self.out.or(file.out),
+            json: self.json || file.json,
         }
     }
 }

@@ -41,11 +41,6 @@ pub struct Entrant {
     pub sha256: Vec<String>,
 }
 
-pub fn split_setting(word: &str) -> Result<(&str, &str), String> {
-    let (key, value) = word.split_once('=').ok_or_else(|| format!("{} is not KEY=VALUE", quote(word)))?;
-    Ok((text::trim(key), value))
-}
-
 fn time_control(value: &str) -> Option<TimeControl> {
     let (base, increment) = value.split_once('+').unwrap_or((value, "0"));
     let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
@@ -58,7 +53,7 @@ impl Entrant {
     pub fn from_words(words: &[String]) -> Result<Self, String> {
         let mut entrant = Self::default();
         for word in words {
-            split_setting(word).and_then(|(key, value)| entrant.set(key, value))?;
+            text::split_setting(word).and_then(|(key, value)| entrant.set(key, value))?;
         }
         Ok(entrant)
     }

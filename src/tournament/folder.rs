@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::journal::{self, End, GameRecord};
+use super::journal::{self, End};
+use super::record::GameRecord;
 use super::settings::Settings;
 use crate::files::{self, TextFile};
+
+const LARGEST_SETTINGS_MIB: u64 = 16;
 
 pub struct Folder(PathBuf);
 
@@ -53,7 +56,8 @@ impl Folder {
         if !path.exists() {
             bail!("{} is not a run's folder: it has no match.json", self.0.display());
         }
-        Settings::from_json(&TextFile::read(&path)?.text).with_context(|| path.display().to_string())
+        Settings::from_json(&TextFile::read(&path, LARGEST_SETTINGS_MIB)?.text)
+            .with_context(|| path.display().to_string())
     }
 
     pub fn store(&self, settings: &Settings) -> anyhow::Result<()> {

@@ -6,74 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use serde::{Deserialize, Serialize};
 
-use super::settings::by_name;
-use crate::game::{RuleSet, Side};
+use super::record::GameRecord;
 
 /// A game at the largest move limit takes about a quarter of this.
 const LONGEST_LINE: u64 = 32 << 20;
 /// Killing the program loses nothing; a power cut loses at most this much, which is then played again.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum GameResult {
-    P1Win,
-    P2Win,
-    Draw,
-}
-
-impl GameResult {
-    pub fn won_by(winner: Option<Side>) -> Self {
-        winner.map_or(Self::Draw, |side| if side == Side::X { Self::P1Win } else { Self::P2Win })
-    }
-
-    pub fn half_points_of_x(self) -> u8 {
-        [2, 0, 1][self as usize]
-    }
-
-    pub fn as_pgn(self) -> &'static str {
-        ["1-0", "0-1", "1/2-1/2"][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Score {
-    Cp(i64),
-    Mate(i64),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Forfeit {
-    pub engine: String,
-    pub cause: String,
-    /// The file with the conversation, from the run's folder.
-    pub log: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GameRecord {
-    pub id: u64,
-    pub pair: u64,
-    #[serde(with = "by_name")]
-    pub game: RuleSet,
-    pub move_limit: u32,
-    pub x: String,
-    pub o: String,
-    pub fen: String,
-    /// Moves and draws.
-    pub moves: Vec<String>,
-    pub result: GameResult,
-    pub reason: String,
-    /// For each ply, in milliseconds; null for the book's.
-    pub times: Vec<Option<f64>>,
-    pub depths: Vec<Option<u64>>,
-    pub scores: Vec<Option<Score>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub forfeit: Option<Forfeit>,
-}
 
 /// Where the sound part of a journal ends.
 #[derive(Clone, Copy, Default)]

@@ -8,6 +8,7 @@ pub mod folder;
 pub mod journal;
 mod plan;
 mod pool;
+mod record;
 mod referee;
 pub mod replay;
 pub mod report;

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 
+use super::clocks::duration;
 use super::settings::Settings;
 use crate::client::{Deadline, Engine, Failure, Identity, Launch};
 use crate::console;
@@ -31,7 +31,7 @@ impl<'a> Pool<'a> {
     }
 
     fn deadline(&self) -> Deadline {
-        Deadline::after(Duration::from_secs_f64(self.settings.timeout))
+        Deadline::after(duration(self.settings.timeout))
     }
 
     /// Sets the options, and returns the first error that the engine reports.

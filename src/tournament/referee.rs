@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::clocks::Clocks;
+use super::clocks::{Clocks, duration};
 use super::entrant::Entrant;
-use super::journal::{Forfeit, GameRecord, GameResult, Score};
 use super::pool::Pool;
+use super::record::{Forfeit, GameRecord, GameResult, Score};
 use super::schedule::Fixture;
 use super::settings::Settings;
 use crate::client::{Deadline, Engine, Evidence, Failure};
@@ -88,7 +88,7 @@ impl<'a> Referee<'a> {
             forfeit: None,
         };
         let clocks = Clocks::new(players);
-        let (timeout, position) = (Duration::from_secs_f64(settings.timeout), format!("position {}", game.history()));
+        let (timeout, position) = (duration(settings.timeout), format!("position {}", game.history()));
         Self { game, players, clocks, timeout, position, record }
     }
 

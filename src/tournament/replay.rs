@@ -7,53 +7,18 @@ use anyhow::Context;
 use super::clocks::{Clocks, duration};
 use super::entrant::Entrant;
 use super::folder::Folder;
-use super::journal::{GameRecord, GameResult, Score};
+use super::record::{GameRecord, GameResult};
 use super::settings::Settings;
-use crate::game::{Game, Setup, Side};
+use crate::game::Side;
 use crate::protocol::Command;
 use crate::text::{self, excerpt};
+
+/// Each question repeats the game so far, so a very long game is asked about only at its end.
+const LAST_PLIES_ASKED: usize = 200;
 
 pub struct Replay {
     pub record: GameRecord,
     settings: Settings,
-}
-
-impl GameRecord {
-    /// Each ply's words: the move, and the draw after it.
-    pub fn plies(&self) -> impl Iterator<Item = &[String]> {
-        self.moves.chunk_by(|_, next| next.starts_with('+'))
-    }
-
-    /// What the engine said of a ply, as in `+0.25/7 0.031s`.
-    pub fn remark(&self, ply: usize) -> String {
-        let Some(milliseconds) = self.times.get(ply).copied().flatten() else { return "book".into() };
-        let score = self.scores.get(ply).copied().flatten().map(|score| match score {
-            Score::Cp(value) => format!("{:+.2}", value as f64 / 100.0),
-            Score::Mate(moves) => format!("{}M{}", if moves < 0 { '-' } else { '+' }, moves.unsigned_abs()),
-        });
-        let depth = self.depths.get(ply).copied().flatten().unwrap_or(0);
-        format!("{}{:.3}s", score.map(|score| format!("{score}/{depth} ")).unwrap_or_default(), milliseconds / 1000.0)
-    }
-
-    fn title(&self) -> String {
-        excerpt(&format!("Game {}: {} (X) against {} (O)", self.id, self.x, self.o), 1000)
-    }
-
-    fn ending(&self) -> String {
-        let forfeit = self.forfeit.as_ref().map(|forfeit| format!(": {} {}", forfeit.engine, forfeit.cause));
-        excerpt(&format!("Result: {}, {}{}", self.result.as_pgn(), self.reason, forfeit.unwrap_or_default()), 1000)
-    }
-
-    /// Plays the game again, and visits it at the start and after each ply.
-    pub fn walk(&self, mut visit: impl FnMut(&Game, Option<&str>) -> std::fmt::Result) -> anyhow::Result<Game> {
-        let mut game = Game::from_fen(Setup::new(self.game).with_move_limit(self.move_limit), &self.fen)?;
-        visit(&game, None)?;
-        for words in self.plies().map(|words| words.join(" ")) {
-            game.play_all(&words).with_context(|| format!("game {} is not legal", self.id))?;
-            visit(&game, Some(&excerpt(&words, 40)))?;
-        }
-        Ok(game)
-    }
 }
 
 impl Replay {
@@ -123,7 +88,8 @@ impl Replay {
         let time_of = |ply: usize| record.times.get(ply).copied().flatten().map(|ms| duration(ms / 1000.0));
         let walked = record.walk(|game, _| {
             let ply = game.plies();
-            let is_asked = if record.forfeit.is_some() { ply == played.len() } else { time_of(ply).is_some() };
+            let is_own_and_late = time_of(ply).is_some() && ply + LAST_PLIES_ASKED >= played.len();
+            let is_asked = if record.forfeit.is_some() { ply == played.len() } else { is_own_and_late };
             if is_asked && (game.turn() == loser || record.forfeit.is_some()) {
                 let (go, allowed) = clocks.request(game, duration(self.settings.timeout));
                 if let Some(mv) = played.get(ply) {

@@ -15,8 +15,23 @@ use crate::text::{excerpt, quote};
 
 /// The version of the run folder's format. It also fixes how starts and deals follow from the seed.
 pub const FORMAT: u32 = 1;
-pub const MOST_ENGINES: usize = 500;
-pub const MOST_PAIRS: u64 = 1_000_000_000;
+const MOST_ENGINES: usize = 500;
+
+/// A setting that counts from 1: its name, and the most that it may be.
+#[derive(Clone, Copy)]
+pub struct Count(&'static str, u64);
+
+pub const PAIRS: Count = Count("pairs", 1_000_000_000);
+pub const MOVE_LIMIT: Count = Count("the move limit", 100_000);
+pub const CONCURRENCY: Count = Count("concurrency", 1024);
+
+impl Count {
+    pub fn check<T: Copy + TryInto<u64>>(self, value: T) -> Result<T, String> {
+        let Count(name, most) = self;
+        let fits = value.try_into().is_ok_and(|value| (1..=most).contains(&value));
+        if fits { Ok(value) } else { Err(format!("{name} must be from 1 to {most}")) }
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
@@ -112,8 +127,13 @@ pub mod by_name {
 
 impl Settings {
     pub fn from_json(text: &str) -> anyhow::Result<Self> {
-        let format = serde_json::from_str::<Value>(text)?["format"].as_u64();
-        if let Some(format) = format.filter(|&format| format != u64::from(FORMAT)) {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+
+        let Version { format } = serde_json::from_str(text)?;
+        if format != u64::from(FORMAT) {
             bail!("its format is version {format}, and this tictac reads version {FORMAT}; use a newer one");
         }
         let settings: Self = serde_json::from_str(text)?;
@@ -126,12 +146,8 @@ impl Settings {
             (2..=MOST_ENGINES).contains(&engines),
             "a match needs 2 to {MOST_ENGINES} engines, not {engines}; give --engine for each"
         );
-        ensure!(
-            self.pairs.is_none_or(|pairs| (1..=MOST_PAIRS).contains(&pairs)),
-            "pairs must be from 1 to {MOST_PAIRS}"
-        );
-        ensure!((1..=100_000).contains(&self.move_limit), "the move limit must be from 1 to 100000");
-        ensure!((1..=1024).contains(&self.concurrency), "concurrency must be from 1 to 1024");
+        let counts = MOVE_LIMIT.check(self.move_limit).and(CONCURRENCY.check(self.concurrency));
+        counts.and(PAIRS.check(self.pairs.unwrap_or(1))).map_err(anyhow::Error::msg)?;
         ensure!(self.sprt.is_none() || engines == 2, "an SPRT compares two engines, not {engines}");
         ensure!(self.shard.is_none() || self.pairs.is_some(), "a shard cannot know when the SPRT ends; give --pairs");
         self.sprt.map_or(Ok(()), |sprt| sprt.validate().map_err(anyhow::Error::msg))

@@ -9,7 +9,12 @@ use super::settings::Settings;
 use crate::files::TextFile;
 use crate::game::{Game, Setup};
 use crate::protocol::Command;
+use crate::protocol::lines::MAX_LINE;
 use crate::{random, text};
+
+const LARGEST_BOOK_MIB: u64 = 64;
+/// Leaves room for a game's own moves in the longest line that an engine must read.
+const LONGEST_START: usize = MAX_LINE / 4;
 
 /// A book's lines, each what would follow `position fen`, and each checked.
 pub struct Book(Vec<String>);
@@ -17,22 +22,29 @@ pub struct Book(Vec<String>);
 /// The game that a book's line describes. Without `with_seed`, the setup's seed replaces the line's.
 pub fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game, String> {
     const TREK_FIELDS_BEFORE_SEED: usize = 3;
-    let Ok(Command::Position(Some(mut fen), moves)) = format!("position fen {line}").parse() else {
-        return Err("it is not a FEN".into());
-    };
-    if !with_seed && setup.rule_set.is_trek() {
-        fen = text::join(text::words(&fen).take(TREK_FIELDS_BEFORE_SEED), " ");
-    }
-    let mut game = Game::from_fen(setup, &fen).map_err(|why| why.to_string())?;
+    // What `query history` gives, or a whole command, is as clear as a bare FEN.
+    let line = line.strip_prefix("position ").unwrap_or(line);
+    let is_named = line.starts_with("fen ") || line.starts_with("startpos");
+    let command = format!("position {}{line}", if is_named { "" } else { "fen " }).parse();
+    let Ok(Command::Position(fen, moves)) = command else { return Err("it is not a FEN".into()) };
+    let kept_fields = if !with_seed && setup.rule_set.is_trek() { TREK_FIELDS_BEFORE_SEED } else { usize::MAX };
+    let from_fen = |fen: String| Game::from_fen(setup, &text::join(text::words(&fen).take(kept_fields), " "));
+    let mut game = fen.map_or_else(|| Ok(Game::start(setup)), from_fen).map_err(|why| why.to_string())?;
     game.play_all(&moves).map_err(|why| why.to_string())?;
     game.outcome().map_or(Ok(game), |outcome| Err(format!("the game is over before it begins: {outcome}")))
 }
 
 impl Book {
     pub fn read(path: &Path, setup: Setup) -> anyhow::Result<Self> {
-        let file = TextFile::read(path)?;
+        let file = TextFile::read(path, LARGEST_BOOK_MIB)?;
         let checked = |(number, line): (usize, &str)| {
             let line = line.split_once('#').map_or(line, |(before, _comment)| before);
+            ensure!(
+                line.len() <= LONGEST_START,
+                "{}:{number}: a start may take {} KiB",
+                path.display(),
+                LONGEST_START >> 10
+            );
             let line = text::join(text::words(&text::plain(line)), " ");
             game_of(&line, setup, true)
                 .map(|_| line)

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use super::journal::{Forfeit, GameRecord};
+use super::record::{Forfeit, GameRecord};
 use super::schedule::{Fixture, Schedule};
 use super::settings::{Settings, Shard};
 use super::statistics::{Encounter, Sequence};

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::files;
 use crate::text::{excerpt, words};
 use crate::tournament::folder::Folder;
-use crate::tournament::journal::GameRecord;
+use crate::tournament::record::GameRecord;
 
 const LINE_WIDTH: usize = 79;
 

@@ -13,8 +13,13 @@ const FORFEITS_SHOWN: usize = 10;
 /// A wider crosstable would not fit a terminal.
 const WIDEST_CROSSTABLE: usize = 16;
 
+/// Rounds to a multiple of `step`, so that nothing prints as minus zero.
+fn rounded(value: f64, step: f64) -> f64 {
+    (value / step).round() * step + 0.0
+}
+
 fn with_error(value: Option<f64>, error: Option<f64>) -> Option<String> {
-    Some(format!("{:+.1}{}", value?, error.map(|error| format!(" +/- {error:.1}")).unwrap_or_default()))
+    Some(format!("{:+.1}{}", rounded(value?, 0.1), error.map(|error| format!(" +/- {error:.1}")).unwrap_or_default()))
 }
 
 impl fmt::Display for Record {
@@ -52,7 +57,7 @@ impl Stats {
 
     fn llr_text(&self) -> Option<String> {
         let [lower, upper] = self.sprt?.bounds();
-        Some(format!("LLR {:.2} ({lower:.2}, {upper:.2})", self.llr?))
+        Some(format!("LLR {:.2} ({lower:.2}, {upper:.2})", rounded(self.llr?, 0.01)))
     }
 
     /// Each figure with its name.

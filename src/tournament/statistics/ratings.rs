@@ -19,21 +19,20 @@ fn logistic(logit: f64) -> f64 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-/// One engine's meetings, each turned to its side.
-fn meetings_of(engine: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<(usize, Encounter)> {
-    let turned = |(&[first, second], &encounter): (&[usize; 2], &Encounter)| {
-        let mut encounter = encounter;
-        if second == engine {
-            encounter.games.reverse();
-            encounter.pairs.reverse();
-        }
-        ([first, second].contains(&engine) && encounter.games != [0; 3]).then(|| (first + second - engine, encounter))
-    };
-    pairings.iter().zip(encounters).filter_map(turned).collect()
+/// For each engine, its opponents and its encounters with them, turned to its side.
+fn meetings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Vec<(usize, Encounter)>> {
+    let mut meetings = vec![Vec::new(); engines];
+    for (&[first, second], &(mut encounter)) in pairings.iter().zip(encounters).filter(|(_, met)| met.games != [0; 3]) {
+        meetings[first].push((second, encounter));
+        encounter.games.reverse();
+        encounter.pairs.reverse();
+        meetings[second].push((first, encounter));
+    }
+    meetings
 }
 
 pub fn ratings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Rating> {
-    let meetings: Vec<_> = (0..engines).map(|engine| meetings_of(engine, pairings, encounters)).collect();
+    let meetings = meetings(engines, pairings, encounters);
     let prior = PRIOR_DRAWS / (engines - 1) as f64;
     // The points that an engine has beyond its rating's due, and how fast its due grows with its rating.
     let fit = |engine: usize, logits: &[f64]| {

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{NELO_SCALE, Pentanomial, likelihood};
 use crate::text::{self, quote};
-use crate::tournament::entrant::split_setting;
 
 /// What a kind of pair that never came counts as, so that every likelihood is defined.
 const UNSEEN: f64 = 1e-3;
@@ -40,7 +39,7 @@ impl Sprt {
         let mut sprt = Self { elo0: f64::NAN, elo1: f64::NAN, alpha: 0.05, beta: 0.05, model: Model::Normalized };
         for word in words {
             let word = text::plain(word);
-            let (key, value) = split_setting(&word)?;
+            let (key, value) = text::split_setting(&word)?;
             let number =
                 || text::trim(value).parse().map_err(|_| format!("{key} must be a number, not {}", quote(value)));
             match (key, value) {
