@@ -1,6 +1,7 @@
 """Tic Tac Two: solving, and the search's strength without tables."""
 
-import os
+import re
+import subprocess
 from pathlib import Path
 
 import ugi
@@ -33,16 +34,16 @@ def two_wins() -> None:
 
 def two_against_tables() -> None:
     run("solve --tables .")
-    drawn = []
-    with ugi.Engine(TICTAC) as engine:
-        engine.set_option("Tables", os.getcwd())
-        for fen in run("book --count 200 --seed 1").output.splitlines():
-            engine.set_position(fen)
-            if engine.analyse()[0].mate is None:
-                drawn.append(fen)
-    Path("book").write_text("\n".join(drawn))
-    engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"
-    match("the search against the tables", f"--pairs 100 --book book --concurrency 4 {engines}")
+    fens = run("book --count 400 --seed 1").output.splitlines()
+    # Only the debug log tells a draw from one that repetition decides.
+    commands = "debug on\nsetoption name Tables value .\n" + "".join(f"position fen {fen}\ngo\n" for fen in fens)
+    log = subprocess.run(TICTAC, input=commands, capture_output=True, text=True, check=True).stderr
+    values = re.findall(r"the table has this position as (\w+)", log)
+    for label, kinds in ("drawn", "Draw"), ("drawn on the board", "Draw|.*Repetition"):
+        starts = [fen for fen, value in zip(fens, values, strict=True) if re.fullmatch(kinds, value)]
+        Path("book").write_text("\n".join(starts))
+        engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"
+        match(f"the search against the tables, from starts {label}", f"--pairs 100 --book book --concurrency 2 {engines}")
 
 
 def two_skill() -> None:

@@ -135,14 +135,8 @@ impl Searcher {
         };
         Some(match game.in_play() {
             Play::Two(record) => {
-                let moves: Vec<_> =
-                    record.legal_moves().into_iter().filter(|&mv| moves.contains(&Move::Two(mv))).collect();
-                let perfect = (self.skill == FULL_SKILL).then(|| {
-                    let play = |table: &_| two::perfect::play(&task, table, record, &moves, listener);
-                    self.tables.consult(game.rule_set(), record.position(), || task.control.has_time_to_spare(), play)
-                });
-                let perfect = perfect.unwrap_or(Ok(None)).map_err(|message| listener(Report::BadTable(message)));
-                Move::Two(perfect.ok().flatten().unwrap_or_else(|| two::search(task, record, moves, listener)))
+                let moves = moves.iter().filter_map(|&mv| if let Move::Two(mv) = mv { Some(mv) } else { None });
+                Move::Two(two::choose(task, &mut self.tables, game.rule_set(), record, moves.collect(), listener))
             }
             // Only the position goes in: the record holds the seed.
             Play::Trek(record) => {

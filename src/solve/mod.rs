@@ -4,7 +4,11 @@ mod layout;
 #[cfg(feature = "tools")]
 mod plane;
 #[cfg(feature = "tools")]
+mod repetition;
+#[cfg(feature = "tools")]
 pub mod retrograde;
+#[cfg(feature = "tools")]
+mod solver;
 #[cfg(feature = "tools")]
 mod sweep;
 pub mod table;

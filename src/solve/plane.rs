@@ -4,6 +4,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use anyhow::anyhow;
+use rayon::prelude::*;
 
 use crate::bits::ones;
 
@@ -25,6 +26,13 @@ pub fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>> {
         .map_err(|_| anyhow!("there is not enough memory; solving 5x5 takes about 350 MB"))?;
     zeros.resize(length, T::default());
     Ok(zeros)
+}
+
+/// Replaces each line of a plane with `operation` of it and the same line of another.
+pub fn combine(plane: &mut [Strip], other: &[Strip], operation: impl Fn(Line, Line) -> Line + Sync) {
+    plane.par_iter_mut().zip(other).for_each(|(strip, other)| {
+        strip.iter_mut().zip(other).for_each(|(line, &other)| *line = operation(*line, other))
+    });
 }
 
 impl Line {

@@ -5,12 +5,12 @@
 
 use rayon::prelude::*;
 
-use super::Value;
-use super::layout::{Layout, rank};
-use super::plane::{Line, Strip, zeros};
-use super::sweep::{Band, Sweeper};
+use super::layout::Layout;
+use super::plane::{Line, Strip, combine, zeros};
+use super::solver::Solver;
+use super::sweep::{Band, Sweeper, Targets};
+use super::{Value, repetition};
 use crate::bits::ones;
-use crate::cpu::accelerated;
 use crate::game::two::{Rules, geometry};
 
 /// The positions that show no line, counted once for each place in the table.
@@ -22,14 +22,9 @@ pub struct Counts {
     pub losses: u64,
     pub longest_win: u8,
     pub longest_loss: u8,
-}
-
-struct Solver<'a> {
-    sweeper: Sweeper<'a>,
-    /// The table, cut into each band's part.
-    parts: Vec<&'a mut [u8]>,
-    /// The positions with no value yet.
-    open: Vec<Strip>,
+    /// Of the draws.
+    pub wins_by_repetition: u64,
+    pub losses_by_repetition: u64,
 }
 
 /// Of one band: the positions that show no line, those not won and those lost at ply 0, and all.
@@ -52,56 +47,20 @@ fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[Strip; 4]> {
     Ok([open, unwon, lost, every])
 }
 
-impl Solver<'_> {
-    /// Gives `value` to the open positions that have a move into `target`, for a win, or that have none,
-    /// for a loss. Leaves them in `settled`, and counts them.
-    fn settle(&mut self, value: Value, target: &[Strip], settled: &mut [Strip]) -> anyhow::Result<u64> {
-        let sweeper = &self.sweeper;
-        let board = geometry::board(sweeper.size);
-        let strips = (&sweeper.bands, &mut self.parts, &mut self.open, settled).into_par_iter();
-        let counts = strips.map_init(
-            || sweeper.scratch(),
-            |scratch, (band, part, open, settled)| {
-                let scratch = scratch.as_mut().map_err(|error| anyhow::anyhow!("{error}"))?;
-                let mut count = 0;
-                accelerated(
-                    #[inline(always)]
-                    || {
-                        sweeper.sweep(band, target, scratch);
-                        for (row, &set) in sweeper.sets.iter().enumerate() {
-                            let found = scratch.found[row];
-                            settled[row] = open[row] & if matches!(value, Value::Win(_)) { found } else { !found };
-                            open[row] = open[row] & !settled[row];
-                            settled[row].for_each_column(
-                                #[inline(always)]
-                                |column| {
-                                    let column = band.columns[column];
-                                    part[column.first - band.columns[0].first + rank(set, board & !column.waiting)] =
-                                        value.to_byte();
-                                    count += 1;
-                                },
-                            );
-                        }
-                    },
-                );
-                anyhow::Ok(count)
-            },
-        );
-        counts.sum()
-    }
-}
-
-fn combine(plane: &mut [Strip], other: &[Strip], operation: impl Fn(Line, Line) -> Line + Sync) {
-    plane.par_iter_mut().zip(other).for_each(|(strip, other)| {
-        strip.iter_mut().zip(other).for_each(|(line, &other)| *line = operation(*line, other))
-    });
+/// Gives `value` to the open positions that have a move into `target`, for a win, or that have none,
+/// for a loss. Leaves them in `settled`, and counts them.
+fn settle(solver: &mut Solver, value: Value, target: &[Strip], settled: &mut [Strip]) -> anyhow::Result<u64> {
+    let wins = matches!(value, Value::Win(_));
+    let chosen = |_, by_piece: Line, by_grid: Line| if wins { by_piece | by_grid } else { !(by_piece | by_grid) };
+    solver.find(Targets { of_pieces: target, of_grid: target }, settled, chosen)?;
+    Ok(solver.record(value, settled))
 }
 
 /// Returns a byte for each place in the layout. `progress` hears the counts after each ply.
 pub fn solve(
     size: u8,
     rules: Rules,
-    mut progress: impl FnMut(u8, Counts) -> anyhow::Result<()>,
+    mut progress: impl FnMut(Counts) -> anyhow::Result<()>,
 ) -> anyhow::Result<(Vec<u8>, Counts)> {
     let layout = Layout::new(size);
     let sweeper = Sweeper::new(&layout, rules);
@@ -113,39 +72,44 @@ pub fn solve(
     let mut counts = Counts { positions: open.iter().flatten().map(|line| line.count()).sum(), ..Counts::default() };
 
     let mut table = zeros(layout.positions)?;
-    let (mut parts, mut rest) = (Vec::new(), &mut table[..]);
-    for band in sweeper.bands.iter().rev() {
-        let (before, part) = rest.split_at_mut(band.columns[0].first);
-        parts.insert(0, part);
-        rest = before;
-    }
-    let mut solver = Solver { sweeper, parts, open };
+    let mut solver = Solver::new(sweeper, &mut table, open);
 
     // A position with no move at all is lost already.
     let mut stuck = every.iter().map(|strip| zeros(strip.len())).collect::<anyhow::Result<Vec<Strip>>>()?;
-    counts.losses = solver.settle(Value::Loss(0), &every, &mut stuck)?;
+    counts.losses = settle(&mut solver, Value::Loss(0), &every, &mut stuck)?;
     combine(&mut lost, &stuck, |lost, stuck| lost | stuck);
-    drop(every);
 
-    let mut won = stuck;
+    let (mut won, mut safe) = (stuck, every);
     let (mut any_won, mut any_lost) = (true, true);
     for ply in 1.. {
         // Each kind of result can only follow from the other kind one ply earlier.
-        let wins = if any_lost { solver.settle(Value::Win(ply), &lost, &mut won)? } else { 0 };
-        let losses = if any_won { solver.settle(Value::Loss(ply), &unwon, &mut lost)? } else { 0 };
+        let wins = if any_lost { settle(&mut solver, Value::Win(ply), &lost, &mut won)? } else { 0 };
+        let losses = if any_won { settle(&mut solver, Value::Loss(ply), &unwon, &mut lost)? } else { 0 };
         (any_won, any_lost) = (wins > 0, losses > 0);
         if any_won {
             combine(&mut unwon, &won, |unwon, won| unwon & !won);
             (counts.wins, counts.longest_win) = (counts.wins + wins, ply);
         }
+        if ply == 1 {
+            safe.clone_from(&unwon);
+        }
         if any_lost {
             (counts.losses, counts.longest_loss) = (counts.losses + losses, ply);
         }
         counts.draws = counts.positions - counts.wins - counts.losses;
-        progress(ply, counts)?;
+        progress(counts)?;
         if !any_won && !any_lost {
             break;
         }
+    }
+    if rules.bars_repetition {
+        repetition::decide(&mut solver, unwon, safe, [won, lost], |value, count| {
+            match value {
+                Value::WinByRepetition(_) => counts.wins_by_repetition += count,
+                _ => counts.losses_by_repetition += count,
+            }
+            progress(counts)
+        })?;
     }
     drop(solver);
     Ok((table, counts))

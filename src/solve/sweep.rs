@@ -30,13 +30,21 @@ pub struct Sweeper<'a> {
     lifted: Vec<[u16; USUAL_PIECES as usize]>,
 }
 
+/// The positions that moves of a piece are to reach, and those that moves of the grid are.
+/// Both must be empty wherever two pieces would share a square.
+#[derive(Clone, Copy)]
+pub struct Targets<'a> {
+    pub of_pieces: &'a [Strip],
+    pub of_grid: &'a [Strip],
+}
+
 /// One thread's working rows.
 pub struct Scratch {
-    /// The answer: the positions with such a move.
-    pub found: Strip,
-    /// By the mover's set after a move that leaves the grid, or after one that moves it.
+    /// The answers: the positions with such a move of a piece, and with such a move of the grid.
+    pub by_piece: Strip,
+    pub by_grid: Strip,
+    /// By the mover's set after a move of a piece.
     same_grid: Strip,
-    other_grid: Strip,
     /// By the set with a piece lifted: whether at least one drop, and at least two, reach the target.
     drops: Vec<[Line; 2]>,
     block: Box<Block>,
@@ -71,9 +79,9 @@ impl<'a> Sweeper<'a> {
         let liftable = self.sets.partition_point(|set| set.count_ones() < USUAL_PIECES.into());
         let block = Box::new(Block([Line::EMPTY; STRIP_WIDTH]));
         Ok(Scratch {
-            found: zeros(rows)?,
+            by_piece: zeros(rows)?,
+            by_grid: zeros(rows)?,
             same_grid: zeros(rows)?,
-            other_grid: zeros(rows)?,
             drops: zeros(liftable)?,
             block,
         })
@@ -88,8 +96,13 @@ impl<'a> Sweeper<'a> {
             let (forth, back) = (&self.images[symmetry.index()], &self.images[symmetry.inverse().index()]);
             for (source, strip) in self.bands.iter().zip(target).filter(|(source, _)| source.grid == least) {
                 block.0[band.rows.len()..].fill(Line::EMPTY);
+                let mut any = Line::EMPTY;
                 for (line, &row) in block.0.iter_mut().zip(&band.rows) {
                     *line = strip[usize::from(forth[usize::from(row)])];
+                    any |= *line;
+                }
+                if any == Line::EMPTY {
+                    continue;
                 }
                 block.transpose_squares();
                 for (column, &row) in source.rows.iter().enumerate() {
@@ -99,17 +112,19 @@ impl<'a> Sweeper<'a> {
         }
     }
 
-    /// Fills `scratch.found`. `target` must be empty wherever two pieces would share a square.
+    /// Fills `scratch.by_piece` and `scratch.by_grid`.
     #[inline(always)]
-    pub fn sweep(&self, band: &Band, target: &[Strip], scratch: &mut Scratch) {
-        let Scratch { found, same_grid, other_grid, drops, block } = scratch;
-        for strip in [&mut *found, &mut *same_grid, &mut *other_grid] {
+    pub fn sweep(&self, band: &Band, targets: Targets, scratch: &mut Scratch) {
+        let Scratch { by_piece: found, by_grid, same_grid, drops, block } = scratch;
+        for strip in [&mut *found, &mut *same_grid, &mut *by_grid] {
             strip.fill(Line::EMPTY);
         }
         drops.fill([Line::EMPTY; 2]);
         let grids = geometry::grid_targets(self.size, band.grid, self.rules.grid_step);
         for grid in geometry::squares(grids | band.grid.bit()) {
-            self.gather(band, grid, target, block, if grid == band.grid { same_grid } else { other_grid });
+            let (target, turned) =
+                if grid == band.grid { (targets.of_pieces, &mut *same_grid) } else { (targets.of_grid, &mut *by_grid) };
+            self.gather(band, grid, target, block, turned);
         }
 
         let board = Position::empty(self.rules, self.size, band.grid);
@@ -131,8 +146,10 @@ impl<'a> Sweeper<'a> {
                 }
             }
         }
-        for (row, &set) in self.sets.iter().enumerate().filter(|(_, set)| set.count_ones() >= 2) {
-            let mut reaches = other_grid[row];
+        for (row, &set) in self.sets.iter().enumerate() {
+            let opened = if set.count_ones() >= 2 { opened } else { Line::EMPTY };
+            by_grid[row] = by_grid[row] & opened;
+            let mut reaches = Line::EMPTY;
             for (square, &without) in ones(set).zip(&self.lifted[row]).filter(|&(square, _)| has(lift_zone, square)) {
                 let [once, twice] = drops[usize::from(without)];
                 // Dropping a piece where it was is no move, so that drop must not be the only one.

@@ -4,14 +4,14 @@
 //! Every look-up checks its block, so damage can never pass as a value.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
-use memmap2::{Mmap, MmapOptions};
+use memmap2::Mmap;
 
-use super::Value;
 use super::layout::Layout;
-use crate::game::two::Position;
+use super::{SIZES, Value};
+use crate::game::two::{Position, USUAL_PIECES};
 use crate::game::{Outcome, RuleSet};
 
 const FORMAT: u32 = 1;
@@ -30,6 +30,13 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// What a table with this position would be of, if there can be one.
+    pub fn of(rule_set: RuleSet, position: &Position) -> Option<Self> {
+        let owned = |side: usize| position.pieces()[side].count_ones() + u32::from(position.reserves()[side]);
+        let is_usual = (0..2).all(|side| owned(side) == u32::from(USUAL_PIECES)) && SIZES.contains(&position.size());
+        is_usual.then_some(Self { rule_set, size: position.size() })
+    }
+
     fn name(self) -> String {
         format!("{} {1}x{1} 4+4\n", self.rule_set, self.size)
     }
@@ -101,32 +108,37 @@ pub struct Table {
     seal: Seal,
 }
 
-fn map(file: &File, bytes: Range<usize>) -> Result<Mmap, Damage> {
-    // SAFETY: what is read from the map is checked before it is believed, and `solve` replaces a file
-    // without touching the old one. Cutting the file would fault, so `Tables` looks for that before each use.
-    let map = unsafe { MmapOptions::new().offset(bytes.start as u64).len(bytes.len()).map(file) };
-    map.map_err(|error| format!("it cannot be mapped: {error}"))
+/// Reads without the map, which would keep the bytes in this process's memory, and fault if the file were cut.
+fn read(mut file: &File, bytes: Range<usize>) -> Result<Vec<u8>, Damage> {
+    let mut read = vec![0; bytes.len()];
+    let done = file.seek(SeekFrom::Start(bytes.start as u64)).and_then(|_| file.read_exact(&mut read));
+    done.map(|()| read).map_err(|error| format!("it cannot be read: {error}"))
+}
+
+fn length_of(file: &File) -> Result<usize, Damage> {
+    file.metadata().map(|metadata| metadata.len() as usize).map_err(|error| format!("it cannot be read: {error}"))
 }
 
 impl Table {
     pub fn open(file: File, subject: Subject) -> Result<Self, Damage> {
-        let length = file.metadata().map_err(|error| error.to_string())?.len() as usize;
-        subject.check_header(&map(&file, 0..length.min(BLOCK))?)?;
+        subject.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
+        // SAFETY: a block is copied out and checked before it is believed, and `solve` replaces a file without
+        // touching the old one. Reading past the end of a file that has been cut would fault, so `value` looks first.
+        let map = unsafe { Mmap::map(&file) }.map_err(|error| format!("it cannot be mapped: {error}"))?;
         let layout = Layout::new(subject.size);
         let expected = BLOCK * (1 + layout.positions.div_ceil(PAYLOAD));
-        if length != expected {
-            return Err(format!("it has {length} bytes, and should have {expected}"));
+        if map.len() != expected {
+            return Err(format!("it has {} bytes, and should have {expected}", map.len()));
         }
-        Ok(Self { map: map(&file, 0..length)?, file, layout, seal: subject.seal() })
+        Ok(Self { map, file, layout, seal: subject.seal() })
     }
 
     pub fn blocks(&self) -> usize {
         self.map.len() / BLOCK
     }
 
-    /// Checks some blocks through a map of their own, so that they do not stay in this process's memory.
     pub fn check(&self, blocks: Range<usize>) -> Result<(), Damage> {
-        let bytes = map(&self.file, blocks.start * BLOCK..blocks.end * BLOCK)?;
+        let bytes = read(&self.file, blocks.start * BLOCK..blocks.end * BLOCK)?;
         blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.seal.check(number, block))
     }
 
@@ -139,7 +151,10 @@ impl Table {
         }
         let index = self.layout.index(position);
         let number = 1 + index / PAYLOAD;
-        let block = &self.map[number * BLOCK..][..BLOCK];
-        self.seal.check(number, block).map(|()| Value::from_byte(block[index % PAYLOAD]))
+        if length_of(&self.file)? < self.map.len() {
+            return Err("it has been cut short".into());
+        }
+        let block: [u8; BLOCK] = self.map.as_chunks().0[number];
+        self.seal.check(number, &block).map(|()| Value::from_byte(block[index % PAYLOAD]))
     }
 }

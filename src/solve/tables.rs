@@ -6,14 +6,11 @@ use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 
-use super::SIZES;
 use super::table::{Damage, Subject, Table};
-use crate::game::RuleSet;
-use crate::game::two::{Position, USUAL_PIECES};
 use crate::text::excerpt;
 
-/// About a tenth of a millisecond's checking, from the page cache.
-const BLOCKS_AT_A_TIME: usize = 512;
+/// Well under a millisecond's checking, from the page cache.
+const BLOCKS_AT_A_TIME: usize = 120;
 
 /// Where tables are kept unless the user says otherwise.
 pub fn default_folder() -> Option<PathBuf> {
@@ -45,24 +42,17 @@ impl Tables {
         Self { folder, known: Vec::new() }
     }
 
-    /// Gives `consult` the table that has this position, if there is a sound one.
+    /// Gives `consult` the table of this subject, if there is a sound one.
     ///
     /// Until the whole file has been checked, each call checks on while `has_time` holds. Damage is
     /// returned as a message, once; after that the file is passed over until it changes.
     pub fn consult<T>(
         &mut self,
-        rule_set: RuleSet,
-        position: &Position,
+        subject: Subject,
         has_time: impl Fn() -> bool,
         consult: impl FnOnce(&Table) -> Result<T, Damage>,
     ) -> Result<Option<T>, String> {
-        let subject = Subject { rule_set, size: position.size() };
-        let usual = (0..2).all(|side| {
-            position.pieces()[side].count_ones() + u32::from(position.reserves()[side]) == u32::from(USUAL_PIECES)
-        });
-        let Some(folder) = self.folder.as_ref().filter(|_| usual && SIZES.contains(&subject.size)) else {
-            return Ok(None);
-        };
+        let Some(folder) = &self.folder else { return Ok(None) };
         let path = folder.join(file_name(subject));
         let Ok(metadata) = fs::metadata(&path) else { return Ok(None) };
 
@@ -89,7 +79,7 @@ impl Tables {
         };
         let result = attempt().map_err(|damage: Damage| {
             known.table = None;
-            let (name, size) = (excerpt(&path.display().to_string(), 4096), subject.size);
+            let (name, Subject { rule_set, size }) = (excerpt(&path.display().to_string(), 4096), subject);
             format!("{name} is not used, as {damage}; make it again with: tictac solve --game {rule_set} --size {size}")
         });
         self.known.push(known);

@@ -2,30 +2,45 @@
 
 use std::fmt;
 
+/// Bytes from here on are draws that repetition decides.
+const BY_REPETITION: u8 = 128;
+
 /// For the side to move, with the plies to the end under best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
     Win(u8),
     Draw,
     Loss(u8),
+    /// Drawn on the board, but after so many plies repetition bars the loser's saving moves, which are the grid's.
+    WinByRepetition(u8),
+    LossByRepetition(u8),
 }
 
 impl Value {
-    /// As a table stores it.
+    /// As a table stores it. Distances by repetition stop counting at 63.
     pub fn to_byte(self) -> u8 {
         match self {
             Value::Draw => 0,
             Value::Loss(plies) => 2 * plies + 1,
             Value::Win(plies) => 2 * plies + 2,
+            Value::LossByRepetition(plies) => BY_REPETITION + 2 * plies.min(63),
+            Value::WinByRepetition(plies) => BY_REPETITION + 2 * plies.min(63) + 1,
         }
     }
 
     pub fn from_byte(byte: u8) -> Self {
-        match byte {
-            0 => Value::Draw,
-            _ if byte % 2 == 1 => Value::Loss(byte / 2),
-            _ => Value::Win(byte / 2 - 1),
+        match (byte.checked_sub(BY_REPETITION), byte % 2) {
+            _ if byte == 0 => Value::Draw,
+            (None, 1) => Value::Loss(byte / 2),
+            (None, _) => Value::Win(byte / 2 - 1),
+            (Some(rest), 0) => Value::LossByRepetition(rest / 2),
+            (Some(rest), _) => Value::WinByRepetition(rest / 2),
         }
+    }
+
+    /// The value with repetition left aside.
+    pub fn on_the_board(self) -> Self {
+        if matches!(self, Value::Win(_) | Value::Loss(_)) { self } else { Value::Draw }
     }
 
     /// The value of the move that leads to a position with this one.
@@ -34,25 +49,30 @@ impl Value {
             Value::Win(plies) => Value::Loss(plies + 1),
             Value::Draw => Value::Draw,
             Value::Loss(plies) => Value::Win(plies + 1),
+            Value::WinByRepetition(plies) => Value::LossByRepetition(plies + 1),
+            Value::LossByRepetition(plies) => Value::WinByRepetition(plies + 1),
         }
     }
 
-    /// Larger is better: fast wins first, and fast losses last.
+    /// Larger is better: fast wins first, and fast losses last. A win by repetition counts as the draw that it is
+    /// on the board.
     pub fn merit(self) -> i32 {
         match self {
             Value::Win(plies) => 1000 - i32::from(plies),
-            Value::Draw => 0,
+            Value::Draw | Value::WinByRepetition(_) => 0,
+            Value::LossByRepetition(plies) => i32::from(plies) - 500,
             Value::Loss(plies) => i32::from(plies) - 1000,
         }
     }
 }
 
+/// The value on the board.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Value::Win(plies) => write!(f, "win {plies}"),
-            Value::Draw => f.write_str("draw"),
             Value::Loss(plies) => write!(f, "loss {plies}"),
+            _ => f.write_str("draw"),
         }
     }
 }

@@ -19,6 +19,13 @@ pub enum Move {
     Grid(Square),
 }
 
+impl Move {
+    #[inline(always)]
+    pub(crate) fn moves_grid(self) -> bool {
+        matches!(self, Move::Grid(_))
+    }
+}
+
 /// What repetition compares: pieces, grid and side to move.
 pub type Key = ([u64; 2], Square, Side);
 

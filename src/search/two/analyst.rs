@@ -35,7 +35,7 @@ impl<'a> TwoAnalyst<'a> {
         let salt = salt(record.position()) ^ sight.map_or(0, |_| task.luck);
         Self {
             search: AlphaBeta::new(task.transpositions, salt, sight.is_none(), thread),
-            vetoes: VetoSearch::new(task.transpositions, None, record.position()),
+            vetoes: VetoSearch::new(task.transpositions, record.position()),
             record,
             sight,
             traps: HashMap::new(),

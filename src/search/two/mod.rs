@@ -1,19 +1,22 @@
-//! Tic Tac Two's searcher: alpha-beta that follows threats beyond its depth.
+//! Tic Tac Two's searcher: a solved table if there is one, or else alpha-beta.
 
 mod alpha_beta;
 mod analyst;
 mod evaluation;
 mod keys;
 mod ordering;
-pub mod perfect;
+mod perfect;
 mod traps;
 mod veto;
 
 use self::analyst::TwoAnalyst;
 use super::deepen::{self, Task};
 use super::{FULL_SKILL, Report};
+use crate::game::RuleSet;
 use crate::game::two::{Move, Record};
 use crate::random::Random;
+use crate::solve::Tables;
+use crate::solve::table::Subject;
 
 pub(super) fn expected_moves(record: &Record) -> u32 {
     record.plies_left().div_ceil(2).min(25)
@@ -24,7 +27,26 @@ fn sight(skill: u8, random: &mut Random) -> u32 {
     ((100 + 40 * usize::from(skill - 1) + random.below(100)) / 100) as u32
 }
 
-pub(super) fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut dyn FnMut(Report)) -> Move {
+pub(super) fn choose(
+    task: Task,
+    tables: &mut Tables,
+    rule_set: RuleSet,
+    record: &Record,
+    moves: Vec<Move>,
+    listener: &mut dyn FnMut(Report),
+) -> Move {
+    if let Some(subject) = Subject::of(rule_set, record.position()).filter(|_| task.skill == FULL_SKILL) {
+        let play = |table: &_| perfect::play(&task, table, record, &moves, listener);
+        match tables.consult(subject, || task.control.has_time_to_spare(), play) {
+            Ok(Some(mv)) => return mv,
+            Ok(None) => {}
+            Err(message) => listener(Report::BadTable(message)),
+        }
+    }
+    search(task, record, moves, listener)
+}
+
+fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut dyn FnMut(Report)) -> Move {
     let mut random = Random::new(task.luck);
     let sight = (task.skill < FULL_SKILL).then(|| sight(task.skill, &mut random));
     if let Some(sight) = sight {

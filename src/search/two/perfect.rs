@@ -3,16 +3,12 @@
 use std::cmp::Reverse;
 
 use super::traps::walks_into_trap;
-use super::veto::VetoSearch;
 use crate::game::two::{Move, Position, Record};
 use crate::search::control::Meter;
 use crate::search::deepen::Task;
 use crate::search::report::{Line, Report, Score, Verdict};
 use crate::solve::Value;
 use crate::solve::table::{Damage, Table};
-
-/// How deep a drawing move is searched for a loss by repetition; a few milliseconds' work.
-const VETO_DEPTH: u32 = 5;
 
 struct Oracle<'a> {
     table: &'a Table,
@@ -30,6 +26,7 @@ pub fn play(
 ) -> Result<Move, Damage> {
     let oracle = Oracle { table, record, task };
     let ranked = oracle.rank(moves)?;
+    log::debug!("the table has this position as {:?}", table.value(record.position())?);
     let verdicts = ranked.iter().take(task.shown_lines).map(|&(mv, value)| oracle.verdict(mv, value));
     let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
     let mut meter = Meter::main(task.control, listener);
@@ -46,40 +43,31 @@ impl Oracle<'_> {
         self.table.value(&position.after(mv)).map(Value::backed_up)
     }
 
-    /// Among draws: first those that walk into no trap, then those least repeated, then those that
-    /// leave the opponent the most ways to go wrong. If time runs out, any draw will do.
+    /// Among draws: first those that repetition does not lose, then those least repeated, then those that
+    /// leave the opponent the most ways to go wrong. If time runs out, the last is not asked.
     fn rank(&self, moves: &[Move]) -> Result<Vec<(Move, Value)>, Damage> {
         let position = self.record.position();
-        let mut ranked =
-            moves.iter().map(|&mv| Ok((mv, self.value(position, mv)?))).collect::<Result<Vec<_>, Damage>>()?;
-        ranked.sort_by_key(|(_, value)| Reverse(value.merit()));
-
-        let mut draws = Vec::new();
-        for &(mv, _) in ranked.iter().take_while(|&&(_, value)| value == Value::Draw) {
-            let pitfalls = if self.task.control.must_end() { 0 } else { self.losing_moves(&position.after(mv))? };
-            draws.push((self.record.times_made(position, mv), Reverse(pitfalls), mv));
+        let mut ranked = Vec::new();
+        for &mv in moves {
+            let value = self.value(position, mv)?;
+            let is_draw = value.on_the_board() == Value::Draw;
+            let repeats = if is_draw { self.record.times_made(position, mv) } else { 0 };
+            let pitfalls =
+                if is_draw && !self.task.control.must_end() { self.losing_moves(&position.after(mv))? } else { 0 };
+            ranked.push(((Reverse(value.merit()), repeats, Reverse(pitfalls)), mv, value));
         }
-        draws.sort_by_key(|&(repeats, pitfalls, _)| (repeats, pitfalls));
-        let (mut vetoes, mut meter) =
-            (VetoSearch::new(self.task.transpositions, Some(self.table), position), Meter::helper(self.task.control));
-        // Each depth keeps the first move that it cannot refute, so running out of time keeps the last depth's.
-        for depth in 1..=VETO_DEPTH {
-            for at in 0..draws.len() {
-                let draws_too = |position: &Position, mv| Ok::<_, Damage>(self.value(position, mv)? == Value::Draw);
-                let Ok(refutation) =
-                    meter.check().and_then(|()| vetoes.refutation(&mut meter, position, draws[at].2, depth))
-                else {
-                    break;
-                };
-                if refutation.is_none()
-                    && !((depth == 1 || at > 0) && walks_into_trap(self.record, draws[at].2, draws_too)?)
-                {
-                    draws.rotate_left(at);
-                    break;
-                }
+        ranked.sort_by_key(|&(order, ..)| order);
+        let mut ranked: Vec<_> = ranked.into_iter().map(|(_, mv, value)| (mv, value)).collect();
+
+        let holds = |position: &Position, mv| Ok::<_, Damage>(self.value(position, mv)?.merit() == 0);
+        for at in 0..ranked.partition_point(|(_, value)| value.merit() >= 0) {
+            if ranked[0].1.merit() > 0 || self.task.control.must_end() {
+                break;
+            } else if !walks_into_trap(self.record, ranked[at].0, holds)? {
+                ranked[..=at].rotate_right(1);
+                break;
             }
         }
-        ranked.iter_mut().zip(draws).for_each(|(entry, (_, _, mv))| entry.0 = mv);
         Ok(ranked)
     }
 
@@ -92,7 +80,7 @@ impl Oracle<'_> {
         let plies = match value {
             Value::Win(plies) => i32::from(plies),
             Value::Loss(plies) => -i32::from(plies),
-            Value::Draw => {
+            Value::Draw | Value::WinByRepetition(_) | Value::LossByRepetition(_) => {
                 return Ok(Verdict {
                     score: Score::Centipawns(0),
                     wdl: [0, 1000, 0],

@@ -43,9 +43,15 @@ impl<E, F: FnMut(&Position, Move) -> Result<bool, E>> Hunt<'_, F> {
             if (self.holds)(position, mv)? && !self.record.bars(position, mv) {
                 holding.push(mv);
             }
-            if ours && holding.len() > 1 {
+            if ours && holding.iter().filter(|mv| !mv.moves_grid()).count() > 1 {
                 return Ok(false);
             }
+        }
+        // A grid move is no way out beside a move of a piece, since the opponent can veto it.
+        if ours && holding.iter().any(|mv| !mv.moves_grid()) {
+            holding.retain(|mv| !mv.moves_grid());
+        } else if ours && holding.len() > 1 {
+            return Ok(false);
         }
         for &mv in &holding {
             self.path.push((*position, mv));

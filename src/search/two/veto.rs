@@ -1,10 +1,7 @@
-//! Finds losses that exist only because of repetition.
+//! Finds losses that exist only because of repetition, for a searcher with no table.
 //!
-//! A grid move can always be answered by moving the grid back, and the first mover is then barred first.
-//! So the opponent can in effect *veto* it, and it saves nothing. The exception is a player whose every
-//! piece move loses at once. Repetition excuses them, but only after they have used up each grid move that
-//! does not, so either side may get to pick which one stands. This is a search of the game with those
-//! rules, in which, to be safe, the attacker always picks.
+//! It searches the game that `solve::repetition` describes: a player moves a piece, or else is *excused*,
+//! and the opponent picks one of their grid moves.
 
 use super::evaluation::evaluate;
 use super::keys::{key, salt};
@@ -12,16 +9,12 @@ use crate::cpu::accelerated;
 use crate::game::two::{Move, Position};
 use crate::search::control::{Meter, Stopped};
 use crate::search::transpositions::{Bound, Entry, Transpositions};
-use crate::solve::Value;
-use crate::solve::table::Table;
 
 /// A threat costs one unit of depth, and a quiet move this many.
 const QUIET_COST: i32 = 2;
 
 pub struct VetoSearch<'a> {
     transpositions: &'a Transpositions,
-    /// If there is one, it tells what is lost on the board, however far off.
-    table: Option<&'a Table>,
     salt: u64,
     /// The defence that last held, at each depth.
     defences: [Option<Move>; 16],
@@ -46,14 +39,14 @@ fn choices(position: &Position) -> (Vec<Move>, bool) {
             )
         },
     );
-    let excused = moves.iter().all(|mv| matches!(mv, Move::Grid(_)));
-    moves.retain(|mv| excused || !matches!(mv, Move::Grid(_)));
+    let excused = moves.iter().all(|mv| mv.moves_grid());
+    moves.retain(|mv| excused || !mv.moves_grid());
     (moves, excused)
 }
 
 impl<'a> VetoSearch<'a> {
-    pub fn new(transpositions: &'a Transpositions, table: Option<&'a Table>, root: &Position) -> Self {
-        Self { transpositions, table, salt: !salt(root), defences: [None; 16] }
+    pub fn new(transpositions: &'a Transpositions, root: &Position) -> Self {
+        Self { transpositions, salt: !salt(root), defences: [None; 16] }
     }
 
     /// The least depth, up to `depth`, at which a move that holds on the board loses with repetition.
@@ -73,9 +66,7 @@ impl<'a> VetoSearch<'a> {
     }
 
     fn attack_wins(&mut self, meter: &mut Meter, position: &Position, depth: i32) -> Result<bool, Stopped> {
-        if self.table.is_some_and(|table| matches!(table.value(position), Ok(Value::Win(_)))) {
-            return Ok(true);
-        } else if depth <= 0 {
+        if depth <= 0 {
             return Ok(false);
         }
         meter.count_node()?;
@@ -86,11 +77,12 @@ impl<'a> VetoSearch<'a> {
             return Ok(entry.value == 1);
         }
         let (moves, excused) = choices(position);
-        let mut wins = false;
+        // One move that wins is enough, unless the defender picks it.
+        let mut wins = excused && !moves.is_empty();
         for next in moves.iter().map(|&mv| position.after(mv)) {
             let left = depth - if excused || next.passed().can_win_at_once() { 1 } else { QUIET_COST };
-            if left >= 0 && self.defence_fails(meter, &next, left)? {
-                wins = true;
+            if (left >= 0 && self.defence_fails(meter, &next, left)?) != excused {
+                wins = !excused;
                 break;
             }
         }
