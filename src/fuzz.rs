@@ -60,7 +60,7 @@ pub fn fens(bytes: &[u8]) {
         let moves = game.legal_moves();
         assert_eq!(moves.is_empty(), game.outcome().is_some());
         moves.iter().take(3).for_each(|&mv| assert_eq!(game.clone().play(mv), Ok(())));
-        assert_eq!(crate::engine::describe(&game)["fen"], game.fen());
+        assert!(crate::engine::describe(&game).contains(&game.fen()));
         let search = |searcher: &mut Searcher| searcher.search(&game, &Limits::new().nodes(200), &false.into(), drop);
         assert!(SEARCHER.with_borrow_mut(search).map_or(moves.is_empty(), |best| moves.contains(&best)));
     }

@@ -16,6 +16,7 @@ pub mod search;
 
 mod bits;
 mod cpu;
+mod memory;
 mod random;
 mod solve;
 mod text;

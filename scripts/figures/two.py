@@ -34,12 +34,12 @@ def two_wins() -> None:
 
 def two_against_tables() -> None:
     run("solve --tables .")
-    fens = run("book --count 400 --seed 1").output.splitlines()
-    # Only the debug log tells a draw from one that repetition decides.
+    fens = run("book --count 600 --seed 1").output.splitlines()
+    # Only the debug log tells a draw from one that repetition could decide.
     commands = "debug on\nsetoption name Tables value .\n" + "".join(f"position fen {fen}\ngo\n" for fen in fens)
     log = subprocess.run(TICTAC, input=commands, capture_output=True, text=True, check=True).stderr
     values = re.findall(r"the table has this position as (\w+)", log)
-    for label, kinds in ("drawn", "Draw"), ("drawn on the board", "Draw|.*Repetition"):
+    for label, kinds in ("drawn", "Draw"), ("drawn on the board", "Draw|May.*"):
         starts = [fen for fen, value in zip(fens, values, strict=True) if re.fullmatch(kinds, value)]
         Path("book").write_text("\n".join(starts))
         engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"

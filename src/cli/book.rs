@@ -7,7 +7,7 @@ use super::rule_sets::RuleSetParser;
 use crate::console;
 use crate::game::RuleSet;
 use crate::random::fresh_seed;
-use crate::tournament::book::BookMaker;
+use crate::tournament::book::{BookMaker, MOST_DISTINCT};
 
 /// Print distinct starts, one a line, as an openings file for match or cutegames
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
     game: RuleSet,
     /// How many starts, up to ten million
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=10_000_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MOST_DISTINCT)))]
     count: u32,
     /// Fixes the starts [default: a new one]
     #[arg(long, value_name = "N")]

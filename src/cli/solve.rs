@@ -12,9 +12,9 @@ use super::rule_sets::RuleSetParser;
 use super::{Status, show};
 use crate::game::two::{Position, geometry};
 use crate::game::{RuleSet, Rules};
-use crate::solve::retrograde::{self, Counts};
+use crate::solve::retrograde::{self, Counts, Stage};
 use crate::solve::table::{Subject, Table};
-use crate::solve::{self, SIZES, Value};
+use crate::solve::{self, SIZES};
 use crate::{console, files, interrupt};
 
 /// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
@@ -38,10 +38,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Start {
     fen: String,
-    /// On the board.
     value: String,
-    /// `win` or `loss`, where repetition decides a draw.
-    by_repetition: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -58,17 +55,11 @@ struct Solved {
 
 impl fmt::Display for Solved {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Counts { positions, wins, draws, losses, longest_win, longest_loss, .. } = self.counts;
+        let Counts { positions, wins, draws, losses, longest_win, longest_loss } = self.counts;
         writeln!(f, "Solved {} on {1}x{1} in {2:.1} s", self.game, self.size, self.seconds)?;
         writeln!(f, "{positions} positions: {wins} wins, {draws} draws and {losses} losses for the side to move")?;
         writeln!(f, "The longest win takes {longest_win} plies, and the longest loss {longest_loss}")?;
-        if let (won, lost @ 1..) = (self.counts.wins_by_repetition, self.counts.losses_by_repetition) {
-            writeln!(f, "Of the draws, repetition wins {won} and loses {lost}")?;
-        }
-        for Start { fen, value, by_repetition } in &self.starts {
-            let upshot = by_repetition.map(|result| format!(", but a {result} by repetition"));
-            writeln!(f, "  {fen}  {value}{}", upshot.unwrap_or_default())?;
-        }
+        self.starts.iter().try_for_each(|start| writeln!(f, "  {}  {}", start.fen, start.value))?;
         write!(f, "Stored {:.1} MB in {}", self.bytes as f64 / 1e6, self.path)
     }
 }
@@ -85,10 +76,14 @@ impl Args {
         let path = folder.join(solve::file_name(subject));
 
         let bar = console::progress(Some(1));
-        let solved = retrograde::solve(self.size, rules, |counts| {
-            bar.set_length(counts.positions);
-            bar.set_position(counts.wins + counts.losses + counts.wins_by_repetition + counts.losses_by_repetition);
-            bar.set_message("positions decided; the rest are drawn");
+        let solved = retrograde::solve(self.size, rules, |stage| {
+            if let Stage::Board(ply, counts) = stage {
+                bar.set_length(counts.positions);
+                bar.set_position(counts.wins + counts.losses);
+                bar.set_message(format!("decided within {ply} plies"));
+            } else {
+                bar.set_message("decided; marking the draws that repetition endangers");
+            }
             ensure!(!interrupt::requested(), "interrupted");
             Ok(())
         });
@@ -100,13 +95,10 @@ impl Args {
         let table = Table::open(File::open(&path)?, subject).map_err(anyhow::Error::msg)?;
         let starts = geometry::squares(geometry::centres(self.size)).map(|grid| {
             let position = Position::empty(rules, self.size, grid);
-            let value = table.value(&position).map_err(anyhow::Error::msg)?;
-            let by_repetition = match value {
-                Value::WinByRepetition(_) => Some("win"),
-                Value::LossByRepetition(_) => Some("loss"),
-                _ => None,
-            };
-            Ok(Start { fen: position.to_string(), value: value.to_string(), by_repetition })
+            Ok(Start {
+                fen: position.to_string(),
+                value: table.value(&position).map_err(anyhow::Error::msg)?.to_string(),
+            })
         });
         let solved = Solved {
             game: self.game.name(),

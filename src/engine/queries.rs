@@ -20,6 +20,6 @@ pub fn answer(game: &Game, query: Query) -> Result<String, Error> {
         Query::Seed => game.seed().to_string(),
         Query::Score => trek()?.score_text(),
         Query::Bag => trek()?.undrawn().to_string(),
-        Query::State => state::describe(game).to_string(),
+        Query::State => state::describe(game),
     })
 }

@@ -1,5 +1,6 @@
 //! `query state`: the game as JSON, for a frontend that knows no rules.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::game::two::geometry::{self, squares};
@@ -20,7 +21,24 @@ fn merge(mut object: Value, more: Value) -> Value {
     object
 }
 
-pub fn describe(game: &Game) -> Value {
+#[derive(Serialize)]
+struct State {
+    #[serde(flatten)]
+    common: Value,
+    /// Not a `Value`, which would take hundreds of bytes for each ply of a long game.
+    played: Vec<Ply>,
+    #[serde(flatten)]
+    own: Value,
+    rules: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Ply {
+    r#move: String,
+    draw: Option<String>,
+}
+
+pub fn describe(game: &Game) -> String {
     let (outcome, played) = (game.outcome(), game.played());
     let common = json!({
         "game": game.rule_set().name(),
@@ -33,16 +51,15 @@ pub fn describe(game: &Game) -> Value {
         "moves": game.legal_moves().into_iter().map(|mv| describe_move(game, mv)).collect::<Value>(),
         "last": played.last().map(|&(mv, _)| shape(mv)),
         "start": game.first_fen(),
-        "played": played
-            .iter()
-            .map(|(mv, drawn)| json!({ "move": mv.to_string(), "draw": drawn.map(trek::Terrain::as_draw) }))
-            .collect::<Value>(),
     });
     let own = match game.in_play() {
         Play::Two(record) => board(record),
         Play::Trek(record) => table(record.position()),
     };
-    merge(merge(common, own), json!({ "rules": game.rule_set().summary() }))
+    let played =
+        played.iter().map(|(mv, drawn)| Ply { r#move: mv.to_string(), draw: drawn.map(trek::Terrain::as_draw) });
+    serde_json::to_string(&State { common, played: played.collect(), own, rules: game.rule_set().summary() })
+        .unwrap_or_default()
 }
 
 /// A move's notation taken apart.

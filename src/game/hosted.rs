@@ -6,6 +6,9 @@ use super::rule_set::Rules;
 use super::{FenError, IllegalMove, Outcome, RuleSet, Side, diagram, trek, two};
 use crate::text;
 
+/// Only a game with no move limit comes near this. It bounds the memory that one takes.
+const LONGEST_GAME: usize = 2_000_000;
+
 /// What is settled before a game begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setup {
@@ -261,6 +264,9 @@ impl Game {
     }
 
     fn play_word(&mut self, word: &str) -> Result<(), IllegalMove> {
+        if self.plies() >= LONGEST_GAME {
+            return Err(IllegalMove::new(format!("a game holds {LONGEST_GAME} plies; go on from its FEN")));
+        }
         let word = text::plain(word);
         match (&mut self.play, word.strip_prefix('+')) {
             (Play::Two(record), _) => record.play(word.parse()?),

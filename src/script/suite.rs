@@ -64,7 +64,8 @@ impl Suite {
         let start = Instant::now();
         let cases = self.load(roots)?;
         let bar = console::progress(Some(cases.len() as u64));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(cases.len())).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(cases.len())).build();
+        let pool = pool.map_err(|error| anyhow::anyhow!("cannot start a thread; lower --jobs: {error}"))?;
         let outcomes = pool.install(|| {
             let cases = cases.into_par_iter().with_max_len(1).filter(|_| !interrupt::requested());
             cases.map(|case| self.run_case(case).inspect(|_| bar.inc(1))).collect::<anyhow::Result<_>>()

@@ -5,6 +5,7 @@ use std::thread;
 use super::control::{Control, Meter, Stopped};
 use super::report::{Line, Report, Verdict};
 use super::transpositions::Transpositions;
+use crate::memory;
 
 /// One search, as a game's searcher is given it.
 pub struct Task<'a> {
@@ -51,7 +52,7 @@ pub fn search<A: Analyst>(
     listener: &mut dyn FnMut(Report),
 ) -> Vec<Root<A::Move>> {
     thread::scope(|scope| {
-        for number in (1..task.threads).take_while(|_| !task.control.must_end()) {
+        for number in (1..task.threads).take_while(|_| !task.control.must_end() && memory::has_room(0)) {
             let analyst = &analyst;
             let help = move || drop(deepen(task, moves, analyst(number), Meter::helper(task.control)));
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
@@ -77,6 +78,9 @@ fn deepen<A: Analyst>(task: &Task, moves: &[A::Move], mut analyst: A, mut meter:
             {
                 report(&analyst, &mut meter, &[better], if searched { depth } else { last_depth }, false);
                 ranked = vec![better];
+            } else if task.shown_lines == 1 {
+                // UCI wants the last line to count all the work.
+                report(&analyst, &mut meter, &ranked[..1], last_depth, true);
             }
             return ranked;
         }

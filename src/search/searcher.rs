@@ -46,10 +46,9 @@ impl Searcher {
         }
     }
 
-    /// Replaces the hash table. If the memory cannot be had, the old one stays.
+    /// Replaces the hash table. If the memory cannot be had, the old size stays.
     pub fn set_hash(&mut self, mebibytes: usize) -> io::Result<()> {
-        self.transpositions = Transpositions::new(mebibytes).ok_or(io::ErrorKind::OutOfMemory)?;
-        Ok(())
+        if self.transpositions.resize(mebibytes) { Ok(()) } else { Err(io::ErrorKind::OutOfMemory.into()) }
     }
 
     /// Plays Tic Tac Two from the tables that `tictac solve` put in this folder, at full skill.

@@ -4,6 +4,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::memory;
+
 const WORDS_A_BUCKET: usize = 8;
 const STAMPS: u64 = 1 << 13;
 
@@ -83,6 +85,20 @@ impl Transpositions {
         let words: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box((buckets + 1) * WORDS_A_BUCKET).ok()?;
         let offset = words.as_ptr().addr().wrapping_neg() % 64 / 8;
         Some(Self { words, offset, buckets, stamp: 0, forgotten: 0 })
+    }
+
+    /// Starts afresh at another size. If the memory cannot be had, the size stays, and it returns `false`.
+    pub fn resize(&mut self, mebibytes: usize) -> bool {
+        let (held, wanted) = (self.buckets * 8 * WORDS_A_BUCKET, mebibytes.saturating_mul(1 << 20));
+        if wanted > held && !(memory::has_room(wanted - held) && memory::fits_container(wanted)) {
+            return false;
+        }
+        // The old table goes first, as there may not be room for both.
+        *self = Self::default();
+        let new = Self::new(mebibytes);
+        let resized = new.is_some();
+        *self = new.or_else(|| Self::new(held >> 20)).unwrap_or_default();
+        resized
     }
 
     pub fn forget(&mut self) {

@@ -28,6 +28,10 @@ pub fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>> {
     Ok(zeros)
 }
 
+pub fn empty_like(plane: &[Strip]) -> anyhow::Result<Vec<Strip>> {
+    plane.iter().map(|strip| zeros(strip.len())).collect()
+}
+
 /// Replaces each line of a plane with `operation` of it and the same line of another.
 pub fn combine(plane: &mut [Strip], other: &[Strip], operation: impl Fn(Line, Line) -> Line + Sync) {
     plane.par_iter_mut().zip(other).for_each(|(strip, other)| {

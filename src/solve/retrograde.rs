@@ -6,8 +6,8 @@
 use rayon::prelude::*;
 
 use super::layout::Layout;
-use super::plane::{Line, Strip, combine, zeros};
-use super::solver::Solver;
+use super::plane::{Line, Strip, combine, empty_like, zeros};
+use super::solver::{Row, Solver};
 use super::sweep::{Band, Sweeper, Targets};
 use super::{Value, repetition};
 use crate::bits::ones;
@@ -22,9 +22,12 @@ pub struct Counts {
     pub losses: u64,
     pub longest_win: u8,
     pub longest_loss: u8,
-    /// Of the draws.
-    pub wins_by_repetition: u64,
-    pub losses_by_repetition: u64,
+}
+
+pub enum Stage {
+    /// With the plies done, and the counts so far.
+    Board(u8, Counts),
+    Repetition,
 }
 
 /// Of one band: the positions that show no line, those not won and those lost at ply 0, and all.
@@ -49,18 +52,19 @@ fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[Strip; 4]> {
 
 /// Gives `value` to the open positions that have a move into `target`, for a win, or that have none,
 /// for a loss. Leaves them in `settled`, and counts them.
-fn settle(solver: &mut Solver, value: Value, target: &[Strip], settled: &mut [Strip]) -> anyhow::Result<u64> {
+fn back_up(solver: &mut Solver, value: Value, target: &[Strip], settled: &mut [Strip]) -> anyhow::Result<u64> {
     let wins = matches!(value, Value::Win(_));
-    let chosen = |_, by_piece: Line, by_grid: Line| if wins { by_piece | by_grid } else { !(by_piece | by_grid) };
+    let chosen =
+        |Row { open, by_piece, by_grid, .. }| open & if wins { by_piece | by_grid } else { !(by_piece | by_grid) };
     solver.find(Targets { of_pieces: target, of_grid: target }, settled, chosen)?;
-    Ok(solver.record(value, settled))
+    Ok(solver.settle(value, settled))
 }
 
-/// Returns a byte for each place in the layout. `progress` hears the counts after each ply.
+/// Returns a byte for each place in the layout. `progress` is called after each ply.
 pub fn solve(
     size: u8,
     rules: Rules,
-    mut progress: impl FnMut(Counts) -> anyhow::Result<()>,
+    mut progress: impl FnMut(Stage) -> anyhow::Result<()>,
 ) -> anyhow::Result<(Vec<u8>, Counts)> {
     let layout = Layout::new(size);
     let sweeper = Sweeper::new(&layout, rules);
@@ -75,16 +79,16 @@ pub fn solve(
     let mut solver = Solver::new(sweeper, &mut table, open);
 
     // A position with no move at all is lost already.
-    let mut stuck = every.iter().map(|strip| zeros(strip.len())).collect::<anyhow::Result<Vec<Strip>>>()?;
-    counts.losses = settle(&mut solver, Value::Loss(0), &every, &mut stuck)?;
+    let mut stuck = empty_like(&every)?;
+    counts.losses = back_up(&mut solver, Value::Loss(0), &every, &mut stuck)?;
     combine(&mut lost, &stuck, |lost, stuck| lost | stuck);
 
     let (mut won, mut safe) = (stuck, every);
     let (mut any_won, mut any_lost) = (true, true);
     for ply in 1.. {
         // Each kind of result can only follow from the other kind one ply earlier.
-        let wins = if any_lost { settle(&mut solver, Value::Win(ply), &lost, &mut won)? } else { 0 };
-        let losses = if any_won { settle(&mut solver, Value::Loss(ply), &unwon, &mut lost)? } else { 0 };
+        let wins = if any_lost { back_up(&mut solver, Value::Win(ply), &lost, &mut won)? } else { 0 };
+        let losses = if any_won { back_up(&mut solver, Value::Loss(ply), &unwon, &mut lost)? } else { 0 };
         (any_won, any_lost) = (wins > 0, losses > 0);
         if any_won {
             combine(&mut unwon, &won, |unwon, won| unwon & !won);
@@ -97,19 +101,13 @@ pub fn solve(
             (counts.losses, counts.longest_loss) = (counts.losses + losses, ply);
         }
         counts.draws = counts.positions - counts.wins - counts.losses;
-        progress(counts)?;
+        progress(Stage::Board(ply, counts))?;
         if !any_won && !any_lost {
             break;
         }
     }
     if rules.bars_repetition {
-        repetition::decide(&mut solver, unwon, safe, [won, lost], |value, count| {
-            match value {
-                Value::WinByRepetition(_) => counts.wins_by_repetition += count,
-                _ => counts.losses_by_repetition += count,
-            }
-            progress(counts)
-        })?;
+        repetition::mark(&mut solver, unwon, safe, [won, lost], || progress(Stage::Repetition))?;
     }
     drop(solver);
     Ok((table, counts))

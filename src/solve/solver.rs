@@ -4,10 +4,27 @@ use rayon::prelude::*;
 
 use super::Value;
 use super::layout::rank;
-use super::plane::{Line, Strip};
+use super::plane::{Line, Strip, combine, empty_like};
 use super::sweep::{Sweeper, Targets};
 use crate::cpu::accelerated;
 use crate::game::two::geometry;
+
+/// What a sweep found in one row of one strip.
+pub struct Row {
+    place: (usize, usize),
+    pub open: Line,
+    /// The positions that reach the targets by moving a piece, and by moving the grid.
+    pub by_piece: Line,
+    pub by_grid: Line,
+}
+
+impl Row {
+    /// The same row of another plane.
+    #[inline(always)]
+    pub fn of(&self, plane: &[Strip]) -> Line {
+        plane[self.place.0][self.place.1]
+    }
+}
 
 pub struct Solver<'a> {
     sweeper: Sweeper<'a>,
@@ -28,13 +45,18 @@ impl<'a> Solver<'a> {
         Self { sweeper, parts, open }
     }
 
-    /// Leaves in `found` the open positions that `chosen` picks. It is given a row's strip and number, and the row's
-    /// positions that reach `targets` by moving a piece, and by moving the grid.
+    pub fn copy_of_open(&self) -> anyhow::Result<Vec<Strip>> {
+        let mut copy = empty_like(&self.open)?;
+        combine(&mut copy, &self.open, |_, open| open);
+        Ok(copy)
+    }
+
+    /// Sweeps for moves into `targets`, and leaves in `found` what `chosen` picks from each row.
     pub fn find(
         &self,
         targets: Targets,
         found: &mut [Strip],
-        chosen: impl Fn((usize, usize), Line, Line) -> Line + Sync,
+        chosen: impl Fn(Row) -> Line + Sync,
     ) -> anyhow::Result<()> {
         let strips = (&self.sweeper.bands, &self.open, found).into_par_iter().enumerate();
         strips.try_for_each_init(
@@ -46,7 +68,8 @@ impl<'a> Solver<'a> {
                     || {
                         self.sweeper.sweep(band, targets, scratch);
                         for (row, found) in found.iter_mut().enumerate() {
-                            *found = open[row] & chosen((strip, row), scratch.by_piece[row], scratch.by_grid[row]);
+                            let (by_piece, by_grid) = (scratch.by_piece[row], scratch.by_grid[row]);
+                            *found = chosen(Row { place: (strip, row), open: open[row], by_piece, by_grid });
                         }
                     },
                 );
@@ -55,18 +78,24 @@ impl<'a> Solver<'a> {
         )
     }
 
-    /// Gives `value` to some open positions, and counts them.
-    pub fn record(&mut self, value: Value, settled: &[Strip]) -> u64 {
+    /// As `write`, and for good.
+    pub fn settle(&mut self, value: Value, positions: &[Strip]) -> u64 {
+        let count = self.write(value, positions);
+        combine(&mut self.open, positions, |open, settled| open & !settled);
+        count
+    }
+
+    /// Gives `value` to those of the positions that are open, and counts them.
+    pub fn write(&mut self, value: Value, positions: &[Strip]) -> u64 {
         let (sets, board) = (&self.sweeper.sets, geometry::board(self.sweeper.size));
-        let strips = (&self.sweeper.bands, &mut self.parts, &mut self.open, settled).into_par_iter();
-        let counts = strips.map(|(band, part, open, settled)| {
+        let strips = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
+        let counts = strips.map(|(band, part, open, positions)| {
             let mut count = 0;
             accelerated(
                 #[inline(always)]
                 || {
-                    for ((&set, open), &settled) in sets.iter().zip(open).zip(settled) {
-                        *open = *open & !settled;
-                        settled.for_each_column(
+                    for ((&set, &open), &positions) in sets.iter().zip(open).zip(positions) {
+                        (open & positions).for_each_column(
                             #[inline(always)]
                             |column| {
                                 let column = band.columns[column];

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Bytes from here on are draws that repetition decides.
+/// Bytes from here on are draws that repetition could decide.
 const BY_REPETITION: u8 = 128;
 
 /// For the side to move, with the plies to the end under best play.
@@ -11,20 +11,21 @@ pub enum Value {
     Win(u8),
     Draw,
     Loss(u8),
-    /// Drawn on the board, but after so many plies repetition bars the loser's saving moves, which are the grid's.
-    WinByRepetition(u8),
-    LossByRepetition(u8),
+    /// Drawn on the board, but after so many plies repetition could bar the opponent's saving moves.
+    MayWin(u8),
+    /// The same for the mover, who has no such chance.
+    MayLose(u8),
 }
 
 impl Value {
-    /// As a table stores it. Distances by repetition stop counting at 63.
+    /// As a table stores it.
     pub fn to_byte(self) -> u8 {
         match self {
             Value::Draw => 0,
             Value::Loss(plies) => 2 * plies + 1,
             Value::Win(plies) => 2 * plies + 2,
-            Value::LossByRepetition(plies) => BY_REPETITION + 2 * plies.min(63),
-            Value::WinByRepetition(plies) => BY_REPETITION + 2 * plies.min(63) + 1,
+            Value::MayLose(plies) => BY_REPETITION + 2 * plies,
+            Value::MayWin(plies) => BY_REPETITION + 2 * plies + 1,
         }
     }
 
@@ -33,8 +34,8 @@ impl Value {
             _ if byte == 0 => Value::Draw,
             (None, 1) => Value::Loss(byte / 2),
             (None, _) => Value::Win(byte / 2 - 1),
-            (Some(rest), 0) => Value::LossByRepetition(rest / 2),
-            (Some(rest), _) => Value::WinByRepetition(rest / 2),
+            (Some(rest), 0) => Value::MayLose(rest / 2),
+            (Some(rest), _) => Value::MayWin(rest / 2),
         }
     }
 
@@ -49,18 +50,18 @@ impl Value {
             Value::Win(plies) => Value::Loss(plies + 1),
             Value::Draw => Value::Draw,
             Value::Loss(plies) => Value::Win(plies + 1),
-            Value::WinByRepetition(plies) => Value::LossByRepetition(plies + 1),
-            Value::LossByRepetition(plies) => Value::WinByRepetition(plies + 1),
+            Value::MayWin(plies) => Value::MayLose(plies + 1),
+            Value::MayLose(plies) => Value::MayWin(plies + 1),
         }
     }
 
-    /// Larger is better: fast wins first, and fast losses last. A win by repetition counts as the draw that it is
-    /// on the board.
+    /// Larger is better: fast wins first, and fast losses last. A mere chance to win by repetition adds nothing
+    /// to a draw.
     pub fn merit(self) -> i32 {
         match self {
             Value::Win(plies) => 1000 - i32::from(plies),
-            Value::Draw | Value::WinByRepetition(_) => 0,
-            Value::LossByRepetition(plies) => i32::from(plies) - 500,
+            Value::Draw | Value::MayWin(_) => 0,
+            Value::MayLose(plies) => i32::from(plies) - 500,
             Value::Loss(plies) => i32::from(plies) - 1000,
         }
     }

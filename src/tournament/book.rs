@@ -6,6 +6,9 @@ use crate::game::two::{self, geometry};
 use crate::game::{Game, RuleSet, Setup};
 use crate::random::{Random, mix};
 
+/// After so many starts, earlier ones may come again, which bounds the memory of an endless run.
+pub const MOST_DISTINCT: u32 = 10_000_000;
+
 /// Yields FENs without end; Trek's carry their seeds.
 pub struct BookMaker {
     rule_set: RuleSet,
@@ -36,23 +39,25 @@ impl BookMaker {
         Self { rule_set, random: Random::new(mix(seed)), seen: HashSet::new() }
     }
 
-    /// A few random plies from a random grid; more of them as the short openings run out.
+    /// A few random plies from a random grid, and more of them while that gives a start already made.
     fn two_start(&mut self, usual: &two::Position) -> two::Position {
+        if self.seen.len() == MOST_DISTINCT as usize {
+            self.seen.clear();
+        }
         let centres: Vec<two::Square> = geometry::squares(geometry::centres(usual.size())).collect();
-        let mut repeats = 0;
         loop {
             let mut position =
                 two::Position::empty(usual.rules(), usual.size(), centres[self.random.below(centres.len())]);
-            for _ in 0..4 + self.random.below(4) + repeats {
-                let playing = position.line_outcome().is_none();
-                let Some(mv) = self.random.pick(&position.moves()).filter(|_| playing) else { break };
+            let least_plies = 4 + self.random.below(4) as u32;
+            while let Some(mv) = self.random.pick(&position.moves()).filter(|_| position.line_outcome().is_none()) {
                 position = position.after(mv);
-            }
-            let ([mine, theirs], grid, turn) = position.key();
-            let key = mix(mix(mine) ^ theirs) ^ (2 * grid.index() + turn.index()) as u64;
-            if self.seen.contains(&key) {
-                repeats += 1;
-            } else if is_open(&position) {
+                let ([mine, theirs], grid, turn) = position.key();
+                let key = mix(mix(mine) ^ theirs) ^ (2 * grid.index() + turn.index()) as u64;
+                if position.ply() < least_plies || self.seen.contains(&key) {
+                    continue;
+                } else if !is_open(&position) {
+                    break;
+                }
                 self.seen.insert(key);
                 return position.at_ply_zero();
             }

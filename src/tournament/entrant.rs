@@ -1,6 +1,6 @@
 //! One engine of a tournament, as `--engine KEY=VALUE…` describes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -146,18 +146,17 @@ impl Entrant {
 
 /// Names the nameless after their files, and requires all names to differ.
 pub fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
-    for at in 0..entrants.len() {
-        let is_free =
-            |name: &String| entrants.iter().enumerate().all(|(other, entrant)| other == at || entrant.name != *name);
-        let entrant = &entrants[at];
-        if entrant.name.is_empty() {
-            let file = entrant.scripts().next().or(entrant.cmd.clone()).unwrap_or_default();
-            let stem = file.file_stem().map_or("tictac".into(), |stem| stem.to_string_lossy().into_owned());
-            let numbered = (2..).map(|number| format!("{stem}-{number}"));
-            entrants[at].name = [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-        } else if !is_free(&entrant.name) {
-            return Err(format!("two engines are named {}; names must differ", quote(&entrant.name)));
-        }
+    let mut taken = HashSet::new();
+    let named = |entrant: &&mut Entrant| !entrant.name.is_empty();
+    if let Some(twin) = entrants.iter_mut().filter(named).find(|entrant| !taken.insert(entrant.name.clone())) {
+        return Err(format!("two engines are named {}; names must differ", quote(&twin.name)));
+    }
+    for entrant in entrants.iter_mut().filter(|entrant| !named(entrant)) {
+        let file = entrant.scripts().next().or(entrant.cmd.clone()).unwrap_or_default();
+        let stem = file.file_stem().map_or("tictac".into(), |stem| stem.to_string_lossy().into_owned());
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        let is_free = |name: &String| taken.insert(name.clone());
+        entrant.name = [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
     }
     Ok(())
 }

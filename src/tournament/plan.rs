@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::config::Request;
 use super::entrant::{self, Entrant};
-use super::settings::{BookStamp, FORMAT, Settings};
+use super::settings::{BookStamp, FORMAT, Settings, check_engine_count};
 use super::starts::Book;
 use crate::client::Launch;
 use crate::random::fresh_seed;
@@ -57,6 +57,7 @@ impl Plan {
             request.shard.is_none() || request.seed.is_some(),
             "--shard needs --seed, so that all shards draw the same starts"
         );
+        check_engine_count(request.engines.len())?;
         let mut engines: Vec<Entrant> =
             request.engines.into_iter().map(|engine| engine.or(&request.each).with_defaults()).collect();
         entrant::name_all(&mut engines).map_err(anyhow::Error::msg)?;

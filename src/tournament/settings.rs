@@ -33,6 +33,12 @@ impl Count {
     }
 }
 
+pub fn check_engine_count(engines: usize) -> anyhow::Result<()> {
+    let fits = (2..=MOST_ENGINES).contains(&engines);
+    ensure!(fits, "a match needs 2 to {MOST_ENGINES} engines, not {engines}; give --engine for each");
+    Ok(())
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
     pub format: u32,
@@ -142,10 +148,7 @@ impl Settings {
 
     pub fn validate(&self) -> anyhow::Result<()> {
         let engines = self.engines.len();
-        ensure!(
-            (2..=MOST_ENGINES).contains(&engines),
-            "a match needs 2 to {MOST_ENGINES} engines, not {engines}; give --engine for each"
-        );
+        check_engine_count(engines)?;
         let counts = MOVE_LIMIT.check(self.move_limit).and(CONCURRENCY.check(self.concurrency));
         counts.and(PAIRS.check(self.pairs.unwrap_or(1))).map_err(anyhow::Error::msg)?;
         ensure!(self.sprt.is_none() || engines == 2, "an SPRT compares two engines, not {engines}");

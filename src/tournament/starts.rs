@@ -10,7 +10,7 @@ use crate::files::TextFile;
 use crate::game::{Game, Setup};
 use crate::protocol::Command;
 use crate::protocol::lines::MAX_LINE;
-use crate::{random, text};
+use crate::{interrupt, random, text};
 
 const LARGEST_BOOK_MIB: u64 = 64;
 /// Leaves room for a game's own moves in the longest line that an engine must read.
@@ -83,7 +83,9 @@ impl Starts {
         let (line, first_pass) = match &mut self.source {
             Source::Book(Book(lines)) => (&lines[(round % lines.len() as u64) as usize], round < lines.len() as u64),
             Source::Made(maker, made, last) => {
+                // A shard or a resumed run must make the starts that it passes over, which can take a while.
                 while *made <= round {
+                    ensure!(*made == round || !interrupt::requested(), "interrupted");
                     (*last, *made) = (maker.next_start(), *made + 1);
                 }
                 (&*last, true)

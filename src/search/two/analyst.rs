@@ -61,7 +61,7 @@ impl<'a> TwoAnalyst<'a> {
         if depth < 3 || self.sight.is_some() {
             return Ok(0);
         }
-        let vetoed = self.vetoes.refutation(meter, self.record.position(), mv, depth - 1)?;
+        let vetoed = self.vetoes.refutation(meter, self.record.position(), mv, depth)?;
         Ok(vetoed.map_or(0, |depth| TRAP_COST + 400 / depth as i32)
             + TRAP_COST * i32::from(self.is_cycle(meter, mv, depth)?))
     }

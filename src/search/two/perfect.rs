@@ -43,7 +43,7 @@ impl Oracle<'_> {
         self.table.value(&position.after(mv)).map(Value::backed_up)
     }
 
-    /// Among draws: first those that repetition does not lose, then those least repeated, then those that
+    /// Among draws: first those that repetition cannot lose, then those least repeated, then those that
     /// leave the opponent the most ways to go wrong. If time runs out, the last is not asked.
     fn rank(&self, moves: &[Move]) -> Result<Vec<(Move, Value)>, Damage> {
         let position = self.record.position();
@@ -80,7 +80,7 @@ impl Oracle<'_> {
         let plies = match value {
             Value::Win(plies) => i32::from(plies),
             Value::Loss(plies) => -i32::from(plies),
-            Value::Draw | Value::WinByRepetition(_) | Value::LossByRepetition(_) => {
+            Value::Draw | Value::MayWin(_) | Value::MayLose(_) => {
                 return Ok(Verdict {
                     score: Score::Centipawns(0),
                     wdl: [0, 1000, 0],

@@ -1,7 +1,7 @@
 //! Finds losses that exist only because of repetition, for a searcher with no table.
 //!
 //! It searches the game that `solve::repetition` describes: a player moves a piece, or else is *excused*,
-//! and the opponent picks one of their grid moves.
+//! and the attacker picks one of their grid moves.
 
 use super::evaluation::evaluate;
 use super::keys::{key, salt};
@@ -77,12 +77,11 @@ impl<'a> VetoSearch<'a> {
             return Ok(entry.value == 1);
         }
         let (moves, excused) = choices(position);
-        // One move that wins is enough, unless the defender picks it.
-        let mut wins = excused && !moves.is_empty();
+        let mut wins = false;
         for next in moves.iter().map(|&mv| position.after(mv)) {
             let left = depth - if excused || next.passed().can_win_at_once() { 1 } else { QUIET_COST };
-            if (left >= 0 && self.defence_fails(meter, &next, left)?) != excused {
-                wins = !excused;
+            if left >= 0 && self.defence_fails(meter, &next, left)? {
+                wins = true;
                 break;
             }
         }
