@@ -2,11 +2,11 @@
 
 /// The numbers of the set bits, lowest first.
 #[inline(always)]
-pub fn ones(word: u64) -> Ones {
+pub(crate) fn ones(word: u64) -> Ones {
     Ones(word)
 }
 
-pub struct Ones(u64);
+pub(crate) struct Ones(u64);
 
 impl Iterator for Ones {
     type Item = usize;

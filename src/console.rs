@@ -6,12 +6,12 @@ use std::io::{self, IsTerminal, Write};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Prints a result.
-pub fn print(text: impl Display) -> io::Result<()> {
+pub(crate) fn print(text: impl Display) -> io::Result<()> {
     unless_reader_left(writeln!(io::stdout().lock(), "{text}"))
 }
 
 /// A reader that has gone away, such as `head`, is no error.
-pub fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
+pub(crate) fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
@@ -19,29 +19,29 @@ pub fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
 }
 
 /// Prints on standard error, where a failure has nowhere to be told.
-pub fn notice(text: impl Display) {
+pub(crate) fn notice(text: impl Display) {
     writeln!(io::stderr().lock(), "{text}").ok();
 }
 
-pub fn warn(text: impl Display) {
+pub(crate) fn warn(text: impl Display) {
     notice(format!("warning: {text}"));
 }
 
 #[derive(Clone, Copy)]
-pub enum Tone {
+pub(crate) enum Tone {
     Bad = 31,
     Good = 32,
     Doubtful = 33,
 }
 
 /// Colours a word of a result, on a terminal and unless `NO_COLOR` is set.
-pub fn paint(word: &str, tone: Tone) -> String {
+pub(crate) fn paint(word: &str, tone: Tone) -> String {
     let wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     if wanted && io::stdout().is_terminal() { format!("\x1b[{}m{word}\x1b[0m", tone as u8) } else { word.to_owned() }
 }
 
 /// A bar on standard error that shows only on a terminal. With no `length`, it just counts.
-pub fn progress(length: Option<u64>) -> ProgressBar {
+pub(crate) fn progress(length: Option<u64>) -> ProgressBar {
     let (bar, template) = match length {
         Some(length) => (ProgressBar::new(length), "{bar:16} {pos}/{len}, {eta} left  {wide_msg}"),
         None => (ProgressBar::no_length(), "{spinner} {pos}, {elapsed}  {wide_msg}"),
@@ -49,6 +49,6 @@ pub fn progress(length: Option<u64>) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-pub fn count(number: u64, noun: &str) -> String {
+pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

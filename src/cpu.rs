@@ -4,7 +4,7 @@
 ///
 /// Only what is inlined into `work` is compiled twice, so mark it and its callees `#[inline(always)]`.
 #[inline(always)]
-pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]

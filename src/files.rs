@@ -11,7 +11,7 @@ use crate::text;
 
 /// A file's text, and how it was saved.
 #[derive(Clone)]
-pub struct TextFile {
+pub(crate) struct TextFile {
     pub text: String,
     encoding: &'static Encoding,
     byte_order_mark: Vec<u8>,
@@ -19,7 +19,7 @@ pub struct TextFile {
 
 impl TextFile {
     /// Refuses a file of more than `mebibytes`.
-    pub fn read(path: &Path, mebibytes: u64) -> anyhow::Result<Self> {
+    pub(crate) fn read(path: &Path, mebibytes: u64) -> anyhow::Result<Self> {
         let (mut bytes, most) = (Vec::new(), mebibytes << 20);
         File::open(path)
             .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
@@ -32,7 +32,7 @@ impl TextFile {
     }
 
     /// Fails with the number of the first line that is not text.
-    pub fn decode(bytes: &[u8]) -> Result<Self, usize> {
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, usize> {
         let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
             [1..=255, 0, ..] => (UTF_16LE, 0),
             [0, 1..=255, ..] => (UTF_16BE, 0),
@@ -49,7 +49,7 @@ impl TextFile {
     }
 
     /// Other text, saved the way that this was.
-    pub fn encode(&self, text: &str) -> Vec<u8> {
+    pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
         let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
         let body: Vec<u8> = match self.encoding.encode(text) {
             _ if self.encoding == UTF_16LE => utf16(u16::to_le_bytes),
@@ -62,14 +62,14 @@ impl TextFile {
     }
 
     /// The lines that are neither blank nor comments, trimmed, with their numbers from 1.
-    pub fn meaningful_lines(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub(crate) fn meaningful_lines(&self) -> impl Iterator<Item = (usize, &str)> {
         let lines = (1..).zip(lines_with_ends(&self.text).map(text::trim));
         lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
     }
 }
 
 /// Each line with its LF, CRLF or CR.
-pub fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let end = text.find(['\r', '\n']).map_or(text.len(), |at| at + 1 + usize::from(text[at..].starts_with("\r\n")));
         let (line, rest) = text.split_at(end);
@@ -79,7 +79,10 @@ pub fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Replaces a file in one step, keeping its permissions and any link to it.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
+pub(crate) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let attempt = || -> anyhow::Result<()> {
         let old = fs::metadata(&target).ok();
@@ -102,6 +105,6 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyho
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub fn write_bytes(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     write_atomically(path, |file| Ok(file.write_all(bytes)?))
 }

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-pub const EXIT_STATUS: u8 = 130;
+pub(crate) const EXIT_STATUS: u8 = 130;
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// Also catches SIGTERM and SIGHUP, which is how schedulers and closed terminals ask.
-pub fn catch() {
+pub(crate) fn catch() {
     let handler = || {
         if REQUESTED.swap(true, Relaxed) {
             std::process::exit(EXIT_STATUS.into());
@@ -36,6 +36,6 @@ fn respecting_nohup<T>(install: impl FnOnce() -> T) -> T {
     install()
 }
 
-pub fn requested() -> bool {
+pub(crate) fn requested() -> bool {
     REQUESTED.load(Relaxed)
 }

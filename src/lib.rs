@@ -6,7 +6,7 @@
 //!
 //! These three need none of the default features, which add the `tictac` command.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unreachable_pub)]
 // Some crate-private items serve only the command, and are checked in the default build.
 #![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 

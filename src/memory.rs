@@ -7,7 +7,7 @@ use std::path::Path;
 const SPARE: usize = 80 << 20;
 
 /// Whether the address space has room for `bytes` more, and some to spare.
-pub fn has_room(bytes: usize) -> bool {
+pub(crate) fn has_room(bytes: usize) -> bool {
     let mut probe = Vec::<u8>::new();
     let has_room = probe.try_reserve_exact(bytes.saturating_add(SPARE)).is_ok();
     // Or the compiler would drop the allocation.
@@ -16,7 +16,7 @@ pub fn has_room(bytes: usize) -> bool {
 }
 
 /// Whether a Linux container's limit allows `bytes` in all. It grants any amount, and kills whoever uses too much.
-pub fn fits_container(bytes: usize) -> bool {
+pub(crate) fn fits_container(bytes: usize) -> bool {
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     least_limit(&groups, Path::new("/sys/fs/cgroup")).is_none_or(|limit| bytes.saturating_add(SPARE / 4) <= limit)
 }

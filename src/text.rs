@@ -8,20 +8,20 @@ use std::time::Duration;
 const QUOTED_CHARS: usize = 40;
 
 /// White space, with the invisible characters that editors and web pages leave behind.
-pub fn is_space(c: char) -> bool {
+pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}')
 }
 
-pub fn trim(text: &str) -> &str {
+pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_space).filter(|word| !word.is_empty())
 }
 
 /// The text with every kind of space and minus in its ASCII form.
-pub fn ascii_marks(text: &str) -> Cow<'_, str> {
+pub(crate) fn ascii_marks(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return Cow::Borrowed(text);
     }
@@ -34,24 +34,24 @@ pub fn ascii_marks(text: &str) -> Cow<'_, str> {
 }
 
 /// As `ascii_marks`, and in lower case.
-pub fn plain(text: &str) -> Cow<'_, str> {
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
     let text = ascii_marks(text);
     if text.bytes().any(|byte| byte.is_ascii_uppercase()) { Cow::Owned(text.to_ascii_lowercase()) } else { text }
 }
 
 /// A time of up to a year, written in seconds.
-pub fn seconds(text: &str) -> Option<Duration> {
+pub(crate) fn seconds(text: &str) -> Option<Duration> {
     let seconds = trim(text).parse::<f64>().ok().filter(|&seconds| seconds <= 365.0 * 86_400.0)?;
     Duration::try_from_secs_f64(seconds).ok()
 }
 
-pub fn positive_seconds(text: &str) -> Result<Duration, String> {
+pub(crate) fn positive_seconds(text: &str) -> Result<Duration, String> {
     let time = seconds(text).filter(|time| !time.is_zero());
     time.ok_or_else(|| format!("{} is not a number of seconds above 0 and up to a year, such as 0.5", quote(text)))
 }
 
 /// At most `limit` characters of the text, with nothing that could end a line or drive a terminal.
-pub fn excerpt(text: &str, limit: usize) -> String {
+pub(crate) fn excerpt(text: &str, limit: usize) -> String {
     let harmless = |c: char| match c {
         '\t' => ' ',
         '\u{2028}' | '\u{2029}' => '?',
@@ -66,11 +66,11 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 }
 
 /// A short piece of input in quotes, for a message.
-pub fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     format!("'{}'", excerpt(text, QUOTED_CHARS))
 }
 
-pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+pub(crate) fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     let mut joined = String::new();
     for (at, item) in items.into_iter().enumerate() {
         // Writing to a string cannot fail.
@@ -79,13 +79,13 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     joined
 }
 
-pub fn split_setting(word: &str) -> Result<(&str, &str), String> {
+pub(crate) fn split_setting(word: &str) -> Result<(&str, &str), String> {
     let (key, value) = word.split_once('=').ok_or_else(|| format!("{} is not KEY=VALUE", quote(word)))?;
     Ok((trim(key), value))
 }
 
 /// The known word that a mistyped one was most likely meant to be.
-pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = plain(&excerpt(typed, QUOTED_CHARS)).into_owned();
     let likeness = |word: &str| {
         let word = word.to_ascii_lowercase();
@@ -97,7 +97,7 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 }
 
 /// What to say after a word that is none of `known`: the nearest, or else all of them.
-pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     match nearest(typed, known.iter().copied()) {
         Some(word) => format!("did you mean '{word}'?"),

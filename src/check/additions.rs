@@ -7,7 +7,7 @@ use super::subject::{Checked, Problem, Subject, position_of, require, soon};
 use crate::game::{Game, RuleSet, Side};
 use crate::protocol::{Command, Query, Reply};
 
-pub fn checks(rule_sets: &[RuleSet]) -> Vec<Check> {
+pub(super) fn checks(rule_sets: &[RuleSet]) -> Vec<Check> {
     let mut checks = Vec::new();
     for query in [Query::Moves, Query::Fen, Query::History, Query::Seed, Query::State, Query::Score, Query::Bag] {
         let applies = |rule_set: &&RuleSet| rule_set.is_trek() || !matches!(query, Query::Score | Query::Bag);

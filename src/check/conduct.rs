@@ -14,7 +14,7 @@ const MARGIN: Duration = Duration::from_millis(100);
 /// How long to listen for a line that must not come.
 const SILENCE: Duration = Duration::from_millis(200);
 
-pub fn checks(rule_set: RuleSet) -> Vec<Check> {
+pub(super) fn checks(rule_set: RuleSet) -> Vec<Check> {
     vec![
         Check::new("the option Game", Need::Match, rule_set, game_option),
         Check::new("one bestmove for each go", Need::Match, rule_set, one_best_move),

@@ -7,7 +7,7 @@ mod positions;
 mod report;
 mod subject;
 
-pub use self::report::Report;
+pub(crate) use self::report::Report;
 use self::report::{Finding, Need, Status};
 use self::subject::{Checked, Problem, Subject};
 use crate::client::{Engine, Launch};
@@ -47,7 +47,7 @@ impl Check {
 }
 
 /// Checks one rule set, or else each that the engine lists. With `lists_moves`, every `go` names the legal moves.
-pub fn check(launch: &Launch, rule_set: Option<RuleSet>, lists_moves: bool) -> anyhow::Result<Report> {
+pub(crate) fn check(launch: &Launch, rule_set: Option<RuleSet>, lists_moves: bool) -> anyhow::Result<Report> {
     let first = rule_set.unwrap_or_default();
     let (handshake, subject) = Check::new("handshake", Need::Match, first, |_| Ok(())).perform(launch, lists_moves)?;
     let identity = subject.identity;

@@ -11,7 +11,7 @@ const RANDOM_GAMES: u64 = 3;
 /// Of a longer game, only the opening and the end are used.
 const PLIES_AT_EACH_END: usize = 12;
 
-pub fn checks(rule_set: RuleSet) -> Vec<Check> {
+pub(super) fn checks(rule_set: RuleSet) -> Vec<Check> {
     let legal = |kind: &str, games: Vec<Game>| {
         Check::new(format!("{rule_set}: legal moves with {kind}"), Need::Match, rule_set, move |subject| {
             games.iter().try_for_each(|game| legal_move(subject, game))
@@ -72,7 +72,7 @@ fn repetition(subject: &mut Subject) -> Checked {
     barred_positions(subject.rule_set).iter().try_for_each(|game| legal_move(subject, game))
 }
 
-pub fn compare_everywhere(subject: &mut Subject, queries: &[Query]) -> Checked {
+pub(super) fn compare_everywhere(subject: &mut Subject, queries: &[Query]) -> Checked {
     let rule_set = subject.rule_set;
     let hard = hard_positions(rule_set).into_iter().flat_map(|(_, games)| games).chain(barred_positions(rule_set));
     for game in random_positions(rule_set).into_iter().chain(hard) {

@@ -8,7 +8,7 @@ const GAMES_TO_SEARCH: u64 = 3000;
 
 /// Plays at random until `wanted` holds or the game ends. Trek's players light fires when they can,
 /// or few games would use them all.
-pub fn random_game(rule_set: RuleSet, seed: u64, wanted: impl Fn(&Game) -> bool) -> Game {
+pub(super) fn random_game(rule_set: RuleSet, seed: u64, wanted: impl Fn(&Game) -> bool) -> Game {
     let mut random = Random::new(seed);
     let mut game = Game::start(Setup::new(rule_set).with_seed(random.word()));
     while !wanted(&game) {
@@ -61,7 +61,7 @@ fn forced_fire_moves(rule_set: RuleSet) -> Vec<Game> {
 }
 
 /// The kinds of hard position that a rule set has, each with some examples.
-pub fn hard_positions(rule_set: RuleSet) -> Vec<(&'static str, Vec<Game>)> {
+pub(super) fn hard_positions(rule_set: RuleSet) -> Vec<(&'static str, Vec<Game>)> {
     let game = Game::start(Setup::new(rule_set));
     let Some(trek) = game.trek() else { return vec![("both lines at once", both_lines(rule_set))] };
     let mut kinds = vec![
@@ -73,7 +73,7 @@ pub fn hard_positions(rule_set: RuleSet) -> Vec<(&'static str, Vec<Game>)> {
 }
 
 /// Positions of Tic Tac Two in which every move could be taken back, and none wins.
-pub fn reversible_positions(rule_set: RuleSet) -> Vec<Game> {
+pub(super) fn reversible_positions(rule_set: RuleSet) -> Vec<Game> {
     find(rule_set, |game| {
         let spent = |position: &two::Position| Side::BOTH.iter().all(|&side| position.reserve(side) == 0);
         game.outcome().is_none() && game.two().is_some_and(|position| spent(position) && !position.can_win_at_once())
@@ -81,7 +81,7 @@ pub fn reversible_positions(rule_set: RuleSet) -> Vec<Game> {
 }
 
 /// The game after `mv` has been made from its position three times, if that can be done and bars it.
-pub fn with_move_barred(game: &Game, mv: Move) -> Option<Game> {
+pub(super) fn with_move_barred(game: &Game, mv: Move) -> Option<Game> {
     fn way_back(from: &two::Position, home: &two::Position, plies: usize) -> Option<Vec<two::Move>> {
         if from.key() == home.key() || plies == 0 || from.line_outcome().is_some() {
             return (from.key() == home.key()).then(Vec::new);
@@ -97,7 +97,7 @@ pub fn with_move_barred(game: &Game, mv: Move) -> Option<Game> {
 }
 
 /// Some games in which repetition bars a move.
-pub fn barred_positions(rule_set: RuleSet) -> Vec<Game> {
+pub(super) fn barred_positions(rule_set: RuleSet) -> Vec<Game> {
     let barred = |game: &Game| game.legal_moves().into_iter().find_map(|mv| with_move_barred(game, mv));
     let bars = Game::start(Setup::new(rule_set)).two().is_some_and(|position| position.rules().bars_repetition);
     if bars { reversible_positions(rule_set).iter().filter_map(barred).collect() } else { Vec::new() }

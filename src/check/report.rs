@@ -11,7 +11,7 @@ use crate::game::RuleSet;
 /// Who needs a check to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Need {
+pub(super) enum Need {
     Match,
     Host,
     Addition,
@@ -19,7 +19,7 @@ pub enum Need {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub(super) enum Status {
     Passed,
     Failed,
     /// There was no handshake to begin it with.
@@ -29,7 +29,7 @@ pub enum Status {
 }
 
 #[derive(Serialize)]
-pub struct Finding {
+pub(super) struct Finding {
     pub name: String,
     pub needed_for: Need,
     pub status: Status,
@@ -39,7 +39,7 @@ pub struct Finding {
 }
 
 #[derive(Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     engine: String,
     games: Vec<&'static str>,
     pub fit_for_match: bool,

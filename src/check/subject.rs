@@ -9,34 +9,34 @@ use crate::text::quote;
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
 /// For an answer that should come at once, even from a slow engine on a busy machine.
-pub const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
-pub enum Problem {
+pub(super) enum Problem {
     /// What happened, and what to change.
     Wrong(String),
     Absent,
 }
 
-pub type Checked<T = ()> = Result<T, Problem>;
+pub(super) type Checked<T = ()> = Result<T, Problem>;
 
-pub fn require(holds: bool, advice: impl Into<String>) -> Checked {
+pub(super) fn require(holds: bool, advice: impl Into<String>) -> Checked {
     if holds { Ok(()) } else { Err(Problem::Wrong(advice.into())) }
 }
 
 /// Turns an engine's failure into a problem with this advice.
-pub fn advise(advice: &str) -> impl Fn(Failure) -> Problem {
+pub(super) fn advise(advice: &str) -> impl Fn(Failure) -> Problem {
     move |failure| Problem::Wrong(format!("The engine {failure}. {advice}"))
 }
 
-pub fn soon() -> Deadline {
+pub(super) fn soon() -> Deadline {
     Deadline::after(PATIENCE)
 }
 
-pub fn position_of(game: &Game) -> Command {
+pub(super) fn position_of(game: &Game) -> Command {
     Command::Position(Some(game.first_fen()), game.move_list().join(" "))
 }
 
-pub struct Subject {
+pub(super) struct Subject {
     pub engine: Engine,
     pub identity: Identity,
     pub rule_set: RuleSet,
@@ -44,11 +44,11 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn new(engine: Engine, rule_set: RuleSet, lists_moves: bool) -> Self {
+    pub(super) fn new(engine: Engine, rule_set: RuleSet, lists_moves: bool) -> Self {
         Self { engine, identity: Identity::default(), rule_set, lists_moves }
     }
 
-    pub fn greet(&mut self) -> Checked {
+    pub(super) fn greet(&mut self) -> Checked {
         let deadline = Deadline::after(TIME_TO_START);
         self.identity =
             self.engine.handshake(deadline).map_err(advise("Answer ugi with ugiok, and flush each line."))?;
@@ -61,28 +61,28 @@ impl Subject {
         Ok(())
     }
 
-    pub fn start(&self) -> Game {
+    pub(super) fn start(&self) -> Game {
         Game::start(Setup::new(self.rule_set))
     }
 
-    pub fn send(&mut self, line: impl ToString) -> Checked {
+    pub(super) fn send(&mut self, line: impl ToString) -> Checked {
         self.engine.send(&line.to_string(), soon()).map_err(advise("Keep reading standard input."))
     }
 
     /// Sends commands and `isready`. Returns the response that they bring, and the number of `bestmove`s.
-    pub fn settle(&mut self, commands: &[Command]) -> Checked<(Option<String>, usize)> {
+    pub(super) fn settle(&mut self, commands: &[Command]) -> Checked<(Option<String>, usize)> {
         let advice = "Answer isready with readyok at any time, and skip commands that you do not know.";
         let backlog = self.engine.synchronise(commands, soon()).map_err(advise(advice))?;
         Ok((backlog.response.filter(|response| response != "error"), backlog.best_moves))
     }
 
     /// Sends a `go`, with the legal moves if the engine is to be told them.
-    pub fn go(&mut self, game: &Game, go: &str) -> Checked {
+    pub(super) fn go(&mut self, game: &Game, go: &str) -> Checked {
         let listed = self.lists_moves.then(|| format!(" searchmoves {}", crate::text::join(game.legal_moves(), " ")));
         self.send(format!("{go}{}", listed.unwrap_or_default()))
     }
 
-    pub fn legal_answer(&mut self, game: &Game, deadline: Deadline) -> Checked<Move> {
+    pub(super) fn legal_answer(&mut self, game: &Game, deadline: Deadline) -> Checked<Move> {
         let (word, _) =
             self.engine.best_move(deadline).map_err(advise("Answer every go with one bestmove, in time."))?;
         game.parse_move(&word).map_err(|why| {
@@ -91,14 +91,14 @@ impl Subject {
         })
     }
 
-    pub fn quick_move(&mut self, game: &Game) -> Checked<Move> {
+    pub(super) fn quick_move(&mut self, game: &Game) -> Checked<Move> {
         self.send(position_of(game))?;
         self.go(game, &Go::default().with_limit(Limit::MoveTime, 5).to_string())?;
         self.legal_answer(game, soon())
     }
 
     /// Compares an answer with the rules, in the game that the engine already holds.
-    pub fn compare(&mut self, game: &Game, query: Query) -> Checked {
+    pub(super) fn compare(&mut self, game: &Game, query: Query) -> Checked {
         let command = Command::Query(query);
         let answer = self.settle(std::slice::from_ref(&command))?.0.ok_or(Problem::Absent)?;
         let (sent, right) = match query {

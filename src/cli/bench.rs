@@ -31,7 +31,7 @@ const WORKLOAD: [(&str, &str, u32); 10] = [
 /// Search a fixed set of positions; the node count changes only when the search does
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictac bench")]
-pub struct Args {
+pub(super) struct Args {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -62,7 +62,7 @@ impl fmt::Display for Totals {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let rate = |nodes: u64, since: Instant| (nodes as f64 / since.elapsed().as_secs_f64()) as u64;
         let (mut searcher, mut searches, start) = (Searcher::new(), Vec::new(), Instant::now());
         for (name, fen, depth) in WORKLOAD {

@@ -12,7 +12,7 @@ use crate::tournament::book::{BookMaker, MOST_DISTINCT};
 /// Print distinct starts, one a line, as an openings file for match or cutegames
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictac book --game trek --count 1000 --seed 7 > book.txt")]
-pub struct Args {
+pub(super) struct Args {
     /// The rule set
     #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
     game: RuleSet,
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let mut maker = BookMaker::new(self.game, seed);
         let mut out = BufWriter::new(io::stdout().lock());

@@ -8,7 +8,7 @@ use crate::interrupt;
 /// Find out whether an engine will survive being hosted
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves")]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     /// The rule set to check [default: each that the engine's option Game lists, or two-hard]
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let report = crate::check::check(&self.engine.launch()?, self.game, self.legal_moves)?;
         if interrupt::requested() {
             return Ok(Status::Interrupted);

@@ -9,12 +9,12 @@ use crate::console;
 /// Print a script that completes tictac's arguments in a shell
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictac completions bash > ~/.local/share/bash-completion/completions/tictac")]
-pub struct Args {
+pub(super) struct Args {
     shell: Shell,
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         // Into memory first, since the generator panics if it cannot write.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "tictac", &mut script);

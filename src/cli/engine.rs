@@ -8,17 +8,17 @@ use crate::game::RuleSet;
 use crate::solve::table::Subject;
 use crate::{console, solve};
 
-pub const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 6\\n' | tictac";
+pub(super) const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 6\\n' | tictac";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// The rule set to begin with
     #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
     game: RuleSet,
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         if io::stdin().is_terminal() {
             greet(self.game);
         }

@@ -16,7 +16,7 @@ const USUAL_PORT: u16 = 7333;
 /// Play in the browser
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictac gui --engine ./my-engine")]
-pub struct Args {
+pub(super) struct Args {
     /// The port on 127.0.0.1; 0 picks a free one [default: 7333, or else a free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -34,7 +34,7 @@ fn offer(program: Option<&Path>) -> anyhow::Result<Offer> {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let programs = [None].into_iter().chain(self.engines.iter().map(|program| Some(program.as_path())));
         let offers = programs.map(offer).collect::<anyhow::Result<_>>()?;
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));

@@ -10,7 +10,7 @@ use crate::tournament::replay::Replay;
 /// Show a stored game move by move, or print it as a regression script
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictac replay runs/first 17 --script > lost.ugi")]
-pub struct Args {
+pub(super) struct Args {
     /// A run's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let replay = Replay::find(&Folder::new(&self.folder), self.id)?;
         console::print(match (self.script, self.json) {
             (true, _) => replay.as_script()?,

@@ -18,7 +18,7 @@ use crate::tournament::statistics::{Pentanomial, Sprt, Verdict};
 Example:
   tictac report runs/big/shard-* --sprt elo0=0 elo1=10 --html big.html
   tictac report --counts 12,48,110,61,19")]
-pub struct Args {
+pub(super) struct Args {
     /// A run's folder, or those of its shards
     #[arg(value_name = "DIR", required_unless_present_any = ["counts", "sprt"], conflicts_with = "counts")]
     folders: Vec<PathBuf>,
@@ -59,7 +59,7 @@ fn parse_counts(text: &str) -> Result<Pentanomial, &'static str> {
     counts.ok_or("give five whole numbers of up to 10^12, such as 12,48,110,61,19")
 }
 
-pub fn parse_sprt(words: &[String]) -> anyhow::Result<Option<Sprt>> {
+pub(super) fn parse_sprt(words: &[String]) -> anyhow::Result<Option<Sprt>> {
     (!words.is_empty()).then(|| Sprt::from_words(words).map_err(|why| anyhow!("--sprt: {why}"))).transpose()
 }
 
@@ -72,14 +72,14 @@ fn status_of(stats: Option<&Stats>) -> Status {
 }
 
 /// Prints a summary and its warnings.
-pub fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> {
+pub(super) fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> {
     show(summary, json)?;
     summary.warnings.iter().for_each(console::warn);
     Ok(status_of(summary.stats.as_ref()))
 }
 
 impl Args {
-    pub fn run(mut self) -> anyhow::Result<Status> {
+    pub(super) fn run(mut self) -> anyhow::Result<Status> {
         // `--sprt` takes every word after it, so folders that come last land there.
         let folders_given_last = self.sprt.extract_if(.., |word| !word.contains('=') || Path::new(word).is_dir());
         self.folders.extend(folders_given_last.map(PathBuf::from).collect::<Vec<_>>());

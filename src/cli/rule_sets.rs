@@ -9,7 +9,7 @@ use crate::game::RuleSet;
 
 /// Reads a name as the option `Game` does, where clap's own list of values would be stricter.
 #[derive(Clone)]
-pub struct RuleSetParser;
+pub(super) struct RuleSetParser;
 
 impl TypedValueParser for RuleSetParser {
     type Value = RuleSet;

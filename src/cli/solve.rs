@@ -20,7 +20,7 @@ use crate::{console, files, interrupt};
 /// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
 #[derive(clap::Args)]
 #[command(after_help = "A 5x5 table takes 140 MB on disk.\n\nExample:\n  tictac solve --game two-hard")]
-pub struct Args {
+pub(super) struct Args {
     /// The rule set
     #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
     game: RuleSet,
@@ -65,7 +65,7 @@ impl fmt::Display for Solved {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let Rules::Two(rules) = self.game.rules() else {
             bail!("only Tic Tac Two can be solved, and {} is Trek", self.game)
         };

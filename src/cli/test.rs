@@ -16,7 +16,7 @@ Example:
   printf '> play c3\\n> query fen\\n' > first.ugi
   tictac test first.ugi --update
   tictac test first.ugi --engine ./my-engine")]
-pub struct Args {
+pub(super) struct Args {
     /// Scripts, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let jobs = self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
         let suite = Suite { launch: self.engine.launch()?, timeout: self.timeout, update: self.update, jobs };
         let results = suite.run(&self.paths)?;

@@ -28,7 +28,7 @@ Engines are not sandboxed: they run with your rights.
 Example:
   tictac match --game trek --pairs 50 --concurrency 2 --out runs/first \\
       --engine name=full --engine name=weak option.Skill=10 --each st=0.02")]
-pub struct Args {
+pub(super) struct Args {
     /// The rule set [default: two-hard]
     #[arg(long, value_name = "G", value_parser = RuleSetParser)]
     game: Option<RuleSet>,
@@ -107,7 +107,7 @@ impl clap::Args for EngineGroups {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         let entrant = |flag: &str, words: &[String]| Entrant::from_words(words).map_err(|why| anyhow!("{flag}: {why}"));
         let flags = Request {
             game: self.game,

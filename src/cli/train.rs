@@ -12,7 +12,7 @@ use crate::{console, files};
 /// Train Trek's evaluation again, for every rule set
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictac train --out weights")]
-pub struct Args {
+pub(super) struct Args {
     /// The folder to write the weights to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
         fs::create_dir_all(&self.out).with_context(|| format!("cannot make {}", self.out.display()))?;
         let rule_sets = RuleSet::all().filter_map(|rule_set| match rule_set.rules() {
             Rules::Trek(rules) => Some((self.out.join(format!("{rule_set}.bin")), rules)),

@@ -13,7 +13,7 @@ const TIME_TO_QUIT: Duration = Duration::from_millis(500);
 
 /// What an engine says of itself in the handshake.
 #[derive(Clone, Debug, Default)]
-pub struct Identity {
+pub(crate) struct Identity {
     pub name: Option<String>,
     /// Each option's name, and what follows `type`.
     options: Vec<(String, String)>,
@@ -24,12 +24,12 @@ impl Identity {
         self.options.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name))
     }
 
-    pub fn declares(&self, option: &str) -> bool {
+    pub(crate) fn declares(&self, option: &str) -> bool {
         self.declaration(option).is_some()
     }
 
     /// The values that a combo option lists, its default first.
-    pub fn choices(&self, option: &str) -> Option<Vec<&str>> {
+    pub(crate) fn choices(&self, option: &str) -> Option<Vec<&str>> {
         let words: Vec<&str> = text::words(&self.declaration(option)?.1).collect();
         let is = |word: &str, wanted| word.eq_ignore_ascii_case(wanted);
         let values = words.windows(2).filter(|pair| is(pair[0], "default") || is(pair[0], "var")).map(|pair| pair[1]);
@@ -37,12 +37,12 @@ impl Identity {
     }
 
     /// False only if the option lists its values, and this is not one of them.
-    pub fn accepts(&self, option: &str, value: &str) -> bool {
+    pub(crate) fn accepts(&self, option: &str, value: &str) -> bool {
         self.choices(option).is_none_or(|choices| choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)))
     }
 
     /// The command that sets an option, in the engine's own spelling of its name and choices.
-    pub fn set_option(&self, option: &str, value: &str) -> Command {
+    pub(crate) fn set_option(&self, option: &str, value: &str) -> Command {
         let name = self.declaration(option).map_or(option, |(declared, _)| declared);
         let choice = self.choices(option).into_iter().flatten().find(|choice| choice.eq_ignore_ascii_case(value));
         Command::SetOption(name.into(), choice.unwrap_or(value).into())
@@ -51,19 +51,19 @@ impl Identity {
 
 /// What came before a `readyok`.
 #[derive(Default)]
-pub struct Backlog {
+pub(crate) struct Backlog {
     pub error: Option<Error>,
     pub response: Option<String>,
     pub best_moves: usize,
 }
 
 impl Engine {
-    pub fn reply(&mut self, deadline: Deadline) -> Result<Reply, Failure> {
+    pub(crate) fn reply(&mut self, deadline: Deadline) -> Result<Reply, Failure> {
         self.receive(deadline).map(|line| Reply::parse(&line))
     }
 
     /// Sends `ugi`, and reads up to `ugiok`.
-    pub fn handshake(&mut self, deadline: Deadline) -> Result<Identity, Failure> {
+    pub(crate) fn handshake(&mut self, deadline: Deadline) -> Result<Identity, Failure> {
         self.send("ugi", deadline)?;
         let mut identity = Identity::default();
         loop {
@@ -79,7 +79,7 @@ impl Engine {
     }
 
     /// Sends some commands and then `isready`, and reads up to `readyok`.
-    pub fn synchronise(&mut self, commands: &[Command], deadline: Deadline) -> Result<Backlog, Failure> {
+    pub(crate) fn synchronise(&mut self, commands: &[Command], deadline: Deadline) -> Result<Backlog, Failure> {
         self.send(&text::join(commands.iter().chain([&Command::IsReady]), "\n"), deadline)?;
         let mut backlog = Backlog::default();
         loop {
@@ -94,7 +94,7 @@ impl Engine {
     }
 
     /// Reads up to a `bestmove`. With its move come the last depth and score of the best line.
-    pub fn best_move(&mut self, deadline: Deadline) -> Result<(String, Info), Failure> {
+    pub(crate) fn best_move(&mut self, deadline: Deadline) -> Result<(String, Info), Failure> {
         let mut last = Info::default();
         loop {
             match self.reply(deadline)? {
@@ -108,7 +108,7 @@ impl Engine {
     }
 
     /// Asks engines to exit, and gives them a moment together before they are killed.
-    pub fn dismiss(engines: impl IntoIterator<Item = Engine>) {
+    pub(crate) fn dismiss(engines: impl IntoIterator<Item = Engine>) {
         let deadline = Deadline::after(TIME_TO_QUIT);
         let mut engines: Vec<Engine> = engines.into_iter().collect();
         for engine in &mut engines {

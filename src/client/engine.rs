@@ -25,17 +25,17 @@ const MOST_UNREAD: usize = 16 << 20;
 const LINE_OVERHEAD: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deadline {
+pub(crate) struct Deadline {
     start: Instant,
     allowed: Duration,
 }
 
 impl Deadline {
-    pub fn after(allowed: Duration) -> Self {
+    pub(crate) fn after(allowed: Duration) -> Self {
         Self { start: Instant::now(), allowed }
     }
 
-    pub fn elapsed(self) -> Duration {
+    pub(crate) fn elapsed(self) -> Duration {
         self.start.elapsed()
     }
 
@@ -46,7 +46,7 @@ impl Deadline {
 
 /// Why an engine did not take or give a line. It displays as what the engine did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub(crate) enum Failure {
     Timeout(Duration),
     /// It closed a pipe; with its status, if it also exited.
     Gone(Option<ExitStatus>),
@@ -67,7 +67,7 @@ impl fmt::Display for Failure {
     }
 }
 
-pub struct Engine {
+pub(crate) struct Engine {
     group: Group,
     pipes: Pipes,
     lines: Lines,
@@ -80,7 +80,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn start(launch: &Launch) -> anyhow::Result<Self> {
+    pub(crate) fn start(launch: &Launch) -> anyhow::Result<Self> {
         let context = || format!("cannot start {}", launch.program().display());
         let mut group = Group::spawn(launch.command()).with_context(context)?;
         let (input, output, errors) = group.take_pipes().with_context(context)?;
@@ -102,7 +102,7 @@ impl Engine {
     }
 
     /// Sends one or more lines in one write.
-    pub fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Failure> {
+    pub(crate) fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Failure> {
         lines.split('\n').for_each(|line| self.transcript.record("> ", line));
         let text = [lines, "\n"].concat();
         let mut unsent = text.as_bytes();
@@ -114,7 +114,7 @@ impl Engine {
     }
 
     /// The next line that is not blank.
-    pub fn receive(&mut self, deadline: Deadline) -> Result<String, Failure> {
+    pub(crate) fn receive(&mut self, deadline: Deadline) -> Result<String, Failure> {
         loop {
             if let Some(line) = self.unread.pop_front() {
                 self.unread_bytes -= line.len() + LINE_OVERHEAD;
@@ -132,12 +132,12 @@ impl Engine {
         }
     }
 
-    pub fn close_input(&mut self) {
+    pub(crate) fn close_input(&mut self) {
         self.pipes.close_input();
     }
 
     /// Waits for the engine to exit, leaving its output unread.
-    pub fn exit_status(&mut self, deadline: Deadline) -> Result<ExitStatus, Failure> {
+    pub(crate) fn exit_status(&mut self, deadline: Deadline) -> Result<ExitStatus, Failure> {
         loop {
             if let Some(status) = self.group.status() {
                 return Ok(status);
@@ -148,12 +148,12 @@ impl Engine {
     }
 
     /// Up to `count` of the last lines of the conversation and of standard error.
-    pub fn evidence(&mut self, count: usize) -> Evidence {
+    pub(crate) fn evidence(&mut self, count: usize) -> Evidence {
         self.exchange(&[], Deadline::after(Duration::ZERO), GLANCE).ok();
         self.transcript.evidence(count)
     }
 
-    pub fn forget_conversation(&mut self) {
+    pub(crate) fn forget_conversation(&mut self) {
         self.transcript.forget_conversation();
     }
 

@@ -10,24 +10,24 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 
 static REAPER: Mutex<Option<Child>> = Mutex::new(None);
 
-pub struct Group {
+pub(super) struct Group {
     leader: Child,
     status: Option<ExitStatus>,
 }
 
 impl Group {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
         let leader = command.process_group(0).spawn()?;
         tell_reaper('+', leader.id());
         Ok(Self { leader, status: None })
     }
 
-    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+    pub(super) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
     }
 
     /// The engine's status once it has exited; what is left of its group is then killed.
-    pub fn status(&mut self) -> Option<ExitStatus> {
+    pub(super) fn status(&mut self) -> Option<ExitStatus> {
         // The leader is not reaped yet, so its number cannot pass to a stranger's group before the kill.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         if self.status.is_none() && !matches!(waitid(WaitId::Pid(Pid::from_child(&self.leader)), options), Ok(None)) {
@@ -62,11 +62,11 @@ fn tell_reaper(change: char, group: u32) {
 
 /// While this lives, a second process knows every group, and kills them when its input ends.
 /// That happens even if this process is killed outright.
-pub struct Reaper(());
+pub(crate) struct Reaper(());
 
 impl Reaper {
     /// `subcommand` must lead this program to [`reap`].
-    pub fn start(subcommand: &str) -> io::Result<Self> {
+    pub(crate) fn start(subcommand: &str) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(subcommand).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
         *REAPER.lock().unwrap_or_else(PoisonError::into_inner) = Some(command.spawn()?);
@@ -83,7 +83,7 @@ impl Drop for Reaper {
 }
 
 /// The reaper's whole life.
-pub fn reap() {
+pub(crate) fn reap() {
     let mut groups = HashSet::new();
     for line in io::stdin().lock().lines().map_while(Result::ok) {
         match line.parse::<i32>() {

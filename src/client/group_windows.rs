@@ -10,14 +10,14 @@ use win32job::{ExtendedLimitInfo, Job};
 /// Keeps the console's Ctrl-C from reaching the engine.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-pub struct Group {
+pub(crate) struct Group {
     leader: Child,
     /// Closing it kills all that is in it, and the system closes it if this process dies.
     job: Option<Job>,
 }
 
 impl Group {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         let mut group = Self { leader: command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?, job: None };
         job.assign_process(group.leader.as_raw_handle() as isize)?;
@@ -25,12 +25,12 @@ impl Group {
         Ok(group)
     }
 
-    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+    pub(crate) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
     }
 
     /// The engine's status once it has exited; what is left of its job is then killed.
-    pub fn status(&mut self) -> Option<ExitStatus> {
+    pub(crate) fn status(&mut self) -> Option<ExitStatus> {
         self.leader.try_wait().ok().flatten().inspect(|_| self.job = None)
     }
 }
@@ -43,12 +43,12 @@ impl Drop for Group {
 }
 
 /// Job objects make a reaping process needless here.
-pub struct Reaper(());
+pub(crate) struct Reaper(());
 
 impl Reaper {
-    pub fn start(_subcommand: &str) -> io::Result<Self> {
+    pub(crate) fn start(_subcommand: &str) -> io::Result<Self> {
         Ok(Self(()))
     }
 }
 
-pub fn reap() {}
+pub(crate) fn reap() {}

@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, bail};
 
 #[derive(Clone, Debug)]
-pub struct Launch {
+pub(crate) struct Launch {
     program: PathBuf,
     args: Vec<String>,
     dir: Option<PathBuf>,
@@ -18,7 +18,7 @@ pub struct Launch {
 impl Launch {
     /// `program` is a path or a name on `PATH`, or else this program. A relative path is tried from
     /// `dir`, the engine's working folder, and then from here.
-    pub fn new(program: Option<&Path>, args: Vec<String>, dir: Option<PathBuf>) -> anyhow::Result<Self> {
+    pub(crate) fn new(program: Option<&Path>, args: Vec<String>, dir: Option<PathBuf>) -> anyhow::Result<Self> {
         if let Some(dir) = dir.as_ref().filter(|dir| !dir.is_dir()) {
             bail!("there is no folder {}", dir.display());
         }
@@ -29,11 +29,11 @@ impl Launch {
     }
 
     /// Leaves our own engine's `Tables` as they are.
-    pub fn with_tables(self) -> Self {
+    pub(crate) fn with_tables(self) -> Self {
         Self { without_tables: false, ..self }
     }
 
-    pub fn program(&self) -> &Path {
+    pub(crate) fn program(&self) -> &Path {
         &self.program
     }
 

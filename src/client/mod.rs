@@ -15,11 +15,11 @@ mod polled_pipes;
 mod threaded_pipes;
 mod transcript;
 
-pub use dialogue::Identity;
-pub use engine::{Deadline, Engine, Failure};
-pub use group::{Reaper, reap};
-pub use launch::Launch;
-pub use transcript::Evidence;
+pub(crate) use dialogue::Identity;
+pub(crate) use engine::{Deadline, Engine, Failure};
+pub(crate) use group::{Reaper, reap};
+pub(crate) use launch::Launch;
+pub(crate) use transcript::Evidence;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stream {

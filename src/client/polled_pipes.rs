@@ -11,7 +11,7 @@ use rustix::io::{Errno, ioctl_fionbio, read};
 
 use super::Stream;
 
-pub struct Pipes {
+pub(super) struct Pipes {
     input: Option<ChildStdin>,
     /// Output, then errors, until each ends.
     sources: [Option<OwnedFd>; 2],
@@ -19,20 +19,20 @@ pub struct Pipes {
 }
 
 impl Pipes {
-    pub fn new(input: ChildStdin, output: ChildStdout, errors: ChildStderr) -> io::Result<Self> {
+    pub(super) fn new(input: ChildStdin, output: ChildStdout, errors: ChildStderr) -> io::Result<Self> {
         for pipe in [input.as_fd(), output.as_fd(), errors.as_fd()] {
             ioctl_fionbio(pipe, true)?;
         }
         Ok(Self { input: Some(input), sources: [Some(output.into()), Some(errors.into())], buffer: vec![0; 1 << 16] })
     }
 
-    pub fn close_input(&mut self) {
+    pub(super) fn close_input(&mut self) {
         self.input = None;
     }
 
     /// Writes some of `outgoing` and returns how much, or else waits up to `wait` for something to read
     /// and gives it to `sink`. An empty piece is the end of a stream.
-    pub fn exchange(
+    pub(super) fn exchange(
         &mut self,
         outgoing: &[u8],
         reads_output: bool,

@@ -12,7 +12,7 @@ const PIECE: usize = 1 << 16;
 /// How many pieces may be on their way in each direction.
 const BACKLOG: usize = 4;
 
-pub struct Pipes {
+pub(super) struct Pipes {
     input: Option<SyncSender<Vec<u8>>>,
     pieces: Receiver<(Stream, Vec<u8>)>,
 }
@@ -31,7 +31,7 @@ fn pump(stream: Stream, mut pipe: impl Read + Send + 'static, pieces: SyncSender
 }
 
 impl Pipes {
-    pub fn new(mut input: ChildStdin, output: ChildStdout, errors: ChildStderr) -> io::Result<Self> {
+    pub(super) fn new(mut input: ChildStdin, output: ChildStdout, errors: ChildStderr) -> io::Result<Self> {
         let (sender, pieces) = mpsc::sync_channel(BACKLOG);
         pump(Stream::Output, output, sender.clone())?;
         pump(Stream::Errors, errors, sender)?;
@@ -40,13 +40,13 @@ impl Pipes {
         Ok(Self { input: Some(outbox), pieces })
     }
 
-    pub fn close_input(&mut self) {
+    pub(super) fn close_input(&mut self) {
         self.input = None;
     }
 
     /// Writes some of `outgoing` and returns how much, or else waits up to `wait` for something to read
     /// and gives it to `sink`. An empty piece is the end of a stream.
-    pub fn exchange(
+    pub(super) fn exchange(
         &mut self,
         outgoing: &[u8],
         reads_output: bool,

@@ -10,7 +10,7 @@ const MOST_BYTES: usize = 256 << 10;
 const MOST_ERROR_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
-pub struct Transcript {
+pub(super) struct Transcript {
     lines: VecDeque<String>,
     bytes: usize,
     errors: VecDeque<u8>,
@@ -52,7 +52,7 @@ impl Transcript {
 
 /// The end of a transcript, as a report shows it. Lines sent are marked `>`, and lines received `<`.
 #[derive(Clone, Debug, Default, serde::Serialize)]
-pub struct Evidence {
+pub(crate) struct Evidence {
     pub conversation: Vec<String>,
     pub stderr: Vec<String>,
 }

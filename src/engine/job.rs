@@ -15,12 +15,12 @@ const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
 /// More illegal `searchmoves` than this are skipped in silence.
 const MOST_REPORTED: usize = 16;
 
-pub enum Work {
+pub(super) enum Work {
     Search(Limits, Search),
     Perft(u8),
 }
 
-pub struct Job {
+pub(super) struct Job {
     pub game: Arc<Game>,
     pub searcher: Box<Searcher>,
     pub work: Work,
@@ -30,7 +30,7 @@ pub struct Job {
 
 impl Work {
     /// Reports the words that it skips, and fails if no move is left to choose from.
-    pub fn of(go: &Go, game: &Game, output: &mut Output) -> Result<Self, Error> {
+    pub(super) fn of(go: &Go, game: &Game, output: &mut Output) -> Result<Self, Error> {
         let mut limits = if go.is_infinite() { Limits::new() } else { bounds(go, game.turn()) };
         let mut skipped = go.skipped().to_vec();
         if let Some(words) = go.search_moves() {
@@ -88,16 +88,16 @@ fn bounds(go: &Go, turn: Side) -> Limits {
     }
 }
 
-pub fn best_move_reply(mv: Option<Move>) -> Reply {
+pub(super) fn best_move_reply(mv: Option<Move>) -> Reply {
     Reply::BestMove(mv.map_or("none".into(), |mv| mv.to_string()))
 }
 
-pub fn perft_reply(total: Option<u64>) -> Reply {
+pub(super) fn perft_reply(total: Option<u64>) -> Reply {
     Reply::Text(format!("Nodes searched: {}", total.map_or("none".into(), |total| total.to_string())))
 }
 
 impl Job {
-    pub fn kind(&self) -> Search {
+    pub(super) fn kind(&self) -> Search {
         match self.work {
             Work::Search(_, kind) => kind,
             Work::Perft(_) => Search::Bounded,
@@ -105,12 +105,12 @@ impl Job {
     }
 
     /// Whether it takes less time than handing it to another thread would.
-    pub fn is_instant(&self) -> bool {
+    pub(super) fn is_instant(&self) -> bool {
         matches!(self.work, Work::Search(_, Search::Bounded)) && self.searcher.is_instant()
     }
 
     /// Does the work, and returns its last line unsaid.
-    pub fn run(&mut self, say: &mut dyn FnMut(Reply)) -> Reply {
+    pub(super) fn run(&mut self, say: &mut dyn FnMut(Reply)) -> Reply {
         match &self.work {
             Work::Search(limits, _) => {
                 let listener = &mut |report| say(reply_to(report));

@@ -9,6 +9,6 @@ mod serve;
 mod session;
 mod state;
 
-pub use serve::serve;
+pub(crate) use serve::serve;
 #[cfg(any(test, fuzzing))]
-pub use state::describe;
+pub(crate) use state::describe;

@@ -13,7 +13,7 @@ use crate::solve;
 use crate::text::{self, quote};
 
 /// All that options can change, apart from the output.
-pub struct Settings {
+pub(super) struct Settings {
     /// For the next game.
     pub setup: Setup,
     first_rule_set: RuleSet,
@@ -75,7 +75,7 @@ fn set_log_file(_: &mut Settings, output: &mut Output, path: &str) -> Result<(),
 }
 
 impl Settings {
-    pub fn new(rule_set: RuleSet) -> Self {
+    pub(super) fn new(rule_set: RuleSet) -> Self {
         let mut searcher = Box::new(Searcher::new());
         searcher.set_overhead(Duration::from_millis(DEFAULT_OVERHEAD_MS.into()));
         searcher.set_tables(solve::default_folder());
@@ -89,7 +89,7 @@ impl Settings {
         settings
     }
 
-    pub fn declarations(&self) -> impl Iterator<Item = Reply> {
+    pub(super) fn declarations(&self) -> impl Iterator<Item = Reply> {
         OPTIONS.iter().map(|(name, kind)| {
             let kind = match kind {
                 Kind::Game => {
@@ -103,7 +103,7 @@ impl Settings {
     }
 
     /// Returns whether the option was `Game`, which begins a new one.
-    pub fn set(&mut self, output: &mut Output, name: &str, value: &str) -> Result<bool, Error> {
+    pub(super) fn set(&mut self, output: &mut Output, name: &str, value: &str) -> Result<bool, Error> {
         let spelled = name.replace(text::is_space, "");
         let is_named = |known: &str| known.eq_ignore_ascii_case(&spelled);
         let is_game = OTHER_NAMES_OF_GAME.into_iter().any(is_named);
@@ -128,7 +128,7 @@ impl Settings {
         Ok(matches!(kind, Kind::Game))
     }
 
-    pub fn new_game(&mut self) {
+    pub(super) fn new_game(&mut self) {
         if self.random_seed {
             self.use_seed(fresh_seed());
         }

@@ -29,7 +29,7 @@ impl Class {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Search {
+pub(super) enum Search {
     Bounded,
     Infinite,
 }
@@ -37,7 +37,7 @@ pub enum Search {
 /// Every line passes through here. A `stop` stays in line until the searches before it have ended,
 /// which is what keeps later answers behind their `bestmove`s.
 #[derive(Default)]
-pub struct Order {
+pub(super) struct Order {
     /// The held lines run together, from `start`, so that many short ones take little room.
     text: String,
     start: usize,
@@ -48,7 +48,7 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn receive(&mut self, line: &str, fault: Option<Fault>) {
+    pub(super) fn receive(&mut self, line: &str, fault: Option<Fault>) {
         if self.start > self.text.len() / 2 {
             self.text.drain(..std::mem::take(&mut self.start));
         }
@@ -60,13 +60,13 @@ impl Order {
         }
     }
 
-    pub fn end_of_input(&mut self) {
+    pub(super) fn end_of_input(&mut self) {
         self.receive("wait", None);
         self.receive("quit", None);
     }
 
     /// The next line, if its time has come.
-    pub fn release(&mut self) -> Option<(&str, Option<Fault>)> {
+    pub(super) fn release(&mut self) -> Option<(&str, Option<Fault>)> {
         let &(length, class, fault) = self.held.front()?;
         if self.search.is_some() && class != Class::AtOnce {
             return None;
@@ -80,12 +80,12 @@ impl Order {
         Some((&self.text[start..self.start], fault))
     }
 
-    pub fn set_search(&mut self, search: Option<Search>) {
+    pub(super) fn set_search(&mut self, search: Option<Search>) {
         self.search = search;
     }
 
     /// To be asked once `release` has nothing more.
-    pub fn must_stop(&self) -> bool {
+    pub(super) fn must_stop(&self) -> bool {
         match self.search {
             None => false,
             Some(Search::Infinite) => !self.held.is_empty(),
@@ -94,7 +94,7 @@ impl Order {
     }
 
     /// Whether reading should pause.
-    pub fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.text.len() - self.start + self.held.len() > MOST_HELD
     }
 }

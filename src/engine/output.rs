@@ -8,29 +8,29 @@ use std::time::SystemTime;
 use crate::protocol::Reply;
 
 #[derive(Default)]
-pub struct Output {
+pub(super) struct Output {
     pending: String,
     log_file: Option<File>,
     closed: bool,
 }
 
 impl Output {
-    pub fn set_log_file(&mut self, file: Option<File>) {
+    pub(super) fn set_log_file(&mut self, file: Option<File>) {
         self.log_file = file;
     }
 
-    pub fn heard(&mut self, line: &str) {
+    pub(super) fn heard(&mut self, line: &str) {
         self.log('>', &line);
     }
 
-    pub fn say(&mut self, reply: Reply) {
+    pub(super) fn say(&mut self, reply: Reply) {
         self.log('<', &reply);
         // Writing to a string cannot fail.
         let _ = writeln!(self.pending, "{reply}");
     }
 
     /// Sends what was said, in one write.
-    pub fn flush(&mut self) {
+    pub(super) fn flush(&mut self) {
         if !self.pending.is_empty() {
             let mut stdout = io::stdout().lock();
             self.closed |= stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush()).is_err();
@@ -39,7 +39,7 @@ impl Output {
     }
 
     /// Whether the reader has gone away.
-    pub fn is_closed(&self) -> bool {
+    pub(super) fn is_closed(&self) -> bool {
         self.closed
     }
 

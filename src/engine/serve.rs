@@ -133,7 +133,7 @@ impl Shared {
 }
 
 /// Runs the engine until `quit`, the end of input, or the end of whoever reads its output.
-pub fn serve(rule_set: RuleSet) -> io::Result<()> {
+pub(crate) fn serve(rule_set: RuleSet) -> io::Result<()> {
     let (order, session, output) = (Order::default(), Session::new(rule_set), Output::default());
     let hub = Mutex::new(Hub { order, session, output, job: None, stop: Arc::default(), quit: false });
     let shared = Arc::new(Shared { hub, search_called: Condvar::new(), search_ended: Condvar::new() });

@@ -26,7 +26,7 @@ uginewgame                     begin again
 ugi, isready, debug on|off     list the options; wait for readyok; log to standard error
 help, quit                     protocol.md has the rest";
 
-pub enum Effect {
+pub(super) enum Effect {
     None,
     Start(Job),
     Quit,
@@ -41,7 +41,7 @@ struct Built {
     words: usize,
 }
 
-pub struct Session {
+pub(super) struct Session {
     settings: Settings,
     /// `None` after a refused `position`. Shared only with a search, during which nothing changes it.
     game: Option<Arc<Game>>,
@@ -54,17 +54,17 @@ fn no_position() -> Error {
 }
 
 impl Session {
-    pub fn new(rule_set: RuleSet) -> Self {
+    pub(super) fn new(rule_set: RuleSet) -> Self {
         let settings = Settings::new(rule_set);
         let game = Some(Arc::new(Game::start(settings.setup)));
         Self { settings, game, built: None, quiet_log_level: log::max_level() }
     }
 
-    pub fn take_back(&mut self, searcher: Box<Searcher>) {
+    pub(super) fn take_back(&mut self, searcher: Box<Searcher>) {
         self.settings.searcher = Some(searcher);
     }
 
-    pub fn handle(&mut self, line: &str, fault: Option<Fault>, output: &mut Output) -> Effect {
+    pub(super) fn handle(&mut self, line: &str, fault: Option<Fault>, output: &mut Output) -> Effect {
         let command = match fault {
             None => line.parse(),
             Some(Fault::TooLong) => Err(Error::new(

@@ -38,7 +38,7 @@ struct Ply {
     draw: Option<String>,
 }
 
-pub fn describe(game: &Game) -> String {
+pub(crate) fn describe(game: &Game) -> String {
     let (outcome, played) = (game.outcome(), game.played());
     let common = json!({
         "game": game.rule_set().name(),

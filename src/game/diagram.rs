@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{Game, Play, Side, trek, two};
 
-pub fn draw(game: &Game, out: &mut impl Write) -> fmt::Result {
+pub(super) fn draw(game: &Game, out: &mut impl Write) -> fmt::Result {
     match game.in_play() {
         Play::Two(record) => board(record.position(), out)?,
         Play::Trek(record) => table(record.position(), out)?,

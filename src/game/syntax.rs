@@ -7,15 +7,15 @@ use nom::{IResult, Parser};
 use super::{FenError, Side};
 use crate::text::quote;
 
-pub type Parsed<'a, T> = IResult<&'a str, T, ()>;
+pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// What `parser` makes of the whole text, if anything.
-pub fn whole<'a, T>(parser: impl Parser<&'a str, Output = T, Error = ()>, text: &'a str) -> Option<T> {
+pub(super) fn whole<'a, T>(parser: impl Parser<&'a str, Output = T, Error = ()>, text: &'a str) -> Option<T> {
     all_consuming(parser).parse(text).ok().map(|(_, value)| value)
 }
 
 /// One field of a FEN, or an error that says what was `expected` there.
-pub fn field<'a, T>(
+pub(super) fn field<'a, T>(
     parser: impl Parser<&'a str, Output = T, Error = ()>,
     text: &'a str,
     expected: &str,
@@ -23,10 +23,10 @@ pub fn field<'a, T>(
     whole(parser, text).ok_or_else(|| FenError::new(format!("{} is not {expected}", quote(text))))
 }
 
-pub fn side(input: &str) -> Parsed<'_, Side> {
+pub(super) fn side(input: &str) -> Parsed<'_, Side> {
     one_of("xo").map(|letter| if letter == 'x' { Side::X } else { Side::O }).parse(input)
 }
 
-pub fn turn_field(text: &str) -> Result<Side, FenError> {
+pub(super) fn turn_field(text: &str) -> Result<Side, FenError> {
     field(side, text, "the side to move: x or o")
 }

@@ -19,7 +19,7 @@ const BUSY_GLANCE: Duration = Duration::from_millis(1);
 /// ...and this often, once nothing has been said for a second.
 const IDLE_GLANCE: Duration = Duration::from_millis(10);
 
-pub async fn connect(mut socket: WebSocket, launch: Launch, place: Option<OwnedSemaphorePermit>) {
+pub(super) async fn connect(mut socket: WebSocket, launch: Launch, place: Option<OwnedSemaphorePermit>) {
     let (to_engine, commands) = mpsc::channel(MESSAGES_IN_FLIGHT);
     let (replies, mut from_engine) = mpsc::channel(MESSAGES_IN_FLIGHT);
     let tend = move || {

@@ -16,7 +16,7 @@ const OPTIONS: [(&str, Option<u64>); 8] = [
 ];
 
 /// The line to send in place of the page's. It is written anew from what was understood.
-pub fn admit(line: &str) -> Result<String, Error> {
+pub(super) fn admit(line: &str) -> Result<String, Error> {
     let plain = text::plain(line);
     if !plain.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" @/*,:+-".contains(&byte)) {
         return Err(Error::bad_argument(format!("{} has characters that no position or move has", quote(line))));

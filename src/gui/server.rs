@@ -36,7 +36,7 @@ const FILES: [(&str, &str, &str); 12] = page_files! {
 };
 
 /// An engine that the page may ask for, by its place in the list.
-pub struct Offer {
+pub(crate) struct Offer {
     pub name: String,
     pub launch: Launch,
 }
@@ -48,7 +48,7 @@ struct Site {
 }
 
 /// Serves until Ctrl-C.
-pub fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result<()> {
+pub(crate) fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result<()> {
     let site =
         Arc::new(Site { port: listener.local_addr()?.port(), offers, places: Arc::new(Semaphore::new(MOST_ENGINES)) });
     let files = [("/", FILES[0].1, FILES[0].2)].into_iter().chain(FILES);

@@ -90,7 +90,7 @@ const QUERIES: &[(&str, Query)] = &[
 
 /// A command's first word. It settles when the line is dealt with, and what a refusal must add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
+pub(crate) enum Verb {
     Ugi,
     Uci,
     IsReady,
@@ -130,7 +130,7 @@ const VERBS: &[(&str, Verb)] = &[
 ];
 
 impl Verb {
-    pub fn of(line: &str) -> Option<Verb> {
+    pub(crate) fn of(line: &str) -> Option<Verb> {
         look_up(VERBS, word(line).ok()?.1)
     }
 }

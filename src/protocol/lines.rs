@@ -4,18 +4,18 @@ use encoding_rs::{Decoder, UTF_8};
 
 use crate::text::{self, is_space};
 
-pub const MAX_LINE: usize = 1 << 20;
+pub(crate) const MAX_LINE: usize = 1 << 20;
 /// How much of a line that is too long is kept: enough to tell which command it was.
 const HEAD: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub(crate) enum Fault {
     TooLong,
     BadEncoding,
 }
 
 /// Reads UTF-8, or UTF-16 after a byte-order mark. CR and LF each end a line; blank lines are dropped.
-pub struct Lines {
+pub(crate) struct Lines {
     decoder: Decoder,
     decoded: String,
     /// The line under way, or its head.
@@ -25,12 +25,12 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { decoder: UTF_8.new_decoder(), decoded: String::new(), line: String::new(), length: 0 }
     }
 
     /// Takes the next bytes, or none at the end of the stream, and visits the lines that they complete.
-    pub fn feed(&mut self, bytes: &[u8], mut visit: impl FnMut(&str, Option<Fault>)) {
+    pub(crate) fn feed(&mut self, bytes: &[u8], mut visit: impl FnMut(&str, Option<Fault>)) {
         let at_end = bytes.is_empty();
         let mut decoded = std::mem::take(&mut self.decoded);
         decoded.clear();

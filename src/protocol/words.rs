@@ -8,19 +8,19 @@ use nom::{IResult, Parser};
 
 use crate::text::{self, is_space};
 
-pub type Parsed<'a, T> = IResult<&'a str, T, ()>;
+pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
-pub fn word(input: &str) -> Parsed<'_, &str> {
+pub(super) fn word(input: &str) -> Parsed<'_, &str> {
     preceded(take_while(is_space), take_while1(|c| !is_space(c))).parse(input)
 }
 
 /// A given word, in any letter case.
-pub fn keyword<'a>(wanted: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
+pub(super) fn keyword<'a>(wanted: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
     verify(word, move |found: &str| found.eq_ignore_ascii_case(wanted))
 }
 
 /// The text before the first `wanted` word, and the text after it if it is there.
-pub fn split_at_keyword<'a>(input: &'a str, wanted: &'static str) -> (&'a str, Option<&'a str>) {
+pub(super) fn split_at_keyword<'a>(input: &'a str, wanted: &'static str) -> (&'a str, Option<&'a str>) {
     let mut rest = input;
     while let Ok((after, found)) = word(rest) {
         if found.eq_ignore_ascii_case(wanted) {
@@ -32,7 +32,7 @@ pub fn split_at_keyword<'a>(input: &'a str, wanted: &'static str) -> (&'a str, O
 }
 
 /// A whole number. One that is too large to hold counts as the largest.
-pub fn integer(word: &str) -> Option<i64> {
+pub(super) fn integer(word: &str) -> Option<i64> {
     let word = text::plain(word);
     let parsed: Parsed<_> = all_consuming((opt(one_of("+-")), digit1)).parse(&word);
     let (_, (sign, digits)) = parsed.ok()?;
@@ -41,15 +41,15 @@ pub fn integer(word: &str) -> Option<i64> {
 }
 
 /// The value that a table gives for a word, in any letter case.
-pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+pub(super) fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
     table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
 }
 
 /// The first name that a table has for a value.
-pub fn name_in<T: PartialEq>(table: &[(&'static str, T)], value: T) -> &'static str {
+pub(super) fn name_in<T: PartialEq>(table: &[(&'static str, T)], value: T) -> &'static str {
     table.iter().find(|(_, other)| *other == value).map_or("", |(name, _)| name)
 }
 
-pub fn suggest<T>(table: &[(&str, T)], word: &str) -> String {
+pub(super) fn suggest<T>(table: &[(&str, T)], word: &str) -> String {
     text::suggest(word, table.iter().map(|&(name, _)| name))
 }

@@ -6,6 +6,6 @@ mod report;
 mod rewrite;
 mod run;
 mod suite;
-pub mod syntax;
+pub(crate) mod syntax;
 
-pub use suite::Suite;
+pub(crate) use suite::Suite;

@@ -17,7 +17,7 @@ static REMEMBERED: Mutex<VecDeque<(String, Arc<Regex>)>> = Mutex::new(VecDeque::
 
 /// A regex that is known to compile. It displays as it was written.
 #[derive(Clone, Debug)]
-pub struct Pattern(String);
+pub(crate) struct Pattern(String);
 
 fn compile(source: &str) -> Result<Arc<Regex>, regex::Error> {
     let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -35,7 +35,7 @@ fn compile(source: &str) -> Result<Arc<Regex>, regex::Error> {
 }
 
 impl Pattern {
-    pub fn new(source: &str) -> Result<Self, String> {
+    pub(crate) fn new(source: &str) -> Result<Self, String> {
         if source.len() > LONGEST_SOURCE {
             return Err(format!("the regex is longer than {} KiB; use < for a long line", LONGEST_SOURCE >> 10));
         }
@@ -47,7 +47,7 @@ impl Pattern {
     }
 
     /// Whether it matches the whole line.
-    pub fn matches(&self, line: &str) -> bool {
+    pub(crate) fn matches(&self, line: &str) -> bool {
         compile(&self.0).is_ok_and(|regex| regex.is_match(line))
     }
 }

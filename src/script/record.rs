@@ -15,7 +15,7 @@ const MOST_RECORDED_BYTES: usize = 16 << 20;
 /// An `info` line is kept if one of so many coming `*` lines wants it. Asking all would take quadratic time.
 const AWAITED_AT_ONCE: usize = 64;
 
-pub struct Said {
+pub(super) struct Said {
     pub text: String,
     /// How many lines had been sent.
     pub after: usize,
@@ -38,7 +38,7 @@ struct Recorder<'a> {
     threaded: bool,
 }
 
-pub fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result<Vec<Said>, Mismatch> {
+pub(super) fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result<Vec<Said>, Mismatch> {
     let awaited = script.steps.iter().filter_map(|step| match &step.action {
         Action::Expect(wanted @ Expectation::Eventually(_)) => Some((step.line, wanted)),
         _ => None,

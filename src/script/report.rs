@@ -13,7 +13,7 @@ use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub(super) enum Verdict {
     Passed,
     Failed,
     /// It failed, as `@xfail` said it would.
@@ -23,7 +23,7 @@ pub enum Verdict {
 }
 
 #[derive(Serialize)]
-pub struct Outcome {
+pub(super) struct Outcome {
     pub path: String,
     pub status: Verdict,
     pub updated: bool,
@@ -36,7 +36,7 @@ pub struct Outcome {
 }
 
 #[derive(Serialize)]
-pub struct Results {
+pub(crate) struct Results {
     passed: usize,
     pub failed: usize,
     xfailed: usize,
@@ -85,7 +85,7 @@ impl Results {
         }
     }
 
-    pub fn junit(&self) -> anyhow::Result<String> {
+    pub(crate) fn junit(&self) -> anyhow::Result<String> {
         let mut suite = TestSuite::new("ugi");
         for outcome in &self.scripts {
             let mut status = TestCaseStatus::success();

@@ -97,7 +97,7 @@ fn claim(pattern: &Expectation, seen: &[Said], written: usize) -> Option<usize> 
     (usual..seen.len()).chain(0..usual).find(matches).or_else(in_place)
 }
 
-pub fn rewrite(text: &str, script: &Script, mut said: &[Said]) -> Result<String, Mismatch> {
+pub(super) fn rewrite(text: &str, script: &Script, mut said: &[Said]) -> Result<String, Mismatch> {
     let (mut edits, mut stretch, mut sent) = (Edits::default(), Stretch::default(), 0);
     stretch.ends.insert(0, 0);
     for step in &script.steps {

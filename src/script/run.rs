@@ -12,7 +12,7 @@ const SHOWN_CHARS: usize = 2000;
 
 /// Where a script failed, and how.
 #[derive(Clone, Debug, Serialize)]
-pub struct Mismatch {
+pub(super) struct Mismatch {
     pub line: usize,
     pub message: String,
     pub expected: String,
@@ -21,17 +21,17 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
-    pub fn of_failure(line: usize, expected: &str, failure: Failure) -> Self {
+    pub(super) fn of_failure(line: usize, expected: &str, failure: Failure) -> Self {
         Self { line, message: format!("the engine {failure}"), expected: excerpt(expected, SHOWN_CHARS), actual: None }
     }
 
-    pub fn of_line(line: usize, message: &str, expected: &str, actual: &str) -> Self {
+    pub(super) fn of_line(line: usize, message: &str, expected: &str, actual: &str) -> Self {
         let (expected, actual) = (excerpt(expected, SHOWN_CHARS), excerpt(text::trim(actual), SHOWN_CHARS));
         Self { line, message: message.into(), expected, actual: Some(actual) }
     }
 }
 
-pub fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -> Result<(), Mismatch> {
+pub(super) fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -> Result<(), Mismatch> {
     for step in &script.steps {
         match &step.action {
             Action::Timeout(new) => timeout = *new,
@@ -48,7 +48,7 @@ pub fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -> Resul
     })
 }
 
-pub fn send(engine: &mut Engine, text: &str, timeout: Duration, line: usize) -> Result<(), Mismatch> {
+pub(super) fn send(engine: &mut Engine, text: &str, timeout: Duration, line: usize) -> Result<(), Mismatch> {
     match engine.send(text, Deadline::after(timeout)) {
         // Whether a write meets a closed pipe is a race; the expectations and the exit status decide.
         Ok(()) | Err(Failure::Gone(_)) => Ok(()),
@@ -76,7 +76,7 @@ fn expect(engine: &mut Engine, expectation: &Expectation, timeout: Duration, lin
 }
 
 /// Closes the engine's input, gives `visit` the rest of its output, and requires status 0.
-pub fn finish(
+pub(super) fn finish(
     engine: &mut Engine,
     timeout: Duration,
     line: usize,

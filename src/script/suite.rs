@@ -18,7 +18,7 @@ use crate::{console, interrupt};
 
 const LINES_OF_EVIDENCE: usize = 12;
 
-pub struct Suite {
+pub(crate) struct Suite {
     pub launch: Launch,
     pub timeout: Duration,
     pub update: bool,
@@ -60,7 +60,7 @@ fn parse(path: &Path, file: &TextFile) -> Result<Script, Vec<String>> {
 }
 
 impl Suite {
-    pub fn run(&self, roots: &[PathBuf]) -> anyhow::Result<Results> {
+    pub(crate) fn run(&self, roots: &[PathBuf]) -> anyhow::Result<Results> {
         let start = Instant::now();
         let cases = self.load(roots)?;
         let bar = console::progress(Some(cases.len() as u64));

@@ -6,13 +6,13 @@ use super::pattern::Pattern;
 use crate::files::TextFile;
 use crate::text::{self, quote};
 
-pub const LARGEST_SCRIPT_MIB: u64 = 64;
+pub(crate) const LARGEST_SCRIPT_MIB: u64 = 64;
 const MOST_STEPS: usize = 1_000_000;
 /// After so many malformed lines, the file is probably no script at all.
-pub const MOST_ERRORS: usize = 20;
+pub(crate) const MOST_ERRORS: usize = 20;
 
 #[derive(Clone, Debug)]
-pub enum Expectation {
+pub(crate) enum Expectation {
     /// `<`
     Text(String),
     /// `~`
@@ -22,33 +22,33 @@ pub enum Expectation {
 }
 
 #[derive(Clone, Debug)]
-pub enum Action {
+pub(crate) enum Action {
     Send(String),
     Expect(Expectation),
     Timeout(Duration),
 }
 
 #[derive(Clone, Debug)]
-pub struct Step {
+pub(crate) struct Step {
     pub line: usize,
     pub action: Action,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Script {
+pub(crate) struct Script {
     pub steps: Vec<Step>,
     /// Why it is known to fail.
     pub known_failure: Option<String>,
 }
 
 /// Whether `<` and `~` pass over a line.
-pub fn is_chatter(line: &str) -> bool {
+pub(crate) fn is_chatter(line: &str) -> bool {
     let mut words = text::words(line);
     words.next() == Some("info") && words.next() != Some("string")
 }
 
 impl Expectation {
-    pub fn accepts(&self, line: &str) -> bool {
+    pub(crate) fn accepts(&self, line: &str) -> bool {
         let line = text::ascii_marks(text::trim(line));
         match self {
             Expectation::Text(text) => text::ascii_marks(text) == line,
@@ -56,7 +56,7 @@ impl Expectation {
         }
     }
 
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         match self {
             Expectation::Text(text) => text.clone(),
             Expectation::Next(pattern) => format!("a line that matches {pattern}"),
@@ -67,7 +67,7 @@ impl Expectation {
 
 impl Script {
     /// Fails with each malformed line's number and the cause.
-    pub fn parse(file: &TextFile) -> Result<Self, Vec<(usize, String)>> {
+    pub(crate) fn parse(file: &TextFile) -> Result<Self, Vec<(usize, String)>> {
         let mut script = Script::default();
         let mut errors = Vec::new();
         for (line, text) in file.meaningful_lines() {
@@ -122,7 +122,7 @@ impl Script {
         }
     }
 
-    pub fn expectations(&self) -> impl Iterator<Item = &Expectation> {
+    pub(crate) fn expectations(&self) -> impl Iterator<Item = &Expectation> {
         self.steps
             .iter()
             .filter_map(|step| if let Action::Expect(expectation) = &step.action { Some(expectation) } else { None })

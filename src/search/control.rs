@@ -12,10 +12,10 @@ const MOST_SPARE_TIME: Duration = Duration::from_millis(500);
 const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
 
 #[derive(Debug)]
-pub struct Stopped;
+pub(super) struct Stopped;
 
 /// What the threads of one search share.
-pub struct Control<'a> {
+pub(super) struct Control<'a> {
     stop: &'a AtomicBool,
     finished: AtomicBool,
     nodes: AtomicU64,
@@ -25,27 +25,27 @@ pub struct Control<'a> {
 }
 
 impl<'a> Control<'a> {
-    pub fn new(stop: &'a AtomicBool, start: Instant, allowance: Allowance, most_nodes: Option<u64>) -> Self {
+    pub(super) fn new(stop: &'a AtomicBool, start: Instant, allowance: Allowance, most_nodes: Option<u64>) -> Self {
         let most_nodes = most_nodes.unwrap_or(u64::MAX);
         Self { stop, finished: AtomicBool::new(false), nodes: AtomicU64::new(0), most_nodes, start, allowance }
     }
 
-    pub fn elapsed(&self) -> Duration {
+    pub(super) fn elapsed(&self) -> Duration {
         self.start.elapsed()
     }
 
-    pub fn finish(&self) {
+    pub(super) fn finish(&self) {
         self.finished.store(true, Relaxed);
     }
 
     /// Whether there is time for work that could also be left to a later move.
-    pub fn has_time_to_spare(&self) -> bool {
+    pub(super) fn has_time_to_spare(&self) -> bool {
         let usual = self.allowance.target.or(self.allowance.most);
         !self.stop.load(Relaxed)
             && self.elapsed() < usual.map_or(MOST_SPARE_TIME, |usual| MOST_SPARE_TIME.min(usual / 2))
     }
 
-    pub fn must_end(&self) -> bool {
+    pub(super) fn must_end(&self) -> bool {
         self.stop.load(Relaxed)
             || self.finished.load(Relaxed)
             || self.nodes.load(Relaxed) >= self.most_nodes
@@ -54,7 +54,7 @@ impl<'a> Control<'a> {
 }
 
 /// One thread's view of the control. Only the main thread's reports.
-pub struct Meter<'a> {
+pub(super) struct Meter<'a> {
     pub control: &'a Control<'a>,
     listener: Option<&'a mut dyn FnMut(Report)>,
     uncounted: u64,
@@ -64,26 +64,26 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn main(control: &'a Control<'a>, listener: &'a mut dyn FnMut(Report)) -> Self {
+    pub(super) fn main(control: &'a Control<'a>, listener: &'a mut dyn FnMut(Report)) -> Self {
         Self { listener: Some(listener), may_stop: false, ..Self::helper(control) }
     }
 
-    pub fn helper(control: &'a Control<'a>) -> Self {
+    pub(super) fn helper(control: &'a Control<'a>) -> Self {
         Self { control, listener: None, uncounted: 0, last_report: Duration::ZERO, may_stop: true }
     }
 
-    pub fn allow_stopping(&mut self) {
+    pub(super) fn allow_stopping(&mut self) {
         self.may_stop = true;
     }
 
     #[inline(always)]
-    pub fn count_node(&mut self) -> Result<(), Stopped> {
+    pub(super) fn count_node(&mut self) -> Result<(), Stopped> {
         self.uncounted += 1;
         if self.uncounted < NODES_BETWEEN_CHECKS { Ok(()) } else { self.check() }
     }
 
     #[cold]
-    pub fn check(&mut self) -> Result<(), Stopped> {
+    pub(super) fn check(&mut self) -> Result<(), Stopped> {
         let progress = self.progress();
         if progress.time >= self.last_report + SIGN_OF_LIFE {
             self.report(Report::Working(progress));
@@ -91,16 +91,16 @@ impl<'a> Meter<'a> {
         if self.may_stop && self.control.must_end() { Err(Stopped) } else { Ok(()) }
     }
 
-    pub fn progress(&mut self) -> Progress {
+    pub(super) fn progress(&mut self) -> Progress {
         let new = std::mem::take(&mut self.uncounted);
         Progress { nodes: self.control.nodes.fetch_add(new, Relaxed) + new, time: self.control.elapsed() }
     }
 
-    pub fn is_heard(&self) -> bool {
+    pub(super) fn is_heard(&self) -> bool {
         self.listener.is_some()
     }
 
-    pub fn report(&mut self, report: Report) {
+    pub(super) fn report(&mut self, report: Report) {
         self.last_report = self.control.elapsed();
         if let Some(listener) = &mut self.listener {
             listener(report);

@@ -8,7 +8,7 @@ use super::transpositions::Transpositions;
 use crate::memory;
 
 /// One search, as a game's searcher is given it.
-pub struct Task<'a> {
+pub(super) struct Task<'a> {
     pub control: &'a Control<'a>,
     pub transpositions: &'a Transpositions,
     /// How many of the best moves get an exact value.
@@ -23,7 +23,7 @@ pub struct Task<'a> {
 }
 
 /// One thread of one game's search.
-pub trait Analyst {
+pub(super) trait Analyst {
     type Move: Copy + PartialEq + Sync;
 
     /// The value of a root move: exact if above `floor`, else an upper bound.
@@ -39,13 +39,13 @@ pub trait Analyst {
 }
 
 #[derive(Clone, Copy)]
-pub struct Root<M> {
+pub(super) struct Root<M> {
     pub mv: M,
     pub value: i32,
 }
 
 /// Ranks the moves, best first. Helper threads search the same tree, and help by filling the table.
-pub fn search<A: Analyst>(
+pub(super) fn search<A: Analyst>(
     task: &Task,
     moves: &[A::Move],
     analyst: impl Fn(usize) -> A + Sync,

@@ -54,7 +54,7 @@ pub(super) struct Verdict {
 
 impl Verdict {
     /// A win in `plies`, or a loss if that is negative.
-    pub fn forced(plies: i32, proven: bool, moves: Vec<String>) -> Self {
+    pub(super) fn forced(plies: i32, proven: bool, moves: Vec<String>) -> Self {
         let wdl = if plies > 0 { [1000, 0, 0] } else { [0, 0, 1000] };
         Self { score: Score::Forced(plies), wdl, proven, moves }
     }

@@ -13,7 +13,7 @@ use crate::game::{Game, Move, Play};
 use crate::random::Random;
 use crate::solve::Tables;
 
-pub const FULL_SKILL: u8 = 20;
+pub(crate) const FULL_SKILL: u8 = 20;
 
 /// Searches positions of either game, and remembers what it learns from one search to the next.
 pub struct Searcher {

@@ -10,10 +10,10 @@ const WORDS_A_BUCKET: usize = 8;
 const STAMPS: u64 = 1 << 13;
 
 /// Values lie in `-MAX_VALUE..MAX_VALUE`.
-pub const MAX_VALUE: i32 = 1 << 27;
+pub(super) const MAX_VALUE: i32 = 1 << 27;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bound {
+pub(super) enum Bound {
     Lower,
     Upper,
     Exact,
@@ -22,7 +22,7 @@ pub enum Bound {
 impl Bound {
     /// What a fail-soft search within `alpha..beta` knows of a value that it returned.
     #[inline(always)]
-    pub fn of<T: Ord>(value: T, alpha: T, beta: T) -> Self {
+    pub(super) fn of<T: Ord>(value: T, alpha: T, beta: T) -> Self {
         match value {
             value if value >= beta => Bound::Lower,
             value if value <= alpha => Bound::Upper,
@@ -32,13 +32,13 @@ impl Bound {
 
     /// Whether a value with this bound answers a search within `alpha..beta`.
     #[inline(always)]
-    pub fn settles<T: Ord>(self, value: T, alpha: T, beta: T) -> bool {
+    pub(super) fn settles<T: Ord>(self, value: T, alpha: T, beta: T) -> bool {
         self == Bound::Exact || self == Bound::of(value, alpha, beta)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub(super) struct Entry {
     pub value: i32,
     /// 14 bits, in the game's own code.
     pub mv: u16,
@@ -67,7 +67,7 @@ impl Entry {
 }
 
 #[derive(Default)]
-pub struct Transpositions {
+pub(super) struct Transpositions {
     words: Box<[AtomicU64]>,
     /// The first word that begins a cache line.
     offset: usize,
@@ -80,7 +80,7 @@ pub struct Transpositions {
 
 impl Transpositions {
     /// `None` if the memory cannot be had.
-    pub fn new(mebibytes: usize) -> Option<Self> {
+    pub(super) fn new(mebibytes: usize) -> Option<Self> {
         let buckets = mebibytes.checked_mul(1 << 20)? / (8 * WORDS_A_BUCKET);
         let words: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box((buckets + 1) * WORDS_A_BUCKET).ok()?;
         let offset = words.as_ptr().addr().wrapping_neg() % 64 / 8;
@@ -88,7 +88,7 @@ impl Transpositions {
     }
 
     /// Starts afresh at another size. If the memory cannot be had, the size stays, and it returns `false`.
-    pub fn resize(&mut self, mebibytes: usize) -> bool {
+    pub(super) fn resize(&mut self, mebibytes: usize) -> bool {
         let (held, wanted) = (self.buckets * 8 * WORDS_A_BUCKET, mebibytes.saturating_mul(1 << 20));
         if wanted > held && !(memory::has_room(wanted - held) && memory::fits_container(wanted)) {
             return false;
@@ -101,11 +101,11 @@ impl Transpositions {
         resized
     }
 
-    pub fn forget(&mut self) {
+    pub(super) fn forget(&mut self) {
         self.forgotten = self.stamp;
     }
 
-    pub fn begin_search(&mut self) {
+    pub(super) fn begin_search(&mut self) {
         // Wiping early, when all is forgotten anyway, keeps it from falling in the middle of a game.
         if self.stamp + 1 == STAMPS || (self.forgotten == self.stamp && self.stamp > STAMPS / 2) {
             self.words.iter_mut().map(AtomicU64::get_mut).filter(|word| **word != 0).for_each(|word| *word = 0);
@@ -121,7 +121,7 @@ impl Transpositions {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64) -> Option<Entry> {
+    pub(super) fn probe(&self, key: u64) -> Option<Entry> {
         self.bucket(key).iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
             (check.load(Relaxed) ^ data == key && data % STAMPS > self.forgotten).then(|| Entry::unpack(data))
@@ -129,7 +129,7 @@ impl Transpositions {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: u64, entry: Entry) {
+    pub(super) fn store(&self, key: u64, entry: Entry) {
         let worth_keeping = |[check, data]: &&[AtomicU64; 2]| {
             let data = data.load(Relaxed);
             match data % STAMPS {

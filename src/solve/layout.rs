@@ -27,14 +27,14 @@ const CHOOSE: [[usize; PIECES + 1]; 65] = {
 };
 
 #[derive(Clone, Copy)]
-pub struct Column {
+pub(super) struct Column {
     pub grid: Square,
     pub waiting: u64,
     /// The index of its first position.
     pub first: usize,
 }
 
-pub struct Layout {
+pub(super) struct Layout {
     pub size: u8,
     /// By grid, and then as `rank` orders sets.
     pub columns: Vec<Column>,
@@ -43,7 +43,7 @@ pub struct Layout {
 
 /// The place of a set among all sets of the `free` squares.
 #[inline(always)]
-pub fn rank(set: u64, free: u64) -> usize {
+pub(super) fn rank(set: u64, free: u64) -> usize {
     let squares = free.count_ones() as usize;
     let mut rank = 0;
     for (smaller, square) in ones(set).enumerate() {
@@ -53,7 +53,7 @@ pub fn rank(set: u64, free: u64) -> usize {
 }
 
 /// Every set of one side's pieces, in the order of `rank`.
-pub fn piece_sets(size: u8) -> Vec<u64> {
+pub(super) fn piece_sets(size: u8) -> Vec<u64> {
     let mut sets = vec![0];
     let mut smaller = 0..1;
     for _ in 0..PIECES {
@@ -68,7 +68,7 @@ pub fn piece_sets(size: u8) -> Vec<u64> {
 }
 
 impl Layout {
-    pub fn new(size: u8) -> Self {
+    pub(super) fn new(size: u8) -> Self {
         let (sets, mut columns, mut positions) = (piece_sets(size), Vec::new(), 0);
         for grid in geometry::squares(geometry::centres(size)).filter(|&grid| least_grid(size, grid) == grid) {
             let others: Vec<Symmetry> =
@@ -83,7 +83,7 @@ impl Layout {
     }
 
     /// The position must be of this size, with four pieces a side.
-    pub fn index(&self, position: &Position) -> usize {
+    pub(super) fn index(&self, position: &Position) -> usize {
         let ([moving, waiting], size) = (position.pieces(), self.size);
         let forms = settling(size, position.grid()).map(|symmetry| (symmetry.of_set(size, waiting), symmetry));
         let (waiting, symmetry) = forms.min_by_key(|&(waiting, _)| waiting).unwrap_or((waiting, Symmetry::IDENTITY));
@@ -94,12 +94,12 @@ impl Layout {
     }
 }
 
-pub fn least_grid(size: u8, grid: Square) -> Square {
+pub(super) fn least_grid(size: u8, grid: Square) -> Square {
     Symmetry::all().map(|symmetry| symmetry.of_square(size, grid)).fold(grid, Square::min)
 }
 
 /// The symmetries that take a grid to its least form.
-pub fn settling(size: u8, grid: Square) -> impl Iterator<Item = Symmetry> {
+pub(super) fn settling(size: u8, grid: Square) -> impl Iterator<Item = Symmetry> {
     let least = least_grid(size, grid);
     Symmetry::all().filter(move |symmetry| symmetry.of_square(size, grid) == least)
 }

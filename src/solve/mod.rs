@@ -6,17 +6,17 @@ mod plane;
 #[cfg(feature = "tools")]
 mod repetition;
 #[cfg(feature = "tools")]
-pub mod retrograde;
+pub(crate) mod retrograde;
 #[cfg(feature = "tools")]
 mod solver;
 #[cfg(feature = "tools")]
 mod sweep;
-pub mod table;
+pub(crate) mod table;
 mod tables;
 mod value;
 
-pub use tables::{Tables, default_folder, file_name};
-pub use value::Value;
+pub(crate) use tables::{Tables, default_folder, file_name};
+pub(crate) use value::Value;
 
 /// The board sizes that have tables.
-pub const SIZES: [u8; 2] = [4, 5];
+pub(crate) const SIZES: [u8; 2] = [4, 5];

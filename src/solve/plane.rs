@@ -8,18 +8,18 @@ use rayon::prelude::*;
 
 use crate::bits::ones;
 
-pub const STRIP_WIDTH: usize = 512;
+pub(super) const STRIP_WIDTH: usize = 512;
 
 /// A bit for each column of a strip.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub struct Line([u64; 8]);
+pub(super) struct Line([u64; 8]);
 
 /// The rows of one strip.
-pub type Strip = Vec<Line>;
+pub(super) type Strip = Vec<Line>;
 
 /// Zeros, or an error if there is no memory for them.
-pub fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>> {
+pub(super) fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>> {
     let mut zeros = Vec::new();
     zeros
         .try_reserve_exact(length)
@@ -28,32 +28,32 @@ pub fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>> {
     Ok(zeros)
 }
 
-pub fn empty_like(plane: &[Strip]) -> anyhow::Result<Vec<Strip>> {
+pub(super) fn empty_like(plane: &[Strip]) -> anyhow::Result<Vec<Strip>> {
     plane.iter().map(|strip| zeros(strip.len())).collect()
 }
 
 /// Replaces each line of a plane with `operation` of it and the same line of another.
-pub fn combine(plane: &mut [Strip], other: &[Strip], operation: impl Fn(Line, Line) -> Line + Sync) {
+pub(super) fn combine(plane: &mut [Strip], other: &[Strip], operation: impl Fn(Line, Line) -> Line + Sync) {
     plane.par_iter_mut().zip(other).for_each(|(strip, other)| {
         strip.iter_mut().zip(other).for_each(|(line, &other)| *line = operation(*line, other))
     });
 }
 
 impl Line {
-    pub const EMPTY: Line = Line([0; 8]);
+    pub(super) const EMPTY: Line = Line([0; 8]);
 
-    pub fn of(columns: impl Iterator<Item = bool>) -> Self {
+    pub(super) fn of(columns: impl Iterator<Item = bool>) -> Self {
         let mut line = Line::EMPTY;
         columns.enumerate().for_each(|(at, set)| line.0[at / 64] |= u64::from(set) << (at % 64));
         line
     }
 
-    pub fn count(self) -> u64 {
+    pub(super) fn count(self) -> u64 {
         self.0.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
     #[inline(always)]
-    pub fn for_each_column(self, mut visit: impl FnMut(usize)) {
+    pub(super) fn for_each_column(self, mut visit: impl FnMut(usize)) {
         for (word, bits) in self.0.into_iter().enumerate() {
             for bit in ones(bits) {
                 visit(64 * word + bit);
@@ -105,12 +105,12 @@ impl Not for Line {
 }
 
 /// 512 by 512 bits, to be read by column.
-pub struct Block(pub [Line; STRIP_WIDTH]);
+pub(super) struct Block(pub [Line; STRIP_WIDTH]);
 
 impl Block {
     /// Transposes each 64 by 64 square in place, eight side by side, by swapping ever smaller corners.
     #[inline(always)]
-    pub fn transpose_squares(&mut self) {
+    pub(super) fn transpose_squares(&mut self) {
         #[inline(always)]
         fn swap_corners<const WIDTH: usize>(rows: &mut [Line]) {
             let mask = u64::MAX / ((1 << WIDTH) + 1);
@@ -136,7 +136,7 @@ impl Block {
 
     /// A column of the block as it was before `transpose_squares`.
     #[inline(always)]
-    pub fn column(&self, column: usize) -> Line {
+    pub(super) fn column(&self, column: usize) -> Line {
         let mut line = Line::EMPTY;
         for word in 0..8 {
             line.0[word] = self.0[64 * word + column % 64].0[column / 64 % 8];

@@ -16,7 +16,7 @@ const HORIZON: u8 = 16;
 
 /// Goes on from a solved board, on which the side to move has not won in `unwon`, and cannot win at once in `safe`.
 /// `progress` is called after each ply.
-pub fn mark(
+pub(super) fn mark(
     solver: &mut Solver,
     mut unwon: Vec<Strip>,
     safe: Vec<Strip>,

@@ -15,7 +15,7 @@ use crate::game::two::{Rules, geometry};
 
 /// The positions that show no line, counted once for each place in the table.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub struct Counts {
+pub(crate) struct Counts {
     pub positions: u64,
     pub wins: u64,
     pub draws: u64,
@@ -24,7 +24,7 @@ pub struct Counts {
     pub longest_loss: u8,
 }
 
-pub enum Stage {
+pub(crate) enum Stage {
     /// With the plies done, and the counts so far.
     Board(u8, Counts),
     Repetition,
@@ -61,7 +61,7 @@ fn back_up(solver: &mut Solver, value: Value, target: &[Strip], settled: &mut [S
 }
 
 /// Returns a byte for each place in the layout. `progress` is called after each ply.
-pub fn solve(
+pub(crate) fn solve(
     size: u8,
     rules: Rules,
     mut progress: impl FnMut(Stage) -> anyhow::Result<()>,

@@ -10,7 +10,7 @@ use crate::cpu::accelerated;
 use crate::game::two::geometry;
 
 /// What a sweep found in one row of one strip.
-pub struct Row {
+pub(super) struct Row {
     place: (usize, usize),
     pub open: Line,
     /// The positions that reach the targets by moving a piece, and by moving the grid.
@@ -21,12 +21,12 @@ pub struct Row {
 impl Row {
     /// The same row of another plane.
     #[inline(always)]
-    pub fn of(&self, plane: &[Strip]) -> Line {
+    pub(super) fn of(&self, plane: &[Strip]) -> Line {
         plane[self.place.0][self.place.1]
     }
 }
 
-pub struct Solver<'a> {
+pub(super) struct Solver<'a> {
     sweeper: Sweeper<'a>,
     /// The table, cut into each band's part.
     parts: Vec<&'a mut [u8]>,
@@ -35,7 +35,7 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(sweeper: Sweeper<'a>, mut table: &'a mut [u8], open: Vec<Strip>) -> Self {
+    pub(super) fn new(sweeper: Sweeper<'a>, mut table: &'a mut [u8], open: Vec<Strip>) -> Self {
         let mut parts = Vec::new();
         for band in sweeper.bands.iter().rev() {
             let (before, part) = table.split_at_mut(band.columns[0].first);
@@ -45,14 +45,14 @@ impl<'a> Solver<'a> {
         Self { sweeper, parts, open }
     }
 
-    pub fn copy_of_open(&self) -> anyhow::Result<Vec<Strip>> {
+    pub(super) fn copy_of_open(&self) -> anyhow::Result<Vec<Strip>> {
         let mut copy = empty_like(&self.open)?;
         combine(&mut copy, &self.open, |_, open| open);
         Ok(copy)
     }
 
     /// Sweeps for moves into `targets`, and leaves in `found` what `chosen` picks from each row.
-    pub fn find(
+    pub(super) fn find(
         &self,
         targets: Targets,
         found: &mut [Strip],
@@ -79,14 +79,14 @@ impl<'a> Solver<'a> {
     }
 
     /// As `write`, and for good.
-    pub fn settle(&mut self, value: Value, positions: &[Strip]) -> u64 {
+    pub(super) fn settle(&mut self, value: Value, positions: &[Strip]) -> u64 {
         let count = self.write(value, positions);
         combine(&mut self.open, positions, |open, settled| open & !settled);
         count
     }
 
     /// Gives `value` to those of the positions that are open, and counts them.
-    pub fn write(&mut self, value: Value, positions: &[Strip]) -> u64 {
+    pub(super) fn write(&mut self, value: Value, positions: &[Strip]) -> u64 {
         let (sets, board) = (&self.sweeper.sets, geometry::board(self.sweeper.size));
         let strips = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
         let counts = strips.map(|(band, part, open, positions)| {

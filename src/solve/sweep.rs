@@ -11,14 +11,14 @@ use crate::game::two::geometry::{self, Symmetry};
 use crate::game::two::{Position, Rules, Square, USUAL_PIECES};
 
 /// Up to 512 columns with one grid.
-pub struct Band<'a> {
+pub(super) struct Band<'a> {
     pub grid: Square,
     pub columns: &'a [Column],
     /// The row that has each column's set.
     rows: Vec<u16>,
 }
 
-pub struct Sweeper<'a> {
+pub(super) struct Sweeper<'a> {
     pub size: u8,
     pub rules: Rules,
     /// The mover's set in each row.
@@ -33,13 +33,13 @@ pub struct Sweeper<'a> {
 /// The positions that moves of a piece are to reach, and those that moves of the grid are.
 /// Both must be empty wherever two pieces would share a square.
 #[derive(Clone, Copy)]
-pub struct Targets<'a> {
+pub(super) struct Targets<'a> {
     pub of_pieces: &'a [Strip],
     pub of_grid: &'a [Strip],
 }
 
 /// One thread's working rows.
-pub struct Scratch {
+pub(super) struct Scratch {
     /// The answers: the positions with such a move of a piece, and with such a move of the grid.
     pub by_piece: Strip,
     pub by_grid: Strip,
@@ -51,7 +51,7 @@ pub struct Scratch {
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(layout: &'a Layout, rules: Rules) -> Self {
+    pub(super) fn new(layout: &'a Layout, rules: Rules) -> Self {
         let (size, sets) = (layout.size, piece_sets(layout.size));
         let row = |set: u64| rank(set, geometry::board(size)) as u16;
         let strips = layout.columns.chunk_by(|a, b| a.grid == b.grid).flat_map(|columns| columns.chunks(STRIP_WIDTH));
@@ -74,7 +74,7 @@ impl<'a> Sweeper<'a> {
         }
     }
 
-    pub fn scratch(&self) -> anyhow::Result<Scratch> {
+    pub(super) fn scratch(&self) -> anyhow::Result<Scratch> {
         let rows = self.sets.len();
         let liftable = self.sets.partition_point(|set| set.count_ones() < USUAL_PIECES.into());
         let block = Box::new(Block([Line::EMPTY; STRIP_WIDTH]));
@@ -114,7 +114,7 @@ impl<'a> Sweeper<'a> {
 
     /// Fills `scratch.by_piece` and `scratch.by_grid`.
     #[inline(always)]
-    pub fn sweep(&self, band: &Band, targets: Targets, scratch: &mut Scratch) {
+    pub(super) fn sweep(&self, band: &Band, targets: Targets, scratch: &mut Scratch) {
         let Scratch { by_piece: found, by_grid, same_grid, drops, block } = scratch;
         for strip in [&mut *found, &mut *same_grid, &mut *by_grid] {
             strip.fill(Line::EMPTY);

@@ -20,18 +20,18 @@ const BLOCK: usize = 1024;
 const PAYLOAD: usize = BLOCK - 4;
 
 /// Why a file cannot be trusted.
-pub type Damage = String;
+pub(crate) type Damage = String;
 
 /// What a table is of. Its text is in the header, and in every checksum.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Subject {
+pub(crate) struct Subject {
     pub rule_set: RuleSet,
     pub size: u8,
 }
 
 impl Subject {
     /// What a table with this position would be of, if there can be one.
-    pub fn of(rule_set: RuleSet, position: &Position) -> Option<Self> {
+    pub(crate) fn of(rule_set: RuleSet, position: &Position) -> Option<Self> {
         let owned = |side: usize| position.pieces()[side].count_ones() + u32::from(position.reserves()[side]);
         let is_usual = (0..2).all(|side| owned(side) == u32::from(USUAL_PIECES)) && SIZES.contains(&position.size());
         is_usual.then_some(Self { rule_set, size: position.size() })
@@ -49,7 +49,7 @@ impl Subject {
         [MAGIC, &FORMAT.to_le_bytes(), self.name().as_bytes()].concat()
     }
 
-    pub fn write(self, values: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write(self, values: &[u8], out: &mut dyn Write) -> io::Result<()> {
         let seal = self.seal();
         for (number, payload) in [&self.header()[..]].into_iter().chain(values.chunks(PAYLOAD)).enumerate() {
             out.write_all(&seal.block(number, payload))?;
@@ -57,7 +57,7 @@ impl Subject {
         Ok(())
     }
 
-    pub fn check_header(self, file: &[u8]) -> Result<(), Damage> {
+    pub(crate) fn check_header(self, file: &[u8]) -> Result<(), Damage> {
         let format =
             file.strip_prefix(MAGIC).and_then(|rest| rest.first_chunk()).map(|&bytes| u32::from_le_bytes(bytes));
         match format {
@@ -101,7 +101,7 @@ impl Seal {
     }
 }
 
-pub struct Table {
+pub(crate) struct Table {
     file: File,
     map: Mmap,
     layout: Layout,
@@ -120,7 +120,7 @@ fn length_of(file: &File) -> Result<usize, Damage> {
 }
 
 impl Table {
-    pub fn open(file: File, subject: Subject) -> Result<Self, Damage> {
+    pub(crate) fn open(file: File, subject: Subject) -> Result<Self, Damage> {
         subject.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
         // SAFETY: a block is copied out and checked before it is believed, and `solve` replaces a file without
         // touching the old one. Reading past the end of a file that has been cut would fault, so `value` looks first.
@@ -133,17 +133,17 @@ impl Table {
         Ok(Self { map, file, layout, seal: subject.seal() })
     }
 
-    pub fn blocks(&self) -> usize {
+    pub(crate) fn blocks(&self) -> usize {
         self.map.len() / BLOCK
     }
 
-    pub fn check(&self, blocks: Range<usize>) -> Result<(), Damage> {
+    pub(crate) fn check(&self, blocks: Range<usize>) -> Result<(), Damage> {
         let bytes = read(&self.file, blocks.start * BLOCK..blocks.end * BLOCK)?;
         blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.seal.check(number, block))
     }
 
     /// The position must be of the table's subject.
-    pub fn value(&self, position: &Position) -> Result<Value, Damage> {
+    pub(crate) fn value(&self, position: &Position) -> Result<Value, Damage> {
         if let Some(winner) = position.line_outcome().map(Outcome::winner) {
             return Ok(
                 winner.map_or(Value::Draw, |side| if side == position.turn() { Value::Win(0) } else { Value::Loss(0) })

@@ -13,11 +13,11 @@ use crate::text::excerpt;
 const BLOCKS_AT_A_TIME: usize = 120;
 
 /// Where tables are kept unless the user says otherwise.
-pub fn default_folder() -> Option<PathBuf> {
+pub(crate) fn default_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("tictac"))
 }
 
-pub fn file_name(Subject { rule_set, size }: Subject) -> String {
+pub(crate) fn file_name(Subject { rule_set, size }: Subject) -> String {
     format!("{rule_set}-{size}x{size}.table")
 }
 
@@ -31,14 +31,14 @@ struct Known {
 }
 
 #[derive(Default)]
-pub struct Tables {
+pub(crate) struct Tables {
     folder: Option<PathBuf>,
     known: Vec<Known>,
 }
 
 impl Tables {
     /// Opens nothing yet.
-    pub fn new(folder: Option<PathBuf>) -> Self {
+    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
         Self { folder, known: Vec::new() }
     }
 
@@ -46,7 +46,7 @@ impl Tables {
     ///
     /// Until the whole file has been checked, each call checks on while `has_time` holds. Damage is
     /// returned as a message, once; after that the file is passed over until it changes.
-    pub fn consult<T>(
+    pub(crate) fn consult<T>(
         &mut self,
         subject: Subject,
         has_time: impl Fn() -> bool,

@@ -7,7 +7,7 @@ const BY_REPETITION: u8 = 128;
 
 /// For the side to move, with the plies to the end under best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
+pub(crate) enum Value {
     Win(u8),
     Draw,
     Loss(u8),
@@ -19,7 +19,7 @@ pub enum Value {
 
 impl Value {
     /// As a table stores it.
-    pub fn to_byte(self) -> u8 {
+    pub(crate) fn to_byte(self) -> u8 {
         match self {
             Value::Draw => 0,
             Value::Loss(plies) => 2 * plies + 1,
@@ -29,7 +29,7 @@ impl Value {
         }
     }
 
-    pub fn from_byte(byte: u8) -> Self {
+    pub(crate) fn from_byte(byte: u8) -> Self {
         match (byte.checked_sub(BY_REPETITION), byte % 2) {
             _ if byte == 0 => Value::Draw,
             (None, 1) => Value::Loss(byte / 2),
@@ -40,12 +40,12 @@ impl Value {
     }
 
     /// The value with repetition left aside.
-    pub fn on_the_board(self) -> Self {
+    pub(crate) fn on_the_board(self) -> Self {
         if matches!(self, Value::Win(_) | Value::Loss(_)) { self } else { Value::Draw }
     }
 
     /// The value of the move that leads to a position with this one.
-    pub fn backed_up(self) -> Self {
+    pub(crate) fn backed_up(self) -> Self {
         match self {
             Value::Win(plies) => Value::Loss(plies + 1),
             Value::Draw => Value::Draw,
@@ -57,7 +57,7 @@ impl Value {
 
     /// Larger is better: fast wins first, and fast losses last. A mere chance to win by repetition adds nothing
     /// to a draw.
-    pub fn merit(self) -> i32 {
+    pub(crate) fn merit(self) -> i32 {
         match self {
             Value::Win(plies) => 1000 - i32::from(plies),
             Value::Draw | Value::MayWin(_) => 0,

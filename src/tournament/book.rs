@@ -7,10 +7,10 @@ use crate::game::{Game, RuleSet, Setup};
 use crate::random::{Random, mix};
 
 /// After so many starts, earlier ones may come again, which bounds the memory of an endless run.
-pub const MOST_DISTINCT: u32 = 10_000_000;
+pub(crate) const MOST_DISTINCT: u32 = 10_000_000;
 
 /// Yields FENs without end; Trek's carry their seeds.
-pub struct BookMaker {
+pub(crate) struct BookMaker {
     rule_set: RuleSet,
     random: Random,
     seen: HashSet<u64>,
@@ -35,7 +35,7 @@ fn is_open(position: &two::Position) -> bool {
 }
 
 impl BookMaker {
-    pub fn new(rule_set: RuleSet, seed: u64) -> Self {
+    pub(crate) fn new(rule_set: RuleSet, seed: u64) -> Self {
         Self { rule_set, random: Random::new(mix(seed)), seen: HashSet::new() }
     }
 
@@ -64,7 +64,7 @@ impl BookMaker {
         }
     }
 
-    pub fn next_start(&mut self) -> String {
+    pub(crate) fn next_start(&mut self) -> String {
         // SplitMix64 never repeats a word, so neither do the deals.
         let seed = self.random.word();
         let game = Game::start(Setup::new(self.rule_set).with_seed(seed));

@@ -6,18 +6,18 @@ use super::entrant::Entrant;
 use crate::game::{Game, Side};
 use crate::protocol::{Go, Limit};
 
-pub struct Clocks<'a> {
+pub(super) struct Clocks<'a> {
     players: [&'a Entrant; 2],
     left: [Option<Duration>; 2],
 }
 
 /// Stored settings may have been edited, so no number of seconds is trusted to be a time.
-pub fn duration(seconds: f64) -> Duration {
+pub(super) fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.clamp(0.0, 1e10)).unwrap_or_default()
 }
 
 impl<'a> Clocks<'a> {
-    pub fn new(players: [&'a Entrant; 2]) -> Self {
+    pub(super) fn new(players: [&'a Entrant; 2]) -> Self {
         Self { players, left: players.map(|player| player.tc.map(|tc| duration(tc.base))) }
     }
 
@@ -25,13 +25,13 @@ impl<'a> Clocks<'a> {
         duration(self.players[side].tc.map_or(0.0, |tc| tc.increment))
     }
 
-    pub fn spend(&mut self, side: Side, taken: Duration) {
+    pub(super) fn spend(&mut self, side: Side, taken: Duration) {
         let side = side.index();
         self.left[side] = self.left[side].map(|left| left.saturating_sub(taken) + self.increment(side));
     }
 
     /// The `go` for the side to move, and how long its answer may take: `timeout` if no clock says.
-    pub fn request(&self, game: &Game, timeout: Duration) -> (Go, Duration) {
+    pub(super) fn request(&self, game: &Game, timeout: Duration) -> (Go, Duration) {
         let mover = game.turn().index();
         let (player, milliseconds) = (self.players[mover], |time: Duration| time.as_millis() as i64);
         // An opponent without a clock is shown with the mover's, since engines expect both.

@@ -18,7 +18,7 @@ use crate::text::{self, quote};
 const LARGEST_CONFIG_MIB: u64 = 1;
 
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub(crate) struct Request {
     pub game: Option<RuleSet>,
     pub engines: Vec<Entrant>,
     pub each: Entrant,
@@ -90,7 +90,7 @@ fn convert<T, U>(value: Option<Spanned<T>>, parse: impl Fn(&T) -> Result<U, Stri
 }
 
 impl Request {
-    pub fn read(path: &Path) -> anyhow::Result<Self> {
+    pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
         let text = lines_with_ends(&TextFile::read(path, LARGEST_CONFIG_MIB)?.text)
             .map(|line| line.trim_end_matches(text::is_space).to_owned() + "\n")
             .collect::<String>();
@@ -102,7 +102,7 @@ impl Request {
         })
     }
 
-    pub fn parse(text: &str) -> Result<Self, Located> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Located> {
         let file: File = toml::from_str(text).map_err(|error| {
             (
                 error.span().unwrap_or(0..0).start,
@@ -130,7 +130,7 @@ impl Request {
     }
 
     /// Takes from `file` what it does not say itself. Its engines come after the file's.
-    pub fn or(self, file: Request) -> Self {
+    pub(crate) fn or(self, file: Request) -> Self {
         Self {
             game: self.game.or(file.game),
             engines: [file.engines, self.engines].concat(),

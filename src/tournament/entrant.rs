@@ -16,7 +16,7 @@ const DEFAULT_CLOCK: TimeControl = TimeControl { base: 1.0, increment: 0.01 };
 
 /// In seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TimeControl {
+pub(crate) struct TimeControl {
     pub base: f64,
     pub increment: f64,
 }
@@ -24,7 +24,7 @@ pub struct TimeControl {
 /// The keys are those of the command line, and of `match.json`. An empty name is one not yet given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Entrant {
+pub(crate) struct Entrant {
     pub name: String,
     pub cmd: Option<PathBuf>,
     pub args: Vec<String>,
@@ -50,7 +50,7 @@ fn time_control(value: &str) -> Option<TimeControl> {
 }
 
 impl Entrant {
-    pub fn from_words(words: &[String]) -> Result<Self, String> {
+    pub(crate) fn from_words(words: &[String]) -> Result<Self, String> {
         let mut entrant = Self::default();
         for word in words {
             text::split_setting(word).and_then(|(key, value)| entrant.set(key, value))?;
@@ -58,7 +58,7 @@ impl Entrant {
         Ok(entrant)
     }
 
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let bad = |what: &str| format!("{key} must be {what}, not {}", quote(value));
         let one_line = !(key.to_owned() + value).contains(char::is_control);
         let count =
@@ -95,7 +95,7 @@ impl Entrant {
     }
 
     /// Takes from `each` what it does not say itself. A `tc` and an `st` stand in for each other.
-    pub fn or(mut self, each: &Entrant) -> Self {
+    pub(crate) fn or(mut self, each: &Entrant) -> Self {
         if self.tc.is_none() && self.st.is_none() {
             (self.tc, self.st) = (each.tc, each.st);
         }
@@ -114,7 +114,7 @@ impl Entrant {
     }
 
     /// Writes the defaults in, so that a stored run does not depend on them.
-    pub fn with_defaults(self) -> Self {
+    pub(crate) fn with_defaults(self) -> Self {
         let tc = if self.has_limit() { self.tc } else { Some(DEFAULT_CLOCK) };
         Self {
             tc,
@@ -124,28 +124,28 @@ impl Entrant {
         }
     }
 
-    pub fn margin(&self) -> Duration {
+    pub(crate) fn margin(&self) -> Duration {
         Duration::from_millis(self.timemargin.unwrap_or(DEFAULT_MARGIN_MS))
     }
 
-    pub fn lists_moves(&self) -> bool {
+    pub(crate) fn lists_moves(&self) -> bool {
         self.legalmoves == Some(true)
     }
 
     /// Arguments that look like the engine's own code, which its interpreter runs.
-    pub fn scripts(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = PathBuf> {
         const CODE: [&str; 10] = ["py", "js", "mjs", "ts", "jar", "rb", "pl", "sh", "lua", "php"];
         let paths = self.args.iter().map(|arg| self.dir.clone().unwrap_or_default().join(arg));
         paths.filter(|path| path.extension().is_some_and(|end| CODE.iter().any(|code| end == *code)) && path.is_file())
     }
 
-    pub fn launch(&self) -> anyhow::Result<Launch> {
+    pub(crate) fn launch(&self) -> anyhow::Result<Launch> {
         Launch::new(self.cmd.as_deref(), self.args.clone(), self.dir.clone())
     }
 }
 
 /// Names the nameless after their files, and requires all names to differ.
-pub fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
+pub(crate) fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
     let mut taken = HashSet::new();
     let named = |entrant: &&mut Entrant| !entrant.name.is_empty();
     if let Some(twin) = entrants.iter_mut().filter(named).find(|entrant| !taken.insert(entrant.name.clone())) {

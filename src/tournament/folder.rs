@@ -12,18 +12,18 @@ use crate::files::{self, TextFile};
 
 const LARGEST_SETTINGS_MIB: u64 = 16;
 
-pub struct Folder(PathBuf);
+pub(crate) struct Folder(PathBuf);
 
 impl Folder {
-    pub fn new(path: &Path) -> Self {
+    pub(crate) fn new(path: &Path) -> Self {
         Self(path.to_owned())
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.0
     }
 
-    pub fn journal(&self) -> PathBuf {
+    pub(crate) fn journal(&self) -> PathBuf {
         self.0.join("games.jsonl")
     }
 
@@ -32,7 +32,7 @@ impl Folder {
     }
 
     /// Makes the folder, and holds it until the result is dropped or the process dies.
-    pub fn lock(&self) -> anyhow::Result<File> {
+    pub(crate) fn lock(&self) -> anyhow::Result<File> {
         let context = || format!("cannot use {} as a run's folder", self.0.display());
         let file =
             fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join(".lock"))).with_context(context)?;
@@ -47,11 +47,11 @@ impl Folder {
         Ok(file)
     }
 
-    pub fn has_run(&self) -> bool {
+    pub(crate) fn has_run(&self) -> bool {
         self.settings_file().exists() || self.journal().exists()
     }
 
-    pub fn settings(&self) -> anyhow::Result<Settings> {
+    pub(crate) fn settings(&self) -> anyhow::Result<Settings> {
         let path = self.settings_file();
         if !path.exists() {
             bail!("{} is not a run's folder: it has no match.json", self.0.display());
@@ -60,16 +60,16 @@ impl Folder {
             .with_context(|| path.display().to_string())
     }
 
-    pub fn store(&self, settings: &Settings) -> anyhow::Result<()> {
+    pub(crate) fn store(&self, settings: &Settings) -> anyhow::Result<()> {
         files::write_bytes(&self.settings_file(), (serde_json::to_string_pretty(settings)? + "\n").as_bytes())
     }
 
-    pub fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+    pub(crate) fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
         journal::read(&self.journal(), visit)
     }
 
     /// As `games`, and tells the user of a torn last line.
-    pub fn load(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+    pub(crate) fn load(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
         let end = self.games(visit)?;
         if let Some(line) = end.torn_line {
             let journal = self.journal();
@@ -82,7 +82,7 @@ impl Folder {
     }
 
     /// Keeps what led to a forfeit, and returns the file's name within the folder.
-    pub fn keep_forfeit(&self, id: u64, text: &str) -> anyhow::Result<String> {
+    pub(crate) fn keep_forfeit(&self, id: u64, text: &str) -> anyhow::Result<String> {
         let name = format!("forfeits/{id}.log");
         let written = fs::create_dir_all(self.0.join("forfeits")).and_then(|()| fs::write(self.0.join(&name), text));
         written.with_context(|| format!("cannot write {}", self.0.join(&name).display())).map(|()| name)

@@ -16,7 +16,7 @@ const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 /// Where the sound part of a journal ends.
 #[derive(Clone, Copy, Default)]
-pub struct End {
+pub(crate) struct End {
     length: u64,
     lacks_newline: bool,
     /// The number of a last line that was cut short.
@@ -24,7 +24,7 @@ pub struct End {
 }
 
 /// Visits each game. A missing file has none.
-pub fn read(path: &Path, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+pub(crate) fn read(path: &Path, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
     match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(End::default()),
         file => {
@@ -34,7 +34,7 @@ pub fn read(path: &Path, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) ->
     }
 }
 
-pub fn read_from(
+pub(crate) fn read_from(
     mut input: impl BufRead,
     name: &str,
     mut visit: impl FnMut(GameRecord) -> anyhow::Result<()>,
@@ -72,7 +72,7 @@ pub fn read_from(
     Ok(end)
 }
 
-pub struct Writer {
+pub(crate) struct Writer {
     path: PathBuf,
     file: File,
     last_sync: Instant,
@@ -82,7 +82,7 @@ pub struct Writer {
 
 impl Writer {
     /// Cuts off what is torn, and goes on from there.
-    pub fn open(path: PathBuf, end: End) -> anyhow::Result<Self> {
+    pub(crate) fn open(path: PathBuf, end: End) -> anyhow::Result<Self> {
         let open = || {
             if end.torn_line.is_some() {
                 File::options().write(true).open(&path)?.set_len(end.length)?;
@@ -94,7 +94,7 @@ impl Writer {
         Ok(Self { path, file, last_sync: Instant::now(), broken: false })
     }
 
-    pub fn append(&mut self, line: &[u8]) -> anyhow::Result<()> {
+    pub(crate) fn append(&mut self, line: &[u8]) -> anyhow::Result<()> {
         let written =
             if self.broken { Err(io::Error::other("an earlier write failed")) } else { self.file.write_all(line) };
         self.broken = written.is_err();
@@ -102,7 +102,7 @@ impl Writer {
         if self.last_sync.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
     }
 
-    pub fn sync(&mut self) -> anyhow::Result<()> {
+    pub(crate) fn sync(&mut self) -> anyhow::Result<()> {
         self.last_sync = Instant::now();
         self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
     }

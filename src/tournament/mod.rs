@@ -1,20 +1,20 @@
 //! `tictac match`, `report`, `book` and `replay`.
 
-pub mod book;
+pub(crate) mod book;
 mod clocks;
-pub mod config;
-pub mod entrant;
-pub mod folder;
-pub mod journal;
+pub(crate) mod config;
+pub(crate) mod entrant;
+pub(crate) mod folder;
+pub(crate) mod journal;
 mod plan;
 mod pool;
 mod record;
 mod referee;
-pub mod replay;
-pub mod report;
-pub mod runner;
+pub(crate) mod replay;
+pub(crate) mod report;
+pub(crate) mod runner;
 mod schedule;
-pub mod settings;
-pub mod starts;
-pub mod statistics;
+pub(crate) mod settings;
+pub(crate) mod starts;
+pub(crate) mod statistics;
 mod tally;

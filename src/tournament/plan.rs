@@ -19,7 +19,7 @@ use crate::text::quote;
 const DEFAULT_PAIRS: u64 = 100;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 
-pub struct Plan {
+pub(super) struct Plan {
     pub settings: Settings,
     pub launches: Vec<Launch>,
     pub book: Option<Book>,
@@ -52,7 +52,7 @@ fn locate(engine: &mut Entrant, known: &mut HashMap<PathBuf, String>) -> anyhow:
 }
 
 impl Plan {
-    pub fn new(request: Request) -> anyhow::Result<Self> {
+    pub(super) fn new(request: Request) -> anyhow::Result<Self> {
         ensure!(
             request.shard.is_none() || request.seed.is_some(),
             "--shard needs --seed, so that all shards draw the same starts"

@@ -15,14 +15,14 @@ use crate::text::quote;
 /// With more engines waiting than this and the games' own, the longest idle are ended, to spare open files.
 const MOST_IDLE: usize = 64;
 
-pub struct Pool<'a> {
+pub(super) struct Pool<'a> {
     settings: &'a Settings,
     launches: Vec<Launch>,
     idle: Mutex<VecDeque<(usize, Engine)>>,
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(settings: &'a Settings, launches: Vec<Launch>) -> Self {
+    pub(super) fn new(settings: &'a Settings, launches: Vec<Launch>) -> Self {
         Self { settings, launches, idle: Mutex::default() }
     }
 
@@ -46,7 +46,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Starts an engine for the first time, and fails if it cannot take part.
-    pub fn admit(&self, entrant: usize) -> anyhow::Result<()> {
+    pub(super) fn admit(&self, entrant: usize) -> anyhow::Result<()> {
         let (name, game) = (quote(&self.settings.engines[entrant].name), self.settings.game);
         let mut engine = Engine::start(&self.launches[entrant]).with_context(|| format!("engine {name}"))?;
         let failed = |engine: &mut Engine, awaited, failure| {
@@ -73,7 +73,7 @@ impl<'a> Pool<'a> {
     }
 
     /// An engine for a new game, and whether it got ready. An error is the host's, not the engine's.
-    pub fn take(&self, entrant: usize) -> anyhow::Result<(Engine, Result<(), Failure>)> {
+    pub(super) fn take(&self, entrant: usize) -> anyhow::Result<(Engine, Result<(), Failure>)> {
         let mut idle = self.idle();
         let waiting = idle.iter().rposition(|&(other, _)| other == entrant).and_then(|at| idle.remove(at));
         drop(idle);
@@ -91,7 +91,7 @@ impl<'a> Pool<'a> {
         Ok((engine, ready))
     }
 
-    pub fn give_back(&self, entrant: usize, mut engine: Engine) {
+    pub(super) fn give_back(&self, entrant: usize, mut engine: Engine) {
         engine.forget_conversation();
         let mut idle = self.idle();
         idle.push_back((entrant, engine));

@@ -9,35 +9,35 @@ use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum GameResult {
+pub(crate) enum GameResult {
     P1Win,
     P2Win,
     Draw,
 }
 
 impl GameResult {
-    pub fn won_by(winner: Option<Side>) -> Self {
+    pub(crate) fn won_by(winner: Option<Side>) -> Self {
         winner.map_or(Self::Draw, |side| if side == Side::X { Self::P1Win } else { Self::P2Win })
     }
 
-    pub fn half_points_of_x(self) -> u8 {
+    pub(crate) fn half_points_of_x(self) -> u8 {
         [2, 0, 1][self as usize]
     }
 
-    pub fn as_pgn(self) -> &'static str {
+    pub(crate) fn as_pgn(self) -> &'static str {
         ["1-0", "0-1", "1/2-1/2"][self as usize]
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Score {
+pub(crate) enum Score {
     Cp(i64),
     Mate(i64),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Forfeit {
+pub(crate) struct Forfeit {
     pub engine: String,
     pub cause: String,
     /// The file with the conversation, from the run's folder.
@@ -45,7 +45,7 @@ pub struct Forfeit {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GameRecord {
+pub(crate) struct GameRecord {
     pub id: u64,
     pub pair: u64,
     #[serde(with = "by_name")]
@@ -68,12 +68,12 @@ pub struct GameRecord {
 
 impl GameRecord {
     /// Each ply's words: the move, and the draw after it.
-    pub fn plies(&self) -> impl Iterator<Item = &[String]> {
+    pub(crate) fn plies(&self) -> impl Iterator<Item = &[String]> {
         self.moves.chunk_by(|_, next| next.starts_with('+'))
     }
 
     /// What the engine said of a ply, as in `+0.25/7 0.031s`.
-    pub fn remark(&self, ply: usize) -> String {
+    pub(crate) fn remark(&self, ply: usize) -> String {
         let Some(milliseconds) = self.times.get(ply).copied().flatten() else { return "book".into() };
         let score = self.scores.get(ply).copied().flatten().map(|score| match score {
             Score::Cp(value) => format!("{:+.2}", value as f64 / 100.0),
@@ -83,17 +83,17 @@ impl GameRecord {
         format!("{}{:.3}s", score.map(|score| format!("{score}/{depth} ")).unwrap_or_default(), milliseconds / 1000.0)
     }
 
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         excerpt(&format!("Game {}: {} (X) against {} (O)", self.id, self.x, self.o), 1000)
     }
 
-    pub fn ending(&self) -> String {
+    pub(crate) fn ending(&self) -> String {
         let forfeit = self.forfeit.as_ref().map(|forfeit| format!(": {} {}", forfeit.engine, forfeit.cause));
         excerpt(&format!("Result: {}, {}{}", self.result.as_pgn(), self.reason, forfeit.unwrap_or_default()), 1000)
     }
 
     /// Plays the game again, and visits it at the start and after each ply.
-    pub fn walk(&self, mut visit: impl FnMut(&Game, Option<&str>) -> std::fmt::Result) -> anyhow::Result<Game> {
+    pub(crate) fn walk(&self, mut visit: impl FnMut(&Game, Option<&str>) -> std::fmt::Result) -> anyhow::Result<Game> {
         let mut game = Game::from_fen(Setup::new(self.game).with_move_limit(self.move_limit), &self.fen)?;
         visit(&game, None)?;
         for words in self.plies().map(|words| words.join(" ")) {

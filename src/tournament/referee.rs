@@ -33,7 +33,7 @@ struct Referee<'a> {
 }
 
 /// `None` if the game was interrupted. A forfeit comes with the offender's conversation.
-pub fn play(
+pub(super) fn play(
     settings: &Settings,
     pool: &Pool,
     fixture: Fixture,

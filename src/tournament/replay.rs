@@ -16,13 +16,13 @@ use crate::text::{self, excerpt};
 /// Each question repeats the game so far, so a very long game is asked about only at its end.
 const LAST_PLIES_ASKED: usize = 200;
 
-pub struct Replay {
+pub(crate) struct Replay {
     pub record: GameRecord,
     settings: Settings,
 }
 
 impl Replay {
-    pub fn find(folder: &Folder, id: u64) -> anyhow::Result<Self> {
+    pub(crate) fn find(folder: &Folder, id: u64) -> anyhow::Result<Self> {
         let (settings, mut found) = (folder.settings()?, None);
         folder.load(|game| {
             found = found.take().or((game.id == id).then_some(game));
@@ -33,7 +33,7 @@ impl Replay {
         Ok(Self { record, settings })
     }
 
-    pub fn as_text(&self) -> anyhow::Result<String> {
+    pub(crate) fn as_text(&self) -> anyhow::Result<String> {
         let mut text = self.record.title();
         self.record.walk(|game, words| {
             if let (Some(words), Some(ply)) = (words, game.plies().checked_sub(1)) {
@@ -51,7 +51,7 @@ impl Replay {
     }
 
     /// Where the loser forfeited or knows no rules, the script asks it for moves; otherwise it pins the rules.
-    pub fn as_script(&self) -> anyhow::Result<String> {
+    pub(crate) fn as_script(&self) -> anyhow::Result<String> {
         let record = &self.record;
         let entrant = |name: &String| self.settings.engines.iter().find(|engine| engine.name == *name);
         let (x, o) = entrant(&record.x).zip(entrant(&record.o)).context("match.json lacks the game's engines")?;

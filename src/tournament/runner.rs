@@ -45,7 +45,7 @@ struct Run<'a> {
     bar: ProgressBar,
 }
 
-pub fn run(request: Request) -> anyhow::Result<Summary> {
+pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let (folder, asked_seed) = (request.out.as_deref().map(Folder::new), request.seed);
     let Plan { mut settings, launches, book } = Plan::new(request)?;
     let _lock = folder.as_ref().map(Folder::lock).transpose()?;

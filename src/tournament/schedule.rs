@@ -5,12 +5,12 @@
 use super::settings::Settings;
 
 #[derive(Clone, Debug)]
-pub struct Schedule {
+pub(crate) struct Schedule {
     pub pairings: Vec<[usize; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fixture {
+pub(crate) struct Fixture {
     /// From 1.
     pub id: u64,
     /// From 0, like `round`.
@@ -23,17 +23,17 @@ pub struct Fixture {
 }
 
 impl Schedule {
-    pub fn new(settings: &Settings) -> Self {
+    pub(crate) fn new(settings: &Settings) -> Self {
         let engines = settings.engines.len();
         let firsts = 0..if settings.gauntlet { 1 } else { engines };
         Self { pairings: firsts.flat_map(|first| (first + 1..engines).map(move |second| [first, second])).collect() }
     }
 
-    pub fn pairing_of(&self, pair: u64) -> usize {
+    pub(crate) fn pairing_of(&self, pair: u64) -> usize {
         (pair % self.pairings.len() as u64) as usize
     }
 
-    pub fn fixture(&self, pair: u64, swapped: bool) -> Fixture {
+    pub(crate) fn fixture(&self, pair: u64, swapped: bool) -> Fixture {
         let [first, second] = self.pairings[self.pairing_of(pair)];
         let players = if swapped { [second, first] } else { [first, second] };
         Fixture {
@@ -45,12 +45,12 @@ impl Schedule {
         }
     }
 
-    pub fn fixture_of(&self, id: u64) -> Option<Fixture> {
+    pub(crate) fn fixture_of(&self, id: u64) -> Option<Fixture> {
         id.checked_sub(1).map(|index| self.fixture(index / 2, index % 2 == 1))
     }
 
     /// The number of pairs in all shards together, if the run has a set end.
-    pub fn total_pairs(&self, settings: &Settings) -> Option<u64> {
+    pub(crate) fn total_pairs(&self, settings: &Settings) -> Option<u64> {
         settings.pairs.map(|rounds| rounds * self.pairings.len() as u64)
     }
 }

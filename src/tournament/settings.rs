@@ -14,33 +14,33 @@ use crate::game::{RuleSet, Setup};
 use crate::text::{excerpt, quote};
 
 /// The version of the run folder's format. It also fixes how starts and deals follow from the seed.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 const MOST_ENGINES: usize = 500;
 
 /// A setting that counts from 1: its name, and the most that it may be.
 #[derive(Clone, Copy)]
-pub struct Count(&'static str, u64);
+pub(crate) struct Count(&'static str, u64);
 
-pub const PAIRS: Count = Count("pairs", 1_000_000_000);
-pub const MOVE_LIMIT: Count = Count("the move limit", 100_000);
-pub const CONCURRENCY: Count = Count("concurrency", 1024);
+pub(crate) const PAIRS: Count = Count("pairs", 1_000_000_000);
+pub(crate) const MOVE_LIMIT: Count = Count("the move limit", 100_000);
+pub(crate) const CONCURRENCY: Count = Count("concurrency", 1024);
 
 impl Count {
-    pub fn check<T: Copy + TryInto<u64>>(self, value: T) -> Result<T, String> {
+    pub(crate) fn check<T: Copy + TryInto<u64>>(self, value: T) -> Result<T, String> {
         let Count(name, most) = self;
         let fits = value.try_into().is_ok_and(|value| (1..=most).contains(&value));
         if fits { Ok(value) } else { Err(format!("{name} must be from 1 to {most}")) }
     }
 }
 
-pub fn check_engine_count(engines: usize) -> anyhow::Result<()> {
+pub(crate) fn check_engine_count(engines: usize) -> anyhow::Result<()> {
     let fits = (2..=MOST_ENGINES).contains(&engines);
     ensure!(fits, "a match needs 2 to {MOST_ENGINES} engines, not {engines}; give --engine for each");
     Ok(())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub format: u32,
     #[serde(with = "by_name")]
     pub game: RuleSet,
@@ -58,7 +58,7 @@ pub struct Settings {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct BookStamp {
+pub(crate) struct BookStamp {
     pub path: PathBuf,
     /// Of its starts, so that comments and line ends do not count.
     pub sha256: String,
@@ -117,22 +117,22 @@ impl From<Shard> for String {
     }
 }
 
-pub mod by_name {
+pub(crate) mod by_name {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     use crate::game::RuleSet;
 
-    pub fn serialize<S: Serializer>(rule_set: &RuleSet, serializer: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(rule_set: &RuleSet, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(rule_set.name())
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<RuleSet, D::Error> {
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<RuleSet, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }
 
 impl Settings {
-    pub fn from_json(text: &str) -> anyhow::Result<Self> {
+    pub(crate) fn from_json(text: &str) -> anyhow::Result<Self> {
         #[derive(Deserialize)]
         struct Version {
             format: u64,
@@ -146,7 +146,7 @@ impl Settings {
         settings.validate().map(|()| settings)
     }
 
-    pub fn validate(&self) -> anyhow::Result<()> {
+    pub(crate) fn validate(&self) -> anyhow::Result<()> {
         let engines = self.engines.len();
         check_engine_count(engines)?;
         let counts = MOVE_LIMIT.check(self.move_limit).and(CONCURRENCY.check(self.concurrency));
@@ -156,12 +156,12 @@ impl Settings {
         self.sprt.map_or(Ok(()), |sprt| sprt.validate().map_err(anyhow::Error::msg))
     }
 
-    pub fn setup(&self) -> Setup {
+    pub(crate) fn setup(&self) -> Setup {
         Setup::new(self.game).with_move_limit(self.move_limit)
     }
 
     /// The first way in which another run plays different games, in words. Where files lie does not count.
-    pub fn difference(&self, other: &Settings) -> Option<String> {
+    pub(crate) fn difference(&self, other: &Settings) -> Option<String> {
         let essence = |settings: &Settings| {
             let mut essence =
                 Self { pairs: None, sprt: None, shard: None, concurrency: 0, timeout: 0.0, ..settings.clone() };
@@ -187,7 +187,7 @@ impl Settings {
     }
 
     /// Why a stored run cannot go on with `new` settings.
-    pub fn obstacle_to_resuming(&self, new: &Settings) -> Option<String> {
+    pub(crate) fn obstacle_to_resuming(&self, new: &Settings) -> Option<String> {
         let pairs = |settings: &Settings| settings.pairs.unwrap_or(u64::MAX);
         self.difference(new)
             .or_else(|| (self.sprt != new.sprt).then(|| "the sprt has changed".into()))

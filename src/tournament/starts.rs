@@ -17,10 +17,10 @@ const LARGEST_BOOK_MIB: u64 = 64;
 const LONGEST_START: usize = MAX_LINE / 4;
 
 /// A book's lines, each what would follow `position fen`, and each checked.
-pub struct Book(Vec<String>);
+pub(crate) struct Book(Vec<String>);
 
 /// The game that a book's line describes. Without `with_seed`, the setup's seed replaces the line's.
-pub fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game, String> {
+pub(crate) fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game, String> {
     const TREK_FIELDS_BEFORE_SEED: usize = 3;
     // What `query history` gives, or a whole command, is as clear as a bare FEN.
     let line = line.strip_prefix("position ").unwrap_or(line);
@@ -35,7 +35,7 @@ pub fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game, String
 }
 
 impl Book {
-    pub fn read(path: &Path, setup: Setup) -> anyhow::Result<Self> {
+    pub(crate) fn read(path: &Path, setup: Setup) -> anyhow::Result<Self> {
         let file = TextFile::read(path, LARGEST_BOOK_MIB)?;
         let checked = |(number, line): (usize, &str)| {
             let line = line.split_once('#').map_or(line, |(before, _comment)| before);
@@ -55,7 +55,7 @@ impl Book {
         Ok(Self(lines))
     }
 
-    pub fn lines(&self) -> &[String] {
+    pub(crate) fn lines(&self) -> &[String] {
         &self.0
     }
 }
@@ -66,20 +66,20 @@ enum Source {
     Made(Box<BookMaker>, u64, String),
 }
 
-pub struct Starts {
+pub(crate) struct Starts {
     source: Source,
     setup: Setup,
     seed: u64,
 }
 
 impl Starts {
-    pub fn new(settings: &Settings, book: Option<Book>) -> Self {
+    pub(crate) fn new(settings: &Settings, book: Option<Book>) -> Self {
         let made = || Source::Made(Box::new(BookMaker::new(settings.game, settings.seed)), 0, String::new());
         Self { source: book.map_or_else(made, Source::Book), setup: settings.setup(), seed: settings.seed }
     }
 
     /// Rounds must be asked for in rising order.
-    pub fn of_round(&mut self, round: u64) -> anyhow::Result<Game> {
+    pub(crate) fn of_round(&mut self, round: u64) -> anyhow::Result<Game> {
         let (line, first_pass) = match &mut self.source {
             Source::Book(Book(lines)) => (&lines[(round % lines.len() as u64) as usize], round < lines.len() as u64),
             Source::Made(maker, made, last) => {

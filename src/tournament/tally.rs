@@ -14,14 +14,14 @@ use super::statistics::{Encounter, Sequence};
 const MOST_FORFEITS_LISTED: usize = 1000;
 
 #[derive(Clone, Serialize)]
-pub struct ListedForfeit {
+pub(crate) struct ListedForfeit {
     pub id: u64,
     pub reason: String,
     #[serde(flatten)]
     pub forfeit: Forfeit,
 }
 
-pub struct Tally {
+pub(crate) struct Tally {
     pub schedule: Schedule,
     names: Vec<String>,
     /// For each pair, the half points of its pairing's first engine in each game.
@@ -42,7 +42,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(settings: &Settings, sequence: Option<Sequence>, shards: Vec<Option<Shard>>) -> Self {
+    pub(crate) fn new(settings: &Settings, sequence: Option<Sequence>, shards: Vec<Option<Shard>>) -> Self {
         let schedule = Schedule::new(settings);
         Self {
             names: settings.engines.iter().map(|engine| engine.name.clone()).collect(),
@@ -60,12 +60,12 @@ impl Tally {
         }
     }
 
-    pub fn has(&self, fixture: Fixture) -> bool {
+    pub(crate) fn has(&self, fixture: Fixture) -> bool {
         self.pairs.get(&fixture.pair).is_some_and(|games| games[usize::from(fixture.swapped)].is_some())
     }
 
     /// Counts a game, unless one with its id has been.
-    pub fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
+    pub(crate) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
         let fixture = self.schedule.fixture_of(game.id).context("a game's id counts from 1")?;
         let [x, o] = fixture.players;
         ensure!(
@@ -118,12 +118,12 @@ impl Tally {
         }
     }
 
-    pub fn distinct_games(&self) -> u64 {
+    pub(crate) fn distinct_games(&self) -> u64 {
         self.fingerprints.len() as u64
     }
 
     /// Each whole pair in schedule order: its pairing, and the first engine's half points in its games.
-    pub fn whole_pairs(&self) -> impl Iterator<Item = (usize, [u8; 2])> {
+    pub(crate) fn whole_pairs(&self) -> impl Iterator<Item = (usize, [u8; 2])> {
         self.pairs.iter().filter_map(|(&pair, games)| Some((self.schedule.pairing_of(pair), [games[0]?, games[1]?])))
     }
 }

@@ -18,7 +18,7 @@ const FIRST_RATE: f32 = 1.5e-3;
 const LAST_RATE: f32 = 1e-5;
 
 /// Returns the contents of a weights file. `played` is told how many more games are done.
-pub fn train(rules: Rules, games: u64, seed: u64, played: impl Fn(u64)) -> Vec<u8> {
+pub(crate) fn train(rules: Rules, games: u64, seed: u64, played: impl Fn(u64)) -> Vec<u8> {
     let mut random = Random::new(seed);
     let mut model = Model::new(&mut random);
     let mut memory: Vec<Sample> = Vec::new();

@@ -12,7 +12,7 @@ type Row = [f32; WIDTH];
 const SCALE: f32 = (1 << SHIFT) as f32;
 const LIMIT: f32 = CAP as f32 / SCALE;
 
-pub struct Model {
+pub(super) struct Model {
     weights: Vec<Row>,
     gradients: Vec<Row>,
     momenta: Vec<Row>,
@@ -43,7 +43,7 @@ fn passes_gradient(activation: f32) -> f32 {
 }
 
 impl Model {
-    pub fn new(random: &mut Random) -> Self {
+    pub(super) fn new(random: &mut Random) -> Self {
         let mut row = |spread: f32| std::array::from_fn(|_| (random.below(2001) as f32 / 1000.0 - 1.0) * spread);
         let weights = (0..ROWS).map(|at| row(if at < FEATURES { 0.03 } else { 0.2 })).collect();
         let zeros = vec![[0.0; WIDTH]; ROWS];
@@ -51,13 +51,13 @@ impl Model {
         Self { weights, gradients: zeros.clone(), momenta: zeros, variances: vec![[1.0; WIDTH]; ROWS] }
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
         let weights = self.weights.as_flattened().iter();
         weights.flat_map(|weight| ((weight * SCALE + 0.5f32.copysign(*weight)) as i16).to_le_bytes()).collect()
     }
 
     /// Adds the gradient of the cross-entropy between the prediction and `target`.
-    pub fn learn(&mut self, features: &Features, target: f32) {
+    pub(super) fn learn(&mut self, features: &Features, target: f32) {
         accelerated(
             #[inline(always)]
             || self.backpropagate(features, target),
@@ -105,7 +105,7 @@ impl Model {
     }
 
     /// Moves the weights along the gradients gathered since the last step.
-    pub fn step(&mut self, rate: f32) {
+    pub(super) fn step(&mut self, rate: f32) {
         // The floors keep unused rows out of the slow subnormal range.
         const TINY: f32 = 1e-12;
         let moments = self.momenta.as_flattened_mut().iter_mut().zip(self.variances.as_flattened_mut());

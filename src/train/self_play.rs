@@ -12,7 +12,7 @@ const EXPLORE_ONE_IN: usize = 8;
 /// How much of a later surprise is passed back each ply.
 const LAMBDA: f32 = 0.7;
 
-pub struct Sample {
+pub(super) struct Sample {
     pub features: Features,
     /// The chance that the side about to draw wins.
     pub chance: f32,
@@ -20,7 +20,7 @@ pub struct Sample {
 
 /// The target of a position is its best move's value averaged over *every* draw, so that the luck
 /// of the actual draw adds no noise. To that comes a share of how wrong the next position proved.
-pub fn play(rules: Rules, network: &Network, random: &mut Random) -> Vec<Sample> {
+pub(super) fn play(rules: Rules, network: &Network, random: &mut Random) -> Vec<Sample> {
     let fraction = |chance: i32| chance as f32 / CERTAIN as f32;
     let mut node = Node::new(&Position::start(rules, random.word()));
     let mut judge = Judge::new(network, &node);

@@ -218,3 +218,11 @@ fn a_long_search_keeps_reporting() {
     engine.send("quit");
     assert_eq!(best_moves(&engine.finish()).len(), 1);
 }
+
+#[test]
+fn the_last_line_of_a_search_counts_all_its_work() {
+    for rule_set in ["two-hard", "trek"] {
+        let (info, best) = Engine::start().search(&format!("setoption name Game value {rule_set}\ngo nodes 30000"));
+        assert!(info.nodes >= Some(30_000) && info.pv[0] == best, "{info}");
+    }
+}

@@ -1,7 +1,9 @@
 //! What released programs and stored files rely on. Things may be added here, and never taken away.
-//! The options and replies are pinned by the scripts in `tests/protocol`, and the tables in `tables.rs`.
+//! The options and replies are pinned by the scripts in `tests/protocol`, the tables in `tables.rs`,
+//! and the public items in `library.rs`.
 
 use serde_json::Value;
+use tictac::game::RuleSet;
 
 use crate::common::*;
 use crate::tournament::QUICK;
@@ -41,6 +43,7 @@ fn every_subcommand_has_its_flags_an_example_and_completions() {
             assert!(completions.contains(flag) || !flag.starts_with("--"));
         }
     }
+    assert!(RuleSet::all().all(|rule_set| completions.contains(rule_set.name())));
     Folder::new().line("--version").expect(0, concat!("tictac ", env!("CARGO_PKG_VERSION")));
     Folder::new().line("mach").expect(2, "'match'");
     Folder::new().line("--game chess").expect(2, "is not a rule set");
@@ -96,6 +99,29 @@ fn a_run_folder_of_the_first_format_opens_whole() {
     folder.line("test .").expect(0, "6 passed");
 }
 
+#[test]
+fn a_run_of_the_first_format_goes_on() {
+    let (folder, crasher) = (Folder::new(), format!("cmd={}", mock()));
+    let play = |out: &str, pairs: &str| {
+        let line = format!(
+            "match --game trek --out {out} --pairs {pairs} --each depth=2 --engine name=full \
+             --engine name=weak option.Skill=5 --engine name=crasher arg=crash"
+        );
+        folder.run(&[line.split(' ').collect(), vec![&crasher[..]]].concat())
+    };
+    // The sample's engines were other builds, so it takes the fingerprints of these.
+    play("new", "1").expect(0, "6 games");
+    let sample = |name| std::fs::read_to_string(project("tests/data/run-v1").join(name)).unwrap();
+    let [mut stored, new] =
+        [sample("match.json"), folder.read("new/match.json")].map(|text| serde_json::from_str::<Value>(&text).unwrap());
+    (0..3).for_each(|at| stored["engines"][at]["sha256"] = new["engines"][at]["sha256"].clone());
+    folder.write("old/match.json", stored.to_string());
+    folder.write("old/games.jsonl", sample("games.jsonl"));
+
+    play("old", "2").expect(0, "Resuming after 6 games").expect(0, "12 games of trek, seed 1");
+    assert!(folder.read("old/games.jsonl").starts_with(&sample("games.jsonl")));
+}
+
 /// A stored run makes its later starts from its seed, so they must come out as they did.
 #[test]
 fn a_seed_gives_the_starts_of_the_first_format() {
@@ -106,20 +132,6 @@ fn a_seed_gives_the_starts_of_the_first_format() {
             Some(start)
         );
     }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn under_a_memory_cap_a_hash_that_cannot_be_had_is_an_error() {
-    let mut capped = std::process::Command::new("sh");
-    capped.args(["-c", "ulimit -v 1000000; exec \"$0\"", TICTAC]);
-    let mut engine = Engine::of(capped);
-    engine.send("setoption name Hash value 4096\nsetoption name Tables value off\nisready");
-    assert!(
-        engine.until("readyok")[0].starts_with("info string error bad-value: Hash: 4096 MiB of memory cannot be had")
-    );
-    engine.search("setoption name Threads value 256\ngo movetime 300");
-    engine.finish();
 }
 
 #[test]

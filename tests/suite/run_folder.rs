@@ -128,6 +128,26 @@ fn however_a_run_ends_no_engine_outlives_it_and_no_cut_game_is_scored() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_run_outlives_its_terminal() {
+    let folder = Folder::new();
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.arg(TICTAC).args(format!("match --game trek --pairs 1000 --out run {QUICK}").split(' '));
+    let mut run = nohup.current_dir(folder.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    eventually("the run begins", || folder.path("run/games.jsonl").exists());
+    std::process::Command::new("sh").args(["-c", &format!("kill -HUP {}", run.id())]).status().unwrap();
+    assert_eq!((run.wait().unwrap().code(), ids(&folder).len()), (Some(0), 2000));
+}
+
+#[test]
+fn folders_may_follow_the_sprt() {
+    let folder = Folder::new();
+    folder.line(&format!("match {FIXED} --out run --pairs 1")).expect(0, "2 games");
+    folder.line("report --sprt elo0=0 elo1=5 run").expect(3, "no verdict between 0 and 5");
+    folder.line("report --sprt elo0=0 elo1=5").expect(2, "name a run's folder");
+}
+
 #[test]
 fn shards_together_are_the_whole_run() {
     let (folder, command) = (Folder::new(), format!("match {FIXED} --pairs 7 --seed 4 --json"));

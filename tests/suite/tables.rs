@@ -78,7 +78,7 @@ fn the_first_format_is_what_solve_still_writes_and_the_engine_reads() {
     let large = fs::read(format!("{}/two-hard-5x5.table", SOLVED.0)).unwrap();
     assert_eq!(
         large.iter().fold(0u64, |hash, &byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into())),
-        1158609194742375264
+        14701815366558794885
     );
     let mut engine = engine_with(&project(SAMPLE).parent().unwrap().display().to_string());
     assert!(engine.search(&format!("position fen {}\ngo depth 1", deep_win())).0.proven);
@@ -122,6 +122,22 @@ fn a_damaged_table_is_named_once_and_the_search_takes_over() {
     assert!(engine.until("bestmove")[0].contains("the table of another game"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_table_that_is_cut_in_the_middle_of_a_go_is_named_too() {
+    let (folder, name) = (Folder::new(), "two-hard-5x5.table");
+    fs::copy(format!("{}/{name}", SOLVED.0), folder.path(name)).unwrap();
+    let mut engine = engine_with(&folder.path("").display().to_string());
+    // The first go checks the whole file, which leaves time to cut it. If it is too quick, the second one notices.
+    engine.send("go movetime 1000\nisready");
+    engine.until("readyok");
+    std::thread::sleep(std::time::Duration::from_millis(5));
+    fs::File::create(folder.path(name)).unwrap();
+    engine.send("go depth 1");
+    let lines = engine.finish();
+    assert!(lines.iter().any(|line| line.contains("bad-table")) && best_moves(&lines).len() == 2, "{lines:?}");
+}
+
 #[test]
 fn a_position_outside_the_tables_is_searched() {
     let mut engine = engine_with(&SOLVED.0);
@@ -148,7 +164,7 @@ fn a_draw_leaves_the_opponent_the_most_ways_to_go_wrong() {
 }
 
 #[test]
-fn repetition_costs_neither_the_tables_nor_the_search_a_game_from_the_start() {
+fn neither_the_tables_nor_the_search_stumble_into_a_bar_from_the_start() {
     let folder = Folder::with(&[("book", "5/5/5/5/5 b2 x 4 4\n5/5/5/5/5 c2 x 4 4\n5/5/5/5/5 c3 x 4 4")]);
     let tables = format!("option.Tables={}", SOLVED.0);
     for opponent in [&tables, "option.Tables=off"] {

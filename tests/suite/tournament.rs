@@ -210,6 +210,8 @@ fn books_and_configs_are_read_as_people_save_them() {
     let untidy = |text: &str| format!("# saved on Windows\r\n\r\n{}", text.trim_end().replace('\n', "  \r\n"));
     assert_eq!(play(&|text| format!("\u{feff}{}", untidy(text)).into()), clean);
     assert_eq!(play(&|text| utf16(&untidy(text))), clean);
+    let as_commands = "fen 5/5/5/5/5 b2 x 4 4\nPosition startpos moves c3 b2";
+    assert_eq!(play(&|text| if text == book { as_commands } else { text }.into()), clean);
 
     let folder = Folder::with(&[
         ("book", &format!("{book}\n5/5/5 c3 x 4 4")),

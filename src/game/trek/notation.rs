@@ -48,7 +48,7 @@ impl FromStr for Move {
 }
 
 /// The position, and the seed if the FEN has one.
-pub fn parse_fen(rules: Rules, fen: &str) -> Result<(Position, Option<u64>), FenError> {
+pub(crate) fn parse_fen(rules: Rules, fen: &str) -> Result<(Position, Option<u64>), FenError> {
     let fields: Vec<&str> = text::words(fen).collect();
     let Some((&[tiles, turn, hand], seed @ ([] | [_]))) = fields.split_first_chunk() else {
         return Err(FenError::new(format!(

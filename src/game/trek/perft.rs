@@ -4,7 +4,7 @@ use super::Position;
 use crate::cpu::accelerated;
 
 /// Counts from before a draw: it branches on each terrain that is not all on the table.
-pub fn perft(position: &Position, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
+pub(crate) fn perft(position: &Position, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
     match depth {
         0 => return Some(1),
         _ if position.is_over() || usize::from(depth) > position.tiles_left() => return Some(0),

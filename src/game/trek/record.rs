@@ -4,7 +4,7 @@ use super::{Move, Position, Terrain};
 use crate::game::IllegalMove;
 
 #[derive(Clone, Debug)]
-pub struct Record {
+pub(crate) struct Record {
     position: Position,
     /// Each move with the position that it was made from.
     history: Vec<(Position, Move)>,
@@ -12,12 +12,12 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(mut position: Position, seed: u64) -> Self {
+    pub(crate) fn new(mut position: Position, seed: u64) -> Self {
         position.deal(seed);
         Self { position, history: Vec::new(), seed }
     }
 
-    pub fn position(&self) -> &Position {
+    pub(crate) fn position(&self) -> &Position {
         &self.position
     }
 
@@ -26,16 +26,16 @@ impl Record {
         self.history.get(plies).map_or(&self.position, |(position, _)| position)
     }
 
-    pub fn first(&self) -> &Position {
+    pub(crate) fn first(&self) -> &Position {
         self.at(0)
     }
 
     /// Each move with the tile that was drawn after it.
-    pub fn played(&self) -> impl ExactSizeIterator<Item = (Move, Option<Terrain>)> {
+    pub(crate) fn played(&self) -> impl ExactSizeIterator<Item = (Move, Option<Terrain>)> {
         self.history.iter().enumerate().map(|(ply, &(_, mv))| (mv, self.at(ply + 1).hand()))
     }
 
-    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+    pub(crate) fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
         let before = self.position;
         self.position.play(mv)?;
         self.position.deal(self.seed);
@@ -43,11 +43,11 @@ impl Record {
         Ok(())
     }
 
-    pub fn draw(&mut self, terrain: Terrain) -> Result<(), IllegalMove> {
+    pub(crate) fn draw(&mut self, terrain: Terrain) -> Result<(), IllegalMove> {
         self.position.draw(terrain)
     }
 
-    pub fn undo(&mut self) {
+    pub(crate) fn undo(&mut self) {
         if let Some((position, _)) = self.history.pop() {
             self.position = position;
         }

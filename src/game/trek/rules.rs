@@ -1,19 +1,19 @@
 //! The points on which the rule sets of Trek differ.
 
-pub const TILES: usize = 26;
+pub(crate) const TILES: usize = 26;
 /// The fires that each side has.
-pub const FIRES: usize = 6;
+pub(crate) const FIRES: usize = 6;
 
 /// What ends the game before the last tile does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub(crate) enum Ending {
     AllFires,
     FirstToSix,
     LastTile,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rules {
+pub(crate) struct Rules {
     pub ending: Ending,
     /// A tile with a fire does not count in later lines.
     pub fires_block: bool,
@@ -22,7 +22,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn summary(self) -> Vec<String> {
+    pub(crate) fn summary(self) -> Vec<String> {
         let mut sentences = vec![
             "Lay your tile next to the same terrain or a lake. If you cannot, or it is a lake, lay it next to any tile.",
             "If it makes three of yours in a row, diagonals too, one of your six fires goes on it.",

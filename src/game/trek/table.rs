@@ -67,29 +67,29 @@ impl Tile {
 }
 
 /// A place in the wrapping map. Steps are added to it freely; it is wrapped when read.
-pub type Cell = i32;
+pub(crate) type Cell = i32;
 
 const ROW: Cell = 32;
 const CELLS: usize = 1024;
 /// One step along each of the four lines through a cell; the last two are diagonal.
-pub const STEPS: [Cell; 4] = [1, ROW, ROW + 1, ROW - 1];
+pub(crate) const STEPS: [Cell; 4] = [1, ROW, ROW + 1, ROW - 1];
 
 /// The steps to the squares that share an edge.
-pub const EDGES: [(i8, i8); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+pub(crate) const EDGES: [(i8, i8); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 /// What a cell holds: 0 if no tile, else its side's mark, with `FIRE` if it bears one.
-pub type Mark = u8;
-pub const FIRE: Mark = 4;
+pub(crate) type Mark = u8;
+pub(crate) const FIRE: Mark = 4;
 /// Set in a cell that holds a slot's number instead of a mark.
 const SLOT: u8 = 0x80;
 
 #[inline(always)]
-pub const fn mark_of(side: Side) -> Mark {
+pub(crate) const fn mark_of(side: Side) -> Mark {
     1 << side as u8
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Table {
+pub(crate) struct Table {
     cells: [u8; CELLS],
     slots: [Square; 64],
     frontier: u64,
@@ -101,7 +101,7 @@ pub struct Table {
 
 impl Table {
     /// An empty table on which only `0,0` is open, as slot 0.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut cells = [0; CELLS];
         cells[0] = SLOT;
         let laid = [(Square::default(), Terrain::Lake); TILES];
@@ -114,7 +114,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn mark(&self, cell: Cell) -> Mark {
+    pub(crate) fn mark(&self, cell: Cell) -> Mark {
         (self.raw(cell) as i8).max(0) as Mark
     }
 
@@ -126,52 +126,52 @@ impl Table {
 
     /// The cell's slot as a set, which is empty if it has none.
     #[inline(always)]
-    pub fn slot_bit(&self, cell: Cell) -> u64 {
+    pub(crate) fn slot_bit(&self, cell: Cell) -> u64 {
         u64::from(self.raw(cell) / SLOT) << (self.raw(cell) & 63)
     }
 
     /// Whether a cell is empty and shares no edge with a tile.
     #[inline(always)]
-    pub fn is_remote(&self, cell: Cell) -> bool {
+    pub(crate) fn is_remote(&self, cell: Cell) -> bool {
         self.raw(cell) == 0
     }
 
     /// As `slot_at`, for a square that may be so far off that it wraps onto another.
-    pub fn slot_of(&self, square: Square) -> Option<usize> {
+    pub(crate) fn slot_of(&self, square: Square) -> Option<usize> {
         self.slot_at(square.cell()).filter(|&slot| self.slots[slot] == square)
     }
 
     #[inline(always)]
-    pub fn square(&self, slot: usize) -> Square {
+    pub(crate) fn square(&self, slot: usize) -> Square {
         self.slots[slot % 64]
     }
 
     /// Every slot in use.
     #[inline(always)]
-    pub fn frontier(&self) -> u64 {
+    pub(crate) fn frontier(&self) -> u64 {
         self.frontier
     }
 
     /// The slots next to a tile of this terrain, or to a lake.
     #[inline(always)]
-    pub fn matching(&self, terrain: Terrain) -> u64 {
+    pub(crate) fn matching(&self, terrain: Terrain) -> u64 {
         self.beside[terrain.index()] | self.beside[Terrain::Lake.index()]
     }
 
     /// The slots on which a tile of this terrain may be laid.
     #[inline(always)]
-    pub fn open_to(&self, terrain: Terrain) -> u64 {
+    pub(crate) fn open_to(&self, terrain: Terrain) -> u64 {
         let matching = self.matching(terrain);
         if terrain == Terrain::Lake || matching == 0 { self.frontier } else { matching }
     }
 
     #[inline(always)]
-    pub fn tile_count(&self) -> usize {
+    pub(crate) fn tile_count(&self) -> usize {
         self.count.into()
     }
 
     /// The tiles, in the order laid.
-    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = Tile> {
         self.laid[..self.tile_count()].iter().map(|&(square, terrain)| {
             let mark = self.mark(square.cell());
             let side = if mark & mark_of(Side::X) != 0 { Side::X } else { Side::O };
@@ -180,7 +180,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn lay(&mut self, slot: usize, side: Side, terrain: Terrain) {
+    pub(crate) fn lay(&mut self, slot: usize, side: Side, terrain: Terrain) {
         let square = self.square(slot);
         self.cells[square.cell() as usize % CELLS] = mark_of(side);
         self.laid[self.tile_count()] = (square, terrain);
@@ -205,13 +205,13 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn toggle_fire(&mut self, cell: Cell) {
+    pub(crate) fn toggle_fire(&mut self, cell: Cell) {
         self.cells[cell as usize % CELLS] ^= FIRE;
     }
 
     /// How many of the eight cells around hold this mark.
     #[inline(always)]
-    pub fn count_around(&self, cell: Cell, mark: Mark) -> u8 {
+    pub(crate) fn count_around(&self, cell: Cell, mark: Mark) -> u8 {
         let mut count = 0;
         for step in STEPS {
             count += u8::from(self.mark(cell + step) == mark) + u8::from(self.mark(cell - step) == mark);
@@ -221,7 +221,7 @@ impl Table {
 
     /// Whether a tile of `side` on this cell would be one of three in a row.
     #[inline(always)]
-    pub fn makes_line(&self, cell: Cell, side: Side, fires_block: bool) -> bool {
+    pub(crate) fn makes_line(&self, cell: Cell, side: Side, fires_block: bool) -> bool {
         let relevant = if fires_block { u8::MAX } else { !FIRE };
         let own = |offset: Cell| self.raw(cell + offset) & relevant == mark_of(side);
         let mut line = false;

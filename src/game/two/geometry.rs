@@ -39,7 +39,7 @@ impl Square {
 }
 
 #[inline(always)]
-pub fn squares(set: u64) -> impl Iterator<Item = Square> {
+pub(crate) fn squares(set: u64) -> impl Iterator<Item = Square> {
     ones(set).map(Square::from_index)
 }
 
@@ -54,25 +54,25 @@ const BOARDS: [u64; 9] = {
 };
 
 #[inline(always)]
-pub fn board(size: u8) -> u64 {
+pub(crate) fn board(size: u8) -> u64 {
     BOARDS[usize::from(size)]
 }
 
 /// Where the grid's centre may be.
 #[inline(always)]
-pub fn centres(size: u8) -> u64 {
+pub(crate) fn centres(size: u8) -> u64 {
     board(size - 2) << 9
 }
 
 /// The nine squares of the grid.
 #[inline(always)]
-pub fn grid(centre: Square) -> u64 {
+pub(crate) fn grid(centre: Square) -> u64 {
     0x07_0707 << (centre.0 - 9)
 }
 
 /// Where the grid's centre can go in one move.
 #[inline(always)]
-pub fn grid_targets(size: u8, centre: Square, step: GridStep) -> u64 {
+pub(crate) fn grid_targets(size: u8, centre: Square, step: GridStep) -> u64 {
     let reach = match step {
         GridStep::Straight => 0x02_0502 << (centre.0 - 9),
         GridStep::Adjacent => grid(centre),
@@ -83,7 +83,7 @@ pub fn grid_targets(size: u8, centre: Square, step: GridStep) -> u64 {
 
 /// The grid centres that show a line of `pieces`. Bits on the board's rim mean nothing.
 #[inline(always)]
-pub fn centres_showing_line(pieces: u64) -> u64 {
+pub(crate) fn centres_showing_line(pieces: u64) -> u64 {
     let middles = |step: u32| pieces & (pieces << step) & (pieces >> step);
     let (rows, columns) = (middles(1), middles(8));
     rows | (rows << 8) | (rows >> 8) | columns | (columns << 1) | (columns >> 1) | middles(7) | middles(9)
@@ -92,7 +92,7 @@ pub fn centres_showing_line(pieces: u64) -> u64 {
 /// The eight lines of a grid centred on `b2`.
 const LINES: [u64; 8] = [0x07, 0x0700, 0x07_0000, 0x01_0101, 0x02_0202, 0x04_0404, 0x04_0201, 0x01_0204];
 
-pub fn lines(centre: Square) -> [u64; 8] {
+pub(crate) fn lines(centre: Square) -> [u64; 8] {
     LINES.map(|line| line << (centre.0 - 9))
 }
 
@@ -117,7 +117,7 @@ const COMPLETIONS: [u32; 512] = {
 
 /// The squares of the grid on which one more piece would give `pieces` a line.
 #[inline(always)]
-pub fn completions(pieces: u64, centre: Square) -> u64 {
+pub(crate) fn completions(pieces: u64, centre: Square) -> u64 {
     let window = pieces >> (centre.0 - 9);
     let packed = (window & 7) | ((window >> 5) & 0x38) | ((window >> 10) & 0x1c0);
     u64::from(COMPLETIONS[packed as usize]) << (centre.0 - 9)
@@ -125,32 +125,32 @@ pub fn completions(pieces: u64, centre: Square) -> u64 {
 
 /// One of the eight ways to turn or mirror the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Symmetry(u8);
+pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
-    pub const IDENTITY: Self = Self(0);
+    pub(crate) const IDENTITY: Self = Self(0);
 
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..8).map(Self)
     }
 
     #[inline(always)]
-    pub fn of_square(self, size: u8, square: Square) -> Square {
+    pub(crate) fn of_square(self, size: u8, square: Square) -> Square {
         let mirror = |flag: u8, along: u8| if self.0 & flag == 0 { along } else { size - 1 - along };
         let (file, rank) = (mirror(1, square.file()), mirror(2, square.rank()));
         if self.0 & 4 == 0 { Square::at(file, rank) } else { Square::at(rank, file) }
     }
 
-    pub fn of_set(self, size: u8, set: u64) -> u64 {
+    pub(crate) fn of_set(self, size: u8, set: u64) -> u64 {
         squares(set).fold(0, |image, square| image | self.of_square(size, square).bit())
     }
 
     /// Its place in `all`.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 
-    pub fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         match self.0 {
             5 => Self(6),
             6 => Self(5),

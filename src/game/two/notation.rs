@@ -70,7 +70,7 @@ fn parse_board(rows: &str) -> Result<(u8, [u64; 2]), FenError> {
     Ok((size as u8, pieces))
 }
 
-pub fn parse_fen(rules: Rules, fen: &str) -> Result<Position, FenError> {
+pub(crate) fn parse_fen(rules: Rules, fen: &str) -> Result<Position, FenError> {
     let fields: Vec<&str> = text::words(fen).collect();
     let ([rows, grid, turn, x_reserve, o_reserve], ply) = match fields.split_first_chunk() {
         Some((&required, [])) => (required, "0"),

@@ -3,7 +3,7 @@
 use super::{Position, REPEATS_ALLOWED, Record};
 use crate::cpu::accelerated;
 
-pub fn perft(record: &mut Record, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
+pub(crate) fn perft(record: &mut Record, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
     if u32::from(depth) > record.plies_left() {
         return Some(0);
     }

@@ -4,8 +4,8 @@ use super::geometry::{self, Square, centres_showing_line, completions, squares};
 use super::{Rules, Zone};
 use crate::game::{Outcome, Reason, Side};
 
-pub const MAX_PLY: u32 = 1_000_000_000;
-pub const USUAL_PIECES: u8 = 4;
+pub(super) const MAX_PLY: u32 = 1_000_000_000;
+pub(crate) const USUAL_PIECES: u8 = 4;
 
 /// A move of Tic Tac Two. It parses from and displays as `c3`, `c3d4` or `@d3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ impl Move {
 }
 
 /// What repetition compares: pieces, grid and side to move.
-pub type Key = ([u64; 2], Square, Side);
+pub(crate) type Key = ([u64; 2], Square, Side);
 
 /// The pieces, the grid and the side to move. It displays as a FEN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub struct Position {
 
 /// The moves of a position, as sets of squares.
 #[derive(Default)]
-pub struct Options {
+pub(crate) struct Options {
     pub adds: u64,
     pub lifts: u64,
     pub drops: u64,

@@ -7,10 +7,10 @@ use super::{Key, Move, Position};
 use crate::game::{IllegalMove, Outcome, Reason};
 
 /// How often one move may be made from one position.
-pub const REPEATS_ALLOWED: u32 = 3;
+pub(crate) const REPEATS_ALLOWED: u32 = 3;
 
 #[derive(Clone, Debug)]
-pub struct Record {
+pub(crate) struct Record {
     position: Position,
     /// Each move with the position that it was made from.
     history: Vec<(Position, Move)>,
@@ -19,35 +19,35 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(position: Position, move_limit: u32) -> Self {
+    pub(crate) fn new(position: Position, move_limit: u32) -> Self {
         Self { position, history: Vec::new(), made: HashMap::new(), move_limit }
     }
 
-    pub fn position(&self) -> &Position {
+    pub(crate) fn position(&self) -> &Position {
         &self.position
     }
 
-    pub fn first(&self) -> &Position {
+    pub(crate) fn first(&self) -> &Position {
         self.history.first().map_or(&self.position, |(position, _)| position)
     }
 
-    pub fn played(&self) -> impl ExactSizeIterator<Item = Move> {
+    pub(crate) fn played(&self) -> impl ExactSizeIterator<Item = Move> {
         self.history.iter().map(|&(_, mv)| mv)
     }
 
     /// How many more plies the move limit allows.
-    pub fn plies_left(&self) -> u32 {
+    pub(crate) fn plies_left(&self) -> u32 {
         match self.move_limit {
             0 => u32::MAX,
             limit => limit.saturating_sub(self.position.ply),
         }
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
         self.outcome_of(&self.position)
     }
 
-    pub fn outcome_after(&self, mv: Move) -> Option<Outcome> {
+    pub(crate) fn outcome_after(&self, mv: Move) -> Option<Outcome> {
         self.outcome_of(&self.position.after(mv))
     }
 
@@ -61,21 +61,21 @@ impl Record {
         })
     }
 
-    pub fn move_limit(&self) -> u32 {
+    pub(crate) fn move_limit(&self) -> u32 {
         self.move_limit
     }
 
     /// How often the move has counted towards repetition from that position.
-    pub fn times_made(&self, position: &Position, mv: Move) -> u32 {
+    pub(crate) fn times_made(&self, position: &Position, mv: Move) -> u32 {
         self.made.get(&(position.key(), mv)).copied().unwrap_or(0)
     }
 
     /// Whether a move was lately made from this position.
-    pub fn has_seen(&self, position: &Position) -> bool {
+    pub(crate) fn has_seen(&self, position: &Position) -> bool {
         self.history.iter().rev().take(200).any(|(earlier, _)| earlier.key() == position.key())
     }
 
-    pub fn most_repeats(&self) -> u32 {
+    pub(crate) fn most_repeats(&self) -> u32 {
         self.made.values().copied().max().unwrap_or(0)
     }
 
@@ -84,21 +84,21 @@ impl Record {
     }
 
     /// Repetition binds only a player who has a move besides `mv` that does not lose at once.
-    pub fn has_real_choice(&self, position: &Position, mv: Move) -> bool {
+    pub(crate) fn has_real_choice(&self, position: &Position, mv: Move) -> bool {
         position.any_move(|other| other != mv && !self.used_up(position, other) && !position.loses_at_once(other))
     }
 
-    pub fn bars(&self, position: &Position, mv: Move) -> bool {
+    pub(crate) fn bars(&self, position: &Position, mv: Move) -> bool {
         self.used_up(position, mv) && self.has_real_choice(position, mv)
     }
 
-    pub fn legal_moves(&self) -> Vec<Move> {
+    pub(crate) fn legal_moves(&self) -> Vec<Move> {
         let mut moves = if self.outcome().is_none() { self.position.moves() } else { Vec::new() };
         moves.retain(|&mv| !self.bars(&self.position, mv));
         moves
     }
 
-    pub fn check(&self, mv: Move) -> Result<(), IllegalMove> {
+    pub(crate) fn check(&self, mv: Move) -> Result<(), IllegalMove> {
         if self.outcome().is_some() {
             return Err(IllegalMove::game_over());
         }
@@ -111,7 +111,7 @@ impl Record {
         Ok(())
     }
 
-    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+    pub(crate) fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
         self.check(mv).map(|()| self.push(mv))
     }
 
@@ -124,7 +124,7 @@ impl Record {
     }
 
     /// `first` and then what `reply` chooses, for at most `plies` and as long as it is surely legal.
-    pub fn line_from(
+    pub(crate) fn line_from(
         &self,
         first: Move,
         plies: usize,
@@ -144,7 +144,7 @@ impl Record {
         line.iter().map(|(_, mv)| mv.to_string()).collect()
     }
 
-    pub fn undo(&mut self) {
+    pub(crate) fn undo(&mut self) {
         let Some((position, mv)) = self.history.pop() else { return };
         self.position = position;
         if let Entry::Occupied(mut times) = self.made.entry((position.key(), mv)) {

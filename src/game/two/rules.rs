@@ -1,20 +1,20 @@
 //! The points on which the rule sets of Tic Tac Two differ.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Zone {
+pub(crate) enum Zone {
     Grid,
     Board,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum GridStep {
+pub(crate) enum GridStep {
     Straight,
     Adjacent,
     Anywhere,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Rules {
+pub(crate) struct Rules {
     pub add: Zone,
     pub lift: Zone,
     pub drop: Zone,
@@ -33,7 +33,7 @@ impl Zone {
 }
 
 impl GridStep {
-    pub fn in_words(self) -> &'static str {
+    pub(crate) fn in_words(self) -> &'static str {
         match self {
             GridStep::Straight => "one step, not diagonally",
             GridStep::Adjacent => "one step, diagonals too",
@@ -43,7 +43,7 @@ impl GridStep {
 }
 
 impl Rules {
-    pub fn summary(self) -> Vec<String> {
+    pub(crate) fn summary(self) -> Vec<String> {
         let both_lines = if self.both_lines_draw { "it is a draw" } else { "whoever moved it wins" };
         let mut sentences = vec![
             "Three of your pieces in a line inside the grid win.".to_owned(),

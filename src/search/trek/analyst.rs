@@ -9,7 +9,7 @@ use crate::search::control::{Meter, Stopped};
 use crate::search::deepen::{Analyst, Root, Task};
 use crate::search::report::{Score, Verdict};
 
-pub struct TrekAnalyst<'a> {
+pub(super) struct TrekAnalyst<'a> {
     tree: Tree<'a>,
     hand: Terrain,
     left: u32,
@@ -18,7 +18,7 @@ pub struct TrekAnalyst<'a> {
 }
 
 impl<'a> TrekAnalyst<'a> {
-    pub fn new(task: &Task<'a>, network: &'a Network, root: &Node, hand: Terrain, thread: usize) -> Self {
+    pub(super) fn new(task: &Task<'a>, network: &'a Network, root: &Node, hand: Terrain, thread: usize) -> Self {
         let left = root.position.tiles_left() as u32;
         let must_solve = (left..u32::MAX).contains(&task.most_depth) && task.control.allowance.most.is_none();
         let tree = Tree::new(task.transpositions, network, root, thread);

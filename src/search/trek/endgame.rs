@@ -30,7 +30,12 @@ fn orders(bag: Bag) -> i64 {
 
 impl Tree<'_> {
     /// The exact chance of the side about to draw at `ply`, or a bound on it outside the window.
-    pub fn exact_chance(&mut self, meter: &mut Meter, ply: usize, (alpha, beta): (i32, i32)) -> Result<i32, Stopped> {
+    pub(super) fn exact_chance(
+        &mut self,
+        meter: &mut Meter,
+        ply: usize,
+        (alpha, beta): (i32, i32),
+    ) -> Result<i32, Stopped> {
         let all = orders(self.nodes[ply].position.unlaid());
         let (all_wide, certain) = (i128::from(all), i128::from(CERTAIN));
         // The fewest wins that count as at least this chance.

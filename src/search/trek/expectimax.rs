@@ -13,7 +13,7 @@ const LOGITS_A_PLY: i32 = 200;
 
 impl Tree<'_> {
     /// The value of a move at `ply` for its maker, looking `depth` plies beyond it.
-    pub fn move_value(
+    pub(super) fn move_value(
         &mut self,
         meter: &mut Meter,
         ply: usize,

@@ -18,13 +18,13 @@ const CHOICE: usize = BEST_GAIN + 13 * 13 * 2;
 const LEAD: usize = CHOICE + 8 * 3 * 3 * 2;
 const FIRES_LIT: usize = LEAD + 49 * 4;
 const BAG: usize = FIRES_LIT + 7 * 7 * 4;
-pub const FEATURES: usize = BAG + 25 * 3;
+pub(crate) const FEATURES: usize = BAG + 25 * 3;
 
 /// The network has a head for each stage of the game, and for who will lay the last tile.
-pub const HEADS: usize = 8;
+pub(crate) const HEADS: usize = 8;
 
 #[derive(Clone, Default)]
-pub struct Features {
+pub(crate) struct Features {
     pub plain: ArrayVec<u16, 136>,
     /// Features of the next draw, each with its chance in 16384ths.
     pub weighted: ArrayVec<(u16, i16), 10>,
@@ -114,7 +114,7 @@ impl Slots {
 impl Features {
     /// Describes a game that is not over.
     #[inline(always)]
-    pub fn fill(&mut self, node: &Node) {
+    pub(crate) fn fill(&mut self, node: &Node) {
         let position = &node.position;
         let (table, bag, left) = (position.table(), position.unlaid(), position.tiles_left());
         let (us, them) = (Lighter::new(position, position.turn()), Lighter::new(position, !position.turn()));

@@ -8,7 +8,7 @@ use crate::game::trek::{Move, Terrain};
 
 /// A move and how it looks before any search.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
+pub(crate) struct Candidate {
     pub mv: Move,
     pub slot: usize,
     /// For the side that makes it. Past `MAX_LOGIT` only if it ends the game.
@@ -18,12 +18,12 @@ pub struct Candidate {
 const DECIDED: i32 = 2 * MAX_LOGIT;
 
 impl Candidate {
-    pub fn ends_game(self) -> bool {
+    pub(crate) fn ends_game(self) -> bool {
         self.logit.abs() == DECIDED
     }
 
     #[inline(always)]
-    pub fn chance(self) -> i32 {
+    pub(crate) fn chance(self) -> i32 {
         match self.logit {
             DECIDED => CERTAIN,
             logit if logit == -DECIDED => 0,
@@ -32,14 +32,14 @@ impl Candidate {
     }
 }
 
-pub struct Judge<'a> {
+pub(crate) struct Judge<'a> {
     network: &'a Network,
     child: Node,
     features: Features,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(network: &'a Network, root: &Node) -> Self {
+    pub(crate) fn new(network: &'a Network, root: &Node) -> Self {
         Self { network, child: *root, features: Features::default() }
     }
 
@@ -65,7 +65,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Fills `candidates` with the moves for a tile of this terrain, the best-looking first.
-    pub fn rank(&mut self, node: &Node, terrain: Terrain, candidates: &mut Vec<Candidate>) {
+    pub(crate) fn rank(&mut self, node: &Node, terrain: Terrain, candidates: &mut Vec<Candidate>) {
         candidates.clear();
         node.position.for_each_move(terrain, |slot, mv| candidates.push(self.judge(node, terrain, slot, mv)));
         candidates.sort_by_key(|candidate| -candidate.logit);

@@ -21,14 +21,14 @@ fn lead(position: &Position, side: Side) -> Lead {
 
 /// What a tile there adds to the lead of `side` if no fire is moved, and whether it lights one.
 #[inline(always)]
-pub fn gain(position: &Position, side: Side, sight: Sight) -> (Lead, bool) {
+pub(super) fn gain(position: &Position, side: Side, sight: Sight) -> (Lead, bool) {
     let lights = !position.all_fires_out(side) & sight.makes_line(side);
     (POINT * sight.smothering(side) + Lead::from(lights) * (POINT * sight.empties() + 1), lights)
 }
 
 /// Whether the mover wins with the last tile but one, or `None` if a fire might have to move.
 #[inline(always)]
-pub fn mover_wins(node: &Node, terrain: Terrain) -> Option<bool> {
+pub(super) fn mover_wins(node: &Node, terrain: Terrain) -> Option<bool> {
     let (position, table) = (&node.position, node.position.table());
     let (mover, last) = (position.turn(), position.unlaid().without(terrain).terrains().next()?);
     if position.rules().fires_move && Side::BOTH.iter().any(|&side| position.all_fires_out(side)) {

@@ -3,11 +3,11 @@
 mod analyst;
 mod endgame;
 mod expectimax;
-pub mod features;
-pub mod judge;
+pub(crate) mod features;
+pub(crate) mod judge;
 mod last_tiles;
-pub mod network;
-pub mod node;
+pub(crate) mod network;
+pub(crate) mod node;
 mod tree;
 
 use self::analyst::TrekAnalyst;

@@ -5,27 +5,27 @@ use std::sync::LazyLock;
 use super::features::{FEATURES, Features, HEADS};
 use crate::game::trek::{Ending, Rules};
 
-pub const WIDTH: usize = 64;
-pub const HIDDEN: usize = 16;
+pub(crate) const WIDTH: usize = 64;
+pub(crate) const HIDDEN: usize = 16;
 /// A head is a row for each hidden unit, then one with their biases, their output weights and its bias.
-pub const HEAD_ROWS: usize = HIDDEN + 1;
-pub const ROWS: usize = FEATURES + HEADS * HEAD_ROWS;
+pub(crate) const HEAD_ROWS: usize = HIDDEN + 1;
+pub(crate) const ROWS: usize = FEATURES + HEADS * HEAD_ROWS;
 /// Weights, activations and logits count in 1024ths.
-pub const SHIFT: u32 = 10;
+pub(crate) const SHIFT: u32 = 10;
 /// No weight and no activation is larger, so that no sum of products overflows.
-pub const CAP: i16 = 4 << SHIFT;
+pub(crate) const CAP: i16 = 4 << SHIFT;
 
 /// A certain win. Chances are in `0..=CERTAIN`.
-pub const CERTAIN: i32 = 1 << 20;
+pub(crate) const CERTAIN: i32 = 1 << 20;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Row([i16; WIDTH]);
 
-pub struct Network(Vec<Row>);
+pub(crate) struct Network(Vec<Row>);
 
 impl Network {
-    pub fn built_in(rules: Rules) -> &'static Network {
+    pub(crate) fn built_in(rules: Rules) -> &'static Network {
         macro_rules! embedded {
             ($file:literal) => {{
                 static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::from_bytes(include_bytes!($file)));
@@ -40,7 +40,7 @@ impl Network {
     }
 
     /// Reads `ROWS` rows of little-endian 16-bit weights.
-    pub fn from_bytes(bytes: &[u8]) -> Self {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
         assert_eq!(bytes.len(), ROWS * WIDTH * 2, "the weights were trained for other features");
         let weight = |row: &[u8], at: usize| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]);
         Self(bytes.chunks_exact(2 * WIDTH).map(|row| Row(std::array::from_fn(|at| weight(row, at)))).collect())
@@ -48,7 +48,7 @@ impl Network {
 
     /// The log-odds that the side about to draw wins.
     #[inline(always)]
-    pub fn logit(&self, features: &Features) -> i32 {
+    pub(crate) fn logit(&self, features: &Features) -> i32 {
         let mut sums = [0i16; WIDTH];
         for &(feature, chance) in &features.weighted {
             for (sum, &weight) in sums.iter_mut().zip(&self.0[usize::from(feature)].0) {
@@ -79,7 +79,7 @@ impl Network {
 }
 
 /// The largest logit that is told apart from a larger one.
-pub const MAX_LOGIT: i32 = 10 << SHIFT;
+pub(crate) const MAX_LOGIT: i32 = 10 << SHIFT;
 const STEP: i32 = 32;
 
 /// The logistic function at every `STEP`th logit from 0.
@@ -98,7 +98,7 @@ const LOGISTIC: [i32; (MAX_LOGIT / STEP) as usize + 2] = {
 
 /// The chance that a logit stands for. It is never quite 0 or `CERTAIN`.
 #[inline(always)]
-pub fn chance_of(logit: i32) -> i32 {
+pub(crate) fn chance_of(logit: i32) -> i32 {
     let size = logit.abs().min(MAX_LOGIT);
     let (low, high) = (LOGISTIC[(size / STEP) as usize], LOGISTIC[(size / STEP) as usize + 1]);
     let chance = low + (high - low) * (size % STEP) / STEP;
@@ -106,7 +106,7 @@ pub fn chance_of(logit: i32) -> i32 {
 }
 
 /// The logit of a chance.
-pub fn logit_of(chance: i32) -> i32 {
+pub(crate) fn logit_of(chance: i32) -> i32 {
     let likelier = chance.max(CERTAIN - chance);
     let at = LOGISTIC[1..LOGISTIC.len() - 1].partition_point(|&step| step <= likelier);
     let size = at as i32 * STEP + (likelier - LOGISTIC[at]) * STEP / (LOGISTIC[at + 1] - LOGISTIC[at]).max(1);

@@ -8,7 +8,7 @@ use crate::random::mix;
 
 /// What is seen from an empty square, two steps along each of its four lines: a count in each nibble.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sight(u32);
+pub(crate) struct Sight(u32);
 
 const LINES: u32 = 0;
 const EMPTIES: u32 = 8;
@@ -23,24 +23,24 @@ impl Sight {
 
     /// Whether a tile of `side` here would be one of three in a row.
     #[inline(always)]
-    pub fn makes_line(self, side: Side) -> bool {
+    pub(crate) fn makes_line(self, side: Side) -> bool {
         self.count(LINES, side.index()) != 0
     }
 
     #[inline(always)]
-    pub fn empties(self) -> i16 {
+    pub(crate) fn empties(self) -> i16 {
         self.count(EMPTIES, 0)
     }
 
     /// The lead that `side` gains by taking this square from the fires around it.
     #[inline(always)]
-    pub fn smothering(self, side: Side) -> i16 {
+    pub(crate) fn smothering(self, side: Side) -> i16 {
         self.count(FIRES, (!side).index()) - self.count(FIRES, side.index())
     }
 
     /// The rows of three that a tile of `side` here would leave one short.
     #[inline(always)]
-    pub fn pairs(self, side: Side) -> i16 {
+    pub(crate) fn pairs(self, side: Side) -> i16 {
         self.count(PAIRS, side.index())
     }
 }
@@ -78,7 +78,7 @@ const fn line_sights(fires_block: bool) -> [u32; 4096] {
 static LINE_SIGHTS: [[u32; 4096]; 2] = [line_sights(false), line_sights(true)];
 
 #[derive(Clone, Copy)]
-pub struct Node {
+pub(crate) struct Node {
     pub position: Position,
     /// The sight from each slot.
     sights: [Sight; 64],
@@ -100,7 +100,7 @@ fn square_key(square: Square, what: u8) -> u64 {
 const TURN_KEY: u64 = mix(31);
 
 impl Node {
-    pub fn new(position: &Position) -> Self {
+    pub(crate) fn new(position: &Position) -> Self {
         // Laid out afresh, so that the order of the moves does not depend on how the game came here.
         let tiles = position.tiles();
         let position = Position::from_tiles(position.rules(), tiles.clone(), position.turn()).unwrap_or(*position);
@@ -121,7 +121,7 @@ impl Node {
 
     /// Becomes the node after a move of `parent`.
     #[inline(always)]
-    pub fn follow(&mut self, parent: &Node, slot: usize, terrain: Terrain, fire_from: Option<Square>) {
+    pub(crate) fn follow(&mut self, parent: &Node, slot: usize, terrain: Terrain, fire_from: Option<Square>) {
         *self = *parent;
         let square = parent.position.table().square(slot);
         self.position.lay(slot, terrain, fire_from);
@@ -147,7 +147,7 @@ impl Node {
     /// Where a terrain lies stops mattering once it is all laid, unless it is a lake. Leaving it out
     /// makes many endgames one.
     #[inline(always)]
-    pub fn key(&self) -> u64 {
+    pub(crate) fn key(&self) -> u64 {
         let matters = |terrain: &Terrain| *terrain == Terrain::Lake || self.position.unlaid().count(*terrain) > 0;
         Terrain::ALL
             .into_iter()
@@ -196,7 +196,7 @@ impl Node {
     }
 
     #[inline(always)]
-    pub fn look_from(&self, cell: Cell) -> Sight {
+    pub(crate) fn look_from(&self, cell: Cell) -> Sight {
         let [first, second, third, fourth] = STEPS;
         Sight(
             self.look_along(cell, first)
@@ -207,13 +207,13 @@ impl Node {
     }
 
     #[inline(always)]
-    pub fn sights(&self) -> &[Sight; 64] {
+    pub(crate) fn sights(&self) -> &[Sight; 64] {
         &self.sights
     }
 
     /// Visits the sights from squares that may complete a line, but on which no tile can be laid yet.
     #[inline(always)]
-    pub fn for_each_remote_sight(&self, mut visit: impl FnMut(Sight)) {
+    pub(crate) fn for_each_remote_sight(&self, mut visit: impl FnMut(Sight)) {
         for &cell in &self.remote_lines[..self.remote_count.into()] {
             if self.position.table().is_remote(cell.into()) {
                 visit(self.look_from(cell.into()));

@@ -10,7 +10,7 @@ use crate::game::trek::{Bag, Move, TILES, Terrain};
 use crate::random::mix;
 use crate::search::transpositions::Transpositions;
 
-pub struct Tree<'a> {
+pub(super) struct Tree<'a> {
     pub transpositions: &'a Transpositions,
     pub judge: Judge<'a>,
     /// The line being searched; the root is first.
@@ -24,13 +24,13 @@ pub struct Tree<'a> {
 
 /// Which search a table entry belongs to; their values are in different units.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub(super) enum Kind {
     Estimate,
     Exact,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(transpositions: &'a Transpositions, network: &'a Network, root: &Node, thread: usize) -> Self {
+    pub(super) fn new(transpositions: &'a Transpositions, network: &'a Network, root: &Node, thread: usize) -> Self {
         let rules = root.position.rules();
         let salt = 64 + 4 * rules.ending as u64 + 2 * u64::from(rules.fires_block) + u64::from(rules.fires_move);
         let (nodes, lists) = (vec![*root; TILES], vec![Vec::new(); TILES]);
@@ -38,12 +38,12 @@ impl<'a> Tree<'a> {
     }
 
     /// The key of a node with this tile in hand.
-    pub fn key(&self, node: &Node, terrain: Terrain, kind: Kind) -> u64 {
+    pub(super) fn key(&self, node: &Node, terrain: Terrain, kind: Kind) -> u64 {
         node.key() ^ mix(self.salt + 8 * kind as u64 + terrain as u64)
     }
 
     /// Makes a move of the node at `ply`, into the next one.
-    pub fn descend(&mut self, ply: usize, terrain: Terrain, candidate: Candidate) {
+    pub(super) fn descend(&mut self, ply: usize, terrain: Terrain, candidate: Candidate) {
         let (above, below) = self.nodes.split_at_mut(ply + 1);
         accelerated(
             #[inline(always)]
@@ -52,7 +52,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The order in which to try the draws at `ply`.
-    pub fn draws(&self, ply: usize) -> ArrayVec<Terrain, 5> {
+    pub(super) fn draws(&self, ply: usize) -> ArrayVec<Terrain, 5> {
         let mut draws = likeliest_first(self.nodes[ply].position.unlaid());
         if self.thread != 0 && ply == 1 + (self.thread - 1) % 3 {
             draws.reverse();
@@ -61,7 +61,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-pub fn likeliest_first(bag: Bag) -> ArrayVec<Terrain, 5> {
+pub(super) fn likeliest_first(bag: Bag) -> ArrayVec<Terrain, 5> {
     let mut draws = ArrayVec::<Terrain, 5>::new();
     for terrain in bag.terrains() {
         draws.insert(draws.iter().take_while(|&&other| bag.count(other) >= bag.count(terrain)).count(), terrain);
@@ -70,13 +70,13 @@ pub fn likeliest_first(bag: Bag) -> ArrayVec<Terrain, 5> {
 }
 
 /// A move in the table's 14 bits. Moves that differ only in the fire brought may share a code.
-pub fn code(mv: Move) -> u16 {
+pub(super) fn code(mv: Move) -> u16 {
     let fire = mv.fire_from().map_or(0, |from| mix(from.cell() as u64) >> 60);
     ((mv.square().cell() as u16) % 1024) | ((fire as u16) << 10)
 }
 
 /// Brings the move that the table remembers to the front.
-pub fn promote(candidates: &mut [Candidate], remembered: Option<u16>) {
+pub(super) fn promote(candidates: &mut [Candidate], remembered: Option<u16>) {
     if let Some(at) = candidates.iter().position(|candidate| Some(code(candidate.mv)) == remembered) {
         candidates[..=at].rotate_right(1);
     }

@@ -10,15 +10,15 @@ use crate::search::control::{Meter, Stopped};
 use crate::search::transpositions::{Bound, Entry, Transpositions};
 
 /// A win `n` plies from the root is worth `WIN - n`.
-pub const WIN: i32 = 30_000;
+pub(super) const WIN: i32 = 30_000;
 /// Values beyond this are forced results.
-pub const FORCED: i32 = WIN - 10_000;
-pub const MAX_DEPTH: u32 = 60;
+pub(super) const FORCED: i32 = WIN - 10_000;
+pub(super) const MAX_DEPTH: u32 = 60;
 /// Puts threats before nearly all quiet moves.
 const THREAT_MERIT: i32 = 30_000;
 const MAX_PLY: usize = 3 * MAX_DEPTH as usize + 4;
 
-pub struct AlphaBeta<'a> {
+pub(super) struct AlphaBeta<'a> {
     pub transpositions: &'a Transpositions,
     pub salt: u64,
     /// Before this ply, parrying a threat costs no depth.
@@ -44,7 +44,7 @@ struct Frame {
 
 /// The value of the move that led to `next`, at `ply`, if the game ends there or with the reply.
 #[inline(always)]
-pub fn sudden_value(next: &Position, ply: usize) -> Option<i32> {
+pub(super) fn sudden_value(next: &Position, ply: usize) -> Option<i32> {
     let win = WIN - ply as i32;
     match next.line_outcome() {
         Some(outcome) => Some(outcome.winner().map_or(0, |winner| if winner == next.turn() { -win } else { win })),
@@ -59,14 +59,14 @@ fn shifted(value: i32, plies: i32) -> i32 {
 }
 
 impl<'a> AlphaBeta<'a> {
-    pub fn new(transpositions: &'a Transpositions, salt: u64, judges: bool, thread: usize) -> Self {
+    pub(super) fn new(transpositions: &'a Transpositions, salt: u64, judges: bool, thread: usize) -> Self {
         let (ordering, lists) = (Ordering::new(MAX_PLY, thread), vec![Vec::new(); MAX_PLY]);
         Self { transpositions, salt, extends_until: 0, judges, ordering, lists }
     }
 
     /// The value of a position that shows no line, and whose mover cannot win at once.
     #[inline(always)]
-    pub fn value(
+    pub(super) fn value(
         &mut self,
         meter: &mut Meter,
         position: &Position,

@@ -19,7 +19,7 @@ const TRAP_COST: i32 = 150;
 /// How deep the moves within a possible trap are searched, once the main search is deeper still.
 const TRAP_DEPTH: u32 = 2;
 
-pub struct TwoAnalyst<'a> {
+pub(super) struct TwoAnalyst<'a> {
     search: AlphaBeta<'a>,
     vetoes: VetoSearch<'a>,
     record: &'a Record,
@@ -30,7 +30,7 @@ pub struct TwoAnalyst<'a> {
 }
 
 impl<'a> TwoAnalyst<'a> {
-    pub fn new(task: &Task<'a>, record: &'a Record, sight: Option<u32>, thread: usize) -> Self {
+    pub(super) fn new(task: &Task<'a>, record: &'a Record, sight: Option<u32>, thread: usize) -> Self {
         // A weakened search must not profit from what deeper ones stored.
         let salt = salt(record.position()) ^ sight.map_or(0, |_| task.luck);
         Self {

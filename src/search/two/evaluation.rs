@@ -14,6 +14,6 @@ fn standing(position: &Position, side: usize) -> i32 {
 
 /// For the side to move.
 #[inline(always)]
-pub fn evaluate(position: &Position) -> i32 {
+pub(super) fn evaluate(position: &Position) -> i32 {
     standing(position, 0) - standing(position, 1)
 }

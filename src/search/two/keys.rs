@@ -8,7 +8,7 @@ use crate::random::mix;
 const MOST_PIECES_FOLDED: u32 = 4;
 
 /// Sets one rule set and board size apart from the others, alike on every machine.
-pub fn salt(position: &Position) -> u64 {
+pub(super) fn salt(position: &Position) -> u64 {
     let rules = position.rules();
     let zones = [rules.add as u64, rules.lift as u64, rules.drop as u64];
     let rest = [rules.grid_step as u64, rules.both_lines_draw.into(), position.size().into()];
@@ -17,7 +17,7 @@ pub fn salt(position: &Position) -> u64 {
 
 /// The position's key, and the symmetry under which its moves are stored.
 #[inline(always)]
-pub fn key(position: &Position, salt: u64) -> (u64, Symmetry) {
+pub(super) fn key(position: &Position, salt: u64) -> (u64, Symmetry) {
     let hash = |[mine, theirs]: [u64; 2], grid: Square| {
         let reserves = u64::from(u16::from_le_bytes(position.reserves()));
         mix(mix(mine ^ salt).wrapping_add((reserves << 6) | grid.index() as u64) ^ mix(!theirs))
@@ -35,10 +35,10 @@ pub fn key(position: &Position, salt: u64) -> (u64, Symmetry) {
 }
 
 /// The codes of moves lie below this. An add is coded as a move from and to one square.
-pub const CODES: usize = 4096 + 64;
+pub(super) const CODES: usize = 4096 + 64;
 
 #[inline(always)]
-pub fn code(mv: Move) -> u16 {
+pub(super) fn code(mv: Move) -> u16 {
     (match mv {
         Move::Add(to) => to.index() * 65,
         Move::Shift(from, to) => from.index() * 64 + to.index(),
@@ -47,7 +47,7 @@ pub fn code(mv: Move) -> u16 {
 }
 
 #[inline(always)]
-pub fn decode(code: u16) -> Move {
+pub(super) fn decode(code: u16) -> Move {
     let (from, to) = (Square::from_index(usize::from(code / 64)), Square::from_index(code.into()));
     match code {
         4096.. => Move::Grid(to),
@@ -57,7 +57,7 @@ pub fn decode(code: u16) -> Move {
 }
 
 #[inline(always)]
-pub fn turned(mv: Move, symmetry: Symmetry, size: u8) -> Move {
+pub(super) fn turned(mv: Move, symmetry: Symmetry, size: u8) -> Move {
     let turn = |square| symmetry.of_square(size, square);
     match mv {
         _ if symmetry == Symmetry::IDENTITY => mv,
@@ -69,7 +69,7 @@ pub fn turned(mv: Move, symmetry: Symmetry, size: u8) -> Move {
 
 /// The move that a table entry names, if it is one of the position's.
 #[inline(always)]
-pub fn stored_move(position: &Position, code: u16, symmetry: Symmetry) -> Option<Move> {
+pub(super) fn stored_move(position: &Position, code: u16, symmetry: Symmetry) -> Option<Move> {
     let mv = decode(code);
     let on_board = |square: Square| square.file() < position.size() && square.rank() < position.size();
     let (Move::Add(last) | Move::Shift(_, last) | Move::Grid(last)) = mv;

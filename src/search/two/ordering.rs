@@ -5,7 +5,7 @@ use crate::game::two::Move;
 
 const CEILING: i32 = 1 << 14;
 
-pub struct Ordering {
+pub(super) struct Ordering {
     /// For each ply, the last two moves that caused a cut-off.
     killers: Vec<[Option<Move>; 2]>,
     /// For each side, by the ply's parity, how well each move has done.
@@ -14,23 +14,23 @@ pub struct Ordering {
 
 impl Ordering {
     /// Each `thread` but the first begins with its own prejudices, so that threads search apart.
-    pub fn new(plies: usize, thread: usize) -> Self {
+    pub(super) fn new(plies: usize, thread: usize) -> Self {
         let prejudice = |code: usize| [(crate::random::mix((code * thread) as u64) >> 56) as i16; 2];
         Self { killers: vec![[None; 2]; plies], history: (0..CODES).map(prejudice).collect() }
     }
 
     #[inline(always)]
-    pub fn killers(&self, ply: usize) -> [Option<Move>; 2] {
+    pub(super) fn killers(&self, ply: usize) -> [Option<Move>; 2] {
         self.killers[ply]
     }
 
     #[inline(always)]
-    pub fn merit(&self, ply: usize, mv: Move) -> i32 {
+    pub(super) fn merit(&self, ply: usize, mv: Move) -> i32 {
         self.history[usize::from(code(mv))][ply % 2].into()
     }
 
     #[inline(always)]
-    pub fn reward(&mut self, ply: usize, mv: Move, depth: i32) {
+    pub(super) fn reward(&mut self, ply: usize, mv: Move, depth: i32) {
         if self.killers[ply][0] != Some(mv) {
             self.killers[ply] = [Some(mv), self.killers[ply][0]];
         }
@@ -38,7 +38,7 @@ impl Ordering {
     }
 
     #[inline(always)]
-    pub fn penalise(&mut self, ply: usize, mv: Move, depth: i32) {
+    pub(super) fn penalise(&mut self, ply: usize, mv: Move, depth: i32) {
         self.adjust(ply, mv, -(8 * depth * depth).min(CEILING / 4));
     }
 

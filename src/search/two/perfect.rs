@@ -17,7 +17,7 @@ struct Oracle<'a> {
 }
 
 /// Reports the best of `moves`, and returns it. Nothing is reported unless all could be read.
-pub fn play(
+pub(super) fn play(
     task: &Task,
     table: &Table,
     record: &Record,

@@ -18,7 +18,7 @@ struct Hunt<'a, F> {
 }
 
 /// Whether `mv` lets the opponent do that. `holds` says of a move of either side whether it is worth making.
-pub fn walks_into_trap<E>(
+pub(super) fn walks_into_trap<E>(
     record: &Record,
     mv: Move,
     holds: impl FnMut(&Position, Move) -> Result<bool, E>,

@@ -13,7 +13,7 @@ use crate::search::transpositions::{Bound, Entry, Transpositions};
 /// A threat costs one unit of depth, and a quiet move this many.
 const QUIET_COST: i32 = 2;
 
-pub struct VetoSearch<'a> {
+pub(super) struct VetoSearch<'a> {
     transpositions: &'a Transpositions,
     salt: u64,
     /// The defence that last held, at each depth.
@@ -45,12 +45,12 @@ fn choices(position: &Position) -> (Vec<Move>, bool) {
 }
 
 impl<'a> VetoSearch<'a> {
-    pub fn new(transpositions: &'a Transpositions, root: &Position) -> Self {
+    pub(super) fn new(transpositions: &'a Transpositions, root: &Position) -> Self {
         Self { transpositions, salt: !salt(root), defences: [None; 16] }
     }
 
     /// The least depth, up to `depth`, at which a move that holds on the board loses with repetition.
-    pub fn refutation(
+    pub(super) fn refutation(
         &mut self,
         meter: &mut Meter,
         position: &Position,

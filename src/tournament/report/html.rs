@@ -10,7 +10,7 @@ use crate::files;
 use crate::tournament::settings::Settings;
 use crate::tournament::tally::Tally;
 
-pub fn write_html(path: &Path, settings: &Settings, tally: &Tally, summary: &Summary) -> anyhow::Result<()> {
+pub(crate) fn write_html(path: &Path, settings: &Settings, tally: &Tally, summary: &Summary) -> anyhow::Result<()> {
     let cell = |record: &Option<Record>| {
         record.and_then(|record| {
             Some(context! { score => record.score()?, text => record.score_text(), record => record.to_string() })

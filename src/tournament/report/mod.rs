@@ -9,17 +9,17 @@ mod text;
 use std::path::Path;
 
 use anyhow::{Context, bail};
-pub use html::write_html;
-pub use pgn::write_pgn;
-pub use summary::{Stats, Summary};
-pub use text::headline;
+pub(crate) use html::write_html;
+pub(crate) use pgn::write_pgn;
+pub(crate) use summary::{Stats, Summary};
+pub(crate) use text::headline;
 
 use super::folder::Folder;
 use super::statistics::{Sequence, Sprt};
 use super::tally::Tally;
 
 /// Reads one run or its shards, counting no game twice. Without `sprt`, the run's own applies.
-pub fn merge(folders: &[Folder], sprt: Option<Sprt>, html: Option<&Path>) -> anyhow::Result<Summary> {
+pub(crate) fn merge(folders: &[Folder], sprt: Option<Sprt>, html: Option<&Path>) -> anyhow::Result<Summary> {
     let all = folders.iter().map(Folder::settings).collect::<anyhow::Result<Vec<_>>>()?;
     let mut settings = all.first().context("name a run's folder")?.clone();
     for (folder, other) in folders.iter().zip(&all) {

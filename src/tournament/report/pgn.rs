@@ -11,7 +11,7 @@ use crate::tournament::record::GameRecord;
 
 const LINE_WIDTH: usize = 79;
 
-pub fn write_pgn(path: &Path, folders: &[Folder]) -> anyhow::Result<()> {
+pub(crate) fn write_pgn(path: &Path, folders: &[Folder]) -> anyhow::Result<()> {
     let mut seen = HashSet::new();
     files::write_atomically(path, |out| {
         let mut write_new = |game: GameRecord| {

@@ -30,7 +30,7 @@ struct Curve {
 }
 
 #[derive(Serialize)]
-pub struct Plot {
+pub(super) struct Plot {
     title: &'static str,
     curves: Vec<Curve>,
     band: String,
@@ -92,7 +92,7 @@ fn over_time(tally: &Tally, pairs: u64, samples: u64, mut visit: impl FnMut(f64,
     }
 }
 
-pub fn plots(tally: &Tally, summary: &Summary) -> Vec<Plot> {
+pub(super) fn plots(tally: &Tally, summary: &Summary) -> Vec<Plot> {
     let Some(stats) = &summary.stats else { return vec![rating_plot(tally, summary)] };
     let (mut elo, mut upper, mut lower, mut llr) = (Points::new(), Points::new(), Points::new(), vec![(0.0, 0.0)]);
     over_time(tally, stats.pentanomial.iter().sum(), 300, |pairs, encounters| {

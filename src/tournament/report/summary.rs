@@ -7,14 +7,14 @@ use crate::tournament::statistics::{Estimate, Pentanomial, Rating, Sprt, Verdict
 use crate::tournament::tally::{ListedForfeit, Tally};
 
 #[derive(Clone, Copy, Default, Serialize)]
-pub struct Record {
+pub(crate) struct Record {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
 }
 
 impl Record {
-    pub fn of([losses, draws, wins]: [u64; 3]) -> Self {
+    pub(crate) fn of([losses, draws, wins]: [u64; 3]) -> Self {
         Self { wins, draws, losses }
     }
 
@@ -22,18 +22,18 @@ impl Record {
         Self { wins: self.losses, losses: self.wins, ..self }
     }
 
-    pub fn games(self) -> u64 {
+    pub(crate) fn games(self) -> u64 {
         self.wins + self.draws + self.losses
     }
 
     /// The share of the points, in percent.
-    pub fn score(self) -> Option<f64> {
+    pub(crate) fn score(self) -> Option<f64> {
         (self.games() > 0).then(|| 50.0 * (2 * self.wins + self.draws) as f64 / self.games() as f64)
     }
 }
 
 #[derive(Serialize)]
-pub struct Standing {
+pub(crate) struct Standing {
     pub name: String,
     #[serde(flatten)]
     pub record: Record,
@@ -46,7 +46,7 @@ pub struct Standing {
 
 /// Two engines compared, from the side of the first.
 #[derive(Serialize)]
-pub struct Stats {
+pub(crate) struct Stats {
     pub pentanomial: Pentanomial,
     #[serde(flatten)]
     pub estimate: Estimate,
@@ -56,7 +56,7 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn of_counts(counts: Pentanomial, sprt: Option<Sprt>) -> Self {
+    pub(crate) fn of_counts(counts: Pentanomial, sprt: Option<Sprt>) -> Self {
         let llr = sprt.map(|sprt| sprt.llr(counts));
         let verdict = sprt.zip(llr).and_then(|(sprt, llr)| sprt.verdict(llr));
         Self { pentanomial: counts, estimate: Estimate::of(counts), llr, verdict, sprt }
@@ -73,7 +73,7 @@ impl Stats {
 }
 
 #[derive(Serialize)]
-pub struct Summary {
+pub(crate) struct Summary {
     pub game: &'static str,
     pub seed: u64,
     /// In the order given.
@@ -93,7 +93,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(settings: &Settings, tally: &Tally) -> Self {
+    pub(crate) fn new(settings: &Settings, tally: &Tally) -> Self {
         let engines = settings.engines.len();
         let mut records = vec![vec![None; engines]; engines];
         for (&[first, second], encounter) in tally.schedule.pairings.iter().zip(&tally.encounters) {

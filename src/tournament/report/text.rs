@@ -88,7 +88,7 @@ impl fmt::Display for Stats {
 }
 
 /// The state of a run in one line, for the progress bar.
-pub fn headline(settings: &Settings, tally: &Tally) -> String {
+pub(crate) fn headline(settings: &Settings, tally: &Tally) -> String {
     let forfeits: u64 = tally.forfeit_counts.iter().sum();
     let mut parts = if settings.engines.len() == 2 {
         let stats = Stats::of_tally(tally);

@@ -6,7 +6,7 @@ use super::{NELO_SCALE, Pentanomial, Z_95, moments};
 
 /// Errors are half the width of a 95% interval. What the pairs cannot tell is `None`.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Estimate {
+pub(crate) struct Estimate {
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
     pub nelo: Option<f64>,
@@ -16,7 +16,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub fn of(counts: Pentanomial) -> Self {
+    pub(crate) fn of(counts: Pentanomial) -> Self {
         let pairs: f64 = counts.iter().map(|&count| count as f64).sum();
         let (score, variance) = moments(counts.map(|count| count as f64 / pairs));
         let standard_error = (variance / pairs).sqrt();

@@ -30,14 +30,14 @@ fn constrained(seen: [f64; 5], effects: [f64; 5]) -> [f64; 5] {
 }
 
 /// Under the hypothesis that a pair's expected score is `score`.
-pub fn with_mean(seen: [f64; 5], score: f64) -> [f64; 5] {
+pub(super) fn with_mean(seen: [f64; 5], score: f64) -> [f64; 5] {
     constrained(seen, PAIR_SCORES.map(|kind| kind - score))
 }
 
 /// Under the hypothesis that the expected score lies `t` standard deviations above a half.
 ///
 /// That is not linear in the distribution, so it is linearised at a guess, again and again.
-pub fn with_t_value(seen: [f64; 5], t: f64) -> [f64; 5] {
+pub(super) fn with_t_value(seen: [f64; 5], t: f64) -> [f64; 5] {
     let mut guess = [0.2; 5];
     for _ in 0..10 {
         let (mean, variance) = moments(guess);

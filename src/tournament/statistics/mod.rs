@@ -5,12 +5,12 @@ mod likelihood;
 mod ratings;
 mod sprt;
 
-pub use elo::Estimate;
-pub use ratings::{Rating, ratings};
-pub use sprt::{Sequence, Sprt, Verdict};
+pub(crate) use elo::Estimate;
+pub(crate) use ratings::{Rating, ratings};
+pub(crate) use sprt::{Sequence, Sprt, Verdict};
 
 /// How many pairs the first engine scored 0, ½, 1, 1½ and 2 points in.
-pub type Pentanomial = [u64; 5];
+pub(crate) type Pentanomial = [u64; 5];
 
 /// The score of each kind of pair, as a share of its two points.
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -21,7 +21,7 @@ const NELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
 
 /// All that two engines played against each other, from the side of the first.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Encounter {
+pub(crate) struct Encounter {
     /// Losses, draws and wins.
     pub games: [u64; 3],
     pub pairs: Pentanomial,

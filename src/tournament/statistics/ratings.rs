@@ -10,7 +10,7 @@ const ELO_A_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Against the average engine. `None` where an engine has won or lost every game, or played none.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Rating {
+pub(crate) struct Rating {
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
 }
@@ -31,7 +31,7 @@ fn meetings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -
     meetings
 }
 
-pub fn ratings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Rating> {
+pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Rating> {
     let meetings = meetings(engines, pairings, encounters);
     let prior = PRIOR_DRAWS / (engines - 1) as f64;
     // The points that an engine has beyond its rating's due, and how fast its due grows with its rating.

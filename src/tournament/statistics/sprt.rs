@@ -14,13 +14,13 @@ const PATIENCE: f64 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Model {
+pub(crate) enum Model {
     Normalized,
     Logistic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sprt {
+pub(crate) struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
     pub alpha: f64,
@@ -29,13 +29,13 @@ pub struct Sprt {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Verdict {
+pub(crate) enum Verdict {
     H0,
     H1,
 }
 
 impl Sprt {
-    pub fn from_words(words: &[String]) -> Result<Self, String> {
+    pub(crate) fn from_words(words: &[String]) -> Result<Self, String> {
         let mut sprt = Self { elo0: f64::NAN, elo1: f64::NAN, alpha: 0.05, beta: 0.05, model: Model::Normalized };
         for word in words {
             let word = text::plain(word);
@@ -59,7 +59,7 @@ impl Sprt {
         sprt.validate().map(|()| sprt)
     }
 
-    pub fn validate(&self) -> Result<(), String> {
+    pub(crate) fn validate(&self) -> Result<(), String> {
         // Far beyond this, no distribution of pair scores has the normalized Elo.
         let most = if self.model == Model::Normalized { 400.0 } else { 1000.0 };
         if !(-most <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= most) {
@@ -72,11 +72,11 @@ impl Sprt {
     }
 
     /// The log-likelihood ratios at which H0 and H1 are accepted.
-    pub fn bounds(&self) -> [f64; 2] {
+    pub(crate) fn bounds(&self) -> [f64; 2] {
         [self.beta.ln() - (1.0 - self.alpha).ln(), (1.0 - self.beta).ln() - self.alpha.ln()]
     }
 
-    pub fn llr(&self, counts: Pentanomial) -> f64 {
+    pub(crate) fn llr(&self, counts: Pentanomial) -> f64 {
         let weights = counts.map(|count| if count == 0 { UNSEEN } else { count as f64 });
         let total: f64 = weights.iter().sum();
         let seen = weights.map(|weight| weight / total);
@@ -88,7 +88,7 @@ impl Sprt {
         if llr.is_finite() && counts != [0; 5] { llr } else { 0.0 }
     }
 
-    pub fn verdict(&self, llr: f64) -> Option<Verdict> {
+    pub(crate) fn verdict(&self, llr: f64) -> Option<Verdict> {
         let [lower, upper] = self.bounds();
         (llr >= upper).then_some(Verdict::H1).or((llr <= lower).then_some(Verdict::H0))
     }
@@ -96,7 +96,7 @@ impl Sprt {
 
 /// A test under way. It takes no more pairs once it has a verdict.
 #[derive(Clone, Debug)]
-pub struct Sequence {
+pub(crate) struct Sequence {
     pub sprt: Sprt,
     pub counts: Pentanomial,
     verdict: Option<Verdict>,
@@ -104,11 +104,11 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn new(sprt: Sprt) -> Self {
+    pub(crate) fn new(sprt: Sprt) -> Self {
         Self { sprt, counts: [0; 5], verdict: None, level_in_a_row: 0 }
     }
 
-    pub fn add(&mut self, half_points: usize) {
+    pub(crate) fn add(&mut self, half_points: usize) {
         if self.verdict.is_none() {
             self.counts[half_points] += 1;
             self.level_in_a_row = if half_points == 2 { self.level_in_a_row + 1 } else { 0 };
@@ -116,12 +116,12 @@ impl Sequence {
         }
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
         self.verdict
     }
 
     /// Whether more pairs are unlikely ever to bring a verdict, as when the engines play alike.
-    pub fn is_hopeless(&self) -> bool {
+    pub(crate) fn is_hopeless(&self) -> bool {
         let [lower, upper] = self.sprt.bounds();
         let hardest = -lower * upper / ((self.sprt.elo1 - self.sprt.elo0) / NELO_SCALE).powi(2);
         self.level_in_a_row >= MOST_LEVEL_PAIRS || self.counts.iter().sum::<u64>() as f64 > PATIENCE * hardest.max(20.0)
