@@ -129,6 +129,7 @@ fn interruptible(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result
 
 /// Runs a subcommand that starts engines.
 fn hosting(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+    client::allow_many_engines();
     let _reaper = Reaper::start("reap").context("cannot start the process that cleans up after engines")?;
     interruptible(run)
 }

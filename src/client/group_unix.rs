@@ -6,7 +6,11 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
+
+/// Three pipes for each engine of the widest match, and the most that macOS grants.
+const OPEN_FILES: u64 = 10_240;
 
 static REAPER: Mutex<Option<Child>> = Mutex::new(None);
 
@@ -50,6 +54,15 @@ impl Drop for Group {
         if self.status.is_none() {
             self.kill();
         }
+    }
+}
+
+/// A process may have only 256 or 1024 open files unless it asks for more.
+pub(crate) fn allow_many_engines() {
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.map_or(OPEN_FILES, |maximum| maximum.min(OPEN_FILES));
+    if limit.current.is_some_and(|current| current < wanted) {
+        setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit }).ok();
     }
 }
 

@@ -42,6 +42,9 @@ impl Drop for Group {
     }
 }
 
+/// Windows sets no low limit on open handles.
+pub(crate) fn allow_many_engines() {}
+
 /// Job objects make a reaping process needless here.
 pub(crate) struct Reaper(());
 

@@ -17,7 +17,7 @@ mod transcript;
 
 pub(crate) use dialogue::Identity;
 pub(crate) use engine::{Deadline, Engine, Failure};
-pub(crate) use group::{Reaper, reap};
+pub(crate) use group::{Reaper, allow_many_engines, reap};
 pub(crate) use launch::Launch;
 pub(crate) use transcript::Evidence;
 

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use indicatif::ProgressBar;
 
 use super::config::Request;
@@ -21,7 +21,7 @@ use super::tally::Tally;
 use super::{referee, report::headline};
 use crate::console::{self, count};
 use crate::game::Game;
-use crate::interrupt;
+use crate::{interrupt, memory};
 
 const BAR_EVERY: Duration = Duration::from_millis(200);
 /// Where there is no terminal for a bar, a line is logged this often.
@@ -114,21 +114,24 @@ impl<'a> Run<'a> {
     }
 
     fn play_all(self) -> anyhow::Result<Tally> {
-        let note = |result: anyhow::Result<()>| {
-            if let Err(error) = result {
+        let work = || {
+            if let Err(error) = self.work() {
                 self.desk().error.get_or_insert(error);
             }
         };
         thread::scope(|scope| {
-            for _ in 0..self.settings.concurrency {
-                let worker = thread::Builder::new().spawn_scoped(scope, || note(self.work()));
-                note(worker.map(drop).context("cannot start a thread; lower --concurrency"));
+            // No game begins until every thread is there.
+            let mut desk = self.desk();
+            let start = |_| memory::has_room(0) && thread::Builder::new().spawn_scoped(scope, work).is_ok();
+            if !(0..self.settings.concurrency).all(start) {
+                desk.error = Some(anyhow!("there is no room for so many threads; lower --concurrency"));
             }
         });
         self.bar.finish_and_clear();
         let Desk { tally, journal, error, .. } = self.desk.into_inner().unwrap_or_else(PoisonError::into_inner);
         let synced = journal.map_or(Ok(()), |mut journal| journal.sync());
-        error.map_or(synced, Err).context("the run stopped early, and the same command goes on with it")?;
+        let goes_on = if self.folder.is_some() { ", and its folder can be resumed" } else { "" };
+        error.map_or(synced, Err).with_context(|| format!("the run stopped early{goes_on}"))?;
         Ok(tally)
     }
 

@@ -82,3 +82,12 @@ fn what_is_too_large_is_refused_by_name() {
         assert!(output.status.code() == Some(2) && stderr.contains(message), "{message}: {output:?}");
     }
 }
+
+#[test]
+fn a_low_limit_on_open_files_is_raised_for_many_engines() {
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -Sn 32; exec \"$0\" \"$@\"", TICTAC]);
+    limited.args("match --gauntlet --pairs 1 --each option.Skill=0 depth=1".split(' ')).args(["--engine"; 20]);
+    let output = limited.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
