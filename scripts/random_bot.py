@@ -13,7 +13,7 @@ position: list[str] = []
 for line in sys.stdin:
     match line.split():
         case ["ugi"]:
-            print("id name Random bot\nugiok", flush=True)
+            print("id name Random bot\noption name Game type string default any\nugiok", flush=True)
         case ["isready"]:
             print("readyok", flush=True)
         case ["position", *words]:

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -76,6 +76,12 @@ pub(crate) fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
         text = rest;
         (!line.is_empty()).then_some(line)
     })
+}
+
+/// A path in which a leading `~` is the home folder, for places where no shell has seen to that.
+pub(crate) fn from_home(path: &str) -> PathBuf {
+    let rest = Path::new(path).strip_prefix("~").ok();
+    rest.zip(std::env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
 }
 
 /// Replaces a file in one step, keeping its permissions and any link to it.

@@ -60,7 +60,7 @@ impl fmt::Display for Report {
         writeln!(f, "{} in {}", self.engine, self.games.join(", "))?;
         let groups = [
             (Need::Match, "What tictac match needs"),
-            (Need::Host, "What other UGI hosts also need"),
+            (Need::Host, "What other UGI hosts also need, and tictac match does not"),
             (Need::Addition, "Additions, which are optional"),
         ];
         for (need, title) in groups {

@@ -83,8 +83,10 @@ impl Subject {
     }
 
     pub(super) fn legal_answer(&mut self, game: &Game, deadline: Deadline) -> Checked<Move> {
-        let (word, _) =
-            self.engine.best_move(deadline).map_err(advise("Answer every go with one bestmove, in time."))?;
+        let if_it_has_no_rules =
+            if self.lists_moves { "" } else { " If it needs the moves listed, add --legal-moves." };
+        let advice = format!("Answer every go with one bestmove, in time.{if_it_has_no_rules}");
+        let (word, _) = self.engine.best_move(deadline).map_err(advise(&advice))?;
         game.parse_move(&word).map_err(|why| {
             let fix = "Mend the engine's rules, or have the legal moves sent to it with --legal-moves.";
             Problem::Wrong(format!("bestmove {} is illegal in {}: {why}. {fix}", quote(&word), game.fen()))

@@ -14,7 +14,7 @@ use crate::tournament::book::{BookMaker, MOST_DISTINCT};
 #[command(after_help = "Example:\n  tictac book --game trek --count 1000 --seed 7 > book.txt")]
 pub(super) struct Args {
     /// The rule set
-    #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll, default_value_t)]
     game: RuleSet,
     /// How many starts, up to ten million
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MOST_DISTINCT)))]

@@ -12,7 +12,7 @@ pub(super) struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     /// The rule set to check [default: each that the engine's option Game lists, or two-hard]
-    #[arg(long, value_name = "G", value_parser = RuleSetParser)]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
     game: Option<RuleSet>,
     /// End each go with the legal moves, as match does with legalmoves=true
     #[arg(long)]

@@ -13,7 +13,7 @@ pub(super) const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The rule set to begin with
-    #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll, default_value_t)]
     game: RuleSet,
 }
 

@@ -11,6 +11,7 @@ mod report;
 mod rule_sets;
 mod solve;
 mod test;
+mod tips;
 mod tournament;
 mod train;
 
@@ -84,7 +85,10 @@ enum Status {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        let first = std::env::args_os().nth(1).and_then(|word| word.into_string().ok());
+        tips::improve(error, &first.filter(|word| Tool::has_subcommand(word)).unwrap_or_default()).exit()
+    });
     start_logging();
     let result = match cli.command {
         None => cli.engine.run(),

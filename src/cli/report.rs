@@ -15,6 +15,8 @@ use crate::tournament::statistics::{Pentanomial, Sprt, Verdict};
 /// Summarise a run, or merge its shards
 #[derive(clap::Args)]
 #[command(after_help = "\
+With an SPRT, the exit status is as for match: 0 for H1, 1 for H0, 3 for no verdict.
+
 Example:
   tictac report runs/big/shard-* --sprt elo0=0 elo1=10 --html big.html
   tictac report --counts 12,48,110,61,19")]
@@ -53,8 +55,10 @@ impl fmt::Display for Counted {
 }
 
 fn parse_counts(text: &str) -> Result<Pentanomial, &'static str> {
-    let counts =
-        text.split(',').map(|count| count.trim().parse().ok().filter(|&count: &u64| count <= 1_000_000_000_000));
+    let counts = text
+        .trim_matches(['[', ']'])
+        .split(',')
+        .map(|count| count.trim().parse().ok().filter(|&count: &u64| count <= 1_000_000_000_000));
     let counts = counts.collect::<Option<Vec<u64>>>().and_then(|counts| counts.try_into().ok());
     counts.ok_or("give five whole numbers of up to 10^12, such as 12,48,110,61,19")
 }

@@ -9,7 +9,10 @@ use crate::game::RuleSet;
 
 /// Reads a name as the option `Game` does, where clap's own list of values would be stricter.
 #[derive(Clone)]
-pub(super) struct RuleSetParser;
+pub(super) enum RuleSetParser {
+    OfferingAll,
+    OfferingTwo,
+}
 
 impl TypedValueParser for RuleSetParser {
     type Value = RuleSet;
@@ -19,6 +22,8 @@ impl TypedValueParser for RuleSetParser {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue>>> {
-        Some(Box::new(RuleSet::all().map(|rule_set| rule_set.name().into())))
+        let offers_trek = matches!(self, Self::OfferingAll);
+        let offered = RuleSet::all().filter(move |rule_set| offers_trek || !rule_set.is_trek());
+        Some(Box::new(offered.map(|rule_set| rule_set.name().into())))
     }
 }

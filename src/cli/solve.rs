@@ -19,10 +19,10 @@ use crate::{console, files, interrupt};
 
 /// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
 #[derive(clap::Args)]
-#[command(after_help = "A 5x5 table takes 140 MB on disk.\n\nExample:\n  tictac solve --game two-hard")]
+#[command(after_help = "A 5x5 table takes 139 MB on disk.\n\nExample:\n  tictac solve --game two-hard")]
 pub(super) struct Args {
     /// The rule set
-    #[arg(long, value_name = "G", value_parser = RuleSetParser, default_value_t)]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingTwo, default_value_t)]
     game: RuleSet,
     /// The board's width; each side has four pieces
     #[arg(long, value_name = "4|5", default_value_t = 5, value_parser = clap::value_parser!(u8).range(SIZES[0] as i64..=SIZES[1] as i64))]

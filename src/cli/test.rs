@@ -1,11 +1,12 @@
 //! `tictac test`.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{EngineArgs, Status, show};
 use crate::script::Suite;
-use crate::{files, interrupt, text};
+use crate::{console, files, interrupt, text};
 
 /// Run .ugi regression scripts against an engine
 #[derive(clap::Args)]
@@ -42,6 +43,9 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let jobs = self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        if self.engine.engine.is_none() && std::io::stderr().is_terminal() {
+            console::notice("Testing tictac itself; --engine names another");
+        }
         let suite = Suite { launch: self.engine.launch()?, timeout: self.timeout, update: self.update, jobs };
         let results = suite.run(&self.paths)?;
         if interrupt::requested() {

@@ -30,7 +30,7 @@ Example:
       --engine name=full --engine name=weak option.Skill=10 --each st=0.02")]
 pub(super) struct Args {
     /// The rule set [default: two-hard]
-    #[arg(long, value_name = "G", value_parser = RuleSetParser)]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
     game: Option<RuleSet>,
     #[command(flatten)]
     engines: EngineGroups,

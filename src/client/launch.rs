@@ -1,5 +1,6 @@
 //! Which program an engine is, and how it is started. No shell is involved.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -47,11 +48,23 @@ impl Launch {
     }
 }
 
+/// A script saved on Windows cannot be started, and the system's own message does not say why.
+fn check_first_line(program: &Path) -> anyhow::Result<()> {
+    let mut start = Vec::new();
+    // If it cannot be read, starting it will tell.
+    fs::File::open(program).and_then(|file| file.take(256).read_to_end(&mut start)).ok();
+    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if cfg!(unix) && (line.starts_with("\u{feff}#!".as_bytes()) || line.starts_with(b"#!") && line.ends_with(b"\r")) {
+        bail!("the #! line of {} cannot be read; save it with LF line ends and no byte-order mark", program.display());
+    }
+    Ok(())
+}
+
 fn find(program: &Path, dir: Option<&Path>) -> anyhow::Result<PathBuf> {
     let here = env::current_dir().context("cannot find the current folder")?;
     let folders = [here.join(dir.unwrap_or(Path::new(""))), here];
     if let Some(found) = folders.iter().find_map(|folder| which::which_in(program, env::var_os("PATH"), folder).ok()) {
-        return Ok(found);
+        return check_first_line(&found).map(|()| found);
     }
     let name = program.display();
     let exists = folders.iter().any(|folder| folder.join(program).is_file());
@@ -62,7 +75,7 @@ fn find(program: &Path, dir: Option<&Path>) -> anyhow::Result<PathBuf> {
         }
         _ if name.to_string().contains(' ') => {
             bail!(
-                "the program '{name}' was not found; a command is one program, and its arguments are given one by one"
+                "the program '{name}' was not found; a command is one program, and its arguments are given one by one, with --arg or arg="
             )
         }
         _ => bail!("the program {name} was not found"),

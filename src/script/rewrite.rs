@@ -33,8 +33,19 @@ struct Edits {
     inserted_after: HashMap<usize, Vec<String>>,
 }
 
+const ANY_MOVE: &str = r"~ bestmove \S+";
+
+/// What an update wrote that its user may not have meant.
+pub(super) fn cautions(old: &str, new: &str) -> impl Iterator<Item = &'static str> {
+    let kinds = [
+        (ANY_MOVE, "a move that depends on timing is not pinned; use go depth or go nodes, with one thread, for that"),
+        ("< info string error", "it now expects an error from the engine; check that one was meant"),
+    ];
+    kinds.into_iter().filter(|(line, _)| new.matches(line).count() > old.matches(line).count()).map(|(_, why)| why)
+}
+
 fn expectation_of(said: &Said) -> String {
-    if said.varies { r"~ bestmove \S+".into() } else { format!("< {}", said.text) }
+    if said.varies { ANY_MOVE.into() } else { format!("< {}", said.text) }
 }
 
 impl Edits {

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use rayon::prelude::*;
 
 use super::record::record;
 use super::report::{Outcome, Results, Verdict};
-use super::rewrite::rewrite;
+use super::rewrite::{cautions, rewrite};
 use super::run::{Mismatch, run};
 use super::syntax::{LARGEST_SCRIPT_MIB, MOST_ERRORS, Script};
 use crate::client::{Engine, Evidence, Launch};
@@ -39,7 +39,10 @@ fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     for root in roots {
         let before = paths.len();
         for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
-            let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
+            let entry = entry.map_err(|error| match (error.path(), error.io_error()) {
+                (Some(path), Some(cause)) => anyhow!("cannot read {}: {cause}", path.display()),
+                _ => anyhow!("{error}"),
+            })?;
             let is_script = entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ugi"));
             if (is_script || entry.depth() == 0) && !entry.path().is_dir() {
                 paths.push(entry.into_path());
@@ -65,7 +68,7 @@ impl Suite {
         let cases = self.load(roots)?;
         let bar = console::progress(Some(cases.len() as u64));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(cases.len())).build();
-        let pool = pool.map_err(|error| anyhow::anyhow!("cannot start a thread; lower --jobs: {error}"))?;
+        let pool = pool.map_err(|error| anyhow!("cannot start a thread; lower --jobs: {error}"))?;
         let outcomes = pool.install(|| {
             let cases = cases.into_par_iter().with_max_len(1).filter(|_| !interrupt::requested());
             cases.map(|case| self.run_case(case).inspect(|_| bar.inc(1))).collect::<anyhow::Result<_>>()
@@ -152,12 +155,15 @@ impl Suite {
             Ok(text) => text,
             Err(failure) => return Ok((Err(failure), false)),
         };
-        let script = parse(&case.path, &file).map_err(|errors| anyhow::anyhow!(errors.join("\n")))?;
+        let script = parse(&case.path, &file).map_err(|errors| anyhow!(errors.join("\n")))?;
         let result = self.try_script(&script)?;
         let engine_failed = result.as_ref().is_err_and(|(mismatch, _)| mismatch.actual.is_none());
         let changes = !engine_failed && file.text != case.file.text;
         if changes {
             files::write_bytes(&case.path, &file.encode(&file.text))?;
+            for caution in cautions(&case.file.text, &file.text) {
+                console::warn(format!("{}: {caution}", case.path.display()));
+            }
         }
         Ok((result, changes))
     }

@@ -11,7 +11,7 @@ use toml::{Spanned, Value};
 use super::entrant::Entrant;
 use super::settings::{CONCURRENCY, MOVE_LIMIT, PAIRS, Shard};
 use super::statistics::Sprt;
-use crate::files::{TextFile, lines_with_ends};
+use crate::files::{TextFile, from_home, lines_with_ends};
 use crate::game::RuleSet;
 use crate::text::{self, quote};
 
@@ -48,7 +48,7 @@ struct File {
     pairs: Option<Spanned<u64>>,
     #[serde(default)]
     gauntlet: bool,
-    book: Option<PathBuf>,
+    book: Option<Spanned<String>>,
     seed: Option<u64>,
     sprt: Option<Spanned<BTreeMap<String, Value>>>,
     concurrency: Option<Spanned<usize>>,
@@ -56,7 +56,7 @@ struct File {
     #[serde(alias = "move_limit")]
     move_limit: Option<Spanned<u32>>,
     shard: Option<Shard>,
-    out: Option<PathBuf>,
+    out: Option<Spanned<String>>,
     #[serde(default)]
     json: bool,
 }
@@ -69,16 +69,33 @@ fn word(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// Within double quotes, TOML reads a Windows path's `\n` or `\t` as a control character.
+fn one_line(value: &str) -> Result<&str, String> {
+    if value.contains(char::is_control) { Err(format!("{} has a control character", quote(value))) } else { Ok(value) }
+}
+
+/// What is likeliest to be wrong with a line that was refused.
+fn hint_for(line: &str, cause: &str) -> &'static str {
+    match line {
+        _ if line.contains('\\') => " (write a path with /, or within single quotes)",
+        _ if !line.is_ascii() => " (check the line for typographic spaces, quotes or minus signs)",
+        _ if cause.starts_with("invalid boolean") || cause.starts_with("invalid float") => " (text needs quotes)",
+        _ => "",
+    }
+}
+
 fn entrant(table: &Table) -> Result<Entrant, Located> {
     let mut entrant = Entrant::default();
     for (key, value) in table {
         let set = match (key.get_ref().as_str(), value) {
-            ("arg" | "args", Value::Array(args)) => args.iter().try_for_each(|arg| entrant.set("arg", &word(arg))),
+            ("arg" | "args", Value::Array(args)) => {
+                args.iter().try_for_each(|arg| entrant.set("arg", one_line(&word(arg))?))
+            }
             ("option" | "options", Value::Table(options)) => {
                 options.iter().try_for_each(|(name, value)| entrant.set(&format!("option.{name}"), &word(value)))
             }
             (key, Value::Array(_) | Value::Table(_)) => Err(format!("{} cannot be a list or a table", quote(key))),
-            (key, value) => entrant.set(key, &word(value)),
+            (key, value) => one_line(&word(value)).and_then(|value| entrant.set(key, value)),
         };
         set.map_err(|cause| (key.span().start, cause))?;
     }
@@ -96,8 +113,7 @@ impl Request {
             .collect::<String>();
         Self::parse(&text).map_err(|(at, cause)| {
             let line = text.bytes().take(at).filter(|&byte| byte == b'\n').count();
-            let unusual = text.lines().nth(line).is_some_and(|line| !line.is_ascii());
-            let hint = if unusual { " (check the line for typographic spaces, quotes or minus signs)" } else { "" };
+            let hint = hint_for(text.lines().nth(line).unwrap_or_default(), &cause);
             anyhow!("{}:{}: {cause}{hint}", path.display(), line + 1)
         })
     }
@@ -115,7 +131,7 @@ impl Request {
             each: entrant(&file.each)?,
             pairs: convert(file.pairs, |&pairs| PAIRS.check(pairs))?,
             gauntlet: file.gauntlet,
-            book: file.book,
+            book: convert(file.book, |book| one_line(book).map(from_home))?,
             seed: file.seed,
             sprt: convert(file.sprt, |table| {
                 Sprt::from_words(&table.iter().map(|(key, value)| format!("{key}={}", word(value))).collect::<Vec<_>>())
@@ -124,7 +140,7 @@ impl Request {
             timeout: convert(file.timeout, |value| text::positive_seconds(&word(value)))?,
             move_limit: convert(file.move_limit, |&plies| MOVE_LIMIT.check(plies))?,
             shard: file.shard,
-            out: file.out,
+            out: convert(file.out, |out| one_line(out).map(from_home))?,
             json: file.json,
         })
     }

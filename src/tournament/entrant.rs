@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::client::Launch;
+use crate::files::from_home;
 use crate::text::{self, quote};
 
 const KEYS: [&str; 11] =
@@ -53,7 +54,10 @@ impl Entrant {
     pub(crate) fn from_words(words: &[String]) -> Result<Self, String> {
         let mut entrant = Self::default();
         for word in words {
-            text::split_setting(word).and_then(|(key, value)| entrant.set(key, value))?;
+            let likely_key = if entrant.cmd.is_none() { "cmd" } else { "arg" };
+            let setting = text::split_setting(word)
+                .map_err(|why| format!("{why}; did you mean {}?", quote(&format!("{likely_key}={word}"))));
+            setting.and_then(|(key, value)| entrant.set(key, value))?;
         }
         Ok(entrant)
     }
@@ -68,8 +72,8 @@ impl Entrant {
             _ if !one_line => return Err(format!("{} must be one line of text", quote(key))),
             "name" | "cmd" | "dir" if text::trim(value).is_empty() => return Err(bad("some text")),
             "name" => self.name = value.into(),
-            "cmd" => self.cmd = Some(value.into()),
-            "dir" => self.dir = Some(value.into()),
+            "cmd" => self.cmd = Some(from_home(value)),
+            "dir" => self.dir = Some(from_home(value)),
             "tc" => self.tc = Some(time_control(value).ok_or_else(|| bad("BASE+INC in seconds, such as 10+0.1"))?),
             "st" => self.st = Some(text::positive_seconds(value).map_err(|why| format!("st: {why}"))?.as_secs_f64()),
             "depth" => {
@@ -84,7 +88,10 @@ impl Entrant {
             }
             lower => match lower.strip_prefix("option.").filter(|name| !name.is_empty()) {
                 Some(name) => drop(self.options.insert(name.into(), (key["option.".len()..].into(), value.into()))),
-                None => return Err(format!("{} is not a key of an engine; {}", quote(key), text::suggest(key, KEYS))),
+                None => {
+                    let (hint, option) = (text::suggest(key, KEYS), quote(&format!("option.{key}")));
+                    return Err(format!("{} is not a key of an engine; {hint} (an option is {option})", quote(key)));
+                }
             },
         }
         Ok(())

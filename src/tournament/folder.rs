@@ -54,7 +54,10 @@ impl Folder {
     pub(crate) fn settings(&self) -> anyhow::Result<Settings> {
         let path = self.settings_file();
         if !path.exists() {
-            bail!("{} is not a run's folder: it has no match.json", self.0.display());
+            let holds_run = |entry: fs::DirEntry| Self(entry.path()).has_run();
+            let holds_runs = fs::read_dir(&self.0).is_ok_and(|entries| entries.flatten().any(holds_run));
+            let hint = if holds_runs { "; name the folders within it" } else { "" };
+            bail!("{} is not a run's folder: it has no match.json{hint}", self.0.display());
         }
         Settings::from_json(&TextFile::read(&path, LARGEST_SETTINGS_MIB)?.text)
             .with_context(|| path.display().to_string())

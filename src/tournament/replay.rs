@@ -107,7 +107,8 @@ impl Replay {
 
     fn pin_the_rules(&self, script: &mut String) -> anyhow::Result<()> {
         script.push_str(
-            "# To pin the move that the engine should find somewhere, add '> go depth 8' there, and run --update.\n",
+            "# This pins the rules, so the engine needs the commands play and query fen.\n\
+             # To pin a move too, add '> go nodes 100000' where it should be found, and run --update.\n",
         );
         let game = self.record.walk(|game, words| match words {
             None => writeln!(script, "> position fen {}", game.fen()),

@@ -1,9 +1,9 @@
 //! The faults that users of such engines keep reporting, tried through the real binary.
 
+use std::fs;
 use std::io::{Read, Write};
 use std::process::Stdio;
 use std::time::Duration;
-use std::{fs, thread};
 
 use crate::common::*;
 
@@ -47,7 +47,7 @@ fn an_infinite_search_with_nothing_to_do_sleeps_until_stop() {
             || ["voluntary_ctxt_switches", "nonvoluntary_ctxt_switches"].map(|key| process_status(process, key));
         eventually("the search thread sleeps", || {
             let before = activity();
-            thread::sleep(Duration::from_millis(200));
+            std::thread::sleep(Duration::from_millis(200));
             before == activity() && fs::read_to_string(format!("/proc/{process}/stat")).unwrap().contains(") S ")
         });
     }

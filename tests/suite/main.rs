@@ -7,6 +7,7 @@ mod frontends;
 mod layers;
 mod library;
 mod limits;
+mod mistakes;
 mod promises;
 mod properties;
 mod reference;

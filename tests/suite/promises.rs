@@ -44,6 +44,7 @@ fn every_subcommand_has_its_flags_an_example_and_completions() {
         }
     }
     assert!(RuleSet::all().all(|rule_set| completions.contains(rule_set.name())));
+    assert!(!completions.contains("reap"));
     Folder::new().line("--version").expect(0, concat!("tictac ", env!("CARGO_PKG_VERSION")));
     Folder::new().line("mach").expect(2, "'match'");
     Folder::new().line("--game chess").expect(2, "is not a rule set");

@@ -298,7 +298,7 @@ fn the_python_bot_passes_the_check_and_plays() {
         "legalmoves=true",
         &format!("arg={bot}"),
     ];
-    let summary = folder.run(&args).expect(0, "declares no option Game").json(0);
+    let summary = folder.run(&args).json(0);
     assert_eq!(
         (&summary["games"], &summary["engines"][1], &summary["forfeits"]),
         (&6.into(), &"random_bot".into(), &Value::Array(vec![]))
@@ -307,4 +307,8 @@ fn the_python_bot_passes_the_check_and_plays() {
     let lost = games(&folder, "run").into_iter().find(is_lost).unwrap();
     folder.write("lost.ugi", folder.line(&format!("replay run {} --script", lost["id"])).stdout);
     folder.run(&["test", "lost.ugi", "--engine", "python3", "--arg", &bot]).expect(0, "1 passed");
+
+    folder.write("bare.py", std::fs::read_to_string(bot).unwrap().replace("option name Game", "option name Other"));
+    let bare = "match --pairs 1 --engine depth=1 --engine cmd=python3 arg=bare.py legalmoves=true";
+    folder.line(bare).expect(0, "declares no option Game");
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::text::quote;
 use crate::tournament::settings::Settings;
 use crate::tournament::statistics::{Estimate, Pentanomial, Rating, Sprt, Verdict, ratings};
 use crate::tournament::tally::{ListedForfeit, Tally};
@@ -123,8 +124,9 @@ impl Summary {
         let merit =
             |standing: &Standing| standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * 1e6, f64::round);
         ranked.sort_by(|(_, a), (_, b)| merit(b).total_cmp(&merit(a)));
-        let (order, standings): (Vec<usize>, _) = ranked.into_iter().unzip();
+        let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
 
+        let warnings = warnings(settings, tally, &standings);
         Self {
             game: settings.game.name(),
             seed: settings.seed,
@@ -136,12 +138,12 @@ impl Summary {
             as_x: Record::of(tally.by_side),
             stats: (engines == 2).then(|| Stats::of_tally(tally)),
             forfeits: tally.forfeits.values().cloned().collect(),
-            warnings: warnings(tally),
+            warnings,
         }
     }
 }
 
-fn warnings(tally: &Tally) -> Vec<String> {
+fn warnings(settings: &Settings, tally: &Tally, standings: &[Standing]) -> Vec<String> {
     let (games, distinct) = (tally.games, tally.distinct_games());
     let repeats = (distinct < games).then(|| {
         format!(
@@ -153,5 +155,11 @@ fn warnings(tally: &Tally) -> Vec<String> {
         tally.sequence.as_ref().is_some_and(|sequence| sequence.verdict().is_none() && sequence.is_hopeless());
     let hopeless =
         hopeless.then(|| "the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".to_owned());
-    repeats.into_iter().chain(hopeless).collect()
+    let broken = standings.iter().filter(|standing| standing.games > 0 && standing.forfeits == standing.games);
+    let broken = broken.map(|Standing { name, .. }| {
+        let is_told = settings.engines.iter().any(|engine| engine.name == *name && engine.lists_moves());
+        let hint = if is_told { "" } else { ", or it may need legalmoves=true" };
+        format!("{} forfeited every game; tictac check may say why{hint}", quote(name))
+    });
+    repeats.into_iter().chain(hopeless).chain(broken).collect()
 }
