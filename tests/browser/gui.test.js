@@ -174,6 +174,8 @@ onPage("the page can name no file, and its engines and messages are limited", as
   }), text);
   assert.match(await talk("setoption name LogFile value x"), /cannot be set from the page/);
   assert.match(await talk("x".repeat(300000)), /^closed/);
+  // Only the page's own engine and the first one here are left, once the flooded one has gone.
+  await until(() => site.engines().length === 2);
   const answers = [];
   for (let engine = 0; engine < 16; engine++) answers.push(await talk("isready"));
   assert.deepEqual([answers[0], site.engines().length], ["readyok", 16]);
