@@ -6,6 +6,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use memmap2::Mmap;
 
@@ -18,6 +19,8 @@ const FORMAT: u32 = 1;
 const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
 const PAYLOAD: usize = BLOCK - 4;
+/// Asking for the file's length costs more than a look-up, so it is done about every ten microseconds.
+const LOOK_UPS_A_CHECK: u32 = 32;
 
 /// Why a file cannot be trusted.
 pub(crate) type Damage = String;
@@ -106,6 +109,7 @@ pub(crate) struct Table {
     map: Mmap,
     layout: Layout,
     seal: Seal,
+    look_ups: AtomicU32,
 }
 
 /// Reads without the map, which would keep the bytes in this process's memory, and fault if the file were cut.
@@ -123,14 +127,14 @@ impl Table {
     pub(crate) fn open(file: File, subject: Subject) -> Result<Self, Damage> {
         subject.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
         // SAFETY: a block is copied out and checked before it is believed, and `solve` replaces a file without
-        // touching the old one. Reading past the end of a file that has been cut would fault, so `value` looks first.
+        // touching the old one. Reading past the end of a file that has been cut would fault, so its length is watched.
         let map = unsafe { Mmap::map(&file) }.map_err(|error| format!("it cannot be mapped: {error}"))?;
         let layout = Layout::new(subject.size);
         let expected = BLOCK * (1 + layout.positions.div_ceil(PAYLOAD));
         if map.len() != expected {
             return Err(format!("it has {} bytes, and should have {expected}", map.len()));
         }
-        Ok(Self { map, file, layout, seal: subject.seal() })
+        Ok(Self { map, file, layout, seal: subject.seal(), look_ups: AtomicU32::new(0) })
     }
 
     pub(crate) fn blocks(&self) -> usize {
@@ -139,6 +143,8 @@ impl Table {
 
     pub(crate) fn check(&self, blocks: Range<usize>) -> Result<(), Damage> {
         let bytes = read(&self.file, blocks.start * BLOCK..blocks.end * BLOCK)?;
+        // Time has passed, so the next look-up must check the length.
+        self.look_ups.store(0, Relaxed);
         blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.seal.check(number, block))
     }
 
@@ -151,7 +157,9 @@ impl Table {
         }
         let index = self.layout.index(position);
         let number = 1 + index / PAYLOAD;
-        if length_of(&self.file)? < self.map.len() {
+        if self.look_ups.fetch_add(1, Relaxed).is_multiple_of(LOOK_UPS_A_CHECK)
+            && length_of(&self.file)? < self.map.len()
+        {
             return Err("it has been cut short".into());
         }
         let block: [u8; BLOCK] = self.map.as_chunks().0[number];
