@@ -65,6 +65,11 @@ pub(crate) fn excerpt(text: &str, limit: usize) -> String {
     shown
 }
 
+/// As much of the text's beginning as fits in `bytes`.
+pub(crate) fn head(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
 /// A short piece of input in quotes, for a message.
 pub(crate) fn quote(text: &str) -> String {
     format!("'{}'", excerpt(text, QUOTED_CHARS))

@@ -178,8 +178,10 @@ impl Engine {
             Stream::Output => {
                 self.output_ended |= bytes.is_empty();
                 self.lines.feed(bytes, |line, _| {
+                    // No text file can hold a NUL, and the line may be written to one.
+                    let line = line.replace('\0', "\u{fffd}");
                     self.unread_bytes += line.len() + LINE_OVERHEAD;
-                    self.unread.push_back(line.to_owned());
+                    self.unread.push_back(line);
                 });
             }
         };

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
 
-/// Three pipes for each engine of the widest match, and the most that macOS grants.
+/// The most that macOS grants. An engine takes three.
 const OPEN_FILES: u64 = 10_240;
 
 static REAPER: Mutex<Option<Child>> = Mutex::new(None);

@@ -23,9 +23,10 @@ impl Launch {
         if let Some(dir) = dir.as_ref().filter(|dir| !dir.is_dir()) {
             bail!("there is no folder {}", dir.display());
         }
-        let own = env::current_exe().context("cannot find this program's own file")?;
-        let program = program.map_or(Ok(own.clone()), |program| find(program, dir.as_deref()))?;
-        let without_tables = fs::canonicalize(&program).ok() == fs::canonicalize(own).ok();
+        // Not for a named copy of this program, which would be at a disadvantage against another build.
+        let without_tables = program.is_none();
+        let own = || env::current_exe().context("cannot find this program's own file");
+        let program = program.map_or_else(own, |program| find(program, dir.as_deref()))?;
         Ok(Self { program, args, dir, without_tables })
     }
 

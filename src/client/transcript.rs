@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::text::excerpt;
+use crate::text::{excerpt, head};
 
 const MOST_LINES: usize = 2000;
 const MOST_LINE_BYTES: usize = 4000;
@@ -18,7 +18,7 @@ pub(super) struct Transcript {
 
 impl Transcript {
     pub(super) fn record(&mut self, direction: &str, line: &str) {
-        let kept = (0..=MOST_LINE_BYTES).rev().find_map(|end| line.get(..end.min(line.len()))).unwrap_or("");
+        let kept = head(line, MOST_LINE_BYTES);
         let entry = [direction, kept, if kept.len() < line.len() { "..." } else { "" }].concat();
         self.bytes += entry.len();
         self.lines.push_back(entry);

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::output::Output;
-use crate::game::{RuleSet, Setup};
+use crate::game::{RuleSet, Setup, USUAL_MOVE_LIMIT};
 use crate::protocol::{Error, ErrorCode, Reply};
 use crate::random::{fresh_seed, mix};
-use crate::search::{FULL_SKILL, Searcher};
+use crate::search::{FULL_SKILL, Searcher, USUAL_HASH_MIB};
 use crate::solve;
 use crate::text::{self, quote};
 
@@ -43,10 +43,10 @@ const DEFAULT_OVERHEAD_MS: u32 = 10;
 const OPTIONS: &[(&str, Kind)] = &[
     ("Game", Kind::Game),
     ("Seed", Kind::Text("1", |settings, _, value| settings.set_seed(value))),
-    ("MoveLimit", spin!([200, 0, 1_000_000_000], |setup, _, plies| setup.move_limit = plies)),
+    ("MoveLimit", spin!([USUAL_MOVE_LIMIT, 0, 1_000_000_000], |setup, _, plies| setup.move_limit = plies)),
     ("Skill", spin!([FULL_SKILL as u32, 0, FULL_SKILL as u32], |_, searcher, skill| searcher.set_skill(skill as u8))),
     ("Threads", spin!([1, 1, 256], |_, searcher, threads| searcher.set_threads(threads as usize))),
-    ("Hash", Kind::Spin([16, 1, 65_536], set_hash)),
+    ("Hash", Kind::Spin([USUAL_HASH_MIB, 1, 65_536], set_hash)),
     ("MultiPV", spin!([1, 1, 1000], |_, searcher, lines| searcher.set_lines(lines as usize))),
     (
         "MoveOverhead",

@@ -6,6 +6,7 @@ use super::rule_set::Rules;
 use super::{FenError, IllegalMove, Outcome, RuleSet, Side, diagram, trek, two};
 use crate::text;
 
+pub(crate) const USUAL_MOVE_LIMIT: u32 = 200;
 /// Only a game with no move limit comes near this. It bounds the memory that one takes.
 const LONGEST_GAME: usize = 2_000_000;
 
@@ -20,7 +21,7 @@ pub struct Setup {
 impl Setup {
     /// The rule set, with seed 1 and a move limit of 200.
     pub fn new(rule_set: RuleSet) -> Self {
-        Self { rule_set, seed: 1, move_limit: 200 }
+        Self { rule_set, seed: 1, move_limit: USUAL_MOVE_LIMIT }
     }
 
     /// Deals Trek's tiles from `seed`, unless the FEN has its own.

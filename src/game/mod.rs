@@ -21,8 +21,8 @@ pub mod trek;
 pub mod two;
 
 pub use error::{FenError, IllegalMove, UnknownRuleSet};
-pub(crate) use hosted::Play;
 pub use hosted::{Game, Move, Setup};
+pub(crate) use hosted::{Play, USUAL_MOVE_LIMIT};
 pub use outcome::{Outcome, Reason, Side};
 pub use rule_set::RuleSet;
 #[cfg(feature = "tools")]

@@ -13,6 +13,8 @@ use crate::protocol::Reply;
 use crate::text::{self, excerpt};
 
 const MESSAGES_IN_FLIGHT: usize = 64;
+/// All that a WebSocket's closing frame has room for.
+const LONGEST_REASON: usize = 123;
 const LONGEST_WRITE: Duration = Duration::from_secs(10);
 /// The engine's thread cannot wait on both sides at once, so it looks at the page this often...
 const BUSY_GLANCE: Duration = Duration::from_millis(1);
@@ -29,7 +31,7 @@ pub(super) async fn connect(mut socket: WebSocket, launch: Launch, place: Option
         // The place is free only now that the engine is gone.
         drop(place);
         if let Err(why) = ending {
-            let reason = (0..=120).rev().find_map(|end| why.get(..end.min(why.len()))).unwrap_or_default().into();
+            let reason = text::head(&why, LONGEST_REASON).into();
             replies.blocking_send(Message::Close(Some(CloseFrame { code: close_code::ERROR, reason }))).ok();
         }
     };

@@ -9,29 +9,40 @@ use regex::{Regex, RegexBuilder};
 use crate::text::{self, quote};
 
 const LONGEST_SOURCE: usize = 32 << 10;
-const LARGEST_PROGRAM: usize = 2 << 20;
-const MOST_REMEMBERED: usize = 64;
+const MOST_REMEMBERED: usize = 256;
+const SMALL_PROGRAM: usize = 256 << 10;
 
-/// A compiled regex can take megabytes, so a suite keeps only the latest few.
-static REMEMBERED: Mutex<VecDeque<(String, Arc<Regex>)>> = Mutex::new(VecDeque::new());
+struct Compiled {
+    source: String,
+    regex: Regex,
+    is_large: bool,
+}
+
+/// A compiled regex can take tens of megabytes, so a suite keeps only the latest, and one large one.
+static REMEMBERED: Mutex<VecDeque<Arc<Compiled>>> = Mutex::new(VecDeque::new());
 
 /// A regex that is known to compile. It displays as it was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern(String);
 
-fn compile(source: &str) -> Result<Arc<Regex>, regex::Error> {
+fn compile(source: &str) -> Result<Arc<Compiled>, regex::Error> {
     let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, regex)) = remembered().iter().find(|(known, _)| known == source) {
-        return Ok(Arc::clone(regex));
+    if let Some(known) = remembered().iter().find(|known| known.source == source) {
+        return Ok(Arc::clone(known));
     }
     let simple = text::ascii_marks(source);
-    let build = |source: &str| RegexBuilder::new(source).size_limit(LARGEST_PROGRAM).build();
     // Alone first, so that a stray bracket cannot pair with those put around it.
-    let regex = Arc::new(build(&simple).and_then(|_| build(&format!("^(?:{simple})$")))?);
+    let is_large = match RegexBuilder::new(&simple).size_limit(SMALL_PROGRAM).build() {
+        Err(regex::Error::CompiledTooBig(_)) => true,
+        alone => alone.map(|_| false)?,
+    };
+    let compiled =
+        Arc::new(Compiled { source: source.into(), regex: Regex::new(&format!("^(?:{simple})$"))?, is_large });
     let mut remembered = remembered();
+    remembered.retain(|known| !(known.is_large && is_large));
     remembered.truncate(MOST_REMEMBERED - 1);
-    remembered.push_front((source.into(), Arc::clone(&regex)));
-    Ok(regex)
+    remembered.push_front(Arc::clone(&compiled));
+    Ok(compiled)
 }
 
 impl Pattern {
@@ -48,7 +59,7 @@ impl Pattern {
 
     /// Whether it matches the whole line.
     pub(crate) fn matches(&self, line: &str) -> bool {
-        compile(&self.0).is_ok_and(|regex| regex.is_match(line))
+        compile(&self.0).is_ok_and(|compiled| compiled.regex.is_match(line))
     }
 }
 

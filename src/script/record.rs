@@ -12,8 +12,9 @@ use crate::client::{Deadline, Engine};
 use crate::protocol::{Command, Limit, Reply};
 
 const MOST_RECORDED_BYTES: usize = 16 << 20;
-/// An `info` line is kept if one of so many coming `*` lines wants it. Asking all would take quadratic time.
-const AWAITED_AT_ONCE: usize = 64;
+/// An `info` line is kept if a `*` line of its command wants it, or one of so many more. Asking all would take
+/// quadratic time.
+const AWAITED_AHEAD: usize = 64;
 
 pub(super) struct Said {
     pub text: String,
@@ -29,6 +30,8 @@ struct Recorder<'a> {
     engine: &'a mut Engine,
     timeout: Duration,
     line: usize,
+    /// The last line before the next command.
+    last_own_line: usize,
     sent: usize,
     said: Vec<Said>,
     bytes: usize,
@@ -48,6 +51,7 @@ pub(super) fn record(script: &Script, engine: &mut Engine, timeout: Duration) ->
         engine,
         timeout,
         line: 1,
+        last_own_line: 1,
         sent: 0,
         said: Vec::new(),
         bytes: 0,
@@ -106,6 +110,7 @@ impl Recorder<'_> {
     fn exchange(&mut self, text: &str, later: &[Step]) -> Result<(), Mismatch> {
         let own_steps = later.iter().take_while(|step| !matches!(step.action, Action::Send(_)));
         for step in own_steps.clone() {
+            self.last_own_line = step.line;
             if let Action::Timeout(new) = step.action {
                 self.timeout = self.timeout.max(new);
             }
@@ -174,12 +179,14 @@ impl Recorder<'_> {
     fn note(&mut self, text: String) -> Result<(), Mismatch> {
         let reply = Reply::parse(&text);
         if let (Reply::Info(info), Some(timed)) = (&reply, self.searches.first_mut()) {
-            // An exact result is the same however long it took.
-            *timed &= !info.proven || self.threaded;
+            // What the first ply proves is the same however long the search was given.
+            let is_settled = info.proven && info.depth == Some(1) && info.multipv.is_none_or(|rank| rank == 1);
+            *timed &= !is_settled || self.threaded;
         }
         let timed = ends_search(&text) && !self.searches.is_empty() && self.searches.remove(0);
         let varies = timed && reply != Reply::BestMove("none".into());
-        if !is_chatter(&text) || self.awaited.iter().take(AWAITED_AT_ONCE).any(|(_, wanted)| wanted.accepts(&text)) {
+        let asked = self.awaited.partition_point(|&(line, _)| line <= self.last_own_line) + AWAITED_AHEAD;
+        if !is_chatter(&text) || self.awaited.iter().take(asked).any(|(_, wanted)| wanted.accepts(&text)) {
             self.bytes += text.len() + size_of::<Said>();
             self.said.push(Said { text, after: self.sent, varies });
         }

@@ -85,6 +85,8 @@ impl Suite {
                 Ok(script) if script.steps.is_empty() => {
                     errors.push(format!("{}:1: the script is empty", path.display()))
                 }
+                Ok(script) if script.expectations().next().is_none() && script.known_failure.is_some() => errors
+                    .push(format!("{}:1: the script expects nothing, so @xfail has nothing to fail", path.display())),
                 Ok(script) if script.expectations().next().is_none() && !self.update => errors.push(format!(
                     "{}:1: the script expects nothing; add a < line, or let --update write them",
                     path.display()

@@ -23,5 +23,5 @@ mod two;
 
 pub use limits::Limits;
 pub use report::{Line, Progress, Report, Score};
-pub(crate) use searcher::FULL_SKILL;
 pub use searcher::Searcher;
+pub(crate) use searcher::{FULL_SKILL, USUAL_HASH_MIB};

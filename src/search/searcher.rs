@@ -14,6 +14,7 @@ use crate::random::Random;
 use crate::solve::Tables;
 
 pub(crate) const FULL_SKILL: u8 = 20;
+pub(crate) const USUAL_HASH_MIB: u32 = 16;
 
 /// Searches positions of either game, and remembers what it learns from one search to the next.
 pub struct Searcher {
@@ -36,7 +37,7 @@ impl Searcher {
     /// Full skill, one thread, one line, no solved tables, and a hash table of 16 MiB.
     pub fn new() -> Self {
         Self {
-            transpositions: Transpositions::new(16).unwrap_or_default(),
+            transpositions: Transpositions::new(USUAL_HASH_MIB as usize).unwrap_or_default(),
             tables: Tables::default(),
             threads: 1,
             lines: 1,

@@ -1,7 +1,7 @@
 //! A folder of tables: finds the one for a position, and keeps watch over the file.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
@@ -19,6 +19,14 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
 
 pub(crate) fn file_name(Subject { rule_set, size }: Subject) -> String {
     format!("{rule_set}-{size}x{size}.table")
+}
+
+/// As much of a path as a message may quote, ending in the file's name.
+fn end_of(path: &Path) -> String {
+    const QUOTED_CHARS: usize = 80;
+    let whole = path.display().to_string();
+    let start = whole.char_indices().rev().nth(QUOTED_CHARS - 1).map_or(0, |(at, _)| at);
+    format!("{}{}", if start > 0 { "..." } else { "" }, excerpt(&whole[start..], QUOTED_CHARS))
 }
 
 /// A file as it was last seen.
@@ -79,7 +87,7 @@ impl Tables {
         };
         let result = attempt().map_err(|damage: Damage| {
             known.table = None;
-            let (name, Subject { rule_set, size }) = (excerpt(&path.display().to_string(), 4096), subject);
+            let (name, Subject { rule_set, size }) = (end_of(&path), subject);
             format!("{name} is not used, as {damage}; make it again with: tictac solve --game {rule_set} --size {size}")
         });
         self.known.push(known);

@@ -83,7 +83,7 @@ impl Entrant {
             "nodes" => self.nodes = Some(count(1).ok_or_else(|| bad("a whole number from 1"))?),
             "timemargin" => self.timemargin = Some(count(0).ok_or_else(|| bad("a whole number of milliseconds"))?),
             "legalmoves" => self.legalmoves = Some(text::plain(value).parse().map_err(|_| bad("true or false"))?),
-            "option.game" | "option.movelimit" => {
+            "option.game" | "option.ugi_variant" | "option.uci_variant" | "option.movelimit" => {
                 return Err(format!("{key} must be the same for the referee; use --game or --move-limit"));
             }
             lower => match lower.strip_prefix("option.").filter(|name| !name.is_empty()) {

@@ -10,9 +10,13 @@ use super::record::GameRecord;
 use super::settings::Settings;
 use crate::files::{self, TextFile};
 
-const LARGEST_SETTINGS_MIB: u64 = 16;
+const LARGEST_FILE_MIB: u64 = 16;
 
 pub(crate) struct Folder(PathBuf);
+
+fn forfeit_file(id: u64) -> String {
+    format!("forfeits/{id}.log")
+}
 
 impl Folder {
     pub(crate) fn new(path: &Path) -> Self {
@@ -59,8 +63,7 @@ impl Folder {
             let hint = if holds_runs { "; name the folders within it" } else { "" };
             bail!("{} is not a run's folder: it has no match.json{hint}", self.0.display());
         }
-        Settings::from_json(&TextFile::read(&path, LARGEST_SETTINGS_MIB)?.text)
-            .with_context(|| path.display().to_string())
+        Settings::from_json(&TextFile::read(&path, LARGEST_FILE_MIB)?.text).with_context(|| path.display().to_string())
     }
 
     pub(crate) fn store(&self, settings: &Settings) -> anyhow::Result<()> {
@@ -84,9 +87,13 @@ impl Folder {
         Ok(end)
     }
 
+    pub(crate) fn forfeit_log(&self, id: u64) -> Option<String> {
+        TextFile::read(&self.0.join(forfeit_file(id)), LARGEST_FILE_MIB).ok().map(|file| file.text)
+    }
+
     /// Keeps what led to a forfeit, and returns the file's name within the folder.
     pub(crate) fn keep_forfeit(&self, id: u64, text: &str) -> anyhow::Result<String> {
-        let name = format!("forfeits/{id}.log");
+        let name = forfeit_file(id);
         let written = fs::create_dir_all(self.0.join("forfeits")).and_then(|()| fs::write(self.0.join(&name), text));
         written.with_context(|| format!("cannot write {}", self.0.join(&name).display())).map(|()| name)
     }

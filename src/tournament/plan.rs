@@ -13,6 +13,7 @@ use super::entrant::{self, Entrant};
 use super::settings::{BookStamp, FORMAT, Settings, check_engine_count};
 use super::starts::Book;
 use crate::client::Launch;
+use crate::game::USUAL_MOVE_LIMIT;
 use crate::random::fresh_seed;
 use crate::text::quote;
 
@@ -67,7 +68,7 @@ impl Plan {
             game,
             // Short enough to type again, and to pass through JSON readers that hold only doubles.
             seed: request.seed.unwrap_or_else(|| fresh_seed() >> 32),
-            move_limit: request.move_limit.unwrap_or(crate::game::Setup::new(game).move_limit),
+            move_limit: request.move_limit.unwrap_or(USUAL_MOVE_LIMIT),
             gauntlet: request.gauntlet,
             pairs: request.pairs.or(request.sprt.is_none().then_some(DEFAULT_PAIRS)),
             sprt: request.sprt,

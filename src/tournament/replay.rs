@@ -19,6 +19,8 @@ const LAST_PLIES_ASKED: usize = 200;
 pub(crate) struct Replay {
     pub record: GameRecord,
     settings: Settings,
+    /// Whether the loser is known to print no `info string`, which only a `*` line would skip.
+    is_terse: bool,
 }
 
 impl Replay {
@@ -30,7 +32,8 @@ impl Replay {
         })?;
         let record: GameRecord =
             found.with_context(|| format!("{} has no game with id {id}", folder.journal().display()))?;
-        Ok(Self { record, settings })
+        let is_terse = folder.forfeit_log(id).is_some_and(|log| !log.contains("< info string"));
+        Ok(Self { record, settings, is_terse })
     }
 
     pub(crate) fn as_text(&self) -> anyhow::Result<String> {
@@ -96,7 +99,9 @@ impl Replay {
                     writeln!(script, "\n# It played {}.", excerpt(mv, 40))?;
                 }
                 writeln!(script, "@timeout {}\n> position {}", allowed.as_secs_f64().max(0.001), game.history())?;
-                writeln!(script, "> {go}\n~ bestmove ({})( .*)?", text::join(game.legal_moves(), "|"))?;
+                // A `~` fails at once on a wrong move, where a `*` must wait for its time-out.
+                let mark = if self.is_terse { '~' } else { '*' };
+                writeln!(script, "> {go}\n{mark} bestmove ({})( .*)?", text::join(game.legal_moves(), "|"))?;
             }
             time_of(ply).into_iter().for_each(|taken| clocks.spend(game.turn(), taken));
             Ok(())

@@ -67,19 +67,19 @@ pub(crate) struct BookStamp {
 /// The `index`th of `count` shares of the pairs, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Shard {
+pub(crate) struct Shard {
     index: u32,
     count: u32,
 }
 
 impl Shard {
     /// How many of the first `pairs` pairs it holds.
-    pub fn share_of(self, pairs: u64) -> u64 {
+    pub(crate) fn share_of(self, pairs: u64) -> u64 {
         (pairs + u64::from(self.count - self.index)) / u64::from(self.count)
     }
 
     /// Pairs count from 0 here.
-    pub fn holds(self, pair: u64) -> bool {
+    pub(crate) fn holds(self, pair: u64) -> bool {
         pair % u64::from(self.count) + 1 == u64::from(self.index)
     }
 }
@@ -160,13 +160,13 @@ impl Settings {
         Setup::new(self.game).with_move_limit(self.move_limit)
     }
 
-    /// The first way in which another run plays different games, in words. Where files lie does not count.
+    /// The first way in which another run plays different games, in words. The book and the programs may have moved.
     pub(crate) fn difference(&self, other: &Settings) -> Option<String> {
         let essence = |settings: &Settings| {
             let mut essence =
                 Self { pairs: None, sprt: None, shard: None, concurrency: 0, timeout: 0.0, ..settings.clone() };
             essence.book.iter_mut().for_each(|book| book.path.clear());
-            essence.engines.iter_mut().for_each(|engine| engine.cmd = None);
+            essence.engines.iter_mut().flat_map(|engine| &mut engine.cmd).for_each(PathBuf::clear);
             serde_json::to_value(essence).unwrap_or_default()
         };
         let differing = |this: &Value, that: &Value| {
@@ -174,6 +174,7 @@ impl Settings {
             let [was, is] = [value, &that[key]].map(|value| excerpt(&value.to_string(), 80));
             Some(match key.as_str() {
                 "sha256" => "its binary or script has changed".to_owned(),
+                "cmd" => "its cmd was given in only one of them".to_owned(),
                 "book" => "the book has changed".to_owned(),
                 _ => format!("{key} was {was}, and is now {is}"),
             })

@@ -8,8 +8,10 @@ const PASSES: &str = "> play c3\n> query p1turn\n< response false\n";
 
 /// Runs one script against the mock engine with this fault.
 fn against(fault: &str, script: &str) -> Run {
-    let folder = Folder::with(&[("a.ugi", script)]);
-    folder.run(&["test", "a.ugi", "--timeout", "1", "--engine", &mock(), "--arg", fault])
+    // A short wait only where one is expected to run out, so that a busy machine changes no result.
+    let hangs = ["silent", "hang", "flood-stdout", "endless-line", "ignore-quit", "deaf"].contains(&fault);
+    let (folder, timeout) = (Folder::with(&[("a.ugi", script)]), if hangs { "1" } else { "60" });
+    folder.run(&["test", "a.ugi", "--timeout", timeout, "--engine", &mock(), "--arg", fault])
 }
 
 fn updated(script: &str) -> String {
@@ -89,8 +91,9 @@ fn no_faulty_engine_passes() {
 
 #[test]
 fn a_pattern_must_match_the_whole_line() {
+    against("none", "> isready\n~ \\w{1,64}").expect(0, "1 passed");
     for pattern in ["~ ready", "~ x|ready", "* eadyok"] {
-        against("none", &format!("> isready\n{pattern}")).expect(1, "a.ugi:2");
+        against("none", &format!("> isready\n> quit\n{pattern}")).expect(1, "a.ugi:3");
     }
 }
 
@@ -101,6 +104,7 @@ fn a_bad_script_is_named_before_anything_runs() {
         ("\n\n~ a)|(b", "b.ugi:3: 'a)|(b' is not a valid regex: unopened group"),
         ("@timeout soon\n< x", "b.ugi:1: 'soon' is not a number of seconds"),
         ("@timeuot 1", "did you mean '@timeout'"),
+        ("@xfail later\n> d", "b.ugi:1: the script expects nothing"),
         ("# nothing", "b.ugi:1: the script is empty"),
         ("< a\n\0\0", "b.ugi:2: this is not text"),
     ];
@@ -156,13 +160,31 @@ fn update_records_answers_and_keeps_all_else() {
             "> setoption name Threads value 2\n> go depth 2\n",
             "> setoption name Threads value 2\n> go depth 2\n~ bestmove \\S+\n",
         ),
+        ("> play c3 b2 c4 b3\n> go movetime 50\n", "> play c3 b2 c4 b3\n> go movetime 50\n< bestmove c2\n"),
         (
-            "> go movetime 500\n> isready\n< readyok\n~ bestmove .*\n",
-            "> go movetime 500\n> isready\n< readyok\n~ bestmove .*\n",
+            "> position fen 4/xoo1/2x1/2x1 b3 o 1 2\n> go movetime 200\n",
+            "> position fen 4/xoo1/2x1/2x1 b3 o 1 2\n> go movetime 200\n~ bestmove \\S+\n",
         ),
     ];
     for (before, after) in cases {
         assert_eq!(updated(before), after);
+    }
+    let lines: String = (1..=70).map(|rank| format!("* info depth 1 multipv {rank} .*\n")).collect();
+    let many = format!(
+        "> setoption name MultiPV value 99\n> position fen 8/8/8/3xo3/3ox3/8/8/8 d4 x 4 4\n> go depth 1\n{lines}"
+    );
+    assert!(updated(&many).starts_with(&format!("{many}< bestmove ")));
+}
+
+#[cfg(unix)]
+#[test]
+fn update_records_a_nul_as_text_that_can_be_read_again() {
+    let folder = Folder::with(&[
+        ("a.ugi", "> isready\n"),
+        ("engine", r"printf 'banner\0\n'; while read _; do echo readyok; done"),
+    ]);
+    for flags in [" --update", ""] {
+        folder.line(&format!("test a.ugi --engine sh --arg engine{flags}")).expect(0, "1 passed");
     }
 }
 

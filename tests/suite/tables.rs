@@ -190,7 +190,7 @@ fn a_draw_that_repetition_would_lose_is_shunned() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_engine_finds_the_cache_but_hosts_turn_it_off() {
+fn the_engine_finds_the_cache_but_hosts_turn_it_off_unless_it_is_named() {
     let folder =
         Folder::with(&[("a.ugi", "> position fen 4/4/4/4 b2 x 4 4\n> go depth 1\n* info .* proven .*\n~ bestmove .*")]);
     let with_cache = |args: &[&str]| {
@@ -201,4 +201,5 @@ fn the_engine_finds_the_cache_but_hosts_turn_it_off() {
     assert!(with_cache(&["solve", "--size", "4"]).output().unwrap().status.success());
     assert!(Engine::of(with_cache(&[])).search("position fen 4/4/4/4 b2 x 4 4\ngo depth 1").0.proven);
     assert_eq!(with_cache(&["test", "a.ugi", "--timeout", "1"]).output().unwrap().status.code(), Some(1));
+    assert_eq!(with_cache(&["test", "a.ugi", "--engine", TICTAC]).output().unwrap().status.code(), Some(0));
 }

@@ -158,6 +158,7 @@ fn what_cannot_run_is_refused_before_any_game() {
         ("--engine tc=fast --engine", "tc must be BASE+INC"),
         ("--engine dept=3 --engine", "did you mean 'depth'"),
         ("--engine option.Skill=99 --engine", "refused an option"),
+        ("--engine option.UCI_Variant=trek --engine", "use --game"),
         ("--engine --engine --shard 1/2", "--shard needs --seed"),
         ("--engine --engine --shard 3/2", "is not K/N"),
         ("--engine --engine --engine --sprt elo0=0 elo1=5", "compares two engines"),
@@ -306,9 +307,13 @@ fn the_python_bot_passes_the_check_and_plays() {
     let is_lost = |game: &Value| (game["x"] == "random_bot") == (game["result"] == "p2win");
     let lost = games(&folder, "run").into_iter().find(is_lost).unwrap();
     folder.write("lost.ugi", folder.line(&format!("replay run {} --script", lost["id"])).stdout);
-    folder.run(&["test", "lost.ugi", "--engine", "python3", "--arg", &bot]).expect(0, "1 passed");
+    let source = std::fs::read_to_string(&bot).unwrap();
+    folder.write("chatty.py", source.replace(r#"print("bestmove""#, r#"print("info string hm\nbestmove""#));
+    for bot in [&bot, "chatty.py"] {
+        folder.run(&["test", "lost.ugi", "--engine", "python3", "--arg", bot]).expect(0, "1 passed");
+    }
 
-    folder.write("bare.py", std::fs::read_to_string(bot).unwrap().replace("option name Game", "option name Other"));
+    folder.write("bare.py", source.replace("option name Game", "option name Other"));
     let bare = "match --pairs 1 --engine depth=1 --engine cmd=python3 arg=bare.py legalmoves=true";
     folder.line(bare).expect(0, "declares no option Game");
 }
