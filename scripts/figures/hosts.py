@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -24,14 +25,19 @@ SCRIPT = """> position startpos moves c3 b2 c4 b3
 
 
 def scripts() -> None:
-    for count in (1000, 10_000):
+    counts = (1000, 10_000)
+    for count in counts:
         Path(f"{count}").mkdir()
         for number in range(count):
             Path(f"{count}/{number}.ugi").write_text(SCRIPT)
-        bare = run(f"-c 'seq {count} | xargs -P 2 -n 1 \"$0\" --version --' {TICTAC}", "sh")
-        print(
-            f"{count} scripts: {run(f'test {count}').seconds:.2f} s; only starting the processes: {bare.seconds:.2f} s"
-        )
+    jobs = {f"{count} scripts": (f"test {count}", TICTAC) for count in counts}
+    for count in counts:
+        bare = f"-c 'seq {count} | xargs -P 2 -n 1 \"$0\" --version --' {TICTAC}"
+        jobs[f"only starting {count} processes"] = (bare, "sh")
+    # The jobs take turns, so that noise falls on all of them alike.
+    rounds = [[run(*job).seconds for job in jobs.values()] for _ in range(5)]
+    for name, seconds in zip(jobs, zip(*rounds, strict=True), strict=True):
+        print(f"{name}: median {statistics.median(seconds):.2f} s, from {min(seconds):.2f} to {max(seconds):.2f}")
 
 
 def games_a_second() -> None:

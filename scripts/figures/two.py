@@ -43,7 +43,9 @@ def two_against_tables() -> None:
         starts = [fen for fen, value in zip(fens, values, strict=True) if re.fullmatch(kinds, value)]
         Path("book").write_text("\n".join(starts))
         engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"
-        match(f"the search against the tables, from starts {label}", f"--pairs 100 --book book --concurrency 2 {engines}")
+        match(
+            f"the search against the tables, from starts {label}", f"--pairs 100 --book book --concurrency 2 {engines}"
+        )
 
 
 def two_skill() -> None:
