@@ -86,7 +86,7 @@ impl Args {
     pub(super) fn run(mut self) -> anyhow::Result<Status> {
         // `--sprt` takes every word after it, so folders that come last land there.
         let folders_given_last = self.sprt.extract_if(.., |word| !word.contains('=') || Path::new(word).is_dir());
-        self.folders.extend(folders_given_last.map(PathBuf::from).collect::<Vec<_>>());
+        self.folders.extend(folders_given_last.map(PathBuf::from));
         if let Some(stray) = self.folders.first().filter(|_| self.counts.is_some()) {
             bail!("--sprt: {} is not KEY=VALUE", stray.display());
         }

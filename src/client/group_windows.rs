@@ -10,14 +10,14 @@ use win32job::{ExtendedLimitInfo, Job};
 /// Keeps the console's Ctrl-C from reaching the engine.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-pub(crate) struct Group {
+pub(super) struct Group {
     leader: Child,
     /// Closing it kills all that is in it, and the system closes it if this process dies.
     job: Option<Job>,
 }
 
 impl Group {
-    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
+    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         let mut group = Self { leader: command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?, job: None };
         job.assign_process(group.leader.as_raw_handle() as isize)?;
@@ -25,12 +25,12 @@ impl Group {
         Ok(group)
     }
 
-    pub(crate) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+    pub(super) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
     }
 
     /// The engine's status once it has exited; what is left of its job is then killed.
-    pub(crate) fn status(&mut self) -> Option<ExitStatus> {
+    pub(super) fn status(&mut self) -> Option<ExitStatus> {
         self.leader.try_wait().ok().flatten().inspect(|_| self.job = None)
     }
 }
