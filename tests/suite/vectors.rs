@@ -4,16 +4,10 @@ use crate::common::{Engine, game, rows};
 
 #[test]
 fn positions_answer_as_expected() {
-    let (mut engine, mut refused) = (Engine::start(), 0);
+    let mut engine = Engine::start();
     for [rule_set, position, fen, result, moves, score] in rows("positions.tsv") {
         engine.send(&format!("setoption name Game value {rule_set}\nposition {position}\nisready"));
-        if let [error, _] = &engine.until("readyok")[..] {
-            // Two rows end in a move that their own answers show to be barred, and describe the game before it.
-            let (legal_part, last) = position.rsplit_once(' ').unwrap();
-            assert!(error.contains("repetition") && !moves.split(' ').any(|mv| mv == last), "{error}");
-            engine.send(&format!("position {legal_part}"));
-            refused += 1;
-        }
+        assert_eq!(engine.until("readyok"), ["readyok"], "{rule_set} {position}");
         for (query, expected) in [("fen", fen), ("result", result), ("moves", moves), ("score", score)] {
             if expected != "-" {
                 engine.send(&format!("query {query}"));
@@ -21,7 +15,6 @@ fn positions_answer_as_expected() {
             }
         }
     }
-    assert_eq!(refused, 2);
 }
 
 #[test]

@@ -265,6 +265,12 @@ impl Position {
         targets & drops != 0 && squares(lifts).any(|from| completions(mine ^ from.bit(), self.grid) & drops != 0)
     }
 
+    /// Whether the opponent could win by a line at once, were it their turn.
+    #[inline(always)]
+    pub(crate) fn is_under_threat(&self) -> bool {
+        self.passed().can_win_at_once()
+    }
+
     /// Whether a move shows only the opponent's line, or lets the opponent win by one.
     #[inline(always)]
     pub(crate) fn loses_at_once(&self, mv: Move) -> bool {

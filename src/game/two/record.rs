@@ -89,7 +89,7 @@ impl Record {
     }
 
     pub(crate) fn bars(&self, position: &Position, mv: Move) -> bool {
-        self.used_up(position, mv) && self.has_real_choice(position, mv)
+        self.used_up(position, mv) && self.has_real_choice(position, mv) && !position.is_under_threat()
     }
 
     pub(crate) fn legal_moves(&self) -> Vec<Move> {

@@ -58,7 +58,10 @@ impl Rules {
             format!("If the grid shows a line for both, {both_lines}. With no move, you lose."),
         ];
         if self.bars_repetition {
-            sentences.push("A move made three times from one position is barred, if you have a real choice.".into());
+            sentences.push(
+                "A move made three times from one position is barred, unless you are under threat or have no real choice."
+                    .into(),
+            );
         }
         sentences
     }

@@ -100,13 +100,20 @@ impl Two {
         moves
     }
 
+    fn can_win_at_once(&self, board: &Board) -> bool {
+        self.board_moves(board).iter().any(|mv| self.line_result(&board.after(mv)) == Some(win(board.turn)))
+    }
+
     fn loses_at_once(&self, mv: &str) -> bool {
         let next = self.board.after(mv);
-        let lost = Some(win(next.turn));
         match self.line_result(&next) {
-            None => self.board_moves(&next).iter().any(|reply| self.line_result(&next.after(reply)) == lost),
-            result => result == lost,
+            None => self.can_win_at_once(&next),
+            result => result == Some(win(next.turn)),
         }
+    }
+
+    fn under_threat(&self) -> bool {
+        self.can_win_at_once(&Board { turn: other(self.board.turn), ..self.board.clone() })
     }
 
     pub fn used_up(&self, mv: &str) -> bool {
@@ -141,7 +148,8 @@ impl Reference for Two {
         }
         let all = self.board_moves(&self.board);
         let fresh: Vec<String> = all.iter().filter(|mv| !self.used_up(mv)).cloned().collect();
-        if fresh.len() == all.len() || fresh.iter().all(|mv| self.loses_at_once(mv)) { all } else { fresh }
+        let free = fresh.len() == all.len() || self.under_threat() || fresh.iter().all(|mv| self.loses_at_once(mv));
+        if free { all } else { fresh }
     }
 
     fn play(&mut self, mv: &str) {
