@@ -54,6 +54,8 @@ class Line:
     mate: int | None
     wdl: tuple[int, ...] | None
     proven: bool
+    repetition: bool = False
+    """Whether repetition wins or loses it. Then `wdl` says which, `mate` is None, and `cp` is no estimate."""
 
     @classmethod
     def parse(cls, info: str) -> Line | None:
@@ -68,7 +70,7 @@ class Line:
             return None
 
         rank, depth, cp, mate = ((numbers(key, 1) or [None])[0] for key in ("multipv", "depth", "cp", "mate"))
-        return cls(pv.split(), rank or 1, depth, cp, mate, numbers("wdl", 3), "proven" in words)
+        return cls(pv.split(), rank or 1, depth, cp, mate, numbers("wdl", 3), "proven" in words, "repetition" in words)
 
 
 class Engine:

@@ -104,6 +104,39 @@ onPage("a hint, and analysis on the board", async (page) => {
   await page.locator("#protocol", { hasText: "analysis < info depth" }).waitFor({ state: "attached" });
 });
 
+onPage("results by repetition are put in words, and the review marks the move that lost", async (page) => {
+  const [won, lost] = ["cp 19980 wdl 1000 0 0 proven repetition", "cp -19981 wdl 0 0 1000 repetition"];
+  // For a number of plies played, the values of some moves, the best first. These stand in for the engine's searches.
+  const values = { 0: { c3: won, b2: lost }, 1: { b4: "cp -300 wdl 0 200 800", b2: lost }, 2: { d2: won, c4: "cp 0 wdl 0 1000 0 proven" } };
+  await page.routeWebSocket(/engines/, (socket) => {
+    const server = socket.connectToServer();
+    let played = 0;
+    socket.onMessage((message) => {
+      if (message.includes("position ")) played = /position .* moves (.*)/.exec(message)?.[1].split(" ").length ?? 0;
+      if (!message.startsWith("go ") || !values[played]) return server.send(message);
+      const only = /searchmoves (\S+)/.exec(message)?.[1];
+      const lines = Object.entries(values[played]).filter(([move]) => !only || move === only);
+      lines.forEach(([move, value], index) => socket.send(`info depth 9 multipv ${index + 1} score ${value} pv ${move}`));
+      socket.send(`bestmove ${lines[0][0]}`);
+    });
+  });
+  await page.reload();
+  await square(page, "c3").waitFor();
+  await page.click("#hint");
+  await status(page, "Try c3. With best play, X wins by repetition.");
+  await page.check("#analyse");
+  await square(page, "c3").locator(".value.best", { hasText: "W rep" }).waitFor();
+  await square(page, "b2").locator(".value.lost", { hasText: "L rep" }).waitFor();
+  assert.match(await square(page, "b2").getAttribute("aria-label"), /loses by repetition$/);
+  await page.uncheck("#analyse");
+  await click(page, "c3", "b2", "c4", "b3", "c2");
+  await page.locator("#review", { hasText: /mistakes found/ }).waitFor();
+  const titles = await page.locator("#moves button").evaluateAll((all) => all.slice(0, 3).map(({ title }) => title));
+  assert.deepEqual(titles, ["", "A mistake that loses by repetition; b4 was better", "A mistake that gives up a win by repetition; d2 was better"]);
+  await page.locator("#moves button").first().click();
+  await page.locator("#review", { hasText: "b4 was better than b2, which loses by repetition." }).waitFor();
+});
+
 onPage("a killed engine is reported, and the game goes on", async (page) => {
   await page.selectOption("#o-player", "0");
   await click(page, "c3");

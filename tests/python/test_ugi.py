@@ -35,6 +35,13 @@ class ClientTest(unittest.TestCase):
                 break
         self.assertEqual([line.pv[0] for line in self.engine.analyse(among=["d4", "d4"], depth=1)], ["d4"])
 
+    def test_a_result_by_repetition(self):
+        line = ugi.Line.parse("info depth 9 multipv 2 score cp -19988 wdl 0 0 1000 proven repetition pv @c2 @c3")
+        self.assertEqual(line, ugi.Line(["@c2", "@c3"], 2, 9, -19988, None, (0, 0, 1000), True, repetition=True))
+        line = ugi.Line.parse("info depth 1 score mate 1 wdl 1000 0 0 proven pv c2")
+        self.assertEqual(line, ugi.Line(["c2"], 1, 1, None, 1, (1000, 0, 0), True))
+        self.assertFalse(line.repetition)
+
     def test_a_refusal_is_an_exception_and_the_engine_goes_on(self):
         for code, refused in [
             ("illegal-move", lambda: self.engine.play("c3", "c3")),

@@ -6,10 +6,23 @@ import { Engine, positionOf, rulesFor } from "./engine.js";
 const MISTAKE = { trek: 0.08, two: 0.25 };
 
 /** A value as the board shows it. @param {Value} value @param {State["kind"]} kind */
-export function valueText({ chance, mate, cp, proven }, kind) {
+export function valueText({ chance, mate, cp, proven, repetition }, kind) {
   if (kind === "trek") return `${Math.round(chance * 100)}%`;
+  if (repetition) return cp > 0 ? "W rep" : "L rep";
   if (mate !== null) return mate > 0 ? `W${mate}` : `L${-mate}`;
   return proven ? "=" : `${cp > 0 ? "+" : ""}${(cp / 100).toFixed(1)}`;
+}
+
+/** Whether the move surely loses. @param {Value | undefined} value */
+export const isLost = (value) => value !== undefined && (value.mate !== null || value.repetition) && value.chance < 0.5;
+
+/** What repetition makes of a move, in words, or nothing. @param {Value | undefined} value */
+export const repetitionText = (value) => (value?.repetition ? `${isLost(value) ? "loses" : "wins"} by repetition` : "");
+
+/** What a mistake cost, if repetition is the reason. @param {Value | undefined} best @param {Value | undefined} played */
+function costOf(best, played) {
+  if (played?.repetition) return repetitionText(played);
+  return best?.repetition ? "gives up a win by repetition" : "";
 }
 
 export class Analyst {
@@ -17,6 +30,8 @@ export class Analyst {
   values = new Map();
   /** @type {string | null} */
   hint = null;
+  /** The value of the hint, if the engine gave one. @type {Value | undefined} */
+  hintValue;
   /** For each ply of the game reviewed, so far. @type {Finding[]} */
   findings = [];
   /** @type {{ game: Game, kind: State["kind"], result: string, xBegins: boolean } | null} */
@@ -42,9 +57,9 @@ export class Analyst {
       this.findings = [];
     }
     if (wantsHint && state.moves.length) {
-      const best = await this.#search(version, game, cursor, 1, "movetime 400", () => {});
+      const best = await this.#best(version, game, cursor, "movetime 400");
       if (version !== this.#version) return;
-      this.hint = best;
+      [this.hint, this.hintValue] = [best.move, best.value];
       this.events.changed();
     }
     if (everyMove && state.moves.length) {
@@ -60,20 +75,27 @@ export class Analyst {
   async #review(version) {
     while (this.reviewed && this.findings.length < this.reviewed.game.plies.length) {
       const [{ game, kind, xBegins }, ply] = [this.reviewed, this.findings.length];
-      const chanceOf = async (/** @type {string} */ among) => {
-        let chance = 0.5;
-        const limits = `depth ${kind === "trek" ? 3 : 7} movetime 150${among}`;
-        const move = await this.#search(version, game, ply, 1, limits, (value) => (chance = value.chance));
-        return { move, chance };
-      };
+      const limits = `depth ${kind === "trek" ? 3 : 7} movetime 150`;
       // The move is compared with the best in its own position, so that a bad draw is nobody's mistake.
-      const best = await chanceOf("");
-      const played = best.move === game.plies[ply].move ? best : await chanceOf(` searchmoves ${game.plies[ply].move}`);
+      const best = await this.#best(version, game, ply, limits);
+      const { move } = game.plies[ply];
+      const played = best.move === move ? best : await this.#best(version, game, ply, `${limits} searchmoves ${move}`);
       if (version !== this.#version) return;
       const chance = xBegins === (ply % 2 === 0) ? best.chance : 1 - best.chance;
-      this.findings.push({ chance, better: best.chance - played.chance >= MISTAKE[kind] ? best.move : null });
+      // The move that lost is marked even if the estimate before it was already poor.
+      const isMistake = best.chance - played.chance >= MISTAKE[kind] || (isLost(played.value) && !isLost(best.value));
+      this.findings.push({ chance, better: isMistake ? best.move : null, cost: isMistake ? costOf(best.value, played.value) : "" });
       this.events.changed();
     }
+  }
+
+  /** The best move, with the last word on it. @param {number} version @param {Game} game @param {number} plies @param {string} limits */
+  async #best(version, game, plies, limits) {
+    /** @type {Map<string, Value>} */
+    const values = new Map();
+    const move = await this.#search(version, game, plies, 1, limits, (value) => values.set(value.move, value));
+    const value = values.get(move);
+    return { move, value, chance: value?.chance ?? 0.5 };
   }
 
   /**

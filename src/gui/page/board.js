@@ -2,7 +2,7 @@
 // A move is one click on its square, or two: a piece and its target, the frame and its new centre,
 // or a square and the fire to bring there.
 
-import { valueText } from "./analysis.js";
+import { isLost, repetitionText, valueText } from "./analysis.js";
 import { byId, html } from "./dom.js";
 
 /** The frame's handle, which is clicked like a square. */
@@ -92,9 +92,9 @@ export class Board {
     };
     node.className = [...classes, ...Object.entries(marks).flatMap(([name, on]) => (on ? name : []))].join(" ");
     const worth = best ? valueText(best, state.kind) : "";
-    const tone = best && (best.rank === 1 ? "best" : (best.mate ?? 0) < 0 ? "lost" : "");
+    const tone = best && (best.rank === 1 ? "best" : isLost(best) ? "lost" : "");
     node.replaceChildren(...content, ...(best ? [html("span", { class: `value ${tone}` }, worth)] : []));
-    const notes = [label, marks.target && "legal", marks.movable && "can be chosen", marks.selected && "chosen", worth];
+    const notes = [label, marks.target && "legal", marks.movable && "can be chosen", marks.selected && "chosen", repetitionText(best) || worth];
     node.setAttribute("aria-label", notes.filter(Boolean).join(", "));
   }
 

@@ -19,6 +19,7 @@ function parseInfo(line) {
     mate: score[1] === "mate" ? Number(score[2]) : null,
     cp: Number(score[2]),
     proven: line.includes(" proven "),
+    repetition: line.includes(" repetition "),
   };
 }
 

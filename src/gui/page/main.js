@@ -1,6 +1,6 @@
 // Wires the controls to the session, and draws the page from it.
 
-import { Analyst } from "./analysis.js";
+import { Analyst, repetitionText } from "./analysis.js";
 import { Board } from "./board.js";
 import { byId, field, html, redraw } from "./dom.js";
 import { drawGraph, drawMoves } from "./record.js";
@@ -12,6 +12,9 @@ import { twoScene, twoStanding, twoStarts } from "./two.js";
 /** @type {Side[]} */
 const SIDES = ["x", "o"];
 const LOG_LINES = 300;
+const TWO_LEGEND =
+  "W3 wins in 3 moves, and L2 loses in 2. W rep wins by repetition, and L rep loses by it: the loser's saving move gets barred. " +
+  "= is drawn; other numbers are estimates.";
 
 /** @type {string[]} */
 const protocol = [];
@@ -71,7 +74,8 @@ function statusOf(state) {
   const side = state.turn.toUpperCase();
   if (state.verdict) return `${state.verdict}.`;
   if (session.awaitsTile) return `Which tile did ${side} draw?`;
-  if (analyst.hint) return `${side} to move. Try ${analyst.hint}.`;
+  const outlook = repetitionText(analyst.hintValue);
+  if (analyst.hint) return `${side} to move. Try ${analyst.hint}.${outlook && ` With best play, ${side} ${outlook}.`}`;
   if (!session.personMoves) return session.atEnd ? `${side} is thinking…` : `${side} to move. Go to the last move to play on.`;
   if (board.selected) return state.kind === "trek" ? "Choose the fire to move there." : "Choose where it goes.";
   if (state.kind === "two" && state.barred.length) return `${side} to move. Repetition bars ${state.barred.join(", ")}.`;
@@ -99,7 +103,7 @@ function draw() {
   byId("hint").ariaDisabled = String(state.moves.length === 0);
   byId("pause").textContent = session.paused ? "Resume" : "Pause";
   byId("legend").hidden = !field("analyse").checked;
-  byId("legend").textContent = state.kind === "two" ? "W3 wins in 3 moves, L2 loses in 2, = is drawn; other numbers are estimates." : "Each move's chance to win.";
+  byId("legend").textContent = state.kind === "two" ? TWO_LEGEND : "Each move's chance to win.";
 }
 
 /** Draws what changes only with the game's start. */

@@ -9,9 +9,9 @@ const X_CHANCE_AT_END = { p1win: 1, p2win: 0, draw: 0.5 };
 /** @param {Game} game @param {number} cursor @param {Finding[]} findings @param {(plies: number) => void} goTo */
 export function drawMoves({ plies }, cursor, findings, goTo) {
   const entries = plies.map(({ move }, ply) => {
-    const better = findings[ply]?.better;
+    const { better, cost } = findings[ply] ?? {};
     /** @type {Record<string, string>} */
-    const marks = better ? { class: "mistake", title: `A mistake; ${better} was better` } : {};
+    const marks = better ? { class: "mistake", title: `A mistake${cost && ` that ${cost}`}; ${better} was better` } : {};
     const current = { "aria-current": String(ply + 1 === cursor), tabindex: ply + 1 === Math.max(1, cursor) ? 0 : -1 };
     return button(String(ply), () => goTo(ply + 1), { ...marks, ...current }, html("small", {}, String(ply + 1)), move + (better ? " ?" : ""));
   });
@@ -29,7 +29,7 @@ export function drawGraph({ reviewed, findings }, cursor, goTo) {
   const chances = [...findings.map(({ chance }) => chance), ...(done ? [X_CHANCE_AT_END[reviewed.result]] : [])];
   const x = (/** @type {number} */ ply) => MARGIN + ((WIDTH - 2 * MARGIN) * ply) / plies;
   const y = (/** @type {number} */ chance) => MARGIN + (HEIGHT - 2 * MARGIN) * (1 - chance);
-  const mistakes = findings.flatMap(({ better }, ply) => (better ? [{ better, ply }] : []));
+  const mistakes = findings.flatMap(({ better, cost }, ply) => (better ? [{ better, cost, ply }] : []));
 
   const graph = svg(
     "svg",
@@ -44,6 +44,6 @@ export function drawGraph({ reviewed, findings }, cursor, goTo) {
   graph.addEventListener("click", ({ offsetX }) => goTo(Math.round((((offsetX / graph.clientWidth) * WIDTH - MARGIN) * plies) / (WIDTH - 2 * MARGIN))));
   const here = mistakes.find(({ ply }) => ply === cursor || ply + 1 === cursor);
   const total = `${mistakes.length} ${mistakes.length === 1 ? "mistake" : "mistakes"} found.`;
-  const detail = here ? ` At ply ${here.ply + 1}, ${here.better} was better than ${reviewed.game.plies[here.ply].move}.` : "";
+  const detail = here ? ` At ply ${here.ply + 1}, ${here.better} was better than ${reviewed.game.plies[here.ply].move}${here.cost && `, which ${here.cost}`}.` : "";
   redraw("review", [graph, html("p", { class: "faint" }, done ? total + detail : "Reviewing the game…")]);
 }

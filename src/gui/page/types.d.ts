@@ -51,7 +51,7 @@ interface Game { rules: string; seed: string; moveLimit: number | null; start: s
 interface Player { engine: number | null; skill: number }
 
 /** What an `info` line says of a move. `chance` counts a draw as half a win. */
-interface Value { move: string; rank: number; chance: number; mate: number | null; cp: number; proven: boolean }
+interface Value { move: string; rank: number; chance: number; mate: number | null; cp: number; proven: boolean; repetition: boolean }
 
 /** One square as the board draws it. */
 interface Cell extends Place { label: string; classes: string[]; content: Node[] }
@@ -59,5 +59,5 @@ interface Cell extends Place { label: string; classes: string[]; content: Node[]
 /** A game as the board draws it: the squares in view, and the frame if there is one. */
 interface Scene { left: number; bottom: number; span: number; cells: Cell[]; frame: Place | null }
 
-/** What a review found of one ply: X's chance before it, and the better move if it was a mistake. */
-interface Finding { chance: number; better: string | null }
+/** What a review found of one ply: X's chance before it, and if it was a mistake, the better move and maybe what it cost. */
+interface Finding { chance: number; better: string | null; cost: string }
