@@ -1,12 +1,18 @@
 //! The transposition table, shared by a search's threads without locks.
 //!
 //! An entry is two words, `key ^ data` and `data`, so one torn by two writers matches no key.
+//!
+//! The table is never wiped whole, which would take time that grows with its size. Each small block records the era
+//! that it was filled in. One from an earlier era counts as empty, and is wiped when something is stored in it.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::memory;
 
 const WORDS_A_BUCKET: usize = 8;
+const WORDS_A_BLOCK: usize = 16 * WORDS_A_BUCKET;
+/// An entry's stamp tells its age, and 0 marks an empty one.
 const STAMPS: u64 = 1 << 13;
 
 /// Values lie in `-MAX_VALUE..MAX_VALUE`.
@@ -72,10 +78,11 @@ pub(super) struct Transpositions {
     /// The first word that begins a cache line.
     offset: usize,
     buckets: usize,
-    /// The number of the search under way.
+    /// The stamp of the search under way. Stamps come round again, which only makes a very old entry look young.
     stamp: u64,
-    /// Entries stamped up to here count as empty, so that forgetting takes no time.
-    forgotten: u64,
+    /// How often the table has been forgotten.
+    era: u64,
+    block_eras: Box<[AtomicU64]>,
 }
 
 impl Transpositions {
@@ -84,13 +91,15 @@ impl Transpositions {
         let buckets = mebibytes.checked_mul(1 << 20)? / (8 * WORDS_A_BUCKET);
         let words: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box((buckets + 1) * WORDS_A_BUCKET).ok()?;
         let offset = words.as_ptr().addr().wrapping_neg() % 64 / 8;
-        Some(Self { words, offset, buckets, stamp: 0, forgotten: 0 })
+        let block_eras = bytemuck::try_zeroed_slice_box(buckets * WORDS_A_BUCKET / WORDS_A_BLOCK).ok()?;
+        Some(Self { words, offset, buckets, stamp: 0, era: 0, block_eras })
     }
 
     /// Starts afresh at another size. If the memory cannot be had, the size stays, and it returns `false`.
     pub(super) fn resize(&mut self, mebibytes: usize) -> bool {
         let (held, wanted) = (self.buckets * 8 * WORDS_A_BUCKET, mebibytes.saturating_mul(1 << 20));
-        if wanted > held && !(memory::has_room(wanted - held) && memory::fits_container(wanted)) {
+        let with_eras = |bytes: usize| bytes.saturating_add(bytes / WORDS_A_BLOCK);
+        if wanted > held && !(memory::has_room(with_eras(wanted - held)) && memory::fits_container(with_eras(wanted))) {
             return false;
         }
         // The old table goes first, as there may not be room for both.
@@ -102,43 +111,65 @@ impl Transpositions {
     }
 
     pub(super) fn forget(&mut self) {
-        self.forgotten = self.stamp;
+        (self.era, self.stamp) = (self.era + 1, 0);
     }
 
     pub(super) fn begin_search(&mut self) {
-        // Wiping early, when all is forgotten anyway, keeps it from falling in the middle of a game.
-        if self.stamp + 1 == STAMPS || (self.forgotten == self.stamp && self.stamp > STAMPS / 2) {
-            self.words.iter_mut().map(AtomicU64::get_mut).filter(|word| **word != 0).for_each(|word| *word = 0);
-            (self.stamp, self.forgotten) = (0, 0);
-        }
-        self.stamp += 1;
+        self.stamp = self.stamp % (STAMPS - 1) + 1;
+    }
+
+    /// Where a key's bucket begins, in words from `offset`.
+    #[inline(always)]
+    fn place(&self, key: u64) -> usize {
+        ((u128::from(key) * self.buckets as u128) >> 64) as usize * WORDS_A_BUCKET
     }
 
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &[[AtomicU64; 2]] {
-        let first = self.offset + ((u128::from(key) * self.buckets as u128) >> 64) as usize * WORDS_A_BUCKET;
+    fn bucket(&self, place: usize) -> &[[AtomicU64; 2]] {
+        let first = self.offset + place;
         self.words.get(first..first + WORDS_A_BUCKET).unwrap_or_default().as_chunks().0
     }
 
     #[inline(always)]
+    fn is_forgotten(&self, block: usize) -> bool {
+        self.block_eras.get(block).is_some_and(|era| era.load(Acquire) != self.era)
+    }
+
+    /// Two threads that do this at once can only lose each other's newest entries.
+    #[cold]
+    fn wipe(&self, block: usize) {
+        let words = &self.words[self.offset + block * WORDS_A_BLOCK..][..WORDS_A_BLOCK];
+        words.iter().for_each(|word| word.store(0, Relaxed));
+        self.block_eras[block].store(self.era, Release);
+    }
+
+    #[inline(always)]
     pub(super) fn probe(&self, key: u64) -> Option<Entry> {
-        self.bucket(key).iter().find_map(|[check, data]| {
+        let place = self.place(key);
+        if self.is_forgotten(place / WORDS_A_BLOCK) {
+            return None;
+        }
+        self.bucket(place).iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
-            (check.load(Relaxed) ^ data == key && data % STAMPS > self.forgotten).then(|| Entry::unpack(data))
+            (check.load(Relaxed) ^ data == key && !data.is_multiple_of(STAMPS)).then(|| Entry::unpack(data))
         })
     }
 
     #[inline(always)]
     pub(super) fn store(&self, key: u64, entry: Entry) {
+        let place = self.place(key);
+        if self.is_forgotten(place / WORDS_A_BLOCK) {
+            self.wipe(place / WORDS_A_BLOCK);
+        }
         let worth_keeping = |[check, data]: &&[AtomicU64; 2]| {
             let data = data.load(Relaxed);
             match data % STAMPS {
-                stamp if stamp <= self.forgotten => -1 - STAMPS as i64 * 2,
+                0 => -1 - STAMPS as i64 * 2,
                 _ if check.load(Relaxed) ^ data == key => i64::MIN,
-                stamp => i64::from(Entry::unpack(data).depth) - 2 * (self.stamp - stamp) as i64,
+                stamp => i64::from(Entry::unpack(data).depth) - 2 * (self.stamp.wrapping_sub(stamp) % STAMPS) as i64,
             }
         };
-        if let Some([check, data]) = self.bucket(key).iter().min_by_key(worth_keeping) {
+        if let Some([check, data]) = self.bucket(place).iter().min_by_key(worth_keeping) {
             let packed = entry.pack(self.stamp);
             check.store(key ^ packed, Relaxed);
             data.store(packed, Relaxed);
@@ -149,19 +180,56 @@ impl Transpositions {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::mix;
+
+    fn entry(number: u64) -> Entry {
+        Entry { value: number as i32 - MAX_VALUE, mv: 0x3fff, depth: (number % 128) as u8, bound: Bound::Upper }
+    }
+
+    /// Stores more than the table holds, over a few searches, and returns what it has kept.
+    fn overfill(table: &mut Transpositions, numbers: std::ops::Range<u64>) -> Vec<Option<Entry>> {
+        for number in numbers.clone() {
+            if number % 10_000 == 0 {
+                table.begin_search();
+            }
+            table.store(mix(number), entry(number));
+        }
+        numbers.map(|number| table.probe(mix(number))).collect()
+    }
 
     #[test]
     fn entries_last_until_they_are_forgotten_however_many_searches_pass() {
         let mut table = Transpositions::new(1).unwrap();
-        for game in 0..STAMPS + 10 {
-            let key = crate::random::mix(game + 1);
-            let entry = Entry { value: game as i32 - MAX_VALUE, mv: 0x3fff, depth: 127, bound: Bound::Upper };
+        for (game, searches) in (0..STAMPS + 10).map(|game| (game, if game == 5 { 3 * STAMPS } else { 1 })) {
             table.begin_search();
-            table.store(key, entry);
-            table.begin_search();
-            assert_eq!(table.probe(key), Some(entry));
+            table.store(mix(game), entry(game));
+            (0..searches).for_each(|_| table.begin_search());
+            assert_eq!(table.probe(mix(game)), Some(entry(game)));
             table.forget();
-            assert_eq!(table.probe(key), None);
+            assert_eq!([table.probe(mix(game)), table.probe(mix(0))], [None; 2]);
         }
+    }
+
+    #[test]
+    fn forgetting_and_beginning_a_search_never_touch_the_entries() {
+        let mut table = Transpositions::new(1).unwrap();
+        overfill(&mut table, 0..100_000);
+        let words = |table: &Transpositions| table.words.iter().map(|word| word.load(Relaxed)).collect::<Vec<_>>();
+        let before = words(&table);
+        for search in 0..4 * STAMPS {
+            if search > 2 * STAMPS {
+                table.forget();
+            }
+            table.begin_search();
+        }
+        assert!(words(&table) == before);
+    }
+
+    #[test]
+    fn a_forgotten_table_keeps_just_what_a_new_one_would() {
+        let mut used = Transpositions::new(1).unwrap();
+        overfill(&mut used, 50_000..200_000);
+        used.forget();
+        assert!(overfill(&mut used, 0..100_000) == overfill(&mut Transpositions::new(1).unwrap(), 0..100_000));
     }
 }
