@@ -22,7 +22,9 @@ pub(super) fn checks(rule_sets: &[RuleSet]) -> Vec<Check> {
             })
         }));
     }
-    checks.push(Check::new("play", Need::Addition, rule_sets[0], play));
+    for verb in ["play", "moves"] {
+        checks.push(Check::new(verb, Need::Addition, rule_sets[0], move |subject| play(subject, verb)));
+    }
     checks.push(Check::new("undo", Need::Addition, rule_sets[0], undo));
     checks.push(Check::new("go searchmoves", Need::Addition, rule_sets[0], search_moves));
     checks.push(Check::new("go perft", Need::Addition, rule_sets[0], perft));
@@ -30,20 +32,21 @@ pub(super) fn checks(rule_sets: &[RuleSet]) -> Vec<Check> {
 }
 
 /// Present if, after the commands, the engine says that this side is to move.
-fn leads_to_turn(subject: &mut Subject, game: &Game, command: Command, side: Side) -> Checked {
-    let (answer, _) = subject.settle(&[position_of(game), command, Command::Query(Query::P1Turn)])?;
+fn leads_to_turn(subject: &mut Subject, game: &Game, command: &str, side: Side) -> Checked {
+    subject.send(format!("{}\n{command}", position_of(game)))?;
+    let (answer, _) = subject.settle(&[Command::Query(Query::P1Turn)])?;
     if answer == Some((side == Side::X).to_string()) { Ok(()) } else { Err(Problem::Absent) }
 }
 
-fn play(subject: &mut Subject) -> Checked {
+fn play(subject: &mut Subject, verb: &str) -> Checked {
     let game = subject.start();
-    leads_to_turn(subject, &game, Command::Play(game.legal_moves()[0].to_string()), Side::O)
+    leads_to_turn(subject, &game, &format!("{verb} {}", game.legal_moves()[0]), Side::O)
 }
 
 fn undo(subject: &mut Subject) -> Checked {
     let mut game = subject.start();
     game.play(game.legal_moves()[0]).ok();
-    leads_to_turn(subject, &game, Command::Undo(1), Side::X)
+    leads_to_turn(subject, &game, &Command::Undo(1).to_string(), Side::X)
 }
 
 fn search_moves(subject: &mut Subject) -> Checked {

@@ -98,7 +98,7 @@ fn start_position(subject: &mut Subject) -> Checked {
             Problem::Wrong(what) => {
                 Problem::Wrong(format!("{what} startpos is {}; Trek deals from seed 1.", game.first_fen()))
             }
-            absent => absent,
+            other => other,
         })?;
         game.play(mv).ok();
         moves.push(mv.to_string());
@@ -113,27 +113,43 @@ fn begin_infinite(subject: &mut Subject) -> Checked<Game> {
     Ok(game)
 }
 
+fn ended_by_itself() -> Problem {
+    let advice = "UGI allows that, but a host in UCI's tradition expects bestmove to be held until stop.";
+    Problem::Doubtful(format!("go infinite ended by itself. {advice}"))
+}
+
 fn stop(subject: &mut Subject) -> Checked {
     let game = begin_infinite(subject)?;
-    no_best_move(
-        subject,
-        "bestmove came before stop. After go infinite, hold it until stop, even with nothing to search.",
-    )?;
+    let (word, was_stopped) = match subject.engine.best_move(Deadline::after(SILENCE)) {
+        Ok((word, _)) => (word, false),
+        Err(Failure::Timeout(_)) => {
+            subject.send(Command::Stop)?;
+            let answer = subject.engine.best_move(soon());
+            (answer.map_err(advise("Read input while searching, and answer stop with bestmove."))?.0, true)
+        }
+        Err(failure) => return Err(advise("Keep running until quit.")(failure)),
+    };
+    require(game.parse_move(&word).is_ok(), "The move after go infinite is illegal. Always have a legal one ready.")?;
     subject.send(Command::Stop)?;
-    let (word, _) = subject
-        .engine
-        .best_move(soon())
-        .map_err(advise("Read input while searching, and answer stop with bestmove."))?;
-    require(game.parse_move(&word).is_ok(), "The move after stop is illegal. Always have a legal one ready.")?;
-    subject.send(Command::Stop)?;
-    no_best_move(subject, "A stop with no search brought a bestmove. Ignore it.")
+    no_best_move(subject, "A stop with no search brought a bestmove. Ignore it.")?;
+    if was_stopped { Ok(()) } else { Err(ended_by_itself()) }
 }
 
 fn ready_while_searching(subject: &mut Subject) -> Checked {
     begin_infinite(subject)?;
-    let backlog = subject.engine.synchronise(&[], soon());
+    let asked = soon();
+    let backlog = subject.engine.synchronise(&[], asked);
     let backlog = backlog.map_err(advise("Search on another thread, so that isready is answered at once."))?;
-    require(backlog.best_moves == 0, "The infinite search ended before readyok. Answer isready and search on.")
+    if backlog.best_moves == 0 {
+        return Ok(());
+    }
+    // Left alone for as long, a search that isready cut short would go on.
+    let taken = asked.elapsed();
+    begin_infinite(subject)?;
+    match subject.engine.best_move(Deadline::after(2 * taken + SILENCE)) {
+        Ok(_) => Err(ended_by_itself()),
+        Err(_) => require(false, "isready ended the infinite search. Answer isready and search on."),
+    }
 }
 
 fn quit(subject: &mut Subject) -> Checked {

@@ -39,6 +39,7 @@ impl Check {
             Ok(()) if self.need == Need::Addition => (Status::Present, None),
             Ok(()) => (Status::Passed, None),
             Err(Problem::Absent) => (Status::Absent, None),
+            Err(Problem::Doubtful(advice)) => (Status::Warning, Some(advice)),
             Err(Problem::Wrong(advice)) => (Status::Failed, Some(advice)),
         };
         let evidence = advice.is_some().then(|| subject.engine.evidence(LINES_OF_EVIDENCE));

@@ -21,6 +21,8 @@ pub(super) enum Need {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Status {
     Passed,
+    /// Passed, with advice.
+    Warning,
     Failed,
     /// There was no handshake to begin it with.
     Skipped,
@@ -49,7 +51,8 @@ pub(crate) struct Report {
 
 impl Report {
     pub(super) fn new(engine: String, rule_sets: &[RuleSet], checks: Vec<Finding>) -> Self {
-        let met = |need| checks.iter().all(|check| check.needed_for != need || check.status == Status::Passed);
+        let passed = |check: &Finding| matches!(check.status, Status::Passed | Status::Warning);
+        let met = |need| checks.iter().all(|check| check.needed_for != need || passed(check));
         let (fit_for_match, games) = (met(Need::Match), rule_sets.iter().map(|rule_set| rule_set.name()).collect());
         Self { engine, games, fit_for_match, fit_for_ugi: fit_for_match && met(Need::Host), checks }
     }
@@ -69,6 +72,7 @@ impl fmt::Display for Report {
                 let (word, tone) = match check.status {
                     Status::Passed => ("ok     ", Tone::Good),
                     Status::Present => ("present", Tone::Good),
+                    Status::Warning => ("warning", Tone::Doubtful),
                     Status::Failed => ("FAIL   ", Tone::Bad),
                     Status::Skipped => ("skipped", Tone::Doubtful),
                     Status::Absent => ("absent ", Tone::Doubtful),

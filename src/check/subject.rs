@@ -14,6 +14,8 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 pub(super) enum Problem {
     /// What happened, and what to change.
     Wrong(String),
+    /// UGI allows it, but some hosts do not expect it.
+    Doubtful(String),
     Absent,
 }
 

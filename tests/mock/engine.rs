@@ -56,6 +56,10 @@ impl Mock {
                     games.join(" var ")
                 ));
             }
+            Command::IsReady if self.fault == "ready-stops" && std::mem::take(&mut self.searching) => {
+                self.answer()?;
+                self.say("readyok");
+            }
             Command::IsReady => self.say("readyok"),
             Command::SetOption(name, value) if name == "GAME" => {
                 self.setup = Setup::new(value.parse().map_err(io::Error::other)?)
@@ -68,7 +72,7 @@ impl Mock {
                     self.game = Game::from_fen(self.setup, &self.game.fen()).map_err(io::Error::other)?;
                 }
             }
-            Command::Go(go) if go.is_infinite() => self.searching = true,
+            Command::Go(go) if go.is_infinite() && self.fault != "finite" => self.searching = true,
             Command::Go(go) if self.fault == "slow-clock" && go.limit(Limit::P2Time).is_some() => {
                 thread::sleep(Duration::from_millis(500));
                 self.answer()?;

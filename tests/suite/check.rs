@@ -56,4 +56,13 @@ fn a_late_or_silent_engine_is_unfit_for_a_match() {
 fn other_faults_spoil_only_the_second_verdict() {
     expect_failures(&["ignore-quit"], "two-hard", &["quit", "the end of input"], true);
     expect_failures(&["wrong-result"], "trek", &["gameover and result"], true);
+    expect_failures(&["ready-stops"], "two-hard", &["isready during a search"], true);
+}
+
+#[test]
+fn an_infinite_search_that_ends_by_itself_gets_only_a_warning() {
+    let args = ["check", "--json", "--game", "two-hard", "--engine", &mock(), "--arg", "finite"];
+    let report = Folder::new().run(&args).json(0);
+    assert_eq!(with_status(&report, "warning"), ["go infinite and stop", "isready during a search"]);
+    assert_eq!(report["fit_for_ugi"], true);
 }
