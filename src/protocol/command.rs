@@ -25,7 +25,7 @@ pub enum Command {
     NewGame,
     /// `position`, with the FEN unless it is `startpos`, and the move list.
     Position(Option<String>, String),
-    /// `play`, with the move list.
+    /// `play` or `moves`, with the move list.
     Play(String),
     /// `undo`, with the number of plies.
     Undo(usize),
@@ -127,11 +127,14 @@ const VERBS: &[(&str, Verb)] = &[
     ("debug", Verb::Debug),
     ("uci", Verb::Uci),
     ("ucinewgame", Verb::NewGame),
+    ("moves", Verb::Play),
 ];
 
 impl Verb {
     pub(crate) fn of(line: &str) -> Option<Verb> {
-        look_up(VERBS, word(line).ok()?.1)
+        let (rest, first) = word(line).ok()?;
+        // Whoever types `moves` alone wants to see them, so it is no command, and is pointed to the query.
+        look_up(VERBS, first).filter(|_| !(first.eq_ignore_ascii_case("moves") && text::trim(rest).is_empty()))
     }
 }
 
@@ -141,7 +144,7 @@ impl FromStr for Command {
     fn from_str(line: &str) -> Result<Self, Error> {
         let (rest, first) = word(line).unwrap_or(("", ""));
         let rest = text::trim(rest);
-        Ok(match Verb::of(first).ok_or_else(|| unknown_command(first))? {
+        Ok(match Verb::of(line).ok_or_else(|| unknown_command(first))? {
             Verb::Ugi => Command::Ugi,
             Verb::Uci => Command::Uci,
             Verb::IsReady => Command::IsReady,
