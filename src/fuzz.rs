@@ -9,7 +9,7 @@ use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Reply};
 use crate::script::syntax::Script;
 use crate::search::{Limits, Searcher};
-use crate::solve::table::Subject;
+use crate::solve::table::{FORMAT, Subject};
 use crate::tournament::config::Request;
 use crate::tournament::settings::Settings;
 use crate::tournament::{journal, starts};
@@ -103,11 +103,11 @@ pub fn journals(bytes: &[u8]) {
     Settings::from_json(&String::from_utf8_lossy(bytes)).ok();
 }
 
-/// No header but the right one passes.
+/// No header but the right one passes as the current format.
 pub fn table_headers(bytes: &[u8]) {
     let (subject, mut right) = (Subject { rule_set: RuleSet::default(), size: 4 }, Vec::new());
     assert!(subject.write(&[], &mut right).is_ok());
-    assert_eq!(subject.check_header(bytes).is_ok(), bytes.starts_with(&right));
+    assert_eq!(subject.check_header(bytes) == Ok(FORMAT), bytes.starts_with(&right));
 }
 
 #[cfg(test)]

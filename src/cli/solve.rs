@@ -1,5 +1,6 @@
 //! `tictac solve`.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -13,8 +14,8 @@ use super::{Status, show};
 use crate::game::two::{Position, geometry};
 use crate::game::{RuleSet, Rules};
 use crate::solve::retrograde::{self, Counts, Stage};
-use crate::solve::table::{Subject, Table};
-use crate::solve::{self, SIZES};
+use crate::solve::table::{FORMAT, Subject, Table};
+use crate::solve::{self, SIZES, Value};
 use crate::{console, files, interrupt};
 
 /// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
@@ -38,13 +39,17 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Start {
     fen: String,
+    /// On the board.
     value: String,
+    /// Under the repetition rule: `win`, `draw` or `loss`.
+    with_repetition: &'static str,
 }
 
 #[derive(Serialize)]
 struct Solved {
     game: &'static str,
     size: u8,
+    format: u32,
     #[serde(flatten)]
     counts: Counts,
     starts: Vec<Start>,
@@ -55,11 +60,19 @@ struct Solved {
 
 impl fmt::Display for Solved {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Counts { positions, wins, draws, losses, longest_win, longest_loss } = self.counts;
+        let Counts { positions, wins, draws, losses, longest_win, longest_loss, repetition } = self.counts;
         writeln!(f, "Solved {} on {1}x{1} in {2:.1} s", self.game, self.size, self.seconds)?;
-        writeln!(f, "{positions} positions: {wins} wins, {draws} draws and {losses} losses for the side to move")?;
+        writeln!(f, "{positions} positions: {wins} wins, {draws} draws and {losses} losses for the side to move, on the board")?;
         writeln!(f, "The longest win takes {longest_win} plies, and the longest loss {longest_loss}")?;
-        self.starts.iter().try_for_each(|start| writeln!(f, "  {}  {}", start.fen, start.value))?;
+        if repetition.draws < draws {
+            writeln!(f, "Repetition turns {} draws into wins, and {} into losses", repetition.wins, repetition.losses)?;
+        }
+        for Start { fen, value, with_repetition } in &self.starts {
+            match value.starts_with(with_repetition) {
+                true => writeln!(f, "  {fen}  {value}")?,
+                false => writeln!(f, "  {fen}  {value} on the board, {with_repetition} by repetition")?,
+            }
+        }
         write!(f, "Stored {:.1} MB in {}", self.bytes as f64 / 1e6, self.path)
     }
 }
@@ -77,12 +90,13 @@ impl Args {
 
         let bar = console::progress(Some(1));
         let solved = retrograde::solve(self.size, rules, |stage| {
-            if let Stage::Board(ply, counts) = stage {
-                bar.set_length(counts.positions);
-                bar.set_position(counts.wins + counts.losses);
-                bar.set_message(format!("decided within {ply} plies"));
-            } else {
-                bar.set_message("decided; marking the draws that repetition endangers");
+            match stage {
+                Stage::Board(ply, counts) => {
+                    bar.set_length(counts.positions);
+                    bar.set_position(counts.wins + counts.losses);
+                    bar.set_message(format!("decided within {ply} plies"));
+                }
+                Stage::Repetition(ply) => bar.set_message(format!("decided on the board; now by repetition, ply {ply}")),
             }
             ensure!(!interrupt::requested(), "interrupted");
             Ok(())
@@ -95,14 +109,18 @@ impl Args {
         let table = Table::open(File::open(&path)?, subject).map_err(anyhow::Error::msg)?;
         let starts = geometry::squares(geometry::centres(self.size)).map(|grid| {
             let position = Position::empty(rules, self.size, grid);
-            Ok(Start {
-                fen: position.to_string(),
-                value: table.value(&position).map_err(anyhow::Error::msg)?.to_string(),
-            })
+            let value = table.value(&position).map_err(anyhow::Error::msg)?;
+            let with_repetition = match value.cmp(&Value::Draw) {
+                Ordering::Greater => "win",
+                Ordering::Equal => "draw",
+                Ordering::Less => "loss",
+            };
+            Ok(Start { fen: position.to_string(), value: value.on_the_board().to_string(), with_repetition })
         });
         let solved = Solved {
             game: self.game.name(),
             size: self.size,
+            format: FORMAT,
             counts,
             starts: starts.collect::<anyhow::Result<_>>()?,
             bytes: fs::metadata(&path)?.len(),

@@ -12,6 +12,8 @@ use crate::search::{Limits, Progress, Report, Score, Searcher};
 use crate::text::quote;
 
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
+/// The `cp` of a win by repetition, less its plies. No evaluation comes near it.
+const REPETITION_SCORE: i32 = 20_000;
 /// More illegal `searchmoves` than this are skipped in silence.
 const MOST_REPORTED: usize = 16;
 
@@ -148,7 +150,9 @@ fn reply_to(report: Report) -> Reply {
             score: Some(match line.score() {
                 Score::Centipawns(value) => InfoScore::Centipawns(value.into()),
                 Score::Forced(plies) => InfoScore::Mate(((plies + plies.signum()) / 2).into()),
+                Score::Repetition(plies) => InfoScore::Centipawns((plies.signum() * REPETITION_SCORE - plies).into()),
             }),
+            repetition: matches!(line.score(), Score::Repetition(_)),
             wdl: Some(line.wdl().map(u64::from)),
             proven: line.is_proven(),
             pv: line.moves().to_vec(),

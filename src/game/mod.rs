@@ -25,5 +25,4 @@ pub use hosted::{Game, Move, Setup};
 pub(crate) use hosted::{Play, USUAL_MOVE_LIMIT};
 pub use outcome::{Outcome, Reason, Side};
 pub use rule_set::RuleSet;
-#[cfg(feature = "tools")]
 pub(crate) use rule_set::Rules;

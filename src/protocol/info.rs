@@ -8,9 +8,9 @@ use crate::text;
 
 /// The words that begin a field, in UCI or here. Fields come in any order, so each ends a `pv`.
 #[rustfmt::skip]
-const FIELDS: [&str; 19] = [
+const FIELDS: [&str; 20] = [
     "depth", "seldepth", "time", "nodes", "pv", "multipv", "score", "currmove", "currmovenumber", "hashfull",
-    "nps", "tbhits", "sbhits", "cpuload", "string", "refutation", "currline", "wdl", "proven",
+    "nps", "tbhits", "sbhits", "cpuload", "string", "refutation", "currline", "wdl", "proven", "repetition",
 ];
 
 /// The `score` of an `info` line, for the side to move.
@@ -43,6 +43,8 @@ pub struct Info {
     pub time: Option<u64>,
     /// Whether the value is exact.
     pub proven: bool,
+    /// Whether the score is a win or a loss that the repetition rule forces.
+    pub repetition: bool,
     /// The expected play.
     pub pv: Vec<String>,
 }
@@ -65,6 +67,7 @@ impl Info {
                 "nps" => info.nps = count(),
                 "time" => info.time = count(),
                 "proven" => info.proven = true,
+                "repetition" => info.repetition = true,
                 "pv" => info.pv = from_fn(|| words.next_if(|word| !FIELDS.contains(word))).map(str::to_owned).collect(),
                 "string" => break,
                 _ => {}
@@ -99,6 +102,9 @@ impl fmt::Display for Info {
         field(f, "time", self.time)?;
         if self.proven {
             f.write_str(" proven")?;
+        }
+        if self.repetition {
+            f.write_str(" repetition")?;
         }
         field(f, "pv", (!self.pv.is_empty()).then(|| self.pv.join(" ")))
     }

@@ -41,6 +41,9 @@ pub enum Score {
     Centipawns(i32),
     /// A forced result in this many plies: a win if positive, else a loss.
     Forced(i32),
+    /// A result that the repetition rule forces: a win if positive, else a loss. After this many plies the loser is
+    /// barred from every move that draws on the board. Grid moves that are taken back are not counted.
+    Repetition(i32),
 }
 
 /// What one game's searcher makes of a move.
@@ -57,6 +60,16 @@ impl Verdict {
     pub(super) fn forced(plies: i32, proven: bool, moves: Vec<String>) -> Self {
         let wdl = if plies > 0 { [1000, 0, 0] } else { [0, 0, 1000] };
         Self { score: Score::Forced(plies), wdl, proven, moves }
+    }
+
+    pub(super) fn by_repetition(plies: i32, proven: bool, moves: Vec<String>) -> Self {
+        Self { score: Score::Repetition(plies), ..Self::forced(plies, proven, moves) }
+    }
+
+    /// A guess in Tic Tac Two, where most games are drawn.
+    pub(super) fn estimate(centipawns: i32, moves: Vec<String>) -> Self {
+        let [win, loss] = [centipawns, -centipawns].map(|edge| (2 * edge).clamp(0, 900) as u16);
+        Self { score: Score::Centipawns(centipawns), wdl: [win, 1000 - win - loss, loss], proven: false, moves }
     }
 }
 

@@ -3,8 +3,7 @@
 mod layout;
 #[cfg(feature = "tools")]
 mod plane;
-#[cfg(feature = "tools")]
-mod repetition;
+pub(crate) mod repetition;
 #[cfg(feature = "tools")]
 pub(crate) mod retrograde;
 #[cfg(feature = "tools")]

@@ -1,108 +1,120 @@
-//! Finds the draws that repetition could decide, erring on the side of danger.
+//! What the repetition rule means for good play. The solver and the search both follow this file.
 //!
-//! A grid move can be answered by moving the grid back, and its maker is then barred first. So the opponent can
-//! *veto* it, and a player is left with their moves of a piece. One whose every such move loses at once is *excused*,
-//! but only after using up each grid move that does not. Who then picks the one that stands depends on the game's
-//! history, so here the attacker always does. Cycles of piece moves and the move limit are not seen.
+//! The opponent can answer a grid move by moving the grid back. The player who moved it first is also barred
+//! first, so the move has gained nothing. Such a move is *barrable*, and every other move is *firm*. A barrable
+//! move counts only for a player whom the rules excuse from repetition, as [`barrable_moves_count`] says.
+//!
+//! A game's [`History`] makes exceptions. A piece move that has been made three times is barrable too. A grid move is
+//! firm if the move back has been made more often, since then the opponent is barred first.
+//!
+//! Every win found in this way is real. Wins that need a cycle of piece moves to be played out are not seen.
+
+use std::collections::BTreeMap;
+use std::ops::{BitOr, Not};
 
 use super::Value;
-use super::plane::{Strip, combine};
-use super::solver::Solver;
-use super::sweep::Targets;
+use crate::game::two::{Key, Move, Position, REPEATS_ALLOWED, Record};
 
-/// How many plies ahead the danger is marked. Going on to the end takes four times as long, and adds mostly long
-/// chains that need every pick to go the attacker's way.
-const HORIZON: u8 = 16;
-
-/// Goes on from a solved board, on which the side to move has not won in `unwon`, and cannot win at once in `safe`.
-/// `progress` is called after each ply.
-pub(super) fn mark(
-    solver: &mut Solver,
-    mut unwon: Vec<Strip>,
-    safe: Vec<Strip>,
-    spare_planes: [Vec<Strip>; 2],
-    mut progress: impl FnMut() -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let [mut excused, mut next] = spare_planes;
-    solver.find(Targets { of_pieces: &safe, of_grid: &safe }, &mut excused, |row| !row.by_piece)?;
-    // What the last ply marked. At first, the wins on the board that an excused player could be made to allow.
-    let mut latest = safe;
-    combine(&mut latest, &unwon, |safe, unwon| safe & !unwon);
-    // Its own plane, since a draw that either side could win stays open until its mover is found to attack.
-    let mut unlost = solver.copy_of_open()?;
-
-    for ply in (0..HORIZON).step_by(2) {
-        solver.find(Targets { of_pieces: &unwon, of_grid: &latest }, &mut next, |row| {
-            let excused = row.of(&excused);
-            row.of(&unlost) & ((excused & row.by_grid) | (!excused & !row.by_piece))
-        })?;
-        solver.write(Value::MayLose(ply), &next);
-        combine(&mut unlost, &next, |unlost, lost| unlost & !lost);
-
-        let targets = Targets { of_pieces: &next, of_grid: &next };
-        solver.find(targets, &mut latest, |row| row.open & (row.by_piece | (row.of(&excused) & row.by_grid)))?;
-        if solver.settle(Value::MayWin(ply + 1), &latest) == 0 {
-            break;
-        }
-        combine(&mut unwon, &latest, |unwon, won| unwon & !won);
-        progress()?;
-    }
-    Ok(())
+/// Whether some moves can be part of a forced win, and whether they can save a player from a loss.
+pub(crate) struct CountFor<T> {
+    pub attack: T,
+    pub defence: T,
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Value::{self, *};
-    use crate::game::two::{Move, Position, Square};
-    use crate::game::{RuleSet, Rules};
-    use crate::random::Random;
-    use crate::solve::layout::Layout;
-    use crate::solve::retrograde::solve;
+/// `has_firm_move` is whether some firm move does not lose at once. `T` is `bool`, or a bit for each of many positions.
+#[inline(always)]
+pub(crate) fn barrable_moves_count<T>(under_threat: T, has_firm_move: T) -> CountFor<T>
+where
+    T: Copy + BitOr<Output = T> + Not<Output = T>,
+{
+    // A player with no firm move is excused only once all their grid moves are used up, and then cannot choose
+    // which of them stands. So those moves may save the game, but cannot be relied on to win it.
+    CountFor { attack: under_threat, defence: under_threat | !has_firm_move }
+}
 
-    fn going_on(position: &Position) -> Vec<Move> {
-        let goes_on = |&mv: &Move| !position.loses_at_once(mv) && position.after(mv).line_outcome().is_none();
-        position.moves().into_iter().filter(goes_on).collect()
+/// The most that a barrable move is worth, unless it wins at once.
+#[inline(always)]
+pub(crate) fn ceiling(under_threat: bool, has_firm_move: bool) -> Option<Value> {
+    match barrable_moves_count(under_threat, has_firm_move) {
+        CountFor { attack: true, .. } => None,
+        CountFor { defence: true, .. } => Some(Value::Draw),
+        _ => Some(Value::RepetitionLoss(0)),
     }
+}
 
-    /// The positions after the moves that count, and whether the mover is excused.
-    fn choices(position: &Position) -> (Vec<Position>, bool) {
-        let (grids, pieces): (Vec<_>, Vec<_>) = going_on(position).into_iter().partition(|mv| mv.moves_grid());
-        let excused = pieces.is_empty();
-        (if excused { grids } else { pieces }.into_iter().map(|mv| position.after(mv)).collect(), excused)
+/// The exceptions that a game's earlier moves have made. The default is a game that has just begun.
+#[derive(Default)]
+pub(crate) struct History {
+    exceptions: BTreeMap<Key, (Position, Vec<Move>)>,
+}
+
+/// Which moves of one position are barrable.
+#[derive(Clone, Copy)]
+pub(crate) struct Barrable<'a> {
+    rule_applies: bool,
+    exceptions: &'a [Move],
+}
+
+impl Barrable<'_> {
+    pub(crate) const NONE: Self = Self { rule_applies: false, exceptions: &[] };
+
+    #[inline(always)]
+    pub(crate) fn contains(self, mv: Move) -> bool {
+        self.rule_applies && mv.moves_grid() != self.exceptions.contains(&mv)
     }
+}
 
-    /// In how many plies the mover of a drawn position loses, by the table's wins one ply on.
-    fn loss(position: &Position, value: &impl Fn(&Position) -> Value) -> Option<u8> {
-        let (choices, excused) = choices(position);
-        let plies = choices.iter().map(|next| match value(next) {
-            Win(_) => Some(0),
-            MayWin(plies) => Some(plies + 1),
-            _ => None,
-        });
-        let soonest =
-            if excused { plies.flatten().min() } else { plies.collect::<Option<Vec<u8>>>()?.into_iter().max() };
-        soonest.filter(|&plies| plies < super::HORIZON)
-    }
-
-    #[test]
-    fn each_value_follows_from_those_after_its_moves() {
-        for name in ["two-easy", "two-medium", "two-hard", "two-strict"] {
-            let Rules::Two(rules) = name.parse::<RuleSet>().unwrap().rules() else { unreachable!() };
-            let (layout, (table, _)) = (Layout::new(4), solve(4, rules, |_| Ok(())).unwrap());
-            let value = |position: &Position| Value::from_byte(table[layout.index(position)]);
-            let is_draw = |position: &Position| value(position).on_the_board() == Draw;
-            let (mut random, mut marked) = (Random::new(1), 0);
-            for _ in 0..500 {
-                let step = |position: &Position| random.pick(&going_on(position)).map(|mv| position.after(mv));
-                let game = std::iter::successors(Some(Position::empty(rules, 4, Square::at(1, 1))), step);
-                for position in game.take(16).filter(is_draw) {
-                    let win = choices(&position).0.into_iter().filter(is_draw).filter_map(|next| loss(&next, &value));
-                    let expected = win.min().map(|plies| MayWin(plies + 1)).or(loss(&position, &value).map(MayLose));
-                    assert_eq!(value(&position), expected.unwrap_or(Draw), "{name} {position}");
-                    marked += usize::from(expected.is_some());
-                }
+impl History {
+    pub(crate) fn of(record: &Record) -> Self {
+        let mut history = Self::default();
+        for (position, mv) in record.repeatable().filter(|(position, _)| !position.is_under_threat()) {
+            let times = record.times_made(&position, mv).min(REPEATS_ALLOWED);
+            let (next, back) = (position.after(mv), Move::Grid(position.grid()));
+            if mv.moves_grid() && record.times_made(&next, back) < times {
+                history.add(next, back);
+            } else if !mv.moves_grid() && times == REPEATS_ALLOWED {
+                history.add(position, mv);
             }
-            assert!(marked > 100, "{name}: {marked}");
         }
+        history
+    }
+
+    fn add(&mut self, position: Position, mv: Move) {
+        let (_, moves) = self.exceptions.entry(position.key()).or_insert((position, Vec::new()));
+        if !moves.contains(&mv) {
+            moves.push(mv);
+        }
+    }
+
+    /// The positions that have an exception, each with the moves concerned.
+    pub(crate) fn exceptions(&self) -> impl Iterator<Item = &(Position, Vec<Move>)> {
+        self.exceptions.values()
+    }
+
+    #[inline(always)]
+    pub(crate) fn barrable(&self, position: &Position) -> Barrable<'_> {
+        let exceptions = self.exceptions.get(&position.key()).map_or(&[][..], |(_, moves)| moves);
+        Barrable { rule_applies: position.rules().bars_repetition, exceptions }
+    }
+
+    /// Each move of a position that shows no line, with the most that it is worth if there is such a limit.
+    pub(crate) fn ceilings(&self, position: &Position) -> Vec<(Move, Option<Value>)> {
+        let barrable = self.barrable(position);
+        let has_firm_move = position.any_move(|mv| !barrable.contains(mv) && !position.loses_at_once(mv));
+        let ceiling = ceiling(position.is_under_threat(), has_firm_move);
+        let is_limited = |mv| barrable.contains(mv) && position.after(mv).line_outcome().is_none();
+        position.moves().into_iter().map(|mv| (mv, ceiling.filter(|_| is_limited(mv)))).collect()
+    }
+
+    /// The value of a position that shows no line, worked out from the values after its moves.
+    pub(crate) fn back_up<E>(
+        &self,
+        position: &Position,
+        mut value_of: impl FnMut(&Position) -> Result<Value, E>,
+    ) -> Result<Value, E> {
+        self.ceilings(position).into_iter().try_fold(Value::Loss(0), |best, (mv, ceiling)| {
+            let value = value_of(&position.after(mv))?.backed_up();
+            Ok(best.max(ceiling.map_or(value, |ceiling| value.min(ceiling))))
+        })
     }
 }

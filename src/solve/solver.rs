@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Value;
 use super::layout::rank;
-use super::plane::{Line, Strip, combine, empty_like};
+use super::plane::{Line, Strip, combine};
 use super::sweep::{Sweeper, Targets};
 use crate::cpu::accelerated;
 use crate::game::two::geometry;
@@ -16,6 +16,8 @@ pub(super) struct Row {
     /// The positions that reach the targets by moving a piece, and by moving the grid.
     pub by_piece: Line,
     pub by_grid: Line,
+    /// The positions that would be targets with the other side to move.
+    pub by_passing: Line,
 }
 
 impl Row {
@@ -45,12 +47,6 @@ impl<'a> Solver<'a> {
         Self { sweeper, parts, open }
     }
 
-    pub(super) fn copy_of_open(&self) -> anyhow::Result<Vec<Strip>> {
-        let mut copy = empty_like(&self.open)?;
-        combine(&mut copy, &self.open, |_, open| open);
-        Ok(copy)
-    }
-
     /// Sweeps for moves into `targets`, and leaves in `found` what `chosen` picks from each row.
     pub(super) fn find(
         &self,
@@ -69,7 +65,8 @@ impl<'a> Solver<'a> {
                         self.sweeper.sweep(band, targets, scratch);
                         for (row, found) in found.iter_mut().enumerate() {
                             let (by_piece, by_grid) = (scratch.by_piece[row], scratch.by_grid[row]);
-                            *found = chosen(Row { place: (strip, row), open: open[row], by_piece, by_grid });
+                            let by_passing = scratch.same_grid[row];
+                            *found = chosen(Row { place: (strip, row), open: open[row], by_piece, by_grid, by_passing });
                         }
                     },
                 );
@@ -78,15 +75,14 @@ impl<'a> Solver<'a> {
         )
     }
 
-    /// As `write`, and for good.
+    /// Gives `value` to open positions, which closes them, and counts them.
     pub(super) fn settle(&mut self, value: Value, positions: &[Strip]) -> u64 {
         let count = self.write(value, positions);
         combine(&mut self.open, positions, |open, settled| open & !settled);
         count
     }
 
-    /// Gives `value` to those of the positions that are open, and counts them.
-    pub(super) fn write(&mut self, value: Value, positions: &[Strip]) -> u64 {
+    fn write(&mut self, value: Value, positions: &[Strip]) -> u64 {
         let (sets, board) = (&self.sweeper.sets, geometry::board(self.sweeper.size));
         let strips = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
         let counts = strips.map(|(band, part, open, positions)| {

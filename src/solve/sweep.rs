@@ -43,8 +43,8 @@ pub(super) struct Scratch {
     /// The answers: the positions with such a move of a piece, and with such a move of the grid.
     pub by_piece: Strip,
     pub by_grid: Strip,
-    /// By the mover's set after a move of a piece.
-    same_grid: Strip,
+    /// The positions that would be targets if the mover passed, and so by the mover's set after a move of a piece.
+    pub same_grid: Strip,
     /// By the set with a piece lifted: whether at least one drop, and at least two, reach the target.
     drops: Vec<[Line; 2]>,
     block: Box<Block>,

@@ -13,9 +13,10 @@ use memmap2::Mmap;
 use super::layout::Layout;
 use super::{SIZES, Value};
 use crate::game::two::{Position, USUAL_PIECES};
-use crate::game::{Outcome, RuleSet};
+use crate::game::{Outcome, RuleSet, Rules};
 
-const FORMAT: u32 = 1;
+/// The format that `solve` writes. Format 1 has the same layout, and only its values on the board are used.
+pub(crate) const FORMAT: u32 = 2;
 const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
 const PAYLOAD: usize = BLOCK - 4;
@@ -44,35 +45,48 @@ impl Subject {
         format!("{} {1}x{1} 4+4\n", self.rule_set, self.size)
     }
 
-    fn seal(self) -> Seal {
-        Seal(crc32fast::hash(self.name().as_bytes()))
+    /// The name, and from format 2 on the rules that the table was solved under.
+    fn description(self, format: u32) -> String {
+        match self.rule_set.rules() {
+            Rules::Two(rules) if format > 1 => format!("{}{}\n", self.name(), rules.signature()),
+            _ => self.name(),
+        }
     }
 
-    fn header(self) -> Vec<u8> {
-        [MAGIC, &FORMAT.to_le_bytes(), self.name().as_bytes()].concat()
+    fn seal(self, format: u32) -> Seal {
+        Seal(crc32fast::hash(self.description(format).as_bytes()))
+    }
+
+    fn header(self, format: u32) -> Vec<u8> {
+        [MAGIC, &format.to_le_bytes(), self.description(format).as_bytes()].concat()
     }
 
     pub(crate) fn write(self, values: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        let seal = self.seal();
-        for (number, payload) in [&self.header()[..]].into_iter().chain(values.chunks(PAYLOAD)).enumerate() {
+        let seal = self.seal(FORMAT);
+        for (number, payload) in [&self.header(FORMAT)[..]].into_iter().chain(values.chunks(PAYLOAD)).enumerate() {
             out.write_all(&seal.block(number, payload))?;
         }
         Ok(())
     }
 
-    pub(crate) fn check_header(self, file: &[u8]) -> Result<(), Damage> {
-        let format =
-            file.strip_prefix(MAGIC).and_then(|rest| rest.first_chunk()).map(|&bytes| u32::from_le_bytes(bytes));
-        match format {
-            _ if file.is_empty() => Err("it is empty".into()),
-            None => Err("it is not a table".into()),
-            Some(format) if format != FORMAT => {
-                Err(format!("its format is version {format}, and this tictac reads version {FORMAT}"))
-            }
-            _ if file.len() < BLOCK => Err("it is cut short".into()),
-            _ if !file.starts_with(&self.header()) => Err("it is the table of another game".into()),
-            _ if file[..BLOCK] != self.seal().block(0, &self.header()) => Err("its header has been altered".into()),
-            _ => Ok(()),
+    /// Returns the file's format.
+    pub(crate) fn check_header(self, file: &[u8]) -> Result<u32, Damage> {
+        let Some((&format, rest)) = file.strip_prefix(MAGIC).and_then(|rest| rest.split_first_chunk()) else {
+            return Err(if file.is_empty() { "it is empty" } else { "it is not a table" }.into());
+        };
+        let format = u32::from_le_bytes(format);
+        if !(1..=FORMAT).contains(&format) {
+            Err(format!("its format is version {format}, and this tictac reads versions 1 to {FORMAT}"))
+        } else if file.len() < BLOCK {
+            Err("it is cut short".into())
+        } else if !rest.starts_with(self.name().as_bytes()) {
+            Err("it is the table of another game".into())
+        } else if !rest.starts_with(self.description(format).as_bytes()) {
+            Err("it was solved under other rules".into())
+        } else if file[..BLOCK] != self.seal(format).block(0, &self.header(format)) {
+            Err("its header has been altered".into())
+        } else {
+            Ok(format)
         }
     }
 }
@@ -109,6 +123,7 @@ pub(crate) struct Table {
     map: Mmap,
     layout: Layout,
     seal: Seal,
+    format: u32,
     look_ups: AtomicU32,
 }
 
@@ -125,7 +140,7 @@ fn length_of(file: &File) -> Result<usize, Damage> {
 
 impl Table {
     pub(crate) fn open(file: File, subject: Subject) -> Result<Self, Damage> {
-        subject.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
+        let format = subject.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
         // SAFETY: a block is copied out and checked before it is believed, and `solve` replaces a file without
         // touching the old one. Reading past the end of a file that has been cut would fault, so its length is watched.
         let map = unsafe { Mmap::map(&file) }.map_err(|error| format!("it cannot be mapped: {error}"))?;
@@ -134,7 +149,11 @@ impl Table {
         if map.len() != expected {
             return Err(format!("it has {} bytes, and should have {expected}", map.len()));
         }
-        Ok(Self { map, file, layout, seal: subject.seal(), look_ups: AtomicU32::new(0) })
+        Ok(Self { map, file, layout, seal: subject.seal(format), format, look_ups: AtomicU32::new(0) })
+    }
+
+    pub(crate) fn knows_repetition(&self) -> bool {
+        self.format > 1
     }
 
     pub(crate) fn blocks(&self) -> usize {
@@ -163,6 +182,8 @@ impl Table {
             return Err("it has been cut short".into());
         }
         let block: [u8; BLOCK] = self.map.as_chunks().0[number];
-        self.seal.check(number, &block).map(|()| Value::from_byte(block[index % PAYLOAD]))
+        self.seal.check(number, &block)?;
+        let value = Value::from_byte(block[index % PAYLOAD]);
+        Ok(if self.knows_repetition() { value } else { value.on_the_board() })
     }
 }

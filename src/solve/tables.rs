@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy;
 
 use super::table::{Damage, Subject, Table};
+use crate::game::Rules;
 use crate::text::excerpt;
 
 /// Well under a millisecond's checking, from the page cache.
@@ -19,6 +20,10 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
 
 pub(crate) fn file_name(Subject { rule_set, size }: Subject) -> String {
     format!("{rule_set}-{size}x{size}.table")
+}
+
+fn solve_command(Subject { rule_set, size }: Subject) -> String {
+    format!("tictac solve --game {rule_set} --size {size}")
 }
 
 /// As much of a path as a message may quote, ending in the file's name.
@@ -76,7 +81,15 @@ impl Tables {
                 } else {
                     Err("it is not a file".into())
                 };
-                known.table = Some(Table::open(file?, subject)?);
+                let table = known.table.insert(Table::open(file?, subject)?);
+                let bars_repetition = matches!(subject.rule_set.rules(), Rules::Two(rules) if rules.bars_repetition);
+                if bars_repetition && !table.knows_repetition() {
+                    log::warn!(
+                        "{} has only the values on the board; solving again would add the results by repetition: {}",
+                        end_of(&path),
+                        solve_command(subject)
+                    );
+                }
             }
             let Some(table) = &known.table else { return Ok(None) };
             while known.checked_blocks < table.blocks() && has_time() {
@@ -87,8 +100,7 @@ impl Tables {
         };
         let result = attempt().map_err(|damage: Damage| {
             known.table = None;
-            let (name, Subject { rule_set, size }) = (end_of(&path), subject);
-            format!("{name} is not used, as {damage}; make it again with: tictac solve --game {rule_set} --size {size}")
+            format!("{} is not used, as {damage}; make it again with: {}", end_of(&path), solve_command(subject))
         });
         self.known.push(known);
         result

@@ -1,20 +1,23 @@
 //! The exact value of a position.
 
+use std::cmp::Ordering;
 use std::fmt;
 
-/// Bytes from here on are draws that repetition could decide.
+/// Bytes from here on are positions that are drawn on the board and decided by repetition.
 const BY_REPETITION: u8 = 128;
+/// The longest result by repetition that a byte holds.
+pub(super) const LONGEST_BY_REPETITION: u8 = u8::MAX - BY_REPETITION;
 
-/// For the side to move, with the plies to the end under best play.
+/// For the side to move. Better values are greater: fast wins first, and fast losses last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
+    /// Won on the board, in so many plies.
     Win(u8),
+    /// Drawn on the board, but after so many plies repetition bars the opponent from every move that saves them.
+    RepetitionWin(u8),
     Draw,
+    RepetitionLoss(u8),
     Loss(u8),
-    /// Drawn on the board, but after so many plies repetition could bar the opponent's saving moves.
-    MayWin(u8),
-    /// The same for the mover, who has no such chance.
-    MayLose(u8),
 }
 
 impl Value {
@@ -24,8 +27,8 @@ impl Value {
             Value::Draw => 0,
             Value::Loss(plies) => 2 * plies + 1,
             Value::Win(plies) => 2 * plies + 2,
-            Value::MayLose(plies) => BY_REPETITION + 2 * plies,
-            Value::MayWin(plies) => BY_REPETITION + 2 * plies + 1,
+            // A loss takes an even number of plies, and a win an odd one.
+            Value::RepetitionLoss(plies) | Value::RepetitionWin(plies) => BY_REPETITION + plies,
         }
     }
 
@@ -34,8 +37,8 @@ impl Value {
             _ if byte == 0 => Value::Draw,
             (None, 1) => Value::Loss(byte / 2),
             (None, _) => Value::Win(byte / 2 - 1),
-            (Some(rest), 0) => Value::MayLose(rest / 2),
-            (Some(rest), _) => Value::MayWin(rest / 2),
+            (Some(plies), 0) => Value::RepetitionLoss(plies),
+            (Some(plies), _) => Value::RepetitionWin(plies),
         }
     }
 
@@ -47,33 +50,46 @@ impl Value {
     /// The value of the move that leads to a position with this one.
     pub(crate) fn backed_up(self) -> Self {
         match self {
-            Value::Win(plies) => Value::Loss(plies + 1),
+            Value::Win(plies) => Value::Loss(plies.saturating_add(1)),
+            Value::RepetitionWin(plies) => Value::RepetitionLoss(plies.saturating_add(1)),
             Value::Draw => Value::Draw,
-            Value::Loss(plies) => Value::Win(plies + 1),
-            Value::MayWin(plies) => Value::MayLose(plies + 1),
-            Value::MayLose(plies) => Value::MayWin(plies + 1),
+            Value::RepetitionLoss(plies) => Value::RepetitionWin(plies.saturating_add(1)),
+            Value::Loss(plies) => Value::Win(plies.saturating_add(1)),
         }
     }
 
-    /// Larger is better: fast wins first, and fast losses last. A mere chance to win by repetition adds nothing
-    /// to a draw.
+    /// Positive for a win and negative for a loss; the nearer the end of the game, the further from 0.
     pub(crate) fn merit(self) -> i32 {
         match self {
             Value::Win(plies) => 1000 - i32::from(plies),
-            Value::Draw | Value::MayWin(_) => 0,
-            Value::MayLose(plies) => i32::from(plies) - 500,
+            Value::RepetitionWin(plies) => 500 - i32::from(plies),
+            Value::Draw => 0,
+            Value::RepetitionLoss(plies) => i32::from(plies) - 500,
             Value::Loss(plies) => i32::from(plies) - 1000,
         }
     }
 }
 
-/// The value on the board.
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.merit().cmp(&other.merit())
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Value::Win(plies) => write!(f, "win {plies}"),
+            Value::RepetitionWin(_) => f.write_str("win by repetition"),
+            Value::Draw => f.write_str("draw"),
+            Value::RepetitionLoss(_) => f.write_str("loss by repetition"),
             Value::Loss(plies) => write!(f, "loss {plies}"),
-            _ => f.write_str("draw"),
         }
     }
 }

@@ -11,6 +11,7 @@ mod mistakes;
 mod promises;
 mod properties;
 mod reference;
+mod repetition;
 mod run_folder;
 mod scripts;
 mod search;

@@ -4,12 +4,12 @@ use std::fs;
 use std::sync::LazyLock;
 
 use tictac::game::RuleSet;
-use tictac::protocol::InfoScore;
+use tictac::protocol::{Info, InfoScore};
 
 use crate::common::*;
 use crate::search::mate_score;
 
-const SAMPLE: &str = "tests/data/tables-v1/two-hard-4x4.table";
+const SAMPLE: &str = "tests/data/tables-v2/two-hard-4x4.table";
 /// Won in 9 plies or more, which a search of depth 1 cannot prove.
 fn deep_win() -> String {
     let is_deep = |[rule_set, fen, value, _]: &[String; 4]| {
@@ -19,7 +19,7 @@ fn deep_win() -> String {
 }
 
 /// Every table, solved once for all the tests, with what `solve` printed of each 5×5.
-static SOLVED: LazyLock<(String, Vec<serde_json::Value>)> = LazyLock::new(|| {
+pub static SOLVED: LazyLock<(String, Vec<serde_json::Value>)> = LazyLock::new(|| {
     let folder = format!("{}/tables", env!("CARGO_TARGET_TMPDIR"));
     let solve = |rule_set: RuleSet, size| {
         Folder::new().run(&["solve", "--json", "--game", rule_set.name(), "--size", size, "--tables", &folder]).json(0)
@@ -31,7 +31,7 @@ static SOLVED: LazyLock<(String, Vec<serde_json::Value>)> = LazyLock::new(|| {
     (folder, reports)
 });
 
-fn engine_with(folder: &str) -> Engine {
+pub fn engine_with(folder: &str) -> Engine {
     let mut engine = Engine::start();
     engine.send(&format!("setoption name Tables value {folder}"));
     engine
@@ -50,10 +50,11 @@ fn every_known_value_is_exact_and_so_is_every_best_move() {
         let (lines, mut game) = (infos(&answer), game(&rule_set, &fen));
         let (score, plies) = mate_score(&value).unwrap_or((InfoScore::Centipawns(0), 1));
         assert!(lines.len() == game.legal_moves().len() && lines.iter().all(|line| line.proven), "{answer:?}");
-        assert_eq!((lines[0].score, lines[0].pv.len() as i64), (Some(score), plies), "{rule_set} {fen}");
+        let on_the_board = |line: &Info| if line.repetition { Some(InfoScore::Centipawns(0)) } else { line.score };
+        assert_eq!((on_the_board(&lines[0]), lines[0].pv.len() as i64), (Some(score), plies), "{rule_set} {fen}");
         assert_eq!(best_moves(&answer), [&lines[0].pv[0]]);
 
-        let keeps_value = |line: &&tictac::protocol::Info| line.score == Some(score) && line.pv.len() as i64 == plies;
+        let keeps_value = |line: &&Info| on_the_board(line) == Some(score) && line.pv.len() as i64 == plies;
         let mut found: Vec<&str> = lines.iter().filter(keeps_value).map(|line| line.pv[0].as_str()).collect();
         found.sort_unstable();
         assert!(best.is_empty() || found.join(" ") == best, "{rule_set} {fen}: {found:?}");
@@ -72,7 +73,7 @@ fn the_starts_have_their_known_values() {
 }
 
 #[test]
-fn the_first_format_is_what_solve_still_writes_and_the_engine_reads() {
+fn the_sample_is_what_solve_still_writes_and_the_engine_reads() {
     assert!(fs::read(project(SAMPLE)).unwrap() == fs::read(format!("{}/two-hard-4x4.table", SOLVED.0)).unwrap());
     // Too large to keep as a sample. A CRC will not do, since each block ends in its own.
     let large = fs::read(format!("{}/two-hard-5x5.table", SOLVED.0)).unwrap();
@@ -85,6 +86,21 @@ fn the_first_format_is_what_solve_still_writes_and_the_engine_reads() {
 }
 
 #[test]
+fn a_table_of_format_1_gives_its_values_on_the_board_and_says_once_what_it_lacks() {
+    let folder = Folder::new();
+    let mut command = tictac();
+    command.stderr(fs::File::create(folder.path("log")).unwrap());
+    let mut engine = Engine::of(command);
+    engine.send(&format!("setoption name Tables value {}", project("tests/data/tables-v1").display()));
+    let (info, _) = engine.search(&format!("position fen {}\ngo depth 1", deep_win()));
+    assert_eq!((info.score, info.proven), (Some(InfoScore::Mate(5)), true));
+    let (info, _) = engine.search("uginewgame\nposition fen 4/4/4/4 b2 x 4 4\ngo depth 1");
+    assert_eq!((info.wdl, info.proven, info.repetition), (Some([0, 1000, 0]), true, false));
+    engine.finish();
+    assert_eq!(folder.read("log").matches("solving again would add").count(), 1);
+}
+
+#[test]
 fn a_damaged_table_is_named_once_and_the_search_takes_over() {
     let sound = fs::read(project(SAMPLE)).unwrap();
     let altered = |at: usize| [&sound[..at], &[sound[at] ^ 1], &sound[at + 1..]].concat();
@@ -94,6 +110,7 @@ fn a_damaged_table_is_named_once_and_the_search_takes_over() {
         sound[..20].to_vec(),
         sound[..sound.len() - 1].to_vec(),
         altered(13),
+        altered(40),
         altered(500),
         altered(700_000),
         altered(sound.len() - 1),
@@ -160,31 +177,6 @@ fn a_draw_leaves_the_opponent_the_most_ways_to_go_wrong() {
             infos(&engine.until("bestmove")).iter().filter(|line| line.wdl == Some([0, 0, 1000])).count()
         };
         assert_eq!(Some(pitfalls(&chosen)), best.split(' ').map(pitfalls).max(), "{fen}");
-    }
-}
-
-#[test]
-fn neither_the_tables_nor_the_search_stumble_into_a_bar_from_the_start() {
-    let folder = Folder::with(&[("book", "5/5/5/5/5 b2 x 4 4\n5/5/5/5/5 c2 x 4 4\n5/5/5/5/5 c3 x 4 4")]);
-    let tables = format!("option.Tables={}", SOLVED.0);
-    for opponent in [&tables, "option.Tables=off"] {
-        let args = [
-            "match", "--book", "book", "--pairs", "3", "--json", "--each", "depth=7", "--engine", &tables, "--engine",
-            opponent,
-        ];
-        assert_eq!(folder.run(&args).json(0)["as_x"]["draws"], 6, "{opponent}");
-    }
-}
-
-#[test]
-fn a_draw_that_repetition_would_lose_is_shunned() {
-    // On the board, @c2 and @d3 draw too; but then the grid can be put back until they are barred.
-    let position = "position fen 3o1/5/3o1/2xo1/x1oxx d2 x 0 0 7";
-    assert_eq!(engine_with(&SOLVED.0).search(&format!("{position}\ngo searchmoves @c2")).0.wdl, Some([0, 1000, 0]));
-    let (info, _) = engine_with("off").search(&format!("{position}\ngo depth 5 searchmoves @c2 @d3"));
-    assert!(matches!(info.score, Some(InfoScore::Centipawns(..-100))), "{info}");
-    for folder in [&SOLVED.0, "off"] {
-        assert_eq!(engine_with(folder).search(&format!("{position}\ngo depth 5")).1, "c2e3");
     }
 }
 

@@ -70,9 +70,9 @@ impl Record {
         self.made.get(&(position.key(), mv)).copied().unwrap_or(0)
     }
 
-    /// Whether a move was lately made from this position.
-    pub(crate) fn has_seen(&self, position: &Position) -> bool {
-        self.history.iter().rev().take(200).any(|(earlier, _)| earlier.key() == position.key())
+    /// The moves made since a piece was last added, latest first. No earlier position can come back.
+    pub(crate) fn repeatable(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.history.iter().rev().copied().take_while(|(_, mv)| !matches!(mv, Move::Add(_)))
     }
 
     pub(crate) fn most_repeats(&self) -> u32 {
@@ -84,7 +84,7 @@ impl Record {
     }
 
     /// Repetition binds only a player who has a move besides `mv` that does not lose at once.
-    pub(crate) fn has_real_choice(&self, position: &Position, mv: Move) -> bool {
+    fn has_real_choice(&self, position: &Position, mv: Move) -> bool {
         position.any_move(|other| other != mv && !self.used_up(position, other) && !position.loses_at_once(other))
     }
 

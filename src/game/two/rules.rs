@@ -43,6 +43,22 @@ impl GridStep {
 }
 
 impl Rules {
+    /// All that a solved table depends on, as a table's header records it. Changing this text outdates every table.
+    pub(crate) fn signature(self) -> String {
+        let [add, lift, drop] = [self.add, self.lift, self.drop].map(|zone| match zone {
+            Zone::Grid => "grid",
+            Zone::Board => "board",
+        });
+        let step = match self.grid_step {
+            GridStep::Straight => "straight",
+            GridStep::Adjacent => "adjacent",
+            GridStep::Anywhere => "anywhere",
+        };
+        let both_lines = if self.both_lines_draw { "draw" } else { "mover-wins" };
+        let repetition = if self.bars_repetition { "3-unless-threatened-or-forced" } else { "free" };
+        format!("add={add} lift={lift} drop={drop} grid={step} both-lines={both_lines} repetition={repetition}")
+    }
+
     pub(crate) fn summary(self) -> Vec<String> {
         let both_lines = if self.both_lines_draw { "it is a draw" } else { "whoever moved it wins" };
         let mut sentences = vec![

@@ -1,18 +1,25 @@
 //! Principal variation search. Nothing is pruned by guesswork, so a forced result is never false,
 //! and a search of depth `d` finds every one of up to `d + 1` plies.
+//!
+//! Barrable moves are searched last and worth no more than their ceiling (see `solve::repetition`). That hides no win
+//! on the board, since the fastest one never needs a grid move that the opponent could take back.
 
 use super::evaluation::evaluate;
-use super::keys::{code, key, stored_move, turned};
+use super::keys::{Keys, code, stored_move, turned};
 use super::ordering::Ordering;
 use crate::cpu::accelerated;
 use crate::game::two::{Move, Position};
 use crate::search::control::{Meter, Stopped};
 use crate::search::transpositions::{Bound, Entry, Transpositions};
+use crate::solve::Value;
+use crate::solve::repetition::{self, Barrable, History};
 
 /// A win `n` plies from the root is worth `WIN - n`.
 pub(super) const WIN: i32 = 30_000;
-/// Values beyond this are forced results.
+/// Values beyond this are results forced on the board. A win by repetition `n` plies from the root is worth `FORCED - n`.
 pub(super) const FORCED: i32 = WIN - 10_000;
+/// Values beyond this are results of either kind, and no estimates.
+pub(super) const DECIDED: i32 = FORCED - 1000;
 pub(super) const MAX_DEPTH: u32 = 60;
 /// Puts threats before nearly all quiet moves.
 const THREAT_MERIT: i32 = 30_000;
@@ -20,7 +27,8 @@ const MAX_PLY: usize = 3 * MAX_DEPTH as usize + 4;
 
 pub(super) struct AlphaBeta<'a> {
     pub transpositions: &'a Transpositions,
-    pub salt: u64,
+    pub keys: Keys,
+    history: &'a History,
     /// Before this ply, parrying a threat costs no depth.
     pub extends_until: usize,
     /// Whether quiet positions are judged, or all look even.
@@ -40,6 +48,8 @@ struct Frame {
     best: i32,
     best_move: Option<Move>,
     searched: u32,
+    /// Whether some move so far does not lose at once.
+    survives: bool,
 }
 
 /// The value of the move that led to `next`, at `ply`, if the game ends there or with the reply.
@@ -55,13 +65,13 @@ pub(super) fn sudden_value(next: &Position, ply: usize) -> Option<i32> {
 /// Forced results are stored as distances from their position, and used as distances from the root.
 #[inline(always)]
 fn shifted(value: i32, plies: i32) -> i32 {
-    if value.abs() > FORCED { value + value.signum() * plies } else { value }
+    if value.abs() > DECIDED { value + value.signum() * plies } else { value }
 }
 
 impl<'a> AlphaBeta<'a> {
-    pub(super) fn new(transpositions: &'a Transpositions, salt: u64, judges: bool, thread: usize) -> Self {
+    pub(super) fn new(transpositions: &'a Transpositions, keys: Keys, history: &'a History, judges: bool, thread: usize) -> Self {
         let (ordering, lists) = (Ordering::new(MAX_PLY, thread), vec![Vec::new(); MAX_PLY]);
-        Self { transpositions, salt, extends_until: 0, judges, ordering, lists }
+        Self { transpositions, keys, history, extends_until: 0, judges, ordering, lists }
     }
 
     /// The value of a position that shows no line, and whose mover cannot win at once.
@@ -75,12 +85,12 @@ impl<'a> AlphaBeta<'a> {
         window: (i32, i32),
     ) -> Result<i32, Stopped> {
         meter.count_node()?;
-        let threatened = position.passed().can_win_at_once();
+        let threatened = position.is_under_threat();
         if depth <= 0 && !threatened {
             return Ok(self.quiet_value(position, ply));
         }
         let depth = if threatened && ply < self.extends_until { depth } else { depth - 1 };
-        self.branch(meter, position, ply, depth, window)
+        self.branch(meter, position, ply, depth, window, threatened)
     }
 
     #[inline(always)]
@@ -103,6 +113,7 @@ impl<'a> AlphaBeta<'a> {
         ply: usize,
         depth: i32,
         window: (i32, i32),
+        threatened: bool,
     ) -> Result<i32, Stopped> {
         accelerated(
             #[inline(always)]
@@ -110,7 +121,7 @@ impl<'a> AlphaBeta<'a> {
                 if depth < 0 {
                     Ok(self.survival(position, ply))
                 } else {
-                    self.best_value(meter, position, ply, depth, window)
+                    self.best_value(meter, position, ply, depth, window, threatened)
                 }
             },
         )
@@ -134,27 +145,32 @@ impl<'a> AlphaBeta<'a> {
         ply: usize,
         depth: i32,
         (alpha, beta): (i32, i32),
+        threatened: bool,
     ) -> Result<i32, Stopped> {
         // No result comes sooner than being stuck now, or leaving the opponent stuck.
         let (worst, ideal) = (ply as i32 - WIN, WIN - ply as i32 - 1);
         if ideal <= alpha || worst >= beta {
             return Ok(if worst >= beta { worst } else { ideal });
         }
-        let (key, symmetry) = key(position, self.salt);
+        let (key, symmetry) = self.keys.of(position);
         let entry = self.transpositions.probe(key);
         if let Some(entry) = entry {
             let value = shifted(entry.value, -(ply as i32));
             // A forced result holds at any depth, though a deeper search might find a sooner one.
-            let forced = value > FORCED && value >= beta && entry.bound != Bound::Upper
-                || value < -FORCED && value <= alpha && entry.bound != Bound::Lower;
+            let forced = value > DECIDED && value >= beta && entry.bound != Bound::Upper
+                || value < -DECIDED && value <= alpha && entry.bound != Bound::Lower;
             if forced || i32::from(entry.depth) >= depth && entry.bound.settles(value, alpha, beta) {
                 return Ok(value);
             }
         }
 
-        let mut frame = Frame { ply, depth, alpha, beta, best: worst, best_move: None, searched: 0 };
+        let mut frame = Frame { ply, depth, alpha, beta, best: worst, best_move: None, searched: 0, survives: false };
         let remembered = entry.and_then(|entry| stored_move(position, entry.mv, symmetry));
-        self.try_moves(meter, position, &mut frame, remembered)?;
+        let barrable = if threatened { Barrable::NONE } else { self.history.barrable(position) };
+        self.try_firm_moves(meter, position, &mut frame, remembered, barrable)?;
+        if frame.best < frame.beta && !threatened {
+            self.try_barrable_moves(meter, position, &mut frame, barrable)?;
+        }
 
         let Frame { best, best_move, .. } = frame;
         if let Some(mv) = best_move.filter(|_| best >= beta) {
@@ -170,18 +186,20 @@ impl<'a> AlphaBeta<'a> {
     }
 
     #[inline(always)]
-    fn try_moves(
+    fn try_firm_moves(
         &mut self,
         meter: &mut Meter,
         position: &Position,
         frame: &mut Frame,
         remembered: Option<Move>,
+        barrable: Barrable,
     ) -> Result<(), Stopped> {
         let ply = frame.ply;
         let [first_killer, second_killer] = self.ordering.killers(ply);
         let early = [remembered, first_killer, second_killer];
         for (at, &mv) in early.iter().enumerate() {
             if let Some(mv) = mv.filter(|&mv| position.has_move(mv) && !early[..at].contains(&Some(mv)))
+                && !barrable.contains(mv)
                 && let Some(next) = frame.survivor(position, mv)
             {
                 self.try_move(meter, frame, mv, &next)?;
@@ -196,8 +214,8 @@ impl<'a> AlphaBeta<'a> {
         position.for_each_move(
             #[inline(always)]
             |mv| {
-                if let Some(next) = frame.survivor(position, mv) {
-                    let threatens = i32::from(next.passed().can_win_at_once());
+                if !barrable.contains(mv) && let Some(next) = frame.survivor(position, mv) {
+                    let threatens = i32::from(next.is_under_threat());
                     list.push((self.ordering.merit(ply, mv) + THREAT_MERIT * threatens, mv));
                 }
             },
@@ -220,6 +238,39 @@ impl<'a> AlphaBeta<'a> {
             }
         }
         self.lists[ply] = list;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_barrable_moves(
+        &mut self,
+        meter: &mut Meter,
+        position: &Position,
+        frame: &mut Frame,
+        barrable: Barrable,
+    ) -> Result<(), Stopped> {
+        let ceiling = match repetition::ceiling(false, frame.survives) {
+            Some(Value::Draw) => 0,
+            _ => frame.ply as i32 - FORCED,
+        };
+        if frame.best >= ceiling {
+            return Ok(());
+        }
+        let beta = frame.beta.min(ceiling);
+        let mut list = std::mem::take(&mut self.lists[frame.ply]);
+        list.clear();
+        position.for_each_move(|mv| list.extend(barrable.contains(mv).then_some((0, mv))));
+        for &(_, mv) in &list {
+            let alpha = frame.alpha.max(frame.best);
+            if frame.best < beta && let Some(next) = frame.survivor(position, mv) {
+                let value = match alpha < beta {
+                    true => -self.value(meter, &next, frame.ply + 1, frame.depth, (-beta, -alpha))?,
+                    false => ceiling,
+                };
+                frame.offer(mv, value.min(ceiling));
+            }
+        }
+        self.lists[frame.ply] = list;
         Ok(())
     }
 
@@ -253,7 +304,10 @@ impl Frame {
         let next = position.after(mv);
         match sudden_value(&next, self.ply + 1) {
             Some(value) => self.offer(mv, value),
-            None => return Some(next),
+            None => {
+                self.survives = true;
+                return Some(next);
+            }
         }
         None
     }

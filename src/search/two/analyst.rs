@@ -1,45 +1,31 @@
 //! Tic Tac Two at the root: repetition, which depth comes next, and what a value means.
 
-use std::collections::HashMap;
-
-use super::alpha_beta::{AlphaBeta, FORCED, MAX_DEPTH, WIN, sudden_value};
-use super::keys::{key, salt, stored_move};
-use super::traps::walks_into_trap;
-use super::veto::VetoSearch;
+use super::alpha_beta::{AlphaBeta, DECIDED, FORCED, MAX_DEPTH, WIN, sudden_value};
+use super::keys::{Keys, stored_move};
 use crate::game::two::{Move, Position, Record};
 use crate::search::control::{Meter, Stopped};
 use crate::search::deepen::{Analyst, Root, Task};
-use crate::search::report::{Score, Verdict};
+use crate::search::report::Verdict;
+use crate::solve::Value;
+use crate::solve::repetition::History;
 
 /// What a move loses for each time that it was made before, so that repetition seldom bars one in need.
 const REPEAT_COST: i32 = 25;
 
-/// What a move loses if it lets the opponent use repetition against us. It stays better than a forced loss.
-const TRAP_COST: i32 = 150;
-/// How deep the moves within a possible trap are searched, once the main search is deeper still.
-const TRAP_DEPTH: u32 = 2;
-
 pub(super) struct TwoAnalyst<'a> {
     search: AlphaBeta<'a>,
-    vetoes: VetoSearch<'a>,
     record: &'a Record,
     /// How many plies a weakened search sees.
     sight: Option<u32>,
-    /// For the moves that have been best: the depth at which they were tried for a trap, and the answer.
-    traps: HashMap<Move, (u32, bool)>,
+    ceilings: Vec<(Move, Option<Value>)>,
 }
 
 impl<'a> TwoAnalyst<'a> {
-    pub(super) fn new(task: &Task<'a>, record: &'a Record, sight: Option<u32>, thread: usize) -> Self {
+    pub(super) fn new(task: &Task<'a>, record: &'a Record, history: &'a History, sight: Option<u32>, thread: usize) -> Self {
         // A weakened search must not profit from what deeper ones stored.
-        let salt = salt(record.position()) ^ sight.map_or(0, |_| task.luck);
-        Self {
-            search: AlphaBeta::new(task.transpositions, salt, sight.is_none(), thread),
-            vetoes: VetoSearch::new(task.transpositions, record.position()),
-            record,
-            sight,
-            traps: HashMap::new(),
-        }
+        let keys = Keys::new(record.position(), history, sight.map_or(0, |_| task.luck));
+        let search = AlphaBeta::new(task.transpositions, keys, history, sight.is_none(), thread);
+        Self { search, record, sight, ceilings: history.ceilings(record.position()) }
     }
 
     fn expected_play(&self, first: Move, plies: usize) -> Vec<String> {
@@ -52,39 +38,22 @@ impl<'a> TwoAnalyst<'a> {
         if position.can_win_at_once() || moves.iter().all(|mv| sudden(mv).is_some()) {
             return moves.into_iter().max_by_key(sudden);
         }
-        let (key, symmetry) = key(position, self.search.salt);
+        let (key, symmetry) = self.search.keys.of(position);
         stored_move(position, self.search.transpositions.probe(key)?.mv, symmetry)
     }
 
-    /// What a move loses for letting the opponent use repetition; the less, the further off that is.
-    fn trap_cost(&mut self, meter: &mut Meter, mv: Move, depth: u32) -> Result<i32, Stopped> {
-        if depth < 3 || self.sight.is_some() {
-            return Ok(0);
-        }
-        let vetoed = self.vetoes.refutation(meter, self.record.position(), mv, depth)?;
-        Ok(vetoed.map_or(0, |depth| TRAP_COST + 400 / depth as i32)
-            + TRAP_COST * i32::from(self.is_cycle(meter, mv, depth)?))
-    }
-
-    fn is_cycle(&mut self, meter: &mut Meter, mv: Move, depth: u32) -> Result<bool, Stopped> {
-        let depth = TRAP_DEPTH.min(depth - 2);
-        if let Some(&(_, trap)) = self.traps.get(&mv).filter(|&&(tried, _)| tried == depth) {
-            return Ok(trap);
-        }
-        let (record, search) = (self.record, &mut self.search);
-        let trap = walks_into_trap(record, mv, |position, mv| {
-            let next = position.after(mv);
-            if let Some(value) = sudden_value(&next, 1) {
-                return Ok(value >= 0);
-            }
-            // Of the opponent's moves, only threats and repeats are likely to leave us a single answer.
-            let matters = position.turn() == record.position().turn()
-                || next.passed().can_win_at_once()
-                || record.has_seen(&next);
-            Ok(matters && search.value(meter, &next, 1, depth as i32, (FORCED, FORCED + 1))? <= FORCED)
-        })?;
-        self.traps.insert(mv, (depth, trap));
-        Ok(trap)
+    /// The most that a move is worth if it is barrable.
+    fn ceiling(&mut self, meter: &mut Meter, mv: Move, depth: u32) -> Result<i32, Stopped> {
+        let root = self.record.position();
+        Ok(match self.ceilings.iter().find(|&&(other, _)| other == mv).and_then(|&(_, ceiling)| ceiling) {
+            Some(Value::Draw) => 0,
+            // The opponent can move the grid back, which brings this position again two plies later.
+            Some(_) if !root.can_win_at_once() => match self.search.value(meter, root, 0, depth as i32, (-WIN, WIN))? {
+                value if value < -DECIDED => value.max(-FORCED) + 2,
+                value => value - 2,
+            },
+            _ => WIN,
+        })
     }
 
     /// Whether the value is a forced result, and a search of this depth rules out a sooner one.
@@ -110,17 +79,17 @@ impl Analyst for TwoAnalyst<'_> {
         }
         self.search.extends_until = if self.sight.is_some() { 0 } else { 2 * depth as usize - 1 };
         let cost = REPEAT_COST * self.record.times_made(self.record.position(), mv) as i32;
-        let alpha = floor.map_or(-WIN, |floor| if floor.abs() > FORCED { floor } else { floor + cost });
+        let alpha = floor.map_or(-WIN, |floor| if floor.abs() > DECIDED { floor } else { floor + cost });
         let mut search = |beta: i32| self.search.value(meter, &next, 1, depth as i32 - 1, (-beta, -alpha)).map(|v| -v);
         let value = match floor.map(|_| search(alpha + 1)).transpose()? {
             Some(bound) if bound <= alpha => bound,
             _ => search(WIN)?,
         };
-        Ok(match value {
-            _ if value.abs() > FORCED => value,
-            _ if value > alpha => value - cost - self.trap_cost(meter, mv, depth)?,
-            _ => value - cost,
-        })
+        if value.abs() > FORCED {
+            return Ok(value);
+        }
+        let value = if value > alpha { value.min(self.ceiling(meter, mv, depth)?) } else { value };
+        Ok(if value.abs() > DECIDED { value } else { value - cost })
     }
 
     fn verdict(&self, Root { mv, value }: Root<Move>, depth: u32) -> Verdict {
@@ -129,15 +98,15 @@ impl Analyst for TwoAnalyst<'_> {
             let moves = self.expected_play(mv, plies as usize);
             return Verdict::forced(value.signum() * plies, self.is_exact(value, depth), moves);
         }
-        // Trap costs rank moves, but the search for traps errs on the safe side, so they are no measure of the chances.
-        let value = value.max(-TRAP_COST + REPEAT_COST);
-        let (win, loss) = ((2 * value).clamp(0, 900) as u16, (-2 * value).clamp(0, 900) as u16);
-        let moves = self.expected_play(mv, depth as usize);
-        Verdict { score: Score::Centipawns(value), wdl: [win, 1000 - win - loss, loss], proven: false, moves }
+        if value.abs() > DECIDED {
+            let plies = FORCED - value.abs();
+            return Verdict::by_repetition(value.signum() * plies, false, self.expected_play(mv, plies as usize));
+        }
+        Verdict::estimate(value, self.expected_play(mv, depth as usize))
     }
 
     fn is_lost(&self, value: i32) -> bool {
-        value < -FORCED
+        value < -DECIDED
     }
 
     fn next_depth(&self, depth: u32, best: &[Root<Move>]) -> Option<u32> {

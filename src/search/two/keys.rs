@@ -3,27 +3,44 @@
 use crate::game::two::geometry::Symmetry;
 use crate::game::two::{Move, Position, Square};
 use crate::random::mix;
+use crate::game::Side;
+use crate::solve::repetition::History;
 
 /// With more pieces down, a search seldom meets a position's mirror image, and looking costs time.
 const MOST_PIECES_FOLDED: u32 = 4;
 
-/// Sets one rule set and board size apart from the others, alike on every machine.
-pub(super) fn salt(position: &Position) -> u64 {
-    let rules = position.rules();
-    let zones = [rules.add as u64, rules.lift as u64, rules.drop as u64];
-    let rest = [rules.grid_step as u64, rules.both_lines_draw.into(), position.size().into()];
-    zones.into_iter().chain(rest).fold(1, |salt, part| mix(salt + part))
+/// Makes the keys of one search.
+#[derive(Clone, Copy)]
+pub(super) struct Keys {
+    /// Sets one rule set, board size and history apart from the others, alike on every machine.
+    salt: u64,
+    /// Whether a position shares its key with its mirror images, and with the colours swapped. A history that makes
+    /// exceptions makes them for one of these only.
+    folds: bool,
 }
 
-/// The position's key, and the symmetry under which its moves are stored.
-#[inline(always)]
-pub(super) fn key(position: &Position, salt: u64) -> (u64, Symmetry) {
+impl Keys {
+    pub(super) fn new(position: &Position, history: &History, salt: u64) -> Self {
+        let rules = position.rules();
+        let zones = [rules.add as u64, rules.lift as u64, rules.drop as u64];
+        let rest = [rules.grid_step as u64, rules.both_lines_draw.into(), position.size().into()];
+        let salt = salt ^ zones.into_iter().chain(rest).fold(1, |salt, part| mix(salt + part));
+        history.exceptions().fold(Self { salt, folds: true }, |keys, (position, moves)| {
+            let (key, _) = Self { folds: false, ..keys }.of(position);
+            Self { salt: moves.iter().fold(key, |salt, &mv| mix(salt ^ u64::from(code(mv)))), folds: false }
+        })
+    }
+
+    /// The position's key, and the symmetry under which its moves are stored.
+    #[inline(always)]
+    pub(super) fn of(self, position: &Position) -> (u64, Symmetry) {
+    let salt = if self.folds || position.turn() == Side::X { self.salt } else { !self.salt };
     let hash = |[mine, theirs]: [u64; 2], grid: Square| {
         let reserves = u64::from(u16::from_le_bytes(position.reserves()));
         mix(mix(mine ^ salt).wrapping_add((reserves << 6) | grid.index() as u64) ^ mix(!theirs))
     };
     let ([mine, theirs], size) = (position.pieces(), position.size());
-    if (mine | theirs).count_ones() > MOST_PIECES_FOLDED {
+    if !self.folds || (mine | theirs).count_ones() > MOST_PIECES_FOLDED {
         return (hash([mine, theirs], position.grid()), Symmetry::IDENTITY);
     }
     let image = |symmetry: Symmetry| {
@@ -32,6 +49,7 @@ pub(super) fn key(position: &Position, salt: u64) -> (u64, Symmetry) {
     let least = Symmetry::all().min_by_key(|&symmetry| image(symmetry)).unwrap_or(Symmetry::IDENTITY);
     let (grid, pieces) = image(least);
     (hash(pieces, grid), least)
+}
 }
 
 /// The codes of moves lie below this. An add is coded as a move from and to one square.

@@ -6,8 +6,7 @@ mod evaluation;
 mod keys;
 mod ordering;
 mod perfect;
-mod traps;
-mod veto;
+mod revision;
 
 use self::analyst::TwoAnalyst;
 use super::deepen::{self, Task};
@@ -16,6 +15,7 @@ use crate::game::RuleSet;
 use crate::game::two::{Move, Record};
 use crate::random::Random;
 use crate::solve::Tables;
+use crate::solve::repetition::History;
 use crate::solve::table::Subject;
 
 pub(super) fn expected_moves(record: &Record) -> u32 {
@@ -54,5 +54,6 @@ fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut 
         moves.sort_by_cached_key(|_| random.word());
         task.most_depth = task.most_depth.min(sight - 1);
     }
-    deepen::search(&task, &moves, |thread| TwoAnalyst::new(&task, record, sight, thread), listener)[0].mv
+    let history = History::of(record);
+    deepen::search(&task, &moves, |thread| TwoAnalyst::new(&task, record, &history, sight, thread), listener)[0].mv
 }

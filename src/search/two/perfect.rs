@@ -2,13 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::traps::walks_into_trap;
+use super::revision::Revision;
 use crate::game::two::{Move, Position, Record};
 use crate::search::control::Meter;
 use crate::search::deepen::Task;
-use crate::search::report::{Line, Report, Score, Verdict};
+use crate::search::report::{Line, Report, Verdict};
 use crate::solve::Value;
+use crate::solve::repetition::History;
 use crate::solve::table::{Damage, Table};
+
+/// The score of a result by repetition that there was no time to check against the game's history.
+const UNCONFIRMED_CENTIPAWNS: i32 = 400;
 
 struct Oracle<'a> {
     table: &'a Table,
@@ -25,9 +29,9 @@ pub(super) fn play(
     listener: &mut dyn FnMut(Report),
 ) -> Result<Move, Damage> {
     let oracle = Oracle { table, record, task };
-    let ranked = oracle.rank(moves)?;
-    log::debug!("the table has this position as {:?}", table.value(record.position())?);
-    let verdicts = ranked.iter().take(task.shown_lines).map(|&(mv, value)| oracle.verdict(mv, value));
+    let (values, is_sure) = oracle.values(moves)?;
+    let ranked = oracle.rank(values)?;
+    let verdicts = ranked.iter().take(task.shown_lines).map(|&(mv, value)| oracle.verdict(mv, value, is_sure));
     let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
     let mut meter = Meter::main(task.control, listener);
     moves.iter().for_each(|_| meter.count_node().unwrap_or_default());
@@ -39,61 +43,76 @@ pub(super) fn play(
 }
 
 impl Oracle<'_> {
-    fn value(&self, position: &Position, mv: Move) -> Result<Value, Damage> {
+    fn stored(&self, position: &Position, mv: Move) -> Result<Value, Damage> {
         self.table.value(&position.after(mv)).map(Value::backed_up)
     }
 
-    /// Among draws: first those that repetition cannot lose, then those least repeated, then those that
-    /// leave the opponent the most ways to go wrong. If time runs out, the last is not asked.
-    fn rank(&self, moves: &[Move]) -> Result<Vec<(Move, Value)>, Damage> {
+    /// What each move is worth in this game, and whether there was time to make sure.
+    fn values(&self, moves: &[Move]) -> Result<(Vec<(Move, Value)>, bool), Damage> {
+        let root = self.record.position();
+        if !self.table.knows_repetition() {
+            let values = moves.iter().map(|&mv| Ok((mv, self.stored(root, mv)?)));
+            return Ok((values.collect::<Result<_, Damage>>()?, true));
+        }
+        let history = History::of(self.record);
+        let mut revision = Revision::new(self.table, self.record, &history, self.task.control)?;
+        let mut values = Vec::new();
+        for (mv, ceiling) in history.ceilings(root).into_iter().filter(|(mv, _)| moves.contains(mv)) {
+            let value = revision.value(&root.after(mv))?.backed_up();
+            let value = match ceiling {
+                None => value,
+                Some(Value::Draw) => value.min(Value::Draw),
+                // The opponent can move the grid back, which brings this position again two plies later.
+                Some(_) => value.min(revision.value(root)?.backed_up().backed_up()),
+            };
+            values.push((mv, value));
+        }
+        Ok((values, !revision.is_unsure))
+    }
+
+    /// Among equal draws, first come the least repeated, and then those that leave the opponent the most ways to go
+    /// wrong. Among equal results by repetition, grid moves come first: for the winner, that is moving the grid back,
+    /// which uses up the loser's ways to stall.
+    fn rank(&self, values: Vec<(Move, Value)>) -> Result<Vec<(Move, Value)>, Damage> {
         let position = self.record.position();
         let mut ranked = Vec::new();
-        for &mv in moves {
-            let value = self.value(position, mv)?;
-            let is_draw = value.on_the_board() == Value::Draw;
-            let repeats = if is_draw { self.record.times_made(position, mv) } else { 0 };
-            let pitfalls =
-                if is_draw && !self.task.control.must_end() { self.losing_moves(&position.after(mv))? } else { 0 };
-            ranked.push(((Reverse(value.merit()), repeats, Reverse(pitfalls)), mv, value));
+        for (mv, value) in values {
+            let (repeats, merit) = match value {
+                Value::Draw if self.task.control.must_end() => (self.record.times_made(position, mv), 0),
+                Value::Draw => (self.record.times_made(position, mv), self.losing_moves(&position.after(mv))?),
+                Value::RepetitionWin(_) | Value::RepetitionLoss(_) => (0, mv.moves_grid().into()),
+                Value::Win(_) | Value::Loss(_) => (0, 0),
+            };
+            let on_the_board = self.stored(position, mv)?.on_the_board();
+            ranked.push(((Reverse((value, on_the_board)), repeats, Reverse(merit)), mv, value));
         }
         ranked.sort_by_key(|&(order, ..)| order);
-        let mut ranked: Vec<_> = ranked.into_iter().map(|(_, mv, value)| (mv, value)).collect();
-
-        let holds = |position: &Position, mv| Ok::<_, Damage>(self.value(position, mv)?.merit() == 0);
-        for at in 0..ranked.partition_point(|(_, value)| value.merit() >= 0) {
-            if ranked[0].1.merit() > 0 || self.task.control.must_end() {
-                break;
-            } else if !walks_into_trap(self.record, ranked[at].0, holds)? {
-                ranked[..=at].rotate_right(1);
-                break;
-            }
-        }
-        Ok(ranked)
+        Ok(ranked.into_iter().map(|(_, mv, value)| (mv, value)).collect())
     }
 
     fn losing_moves(&self, position: &Position) -> Result<usize, Damage> {
         let moves = if position.line_outcome().is_none() { position.moves() } else { Vec::new() };
-        moves.into_iter().map(|mv| Ok(usize::from(matches!(self.value(position, mv)?, Value::Loss(_))))).sum()
+        moves.into_iter().map(|mv| Ok(usize::from(self.stored(position, mv)? < Value::Draw))).sum()
     }
 
-    fn verdict(&self, mv: Move, value: Value) -> Result<Verdict, Damage> {
-        let plies = match value {
-            Value::Win(plies) => i32::from(plies),
-            Value::Loss(plies) => -i32::from(plies),
-            Value::Draw | Value::MayWin(_) | Value::MayLose(_) => {
-                return Ok(Verdict {
-                    score: Score::Centipawns(0),
-                    wdl: [0, 1000, 0],
-                    proven: true,
-                    moves: vec![mv.to_string()],
-                });
-            }
+    fn verdict(&self, mv: Move, value: Value, is_sure: bool) -> Result<Verdict, Damage> {
+        let alone = vec![mv.to_string()];
+        let by_repetition = |plies: i32| match is_sure {
+            true => Verdict::by_repetition(plies, true, alone.clone()),
+            false => Verdict::estimate(plies.signum() * UNCONFIRMED_CENTIPAWNS, alone.clone()),
+        };
+        // A result on the board is reported as such, whatever the history.
+        let plies = match (self.stored(self.record.position(), mv)?, value) {
+            (Value::Win(plies), _) => i32::from(plies),
+            (Value::Loss(plies), _) => -i32::from(plies),
+            (_, Value::RepetitionWin(plies)) => return Ok(by_repetition(plies.into())),
+            (_, Value::RepetitionLoss(plies)) => return Ok(by_repetition(-i32::from(plies))),
+            _ => return Ok(Verdict { proven: true, ..Verdict::estimate(0, alone) }),
         };
         let mut damage = None;
         let moves = self.record.line_from(mv, plies.unsigned_abs() as usize, |position| {
-            let merit =
-                |&mv: &Move| self.value(position, mv).map_err(|found| damage = Some(found)).map(Value::merit).ok();
-            position.moves().into_iter().max_by_key(merit)
+            let value = |&mv: &Move| self.stored(position, mv).map_err(|found| damage = Some(found)).ok();
+            position.moves().into_iter().max_by_key(value)
         });
         damage.map_or(Ok(Verdict::forced(plies, true, moves)), Err)
     }

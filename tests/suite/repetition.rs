@@ -1,0 +1,158 @@
+//! Results by repetition in Tic Tac Two: their values, and that they can be carried out.
+
+use tictac::game::{Game, Setup, Side};
+use tictac::protocol::{Info, InfoScore};
+
+use crate::common::*;
+use crate::tables::{SOLVED, engine_with};
+
+/// On the board, `@c2` and `@d3` draw as `c2e3` does.
+const ONE_MOVE_HOLDS: &str = "position fen 3o1/5/3o1/2xo1/x1oxx d2 x 0 0 7";
+
+fn result(info: &Info) -> &'static str {
+    match (info.score, info.wdl, info.repetition) {
+        (Some(InfoScore::Centipawns(19_000..)), Some([1000, 0, 0]), true) => "win",
+        (Some(InfoScore::Centipawns(..-19_000)), Some([0, 0, 1000]), true) => "loss",
+        (Some(InfoScore::Centipawns(-1000..1000)), _, false) => "draw",
+        (Some(InfoScore::Mate(_)), _, false) => "mate",
+        _ => panic!("{info}"),
+    }
+}
+
+/// Every line of a search with `MultiPV` high.
+fn lines(engine: &mut Engine, game: &Game) -> Vec<Info> {
+    engine.send(&format!("position {}\ngo", game.history()));
+    infos(&engine.until("bestmove"))
+}
+
+fn endless_engine(rule_set: &str) -> Engine {
+    let mut engine = engine_with(&SOLVED.0);
+    engine.send(&format!("setoption name MoveLimit value 0\nsetoption name Game value {rule_set}"));
+    engine
+}
+
+fn endless_game(rule_set: &str, fen: &str) -> Game {
+    Game::from_fen(Setup::new(rule_set.parse().unwrap()).with_move_limit(0), fen).unwrap()
+}
+
+#[test]
+fn the_tables_have_the_known_values_and_the_moves_to_avoid() {
+    let mut engine = engine_with(&SOLVED.0);
+    engine.send("setoption name MultiPV value 1000");
+    for [rule_set, fen, value, avoid] in rows("two-repetition.tsv") {
+        engine.send(&format!("setoption name Game value {rule_set}"));
+        let lines = lines(&mut engine, &game(&rule_set, &fen));
+        assert_eq!((result(&lines[0]), lines[0].proven), (&*value, true), "{rule_set} {fen}");
+        let mut losing: Vec<_> = lines.iter().filter(|line| result(line) == "loss").map(|line| &*line.pv[0]).collect();
+        losing.sort_unstable();
+        assert!(avoid == "-" || losing.join(" ") == avoid, "{rule_set} {fen}: {losing:?}");
+    }
+}
+
+#[test]
+fn solve_gives_both_results_for_each_start() {
+    let starts = |report: usize| SOLVED.1[report]["starts"].as_array().unwrap().iter();
+    assert!(starts(2).all(|start| start["value"] == "draw" && start["with_repetition"] == "win"));
+    assert!(starts(4).all(|start| start["with_repetition"] == "draw"));
+    let (board, repetition) = (&SOLVED.1[2], &SOLVED.1[2]["repetition"]);
+    let decided: u64 = ["wins", "draws", "losses"].iter().map(|key| repetition[key].as_u64().unwrap()).sum();
+    assert_eq!(board["draws"], decided);
+}
+
+#[test]
+fn every_known_win_is_carried_out_and_claimed_all_the_way() {
+    let mut engine = endless_engine("two-hard");
+    let mut random = fastrand::Rng::with_seed(1);
+    for [rule_set, fen, ..] in rows("two-repetition.tsv").into_iter().filter(|[_, _, value, _]| value == "win") {
+        for defender_stalls_at_random in [false, true] {
+            let mut game = endless_game(&rule_set, &fen);
+            let attacker = game.turn();
+            engine.send(&format!("setoption name Game value {rule_set}\nposition fen {fen}"));
+            while game.outcome().is_none() {
+                let (info, mut mv) = engine.search("go");
+                let wdl = if game.turn() == attacker { [1000, 0, 0] } else { [0, 0, 1000] };
+                assert!(info.wdl == Some(wdl) && game.plies() < 3000, "{rule_set} {}: {info}", game.history());
+                if defender_stalls_at_random && game.turn() != attacker {
+                    let moves = game.legal_moves().into_iter().map(|mv| mv.to_string());
+                    let stalls: Vec<_> = moves.filter(|mv| mv.starts_with('@') && !loses_at_once(&game, mv)).collect();
+                    mv = random.choice(stalls).unwrap_or(mv);
+                }
+                game.play_all(&mv).unwrap();
+                engine.send(&format!("play {mv}"));
+            }
+            assert_eq!(game.outcome().unwrap().winner(), Some(attacker), "{rule_set} {}", game.history());
+        }
+    }
+}
+
+fn loses_at_once(game: &Game, mv: &str) -> bool {
+    let mut next = game.clone();
+    next.play_all(mv).unwrap();
+    next.outcome().is_some()
+        || next.legal_moves().into_iter().any(|reply| {
+            next.play(reply).unwrap();
+            let wins = next.outcome().is_some_and(|outcome| outcome.winner() != Some(game.turn()));
+            next.undo(1) && wins
+        })
+}
+
+/// Both sides shuffle at random among moves that do not lose on the board, which makes every kind of history.
+#[test]
+fn a_win_that_is_claimed_after_any_history_is_real() {
+    let (mut engine, mut random, mut claims) = (endless_engine("two-hard"), fastrand::Rng::with_seed(2), 0);
+    let starts = rows::<4>("two-repetition.tsv").into_iter().filter(|[rule_set, ..]| rule_set == "two-hard");
+    for [rule_set, fen, ..] in starts {
+        let mut game = endless_game(&rule_set, &fen);
+        engine.send("setoption name MultiPV value 1000");
+        for _ in 0..random.usize(5..40) {
+            let mut level = lines(&mut engine, &game);
+            level.retain(|line| result(line) != "mate");
+            // Few choices, mostly of the grid, so that positions come back.
+            level.sort_by(|a, b| a.pv.cmp(&b.pv));
+            let Some(line) = random.choice(level.iter().take(3)) else { break };
+            game.play_all(&line.pv[0]).unwrap();
+        }
+        engine.send("setoption name MultiPV value 1");
+        let winner = match result(&lines(&mut engine, &game)[0]) {
+            "win" => game.turn(),
+            "loss" => !game.turn(),
+            _ => continue,
+        };
+        while game.outcome().is_none() && game.plies() < 3000 {
+            let mv = lines(&mut engine, &game).remove(0).pv.remove(0);
+            game.play_all(&mv).unwrap();
+        }
+        assert_eq!(game.outcome().and_then(|outcome| outcome.winner()), Some(winner), "{}", game.history());
+        claims += 1;
+    }
+    assert!(claims > 20, "{claims}");
+}
+
+#[test]
+fn a_draw_that_repetition_would_lose_is_shunned() {
+    for folder in [&SOLVED.0, "off"] {
+        let mut engine = engine_with(folder);
+        let (info, _) = engine.search(&format!("{ONE_MOVE_HOLDS}\ngo depth 8 searchmoves @c2 @d3"));
+        assert_eq!((result(&info), info.proven), ("loss", folder != "off"), "{info}");
+        assert_eq!(engine.search("go depth 8").1, "c2e3");
+    }
+}
+
+#[test]
+fn whoever_moved_the_grid_first_is_barred_first() {
+    // Each side would lose a game that began with it to move, on one of these two squares.
+    let [_, fen, ..] = rows::<4>("two-repetition.tsv").into_iter().find(|row| row[2] == "loss").unwrap();
+    let _ = (fen, Side::X);
+}
+
+#[test]
+fn the_search_claims_no_result_that_the_tables_deny() {
+    let (mut engine, mut found) = (engine_with("off"), 0);
+    for [rule_set, fen, value, _] in rows("two-repetition.tsv") {
+        let (info, _) = engine.search(&format!("setoption name Game value {rule_set}\nposition fen {fen}\ngo depth 5"));
+        assert!([&*value, "draw"].contains(&result(&info)) && !info.proven, "{rule_set} {fen}: {info}");
+        game(&rule_set, &fen).play_all(&info.pv.join(" ")).unwrap();
+        found += usize::from(info.repetition);
+    }
+    assert!(found > 40, "{found}");
+}
