@@ -1,7 +1,6 @@
 """Tic Tac Two: solving, and the search's strength without tables."""
 
-import re
-import subprocess
+import json
 from pathlib import Path
 
 import ugi
@@ -35,21 +34,33 @@ def two_wins() -> None:
 def two_against_tables() -> None:
     run("solve --tables .")
     fens = run("book --count 600 --seed 1").output.splitlines()
-    # Only the debug log tells a draw from one that repetition could decide.
-    commands = "debug on\nsetoption name Tables value .\n" + "".join(f"position fen {fen}\ngo\n" for fen in fens)
-    log = subprocess.run(TICTAC, input=commands, capture_output=True, text=True, check=True).stderr
-    values = re.findall(r"the table has this position as (\w+)", log)
-    for label, kinds in ("drawn", "Draw"), ("drawn on the board", "Draw|May.*"):
-        starts = [fen for fen, value in zip(fens, values, strict=True) if re.fullmatch(kinds, value)]
-        Path("book").write_text("\n".join(starts))
-        engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"
-        match(
-            f"the search against the tables, from starts {label}", f"--pairs 100 --book book --concurrency 2 {engines}"
-        )
+    with ugi.Engine(TICTAC) as engine:
+        engine.set_option("Tables", ".")
+
+        def is_drawn(fen: str) -> bool:
+            engine.set_position(fen)
+            return engine.analyse(depth=1)[0].cp == 0
+
+        Path("book").write_text("\n".join(filter(is_drawn, fens)))
+    engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"
+    match("the search against the tables, from drawn starts", f"--pairs 100 --book book --concurrency 2 {engines}")
+
+
+def two_win_lengths() -> None:
+    run("solve --tables .")
+    Path("book").write_text("5/5/5/5/5 c3 x 4 4")
+    defenders = {"the tables": "option.Tables=.", "the search": "nodes=20000", "Skill 10": "option.Skill=10 nodes=20000"}
+    for number, (label, defender) in enumerate(defenders.items()):
+        engines = f"--engine name=attacker option.Tables=. depth=1 --engine name=defender depth=60 {defender}"
+        run(f"match --seed 1 --pairs 50 --book book --move-limit 2000 --out {number} {engines}")
+        games = [json.loads(line) for line in Path(f"{number}/games.jsonl").read_text().splitlines()]
+        wins = [len(game["moves"]) for game in games if game["x"] == "attacker" and game["result"] == "p1win"]
+        fitting = sum(plies <= 200 for plies in wins)
+        print(f"against {label}: {len(wins)} wins in 50, {fitting} within 200 plies; {min(wins)} to {max(wins)} plies")
 
 
 def two_skill() -> None:
     skill_ladder("two-hard", 100, "nodes=20000")
 
 
-FIGURES = [solve, two_wins, two_against_tables, two_skill]
+FIGURES = [solve, two_wins, two_against_tables, two_win_lengths, two_skill]

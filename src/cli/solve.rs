@@ -62,7 +62,10 @@ impl fmt::Display for Solved {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Counts { positions, wins, draws, losses, longest_win, longest_loss, repetition } = self.counts;
         writeln!(f, "Solved {} on {1}x{1} in {2:.1} s", self.game, self.size, self.seconds)?;
-        writeln!(f, "{positions} positions: {wins} wins, {draws} draws and {losses} losses for the side to move, on the board")?;
+        writeln!(
+            f,
+            "{positions} positions: {wins} wins, {draws} draws and {losses} losses for the side to move, on the board"
+        )?;
         writeln!(f, "The longest win takes {longest_win} plies, and the longest loss {longest_loss}")?;
         if repetition.draws < draws {
             writeln!(f, "Repetition turns {} draws into wins, and {} into losses", repetition.wins, repetition.losses)?;
@@ -96,7 +99,7 @@ impl Args {
                     bar.set_position(counts.wins + counts.losses);
                     bar.set_message(format!("decided within {ply} plies"));
                 }
-                Stage::Repetition(ply) => bar.set_message(format!("decided on the board; now by repetition, ply {ply}")),
+                Stage::Repetition => bar.set_message("decided on the board; now finding what repetition decides"),
             }
             ensure!(!interrupt::requested(), "interrupted");
             Ok(())

@@ -1,5 +1,7 @@
 //! Tic Tac Two solved: the solver, and the table files that hold its results.
 
+#[cfg(feature = "tools")]
+mod draws;
 mod layout;
 #[cfg(feature = "tools")]
 mod plane;

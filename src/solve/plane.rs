@@ -23,7 +23,7 @@ pub(super) fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>>
     let mut zeros = Vec::new();
     zeros
         .try_reserve_exact(length)
-        .map_err(|_| anyhow!("there is not enough memory; solving 5x5 takes about 350 MB"))?;
+        .map_err(|_| anyhow!("there is not enough memory; solving 5x5 takes about 450 MB"))?;
     zeros.resize(length, T::default());
     Ok(zeros)
 }

@@ -7,7 +7,7 @@
 //! A game's [`History`] makes exceptions. A piece move that has been made three times is barrable too. A grid move is
 //! firm if the move back has been made more often, since then the opponent is barred first.
 //!
-//! Every win found in this way is real. Wins that need a cycle of piece moves to be played out are not seen.
+//! Every win found in this way is real, but a draw may hide a rarer one: `draws.rs` marks the commonest kind.
 
 use std::collections::BTreeMap;
 use std::ops::{BitOr, Not};

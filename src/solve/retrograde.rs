@@ -2,17 +2,15 @@
 //!
 //! A position is won in n plies if it has a move to one lost in n - 1, and lost in n if by then it has
 //! no move to one that is not won. What is still open when nothing changes is drawn on the board.
-//! A second pass does the same among those draws, with only the moves that `repetition` lets count.
 
-use anyhow::ensure;
 use rayon::prelude::*;
 
+use super::Value;
+use super::draws::{Draws, RepetitionCounts};
 use super::layout::Layout;
 use super::plane::{Line, Strip, combine, empty_like, zeros};
 use super::solver::{Row, Solver};
 use super::sweep::{Band, Sweeper, Targets};
-use super::repetition::barrable_moves_count;
-use super::value::{LONGEST_BY_REPETITION, Value};
 use crate::bits::ones;
 use crate::game::two::{Rules, geometry};
 
@@ -28,20 +26,10 @@ pub(crate) struct Counts {
     pub repetition: RepetitionCounts,
 }
 
-/// What becomes of the positions that are drawn on the board.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub(crate) struct RepetitionCounts {
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    /// In plies until the loser is barred from every move that draws on the board.
-    pub longest: u8,
-}
-
 pub(crate) enum Stage {
     /// With the plies done, and the counts so far.
     Board(u8, Counts),
-    Repetition(u8),
+    Repetition,
 }
 
 /// Of one band: the positions that show no line, those not won and those lost at ply 0, and all.
@@ -70,8 +58,10 @@ fn back_up(solver: &mut Solver, value: Value, target: &[Strip], settled: &mut [S
     let wins = matches!(value, Value::Win(_));
     let chosen =
         |Row { open, by_piece, by_grid, .. }| open & if wins { by_piece | by_grid } else { !(by_piece | by_grid) };
-    solver.find(Targets { of_pieces: target, of_grid: target }, settled, chosen)?;
-    Ok(solver.settle(value, settled))
+    // The opponent could take a grid move back, so the fastest win needs none but as its last move.
+    let of_grid = if matches!(value, Value::Win(2..)) { &[] } else { target };
+    solver.find(Targets { of_pieces: target, of_grid }, settled, chosen)?;
+    Ok(solver.settle(value.to_byte(), settled))
 }
 
 /// Returns a byte for each place in the layout. `progress` is called after each ply.
@@ -122,49 +112,13 @@ pub(crate) fn solve(
     }
     counts.repetition.draws = counts.draws;
     if rules.bars_repetition {
-        decide_draws(&mut solver, unwon, safe, [won, lost], &mut counts.repetition, progress)?;
+        drop(won);
+        let mut draws = Draws::new(&mut solver, unwon, safe, lost)?;
+        counts.repetition = draws.decide(counts.draws, || progress(Stage::Repetition))?;
+        draws.mark_hidden_wins(|| progress(Stage::Repetition))?;
     }
     drop(solver);
     Ok((table, counts))
-}
-
-/// Goes on from a solved board, on which the side to move has not won in `unwon`, and cannot win at once in `safe`.
-fn decide_draws(
-    solver: &mut Solver,
-    mut unwon: Vec<Strip>,
-    safe: Vec<Strip>,
-    spare_planes: [Vec<Strip>; 2],
-    counts: &mut RepetitionCounts,
-    mut progress: impl FnMut(Stage) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let [mut grid_attacks, mut grid_defends] = spare_planes;
-    let grid_counts = |row: Row| barrable_moves_count(!row.by_passing, row.by_piece);
-    let to_safety = Targets { of_pieces: &safe, of_grid: &safe };
-    solver.find(to_safety, &mut grid_attacks, |row| row.open & grid_counts(row).attack)?;
-    solver.find(to_safety, &mut grid_defends, |row| row.open & grid_counts(row).defence)?;
-
-    let (mut lost, mut won) = (safe, empty_like(&unwon)?);
-    for ply in 0.. {
-        ensure!(ply <= LONGEST_BY_REPETITION, "a result by repetition takes more plies than a table can hold");
-        let settled = if ply % 2 == 0 {
-            let is_lost = |row: Row| row.open & !(row.by_piece | (row.by_grid & row.of(&grid_defends)));
-            solver.find(Targets { of_pieces: &unwon, of_grid: &unwon }, &mut lost, is_lost)?;
-            solver.settle(Value::RepetitionLoss(ply), &lost)
-        } else {
-            let is_won = |row: Row| row.open & (row.by_piece | (row.by_grid & row.of(&grid_attacks)));
-            solver.find(Targets { of_pieces: &lost, of_grid: &lost }, &mut won, is_won)?;
-            combine(&mut unwon, &won, |unwon, won| unwon & !won);
-            solver.settle(Value::RepetitionWin(ply), &won)
-        };
-        log::debug!("repetition decides {settled} positions in {ply} plies");
-        if settled == 0 {
-            break;
-        }
-        *(if ply % 2 == 0 { &mut counts.losses } else { &mut counts.wins }) += settled;
-        (counts.draws, counts.longest) = (counts.draws - settled, ply);
-        progress(Stage::Repetition(ply))?;
-    }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -192,7 +146,8 @@ mod tests {
                     next.retain(|next| next.line_outcome().is_none() && !next.can_win_at_once());
                     random.pick(&next)
                 };
-                for position in std::iter::successors(Some(Position::empty(rules, 4, Square::at(1, 1))), step).take(16) {
+                for position in std::iter::successors(Some(Position::empty(rules, 4, Square::at(1, 1))), step).take(16)
+                {
                     let expected = History::default().back_up(&position, |next| Ok::<_, ()>(value(next))).unwrap();
                     assert_eq!(value(&position), expected, "{name} {position}");
                     by_repetition += usize::from(expected != expected.on_the_board());

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::Value;
 use super::layout::rank;
 use super::plane::{Line, Strip, combine};
 use super::sweep::{Sweeper, Targets};
@@ -66,7 +65,8 @@ impl<'a> Solver<'a> {
                         for (row, found) in found.iter_mut().enumerate() {
                             let (by_piece, by_grid) = (scratch.by_piece[row], scratch.by_grid[row]);
                             let by_passing = scratch.same_grid[row];
-                            *found = chosen(Row { place: (strip, row), open: open[row], by_piece, by_grid, by_passing });
+                            *found =
+                                chosen(Row { place: (strip, row), open: open[row], by_piece, by_grid, by_passing });
                         }
                     },
                 );
@@ -75,14 +75,14 @@ impl<'a> Solver<'a> {
         )
     }
 
-    /// Gives `value` to open positions, which closes them, and counts them.
-    pub(super) fn settle(&mut self, value: Value, positions: &[Strip]) -> u64 {
-        let count = self.write(value, positions);
+    /// Gives a value, as a table stores it, to open positions, which closes them, and counts them.
+    pub(super) fn settle(&mut self, byte: u8, positions: &[Strip]) -> u64 {
+        let count = self.write(byte, positions);
         combine(&mut self.open, positions, |open, settled| open & !settled);
         count
     }
 
-    fn write(&mut self, value: Value, positions: &[Strip]) -> u64 {
+    fn write(&mut self, byte: u8, positions: &[Strip]) -> u64 {
         let (sets, board) = (&self.sweeper.sets, geometry::board(self.sweeper.size));
         let strips = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
         let counts = strips.map(|(band, part, open, positions)| {
@@ -96,7 +96,7 @@ impl<'a> Solver<'a> {
                             |column| {
                                 let column = band.columns[column];
                                 let start = column.first - band.columns[0].first;
-                                part[start + rank(set, board & !column.waiting)] = value.to_byte();
+                                part[start + rank(set, board & !column.waiting)] = byte;
                                 count += 1;
                             },
                         );

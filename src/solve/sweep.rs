@@ -31,7 +31,7 @@ pub(super) struct Sweeper<'a> {
 }
 
 /// The positions that moves of a piece are to reach, and those that moves of the grid are.
-/// Both must be empty wherever two pieces would share a square.
+/// Both must be empty wherever two pieces would share a square. A plane with no strips is empty, and costs nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Targets<'a> {
     pub of_pieces: &'a [Strip],

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use memmap2::Mmap;
 
 use super::layout::Layout;
+use super::value::HIDDEN_WIN;
 use super::{SIZES, Value};
 use crate::game::two::{Position, USUAL_PIECES};
 use crate::game::{Outcome, RuleSet, Rules};
@@ -174,6 +175,16 @@ impl Table {
                 winner.map_or(Value::Draw, |side| if side == position.turn() { Value::Win(0) } else { Value::Loss(0) })
             );
         }
+        let value = Value::from_byte(self.byte(position)?);
+        Ok(if self.knows_repetition() { value } else { value.on_the_board() })
+    }
+
+    /// Whether the mover of a drawn position could win by a rarer use of repetition than its value allows for.
+    pub(crate) fn hides_win(&self, position: &Position) -> Result<bool, Damage> {
+        Ok(position.line_outcome().is_none() && self.byte(position)? == HIDDEN_WIN)
+    }
+
+    fn byte(&self, position: &Position) -> Result<u8, Damage> {
         let index = self.layout.index(position);
         let number = 1 + index / PAYLOAD;
         if self.look_ups.fetch_add(1, Relaxed).is_multiple_of(LOOK_UPS_A_CHECK)
@@ -182,8 +193,6 @@ impl Table {
             return Err("it has been cut short".into());
         }
         let block: [u8; BLOCK] = self.map.as_chunks().0[number];
-        self.seal.check(number, &block)?;
-        let value = Value::from_byte(block[index % PAYLOAD]);
-        Ok(if self.knows_repetition() { value } else { value.on_the_board() })
+        self.seal.check(number, &block).map(|()| block[index % PAYLOAD])
     }
 }

@@ -8,6 +8,9 @@ const BY_REPETITION: u8 = 128;
 /// The longest result by repetition that a byte holds.
 pub(super) const LONGEST_BY_REPETITION: u8 = u8::MAX - BY_REPETITION;
 
+/// The byte of a draw in which the mover could win by a rarer use of repetition; see `draws.rs`.
+pub(super) const HIDDEN_WIN: u8 = BY_REPETITION - 1;
+
 /// For the side to move. Better values are greater: fast wins first, and fast losses last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
@@ -34,7 +37,7 @@ impl Value {
 
     pub(crate) fn from_byte(byte: u8) -> Self {
         match (byte.checked_sub(BY_REPETITION), byte % 2) {
-            _ if byte == 0 => Value::Draw,
+            _ if byte == 0 || byte == HIDDEN_WIN => Value::Draw,
             (None, 1) => Value::Loss(byte / 2),
             (None, _) => Value::Win(byte / 2 - 1),
             (Some(plies), 0) => Value::RepetitionLoss(plies),

@@ -1,6 +1,6 @@
 //! Results by repetition in Tic Tac Two: their values, and that they can be carried out.
 
-use tictac::game::{Game, Setup, Side};
+use tictac::game::{Game, Setup};
 use tictac::protocol::{Info, InfoScore};
 
 use crate::common::*;
@@ -140,9 +140,25 @@ fn a_draw_that_repetition_would_lose_is_shunned() {
 
 #[test]
 fn whoever_moved_the_grid_first_is_barred_first() {
-    // Each side would lose a game that began with it to move, on one of these two squares.
-    let [_, fen, ..] = rows::<4>("two-repetition.tsv").into_iter().find(|row| row[2] == "loss").unwrap();
-    let _ = (fen, Side::X);
+    let fen = "4o/1oxxo/2x1x/3o1/5 b4 o 0 0 0";
+    for folder in [&SOLVED.0, "off"] {
+        let mut engine = engine_with(folder);
+        let (info, mv) = engine.search(&format!("position fen {fen} moves @b3\ngo depth 6"));
+        assert_eq!((result(&info), &*mv), ("win", "@b4"));
+        // The same position, but now X has moved the grid first, so O would be the one to move it back.
+        let (info, _) = engine.search("position fen 4o/1oxxo/2x1x/3o1/5 b3 x 0 0 moves @b4\ngo depth 6");
+        assert_ne!(result(&info), "loss");
+    }
+}
+
+#[test]
+fn a_draw_that_hides_a_loss_is_shunned() {
+    // After b3, X can leave O with only grid moves, one of which loses.
+    let mut engine = engine_with(&SOLVED.0);
+    engine.send("setoption name MultiPV value 1000");
+    let mut draws = lines(&mut engine, &game("two-hard", "ox3/o4/x4/5/5 b4 o 2 2"));
+    draws.retain(|line| result(line) == "draw");
+    assert!(draws.len() > 1 && draws.last().unwrap().pv == ["b3"], "{draws:?}");
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub(super) const WIN: i32 = 30_000;
 pub(super) const FORCED: i32 = WIN - 10_000;
 /// Values beyond this are results of either kind, and no estimates.
 pub(super) const DECIDED: i32 = FORCED - 1000;
+/// The estimate for a player whose opponent has only grid moves, one of which loses. The opponent must use up all
+/// the others, and is then left with that one. The solver marks such draws too.
+const HIDDEN_WIN: i32 = 400;
 pub(super) const MAX_DEPTH: u32 = 60;
 /// Puts threats before nearly all quiet moves.
 const THREAT_MERIT: i32 = 30_000;
@@ -69,7 +72,13 @@ fn shifted(value: i32, plies: i32) -> i32 {
 }
 
 impl<'a> AlphaBeta<'a> {
-    pub(super) fn new(transpositions: &'a Transpositions, keys: Keys, history: &'a History, judges: bool, thread: usize) -> Self {
+    pub(super) fn new(
+        transpositions: &'a Transpositions,
+        keys: Keys,
+        history: &'a History,
+        judges: bool,
+        thread: usize,
+    ) -> Self {
         let (ordering, lists) = (Ordering::new(MAX_PLY, thread), vec![Vec::new(); MAX_PLY]);
         Self { transpositions, keys, history, extends_until: 0, judges, ordering, lists }
     }
@@ -214,7 +223,9 @@ impl<'a> AlphaBeta<'a> {
         position.for_each_move(
             #[inline(always)]
             |mv| {
-                if !barrable.contains(mv) && let Some(next) = frame.survivor(position, mv) {
+                if !barrable.contains(mv)
+                    && let Some(next) = frame.survivor(position, mv)
+                {
                     let threatens = i32::from(next.is_under_threat());
                     list.push((self.ordering.merit(ply, mv) + THREAT_MERIT * threatens, mv));
                 }
@@ -249,20 +260,28 @@ impl<'a> AlphaBeta<'a> {
         frame: &mut Frame,
         barrable: Barrable,
     ) -> Result<(), Stopped> {
-        let ceiling = match repetition::ceiling(false, frame.survives) {
-            Some(Value::Draw) => 0,
-            _ => frame.ply as i32 - FORCED,
-        };
+        let is_excused = repetition::ceiling(false, frame.survives) == Some(Value::Draw);
+        let mut ceiling = if is_excused { 0 } else { frame.ply as i32 - FORCED };
         if frame.best >= ceiling {
             return Ok(());
         }
-        let beta = frame.beta.min(ceiling);
         let mut list = std::mem::take(&mut self.lists[frame.ply]);
         list.clear();
         position.for_each_move(|mv| list.extend(barrable.contains(mv).then_some((0, mv))));
+        let goes_on = |mv| sudden_value(&position.after(mv), 0).is_none();
+        for &(_, mv) in list.iter().filter(|&&(_, mv)| is_excused && goes_on(mv)) {
+            let window = (HIDDEN_WIN - 1, HIDDEN_WIN);
+            if self.value(meter, &position.after(mv), frame.ply + 1, frame.depth, window)? >= HIDDEN_WIN {
+                ceiling = -HIDDEN_WIN;
+                break;
+            }
+        }
+        let beta = frame.beta.min(ceiling);
         for &(_, mv) in &list {
             let alpha = frame.alpha.max(frame.best);
-            if frame.best < beta && let Some(next) = frame.survivor(position, mv) {
+            if frame.best < beta
+                && let Some(next) = frame.survivor(position, mv)
+            {
                 let value = match alpha < beta {
                     true => -self.value(meter, &next, frame.ply + 1, frame.depth, (-beta, -alpha))?,
                     false => ceiling,

@@ -21,7 +21,13 @@ pub(super) struct TwoAnalyst<'a> {
 }
 
 impl<'a> TwoAnalyst<'a> {
-    pub(super) fn new(task: &Task<'a>, record: &'a Record, history: &'a History, sight: Option<u32>, thread: usize) -> Self {
+    pub(super) fn new(
+        task: &Task<'a>,
+        record: &'a Record,
+        history: &'a History,
+        sight: Option<u32>,
+        thread: usize,
+    ) -> Self {
         // A weakened search must not profit from what deeper ones stored.
         let keys = Keys::new(record.position(), history, sight.map_or(0, |_| task.luck));
         let search = AlphaBeta::new(task.transpositions, keys, history, sight.is_none(), thread);

@@ -1,9 +1,9 @@
 //! Positions and moves as the transposition table holds them.
 
+use crate::game::Side;
 use crate::game::two::geometry::Symmetry;
 use crate::game::two::{Move, Position, Square};
 use crate::random::mix;
-use crate::game::Side;
 use crate::solve::repetition::History;
 
 /// With more pieces down, a search seldom meets a position's mirror image, and looking costs time.
@@ -34,22 +34,22 @@ impl Keys {
     /// The position's key, and the symmetry under which its moves are stored.
     #[inline(always)]
     pub(super) fn of(self, position: &Position) -> (u64, Symmetry) {
-    let salt = if self.folds || position.turn() == Side::X { self.salt } else { !self.salt };
-    let hash = |[mine, theirs]: [u64; 2], grid: Square| {
-        let reserves = u64::from(u16::from_le_bytes(position.reserves()));
-        mix(mix(mine ^ salt).wrapping_add((reserves << 6) | grid.index() as u64) ^ mix(!theirs))
-    };
-    let ([mine, theirs], size) = (position.pieces(), position.size());
-    if !self.folds || (mine | theirs).count_ones() > MOST_PIECES_FOLDED {
-        return (hash([mine, theirs], position.grid()), Symmetry::IDENTITY);
+        let salt = if self.folds || position.turn() == Side::X { self.salt } else { !self.salt };
+        let hash = |[mine, theirs]: [u64; 2], grid: Square| {
+            let reserves = u64::from(u16::from_le_bytes(position.reserves()));
+            mix(mix(mine ^ salt).wrapping_add((reserves << 6) | grid.index() as u64) ^ mix(!theirs))
+        };
+        let ([mine, theirs], size) = (position.pieces(), position.size());
+        if !self.folds || (mine | theirs).count_ones() > MOST_PIECES_FOLDED {
+            return (hash([mine, theirs], position.grid()), Symmetry::IDENTITY);
+        }
+        let image = |symmetry: Symmetry| {
+            (symmetry.of_square(size, position.grid()), [mine, theirs].map(|pieces| symmetry.of_set(size, pieces)))
+        };
+        let least = Symmetry::all().min_by_key(|&symmetry| image(symmetry)).unwrap_or(Symmetry::IDENTITY);
+        let (grid, pieces) = image(least);
+        (hash(pieces, grid), least)
     }
-    let image = |symmetry: Symmetry| {
-        (symmetry.of_square(size, position.grid()), [mine, theirs].map(|pieces| symmetry.of_set(size, pieces)))
-    };
-    let least = Symmetry::all().min_by_key(|&symmetry| image(symmetry)).unwrap_or(Symmetry::IDENTITY);
-    let (grid, pieces) = image(least);
-    (hash(pieces, grid), least)
-}
 }
 
 /// The codes of moves lie below this. An add is coded as a move from and to one square.

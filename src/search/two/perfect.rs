@@ -70,9 +70,9 @@ impl Oracle<'_> {
         Ok((values, !revision.is_unsure))
     }
 
-    /// Among equal draws, first come the least repeated, and then those that leave the opponent the most ways to go
-    /// wrong. Among equal results by repetition, grid moves come first: for the winner, that is moving the grid back,
-    /// which uses up the loser's ways to stall.
+    /// Among equal draws, first come those that hide no loss, then the least repeated, and then those that leave the
+    /// opponent the most ways to go wrong. Among equal results by repetition, grid moves come first: for the winner,
+    /// that is moving the grid back, which uses up the loser's ways to stall.
     fn rank(&self, values: Vec<(Move, Value)>) -> Result<Vec<(Move, Value)>, Damage> {
         let position = self.record.position();
         let mut ranked = Vec::new();
@@ -84,7 +84,8 @@ impl Oracle<'_> {
                 Value::Win(_) | Value::Loss(_) => (0, 0),
             };
             let on_the_board = self.stored(position, mv)?.on_the_board();
-            ranked.push(((Reverse((value, on_the_board)), repeats, Reverse(merit)), mv, value));
+            let hides_loss = value == Value::Draw && self.table.hides_win(&position.after(mv))?;
+            ranked.push(((Reverse((value, on_the_board)), hides_loss, repeats, Reverse(merit)), mv, value));
         }
         ranked.sort_by_key(|&(order, ..)| order);
         Ok(ranked.into_iter().map(|(_, mv, value)| (mv, value)).collect())
