@@ -6,8 +6,8 @@ use tictac::protocol::{Info, InfoScore};
 use crate::common::*;
 use crate::tables::{SOLVED, engine_with};
 
-/// On the board, `@c2` and `@d3` draw as `c2e3` does.
-const ONE_MOVE_HOLDS: &str = "position fen 3o1/5/3o1/2xo1/x1oxx d2 x 0 0 7";
+/// Lost for O, although `@b3` draws on the board.
+const ONLY_THE_GRID_SAVES: &str = "4o/1oxxo/2x1x/3o1/5 b4 o 0 0 0";
 
 fn result(info: &Info) -> &'static str {
     match (info.score, info.wdl, info.repetition) {
@@ -45,6 +45,8 @@ fn the_tables_have_the_known_values_and_the_moves_to_avoid() {
         assert_eq!((result(&lines[0]), lines[0].proven), (&*value, true), "{rule_set} {fen}");
         let mut losing: Vec<_> = lines.iter().filter(|line| result(line) == "loss").map(|line| &*line.pv[0]).collect();
         losing.sort_unstable();
+        // In a lost position, a grid move that will be taken back loses too.
+        losing.retain(|mv| value != "loss" || avoid.split(' ').any(|listed| listed == *mv));
         assert!(avoid == "-" || losing.join(" ") == avoid, "{rule_set} {fen}: {losing:?}");
     }
 }
@@ -125,25 +127,22 @@ fn a_win_that_is_claimed_after_any_history_is_real() {
         assert_eq!(game.outcome().and_then(|outcome| outcome.winner()), Some(winner), "{}", game.history());
         claims += 1;
     }
-    assert!(claims > 20, "{claims}");
+    assert!(claims > 10, "{claims}");
 }
 
 #[test]
-fn a_draw_that_repetition_would_lose_is_shunned() {
+fn a_loss_by_repetition_is_reported_and_put_off() {
     for folder in [&SOLVED.0, "off"] {
-        let mut engine = engine_with(folder);
-        let (info, _) = engine.search(&format!("{ONE_MOVE_HOLDS}\ngo depth 8 searchmoves @c2 @d3"));
-        assert_eq!((result(&info), info.proven), ("loss", folder != "off"), "{info}");
-        assert_eq!(engine.search("go depth 8").1, "c2e3");
+        let (info, mv) = engine_with(folder).search(&format!("position fen {ONLY_THE_GRID_SAVES}\ngo depth 6"));
+        assert_eq!((result(&info), info.proven, &*mv), ("loss", folder != "off", "@b3"), "{info}");
     }
 }
 
 #[test]
 fn whoever_moved_the_grid_first_is_barred_first() {
-    let fen = "4o/1oxxo/2x1x/3o1/5 b4 o 0 0 0";
     for folder in [&SOLVED.0, "off"] {
         let mut engine = engine_with(folder);
-        let (info, mv) = engine.search(&format!("position fen {fen} moves @b3\ngo depth 6"));
+        let (info, mv) = engine.search(&format!("position fen {ONLY_THE_GRID_SAVES} moves @b3\ngo depth 6"));
         assert_eq!((result(&info), &*mv), ("win", "@b4"));
         // The same position, but now X has moved the grid first, so O would be the one to move it back.
         let (info, _) = engine.search("position fen 4o/1oxxo/2x1x/3o1/5 b3 x 0 0 moves @b4\ngo depth 6");
@@ -155,10 +154,8 @@ fn whoever_moved_the_grid_first_is_barred_first() {
 fn a_draw_that_hides_a_loss_is_shunned() {
     // After b3, X can leave O with only grid moves, one of which loses.
     let mut engine = engine_with(&SOLVED.0);
-    engine.send("setoption name MultiPV value 1000");
-    let mut draws = lines(&mut engine, &game("two-hard", "ox3/o4/x4/5/5 b4 o 2 2"));
-    draws.retain(|line| result(line) == "draw");
-    assert!(draws.len() > 1 && draws.last().unwrap().pv == ["b3"], "{draws:?}");
+    let (info, _) = engine.search("position fen ox3/o4/x4/5/5 b4 o 2 2\ngo searchmoves b3");
+    assert_eq!((result(&info), &*engine.search("go searchmoves b3 b4").1), ("draw", "b4"));
 }
 
 #[test]

@@ -65,6 +65,12 @@ fn a_new_game_repeats_a_search_exactly() {
     }
 }
 
+/// Only a change to how a search works may change this number.
+#[test]
+fn the_bench_visits_the_same_nodes() {
+    assert_eq!(Folder::new().line("bench --json").json(0)["nodes"], 2_616_991);
+}
+
 #[test]
 fn the_trek_search_cannot_see_the_seed() {
     let search = |seed: u64| {

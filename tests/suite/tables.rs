@@ -79,7 +79,7 @@ fn the_sample_is_what_solve_still_writes_and_the_engine_reads() {
     let large = fs::read(format!("{}/two-hard-5x5.table", SOLVED.0)).unwrap();
     assert_eq!(
         large.iter().fold(0u64, |hash, &byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into())),
-        14701815366558794885
+        5790447723075513771
     );
     let mut engine = engine_with(&project(SAMPLE).parent().unwrap().display().to_string());
     assert!(engine.search(&format!("position fen {}\ngo depth 1", deep_win())).0.proven);
