@@ -14,37 +14,12 @@ pub mod game;
 pub mod protocol;
 pub mod search;
 
-mod bits;
-mod cpu;
-mod memory;
-mod random;
 mod solve;
-mod text;
 
-#[cfg(feature = "tools")]
-mod check;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "tools")]
-mod client;
-#[cfg(feature = "tools")]
-mod console;
-#[cfg(feature = "tools")]
 mod engine;
 #[cfg(feature = "tools")]
-mod files;
-#[cfg(feature = "tools")]
-mod gui;
-#[cfg(feature = "tools")]
-mod interrupt;
-#[cfg(feature = "tools")]
-mod script;
-#[cfg(feature = "tools")]
-mod tournament;
-#[cfg(feature = "tools")]
-mod train;
-
-#[cfg(all(feature = "tools", any(test, fuzzing)))]
-#[doc(hidden)]
-pub mod fuzz;
+mod host;

@@ -4,10 +4,10 @@ use std::io::{self, BufWriter, Write};
 
 use super::Status;
 use super::rule_sets::RuleSetParser;
-use crate::console;
 use crate::game::RuleSet;
-use crate::random::fresh_seed;
-use crate::tournament::book::{BookMaker, MOST_DISTINCT};
+use crate::game::random::fresh_seed;
+use crate::host::console;
+use crate::host::tournament::book::{BookMaker, MOST_DISTINCT};
 
 /// Print distinct starts, one a line, as an openings file for match or cutegames
 #[derive(clap::Args)]

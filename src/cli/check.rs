@@ -3,7 +3,7 @@
 use super::rule_sets::RuleSetParser;
 use super::{EngineArgs, Status, show};
 use crate::game::RuleSet;
-use crate::interrupt;
+use crate::host::interrupt;
 
 /// Find out whether an engine will survive being hosted
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let report = crate::check::check(&self.engine.launch()?, self.game, self.legal_moves)?;
+        let report = crate::host::check::check(&self.engine.launch()?, self.game, self.legal_moves)?;
         if interrupt::requested() {
             return Ok(Status::Interrupted);
         }

@@ -4,7 +4,7 @@ use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
 use super::{Cli, Status};
-use crate::console;
+use crate::host::console;
 
 /// Print a script that completes tictac's arguments in a shell
 #[derive(clap::Args)]

@@ -5,8 +5,9 @@ use std::io::{self, IsTerminal};
 use super::Status;
 use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
-use crate::solve::table::Subject;
-use crate::{console, solve};
+use crate::host::console;
+use crate::solve;
+use crate::solve::table::TableId;
 
 pub(super) const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 6\\n' | tictac";
 
@@ -32,7 +33,7 @@ fn greet(rule_set: RuleSet) {
         "This is tictac, playing {rule_set}. Type d to see the game, play MOVE to move, go for a good move, or help."
     ));
     console::notice("To play in a browser instead, quit and run: tictac gui");
-    let table = solve::default_folder().map(|folder| folder.join(solve::file_name(Subject { rule_set, size: 5 })));
+    let table = solve::default_folder().map(|folder| folder.join(solve::file_name(TableId { rule_set, size: 5 })));
     if !rule_set.is_trek() && table.is_some_and(|table| !table.exists()) {
         console::notice(format!(
             "For perfect play, run this once; it takes a few seconds: tictac solve --game {rule_set}"

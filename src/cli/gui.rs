@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::Status;
-use crate::client::Launch;
-use crate::console;
-use crate::gui::{self, Offer};
+use crate::host::client::Launch;
+use crate::host::console;
+use crate::host::gui::{self, Offer};
 
 /// The browser keeps a game for each address, so the same port is tried first every time.
 const USUAL_PORT: u16 = 7333;

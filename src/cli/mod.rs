@@ -5,6 +5,8 @@ mod book;
 mod check;
 mod completions;
 mod engine;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod gui;
 mod replay;
 mod report;
@@ -22,8 +24,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::client::{self, Launch, Reaper};
-use crate::{console, interrupt};
+use crate::host::client::{self, Launch, Reaper};
+use crate::host::{console, interrupt};
 
 /// Hosts and plays Tic Tac Two and Tic Tac Trek.
 ///

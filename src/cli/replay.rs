@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::Status;
-use crate::console;
-use crate::tournament::folder::Folder;
-use crate::tournament::replay::Replay;
+use crate::host::console;
+use crate::host::tournament::folder::Folder;
+use crate::host::tournament::replay::Replay;
 
 /// Show a stored game move by move, or print it as a regression script
 #[derive(clap::Args)]

@@ -7,10 +7,10 @@ use anyhow::{anyhow, bail};
 use serde::Serialize;
 
 use super::{Status, show};
-use crate::console;
-use crate::tournament::folder::Folder;
-use crate::tournament::report::{self, Stats, Summary};
-use crate::tournament::statistics::{Pentanomial, Sprt, Verdict};
+use crate::host::console;
+use crate::host::tournament::folder::Folder;
+use crate::host::tournament::report::{self, Stats, Summary};
+use crate::host::tournament::statistics::{Pentanomial, Sprt, Verdict};
 
 /// Summarise a run, or merge its shards
 #[derive(clap::Args)]

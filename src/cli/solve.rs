@@ -13,10 +13,10 @@ use super::rule_sets::RuleSetParser;
 use super::{Status, show};
 use crate::game::two::{Position, geometry};
 use crate::game::{RuleSet, Rules};
-use crate::solve::retrograde::{self, Counts, Stage};
-use crate::solve::table::{FORMAT, Subject, Table};
+use crate::host::{console, files, interrupt};
+use crate::solve::solver::{self, Counts, Stage};
+use crate::solve::table::{FORMAT, Table, TableId};
 use crate::solve::{self, SIZES, Value};
-use crate::{console, files, interrupt};
 
 /// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
 #[derive(clap::Args)]
@@ -88,11 +88,11 @@ impl Args {
         let folder =
             self.tables.or_else(solve::default_folder).context("there is no cache folder; give --tables DIR")?;
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        let (subject, start) = (Subject { rule_set: self.game, size: self.size }, Instant::now());
-        let path = folder.join(solve::file_name(subject));
+        let (id, start) = (TableId { rule_set: self.game, size: self.size }, Instant::now());
+        let path = folder.join(solve::file_name(id));
 
         let bar = console::progress(Some(1));
-        let solved = retrograde::solve(self.size, rules, |stage| {
+        let solved = solver::solve(self.size, rules, |stage| {
             match stage {
                 Stage::Board(ply, counts) => {
                     bar.set_length(counts.positions);
@@ -106,10 +106,10 @@ impl Args {
         });
         bar.finish_and_clear();
         let (values, counts) = solved?;
-        files::write_atomically(&path, |file| Ok(subject.write(&values, file)?))?;
+        files::write_atomically(&path, |file| Ok(id.write(&values, file)?))?;
 
         // Read back from the file, which shows that it opens.
-        let table = Table::open(File::open(&path)?, subject).map_err(anyhow::Error::msg)?;
+        let table = Table::open(File::open(&path)?, id).map_err(anyhow::Error::msg)?;
         let starts = geometry::squares(geometry::centres(self.size)).map(|grid| {
             let position = Position::empty(rules, self.size, grid);
             let value = table.value(&position).map_err(anyhow::Error::msg)?;

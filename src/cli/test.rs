@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{EngineArgs, Status, show};
-use crate::script::Suite;
-use crate::{console, files, interrupt, text};
+use crate::game::text;
+use crate::host::script::Suite;
+use crate::host::{console, files, interrupt};
 
 /// Run .ugi regression scripts against an engine
 #[derive(clap::Args)]

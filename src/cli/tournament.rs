@@ -10,11 +10,12 @@ use super::Status;
 use super::report::{conclude, parse_sprt};
 use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
-use crate::tournament::config::Request;
-use crate::tournament::entrant::Entrant;
-use crate::tournament::runner;
-use crate::tournament::settings::Shard;
-use crate::{console, interrupt, text};
+use crate::game::text;
+use crate::host::tournament::config::Request;
+use crate::host::tournament::entrant::Entrant;
+use crate::host::tournament::runner;
+use crate::host::tournament::settings::Shard;
+use crate::host::{console, interrupt};
 
 /// Play engines against each other, as referee and dealer
 #[derive(clap::Args)]

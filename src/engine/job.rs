@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::order::Search;
 use super::output::Output;
+use crate::game::text::quote;
 use crate::game::{Game, Move, Side};
 use crate::protocol::{Error, ErrorCode, Go, Info, InfoScore, Limit, Reply};
 use crate::search::{Limits, Progress, Report, Score, Searcher};
-use crate::text::quote;
 
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
 /// The `cp` of a win by repetition, less its plies. No evaluation comes near it.

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::output::Output;
+use crate::game::random::{fresh_seed, mix};
+use crate::game::text::{self, quote};
 use crate::game::{RuleSet, Setup, USUAL_MOVE_LIMIT};
 use crate::protocol::{Error, ErrorCode, Reply};
-use crate::random::{fresh_seed, mix};
 use crate::search::{FULL_SKILL, Searcher, USUAL_HASH_MIB};
 use crate::solve;
-use crate::text::{self, quote};
 
 /// All that options can change, apart from the output.
 pub(super) struct Settings {

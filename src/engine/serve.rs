@@ -96,7 +96,7 @@ impl Shared {
                 result => result.inspect_err(|error| log::warn!("standard input failed: {error}")).unwrap_or(0),
             };
             lines.feed(&buffer[..count], |line, fault| {
-                let line = crate::text::trim(line);
+                let line = crate::game::text::trim(line);
                 self.act(|hub| {
                     hub.output.heard(line);
                     if !line.starts_with('#') || fault == Some(Fault::TooLong) {

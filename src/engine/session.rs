@@ -7,11 +7,11 @@ use super::job::{Job, Work, best_move_reply, perft_reply};
 use super::options::Settings;
 use super::output::Output;
 use super::queries;
+use crate::game::text::{self, quote};
 use crate::game::{Game, RuleSet, Setup};
 use crate::protocol::lines::Fault;
 use crate::protocol::{Command, Error, ErrorCode, Query, Reply, Verb};
 use crate::search::Searcher;
-use crate::text::{self, quote};
 
 const HELP: &str = "\
 d                              draw the game

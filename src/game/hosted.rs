@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::rule_set::Rules;
 use super::{FenError, IllegalMove, Outcome, RuleSet, Side, diagram, trek, two};
-use crate::text;
+use crate::game::text;
 
 pub(crate) const USUAL_MOVE_LIMIT: u32 = 200;
 /// Only a game with no move limit comes near this. It bounds the memory that one takes.

@@ -11,12 +11,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod bits;
+pub(crate) mod cpu;
 mod diagram;
 mod error;
 mod hosted;
 mod outcome;
+pub(crate) mod random;
 mod rule_set;
 mod syntax;
+pub(crate) mod text;
 pub mod trek;
 pub mod two;
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::UnknownRuleSet;
 use super::trek::{self, Ending};
 use super::two::{self, GridStep, Zone};
-use crate::text;
+use crate::game::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rules {

@@ -7,7 +7,7 @@ use nom::Parser;
 
 use super::words::{integer, keyword, look_up, name_in, split_at_keyword, suggest, word};
 use super::{Error, ErrorCode, Go, go};
-use crate::text::{self, quote};
+use crate::game::text::{self, quote};
 
 /// One line from the host. It parses from and displays as that line.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::words::{integer, look_up, name_in, suggest, word};
 use super::{Command, Error};
-use crate::text::quote;
+use crate::game::text::quote;
 
 /// A word of `go` that takes a number. Times are in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::from_fn;
 
 use super::words::integer;
-use crate::text;
+use crate::game::text;
 
 /// The words that begin a field, in UCI or here. Fields come in any order, so each ends a `pv`.
 #[rustfmt::skip]

@@ -6,7 +6,7 @@ use nom::Parser;
 
 use super::words::{keyword, split_at_keyword, word};
 use super::{Error, Info};
-use crate::text;
+use crate::game::text;
 
 /// One line from the engine. It displays as that line.
 #[derive(Clone, Debug, PartialEq, Eq)]

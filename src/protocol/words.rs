@@ -6,7 +6,7 @@ use nom::combinator::{all_consuming, opt, verify};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use crate::text::{self, is_space};
+use crate::game::text::{self, is_space};
 
 pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 

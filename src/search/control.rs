@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::limits::Allowance;
+use super::limits::TimeBudget;
 use super::report::{Progress, Report};
 
 /// About a tenth of a millisecond of the slower game's nodes.
@@ -21,13 +21,13 @@ pub(super) struct Control<'a> {
     nodes: AtomicU64,
     most_nodes: u64,
     start: Instant,
-    pub allowance: Allowance,
+    pub budget: TimeBudget,
 }
 
 impl<'a> Control<'a> {
-    pub(super) fn new(stop: &'a AtomicBool, start: Instant, allowance: Allowance, most_nodes: Option<u64>) -> Self {
+    pub(super) fn new(stop: &'a AtomicBool, start: Instant, budget: TimeBudget, most_nodes: Option<u64>) -> Self {
         let most_nodes = most_nodes.unwrap_or(u64::MAX);
-        Self { stop, finished: AtomicBool::new(false), nodes: AtomicU64::new(0), most_nodes, start, allowance }
+        Self { stop, finished: AtomicBool::new(false), nodes: AtomicU64::new(0), most_nodes, start, budget }
     }
 
     pub(super) fn elapsed(&self) -> Duration {
@@ -40,7 +40,7 @@ impl<'a> Control<'a> {
 
     /// Whether there is time for work that could also be left to a later move.
     pub(super) fn has_time_to_spare(&self) -> bool {
-        let usual = self.allowance.target.or(self.allowance.most);
+        let usual = self.budget.target.or(self.budget.most);
         !self.stop.load(Relaxed)
             && self.elapsed() < usual.map_or(MOST_SPARE_TIME, |usual| MOST_SPARE_TIME.min(usual / 2))
     }
@@ -49,12 +49,12 @@ impl<'a> Control<'a> {
         self.stop.load(Relaxed)
             || self.finished.load(Relaxed)
             || self.nodes.load(Relaxed) >= self.most_nodes
-            || self.allowance.most.is_some_and(|most| self.elapsed() >= most)
+            || self.budget.most.is_some_and(|most| self.elapsed() >= most)
     }
 }
 
 /// One thread's view of the control. Only the main thread's reports.
-pub(super) struct Meter<'a> {
+pub(super) struct NodeCounter<'a> {
     pub control: &'a Control<'a>,
     listener: Option<&'a mut dyn FnMut(Report)>,
     uncounted: u64,
@@ -63,7 +63,7 @@ pub(super) struct Meter<'a> {
     may_stop: bool,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> NodeCounter<'a> {
     pub(super) fn main(control: &'a Control<'a>, listener: &'a mut dyn FnMut(Report)) -> Self {
         Self { listener: Some(listener), may_stop: false, ..Self::helper(control) }
     }

@@ -2,10 +2,10 @@
 
 use std::thread;
 
-use super::control::{Control, Meter, Stopped};
-use super::report::{Line, Report, Verdict};
+use super::control::{Control, NodeCounter, Stopped};
+use super::report::{Evaluation, Line, Report};
 use super::transpositions::Transpositions;
-use crate::memory;
+use crate::search::memory;
 
 /// One search, as a game's searcher is given it.
 pub(super) struct Task<'a> {
@@ -23,13 +23,19 @@ pub(super) struct Task<'a> {
 }
 
 /// One thread of one game's search.
-pub(super) trait Analyst {
+pub(super) trait Worker {
     type Move: Copy + PartialEq + Sync;
 
     /// The value of a root move: exact if above `floor`, else an upper bound.
-    fn value(&mut self, meter: &mut Meter, mv: Self::Move, depth: u32, floor: Option<i32>) -> Result<i32, Stopped>;
+    fn value(
+        &mut self,
+        counter: &mut NodeCounter,
+        mv: Self::Move,
+        depth: u32,
+        floor: Option<i32>,
+    ) -> Result<i32, Stopped>;
 
-    fn verdict(&self, root: Root<Self::Move>, depth: u32) -> Verdict;
+    fn evaluation(&self, root: Root<Self::Move>, depth: u32) -> Evaluation;
 
     /// Whether a value says that the move loses by force.
     fn is_lost(&self, value: i32) -> bool;
@@ -45,57 +51,54 @@ pub(super) struct Root<M> {
 }
 
 /// Ranks the moves, best first. Helper threads search the same tree, and help by filling the table.
-pub(super) fn search<A: Analyst>(
+pub(super) fn search<A: Worker>(
     task: &Task,
     moves: &[A::Move],
-    analyst: impl Fn(usize) -> A + Sync,
+    worker: impl Fn(usize) -> A + Sync,
     listener: &mut dyn FnMut(Report),
 ) -> Vec<Root<A::Move>> {
     thread::scope(|scope| {
         for number in (1..task.threads).take_while(|_| !task.control.must_end() && memory::has_room(0)) {
-            let analyst = &analyst;
-            let help = move || drop(deepen(task, moves, analyst(number), Meter::helper(task.control)));
+            let worker = &worker;
+            let help = move || drop(deepen(task, moves, worker(number), NodeCounter::helper(task.control)));
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
                 log::warn!("searching with {number} threads, as no more can be started: {error}");
                 break;
             }
         }
-        let ranked = deepen(task, moves, analyst(0), Meter::main(task.control, listener));
+        let ranked = deepen(task, moves, worker(0), NodeCounter::main(task.control, listener));
         task.control.finish();
         ranked
     })
 }
 
-fn deepen<A: Analyst>(task: &Task, moves: &[A::Move], mut analyst: A, mut meter: Meter) -> Vec<Root<A::Move>> {
+fn deepen<A: Worker>(task: &Task, moves: &[A::Move], mut worker: A, mut counter: NodeCounter) -> Vec<Root<A::Move>> {
     let mut ranked: Vec<_> = moves.iter().map(|&mv| Root { mv, value: 0 }).collect();
     let exact_lines = task.exact_lines.min(moves.len());
     let (mut depth, mut last_depth) = (1, 0);
     loop {
-        let found = rank(&mut analyst, &mut meter, &ranked, depth, exact_lines);
+        let found = rank(&mut worker, &mut counter, &ranked, depth, exact_lines);
         if found.len() < ranked.len() {
             if exact_lines == 1
-                && let Some((better, searched)) = salvage(&analyst, &ranked, &found)
+                && let Some((better, searched)) = salvage(&worker, &ranked, &found)
             {
-                report(&analyst, &mut meter, &[better], if searched { depth } else { last_depth }, false);
+                report(&worker, &mut counter, &[better], if searched { depth } else { last_depth }, false);
                 ranked = vec![better];
             } else if task.shown_lines == 1 {
                 // UCI wants the last line to count all the work.
-                report(&analyst, &mut meter, &ranked[..1], last_depth, true);
+                report(&worker, &mut counter, &ranked[..1], last_depth, true);
             }
             return ranked;
         }
         ranked = found;
-        report(&analyst, &mut meter, &ranked[..task.shown_lines.min(exact_lines)], depth, true);
-        meter.allow_stopping();
+        report(&worker, &mut counter, &ranked[..task.shown_lines.min(exact_lines)], depth, true);
+        counter.allow_stopping();
 
         // Past half of the usual time, another depth would mostly go unfinished.
-        let time_is_up = task
-            .control
-            .allowance
-            .target
-            .is_some_and(|target| moves.len() == 1 || task.control.elapsed() >= target / 2);
-        match analyst.next_depth(depth, &ranked[..exact_lines]) {
-            Some(next) if depth < task.most_depth && !(time_is_up && meter.is_heard()) && meter.check().is_ok() => {
+        let time_is_up =
+            task.control.budget.target.is_some_and(|target| moves.len() == 1 || task.control.elapsed() >= target / 2);
+        match worker.next_depth(depth, &ranked[..exact_lines]) {
+            Some(next) if depth < task.most_depth && !(time_is_up && counter.is_heard()) && counter.check().is_ok() => {
                 (last_depth, depth) = (depth, next.min(task.most_depth));
             }
             _ => return ranked,
@@ -104,9 +107,9 @@ fn deepen<A: Analyst>(task: &Task, moves: &[A::Move], mut analyst: A, mut meter:
 }
 
 /// Searches the moves in order until it is stopped, and returns those that it finished, the best first.
-fn rank<A: Analyst>(
-    analyst: &mut A,
-    meter: &mut Meter,
+fn rank<A: Worker>(
+    worker: &mut A,
+    counter: &mut NodeCounter,
     moves: &[Root<A::Move>],
     depth: u32,
     exact_lines: usize,
@@ -114,7 +117,7 @@ fn rank<A: Analyst>(
     let mut found: Vec<Root<A::Move>> = Vec::with_capacity(moves.len());
     for &Root { mv, .. } in moves {
         let floor = found.get(exact_lines - 1).map(|root| root.value);
-        let Ok(value) = analyst.value(meter, mv, depth, floor) else { break };
+        let Ok(value) = worker.value(counter, mv, depth, floor) else { break };
         let place = found.iter().take(exact_lines).position(|root| root.value < value);
         found.insert(place.unwrap_or(found.len()), Root { mv, value });
     }
@@ -122,27 +125,23 @@ fn rank<A: Analyst>(
 }
 
 /// A better move than the last depth's, if an unfinished depth shows one, and whether that depth searched it.
-fn salvage<A: Analyst>(
-    analyst: &A,
-    before: &[Root<A::Move>],
-    found: &[Root<A::Move>],
-) -> Option<(Root<A::Move>, bool)> {
+fn salvage<A: Worker>(worker: &A, before: &[Root<A::Move>], found: &[Root<A::Move>]) -> Option<(Root<A::Move>, bool)> {
     let best = *found.first()?;
-    let hopeful = before[found.len()..].iter().find(|root| !analyst.is_lost(root.value));
+    let hopeful = before[found.len()..].iter().find(|root| !worker.is_lost(root.value));
     match hopeful {
-        Some(&hopeful) if analyst.is_lost(best.value) => Some((hopeful, false)),
+        Some(&hopeful) if worker.is_lost(best.value) => Some((hopeful, false)),
         _ => (best.mv != before[0].mv).then_some((best, true)),
     }
 }
 
-fn report<A: Analyst>(analyst: &A, meter: &mut Meter, lines: &[Root<A::Move>], depth: u32, whole_depth: bool) {
-    if !meter.is_heard() {
+fn report<A: Worker>(worker: &A, counter: &mut NodeCounter, lines: &[Root<A::Move>], depth: u32, whole_depth: bool) {
+    if !counter.is_heard() {
         return;
     }
     for (index, &root) in lines.iter().enumerate() {
-        let mut verdict = analyst.verdict(root, depth);
-        verdict.proven &= whole_depth;
-        let progress = meter.progress();
-        meter.report(Report::Line(Line { depth, rank: index + 1, verdict, progress }));
+        let mut evaluation = worker.evaluation(root, depth);
+        evaluation.proven &= whole_depth;
+        let progress = counter.progress();
+        counter.report(Report::Line(Line { depth, rank: index + 1, evaluation, progress }));
     }
 }

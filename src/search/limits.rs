@@ -24,7 +24,7 @@ struct Clock {
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Allowance {
+pub(super) struct TimeBudget {
     /// What the move should take on average, if saving time is of any use.
     pub target: Option<Duration>,
     pub most: Option<Duration>,
@@ -64,10 +64,10 @@ impl Limits {
     }
 
     /// `overhead` is what each move loses on its way to the host.
-    pub(super) fn allowance(&self, expected_moves: u32, overhead: Duration) -> Allowance {
+    pub(super) fn budget(&self, expected_moves: u32, overhead: Duration) -> TimeBudget {
         let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
         let Some(Clock { left, increment, moves_to_go }) = self.clock else {
-            return Allowance { target: None, most: fixed };
+            return TimeBudget { target: None, most: fixed };
         };
         let moves = moves_to_go.unwrap_or(u32::MAX).min(expected_moves).max(1);
         // Twice the overhead stays on the clock, and what the increment does not make up for in later moves.
@@ -75,7 +75,7 @@ impl Limits {
         let usable = left.saturating_sub(kept);
         let target = usable / (moves + 1) + increment * 3 / 4;
         let most = (target * 3).min(usable / 2);
-        Allowance { target: Some(target.min(most)), most: Some(fixed.map_or(most, |fixed| fixed.min(most))) }
+        TimeBudget { target: Some(target.min(most)), most: Some(fixed.map_or(most, |fixed| fixed.min(most))) }
     }
 }
 
@@ -89,7 +89,7 @@ mod tests {
         for (base, increment) in [(1000, 10), (200, 2), (100, 1000), (60_000, 0)] {
             let mut left = ms(base);
             for _ in 0..100 {
-                let most = Limits::new().clock(left, ms(increment), None).allowance(25, ms(10)).most.unwrap();
+                let most = Limits::new().clock(left, ms(increment), None).budget(25, ms(10)).most.unwrap();
                 left = left.checked_sub(most + ms(1)).expect("the flag fell") + ms(increment);
             }
         }

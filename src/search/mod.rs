@@ -15,6 +15,7 @@
 mod control;
 mod deepen;
 mod limits;
+pub(crate) mod memory;
 mod report;
 mod searcher;
 mod transpositions;

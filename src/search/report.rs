@@ -48,14 +48,14 @@ pub enum Score {
 
 /// What one game's searcher makes of a move.
 #[derive(Clone, Debug)]
-pub(super) struct Verdict {
+pub(super) struct Evaluation {
     pub score: Score,
     pub wdl: [u16; 3],
     pub proven: bool,
     pub moves: Vec<String>,
 }
 
-impl Verdict {
+impl Evaluation {
     /// A win in `plies`, or a loss if that is negative.
     pub(super) fn forced(plies: i32, proven: bool, moves: Vec<String>) -> Self {
         let wdl = if plies > 0 { [1000, 0, 0] } else { [0, 0, 1000] };
@@ -78,7 +78,7 @@ impl Verdict {
 pub struct Line {
     pub(super) depth: u32,
     pub(super) rank: usize,
-    pub(super) verdict: Verdict,
+    pub(super) evaluation: Evaluation,
     pub(super) progress: Progress,
 }
 
@@ -95,22 +95,22 @@ impl Line {
 
     /// The value for the side to move.
     pub fn score(&self) -> Score {
-        self.verdict.score
+        self.evaluation.score
     }
 
     /// The chances to win, draw and lose, in thousandths.
     pub fn wdl(&self) -> [u16; 3] {
-        self.verdict.wdl
+        self.evaluation.wdl
     }
 
     /// Whether the value is exact.
     pub fn is_proven(&self) -> bool {
-        self.verdict.proven
+        self.evaluation.proven
     }
 
     /// The move and what follows, as words of a move list.
     pub fn moves(&self) -> &[String] {
-        &self.verdict.moves
+        &self.evaluation.moves
     }
 
     /// The work done when it was found.

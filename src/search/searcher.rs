@@ -9,8 +9,8 @@ use super::control::Control;
 use super::deepen::Task;
 use super::transpositions::Transpositions;
 use super::{Limits, Report, trek, two};
+use crate::game::random::Random;
 use crate::game::{Game, Move, Play};
-use crate::random::Random;
 use crate::solve::Tables;
 
 pub(crate) const FULL_SKILL: u8 = 20;
@@ -120,11 +120,11 @@ impl Searcher {
             Play::Two(record) => two::expected_moves(record),
             Play::Trek(record) => trek::expected_moves(record.position()),
         };
-        let allowance = limits.allowance(expected_moves, self.overhead);
-        log::debug!("searching {} with {allowance:?}", game.fen());
+        let budget = limits.budget(expected_moves, self.overhead);
+        log::debug!("searching {} with {budget:?}", game.fen());
         self.transpositions.begin_search();
         let task = Task {
-            control: &Control::new(stop, start, allowance, limits.nodes),
+            control: &Control::new(stop, start, budget, limits.nodes),
             transpositions: &self.transpositions,
             exact_lines: self.lines,
             shown_lines: self.lines,

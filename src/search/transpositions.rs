@@ -8,7 +8,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::memory;
+use crate::search::memory;
 
 const WORDS_A_BUCKET: usize = 8;
 const WORDS_A_BLOCK: usize = 16 * WORDS_A_BUCKET;
@@ -180,7 +180,7 @@ impl Transpositions {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::mix;
+    use crate::game::random::mix;
 
     fn entry(number: u64) -> Entry {
         Entry { value: number as i32 - MAX_VALUE, mv: 0x3fff, depth: (number % 128) as u8, bound: Bound::Upper }

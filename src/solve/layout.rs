@@ -4,7 +4,7 @@
 //! symmetric forms. Within a column come all the mover's sets on the other squares, by size and then
 //! as numbers. Colours do not matter, and the reserves follow from the pieces.
 
-use crate::bits::ones;
+use crate::game::bits::ones;
 use crate::game::two::geometry::{self, Symmetry};
 use crate::game::two::{Position, Square, USUAL_PIECES};
 

@@ -1,17 +1,9 @@
 //! Tic Tac Two solved: the solver, and the table files that hold its results.
 
-#[cfg(feature = "tools")]
-mod draws;
 mod layout;
-#[cfg(feature = "tools")]
-mod plane;
 pub(crate) mod repetition;
 #[cfg(feature = "tools")]
-pub(crate) mod retrograde;
-#[cfg(feature = "tools")]
-mod solver;
-#[cfg(feature = "tools")]
-mod sweep;
+pub(crate) mod solver;
 pub(crate) mod table;
 mod tables;
 mod value;

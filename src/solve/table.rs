@@ -29,12 +29,12 @@ pub(crate) type Damage = String;
 
 /// What a table is of. Its text is in the header, and in every checksum.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Subject {
+pub(crate) struct TableId {
     pub rule_set: RuleSet,
     pub size: u8,
 }
 
-impl Subject {
+impl TableId {
     /// What a table with this position would be of, if there can be one.
     pub(crate) fn of(rule_set: RuleSet, position: &Position) -> Option<Self> {
         let owned = |side: usize| position.pieces()[side].count_ones() + u32::from(position.reserves()[side]);
@@ -140,17 +140,17 @@ fn length_of(file: &File) -> Result<usize, Damage> {
 }
 
 impl Table {
-    pub(crate) fn open(file: File, subject: Subject) -> Result<Self, Damage> {
-        let format = subject.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
+    pub(crate) fn open(file: File, id: TableId) -> Result<Self, Damage> {
+        let format = id.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
         // SAFETY: a block is copied out and checked before it is believed, and `solve` replaces a file without
         // touching the old one. Reading past the end of a file that has been cut would fault, so its length is watched.
         let map = unsafe { Mmap::map(&file) }.map_err(|error| format!("it cannot be mapped: {error}"))?;
-        let layout = Layout::new(subject.size);
+        let layout = Layout::new(id.size);
         let expected = BLOCK * (1 + layout.positions.div_ceil(PAYLOAD));
         if map.len() != expected {
             return Err(format!("it has {} bytes, and should have {expected}", map.len()));
         }
-        Ok(Self { map, file, layout, seal: subject.seal(format), format, look_ups: AtomicU32::new(0) })
+        Ok(Self { map, file, layout, seal: id.seal(format), format, look_ups: AtomicU32::new(0) })
     }
 
     pub(crate) fn knows_repetition(&self) -> bool {
@@ -168,7 +168,7 @@ impl Table {
         blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.seal.check(number, block))
     }
 
-    /// The position must be of the table's subject.
+    /// The position must be of the table's id.
     pub(crate) fn value(&self, position: &Position) -> Result<Value, Damage> {
         if let Some(winner) = position.line_outcome().map(Outcome::winner) {
             return Ok(

@@ -6,9 +6,9 @@ use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 
-use super::table::{Damage, Subject, Table};
+use super::table::{Damage, Table, TableId};
 use crate::game::Rules;
-use crate::text::excerpt;
+use crate::game::text::excerpt;
 
 /// Well under a millisecond's checking, from the page cache.
 const BLOCKS_AT_A_TIME: usize = 120;
@@ -18,11 +18,11 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("tictac"))
 }
 
-pub(crate) fn file_name(Subject { rule_set, size }: Subject) -> String {
+pub(crate) fn file_name(TableId { rule_set, size }: TableId) -> String {
     format!("{rule_set}-{size}x{size}.table")
 }
 
-fn solve_command(Subject { rule_set, size }: Subject) -> String {
+fn solve_command(TableId { rule_set, size }: TableId) -> String {
     format!("tictac solve --game {rule_set} --size {size}")
 }
 
@@ -36,7 +36,7 @@ fn end_of(path: &Path) -> String {
 
 /// A file as it was last seen.
 struct Known {
-    subject: Subject,
+    id: TableId,
     stamp: (u64, Option<SystemTime>),
     /// `None` once it has been found damaged.
     table: Option<Table>,
@@ -55,25 +55,25 @@ impl Tables {
         Self { folder, known: Vec::new() }
     }
 
-    /// Gives `consult` the table of this subject, if there is a sound one.
+    /// Gives `consult` the table of this id, if there is a sound one.
     ///
     /// Until the whole file has been checked, each call checks on while `has_time` holds. Damage is
     /// returned as a message, once; after that the file is passed over until it changes.
     pub(crate) fn consult<T>(
         &mut self,
-        subject: Subject,
+        id: TableId,
         has_time: impl Fn() -> bool,
         consult: impl FnOnce(&Table) -> Result<T, Damage>,
     ) -> Result<Option<T>, String> {
         let Some(folder) = &self.folder else { return Ok(None) };
-        let path = folder.join(file_name(subject));
+        let path = folder.join(file_name(id));
         let Ok(metadata) = fs::metadata(&path) else { return Ok(None) };
 
         let stamp = (metadata.len(), metadata.modified().ok());
-        let seen = self.known.iter().position(|known| known.subject == subject).map(|at| self.known.swap_remove(at));
+        let seen = self.known.iter().position(|known| known.id == id).map(|at| self.known.swap_remove(at));
         let seen = seen.filter(|known| known.stamp == stamp);
         let is_new = seen.is_none();
-        let mut known = seen.unwrap_or(Known { subject, stamp, table: None, checked_blocks: 0 });
+        let mut known = seen.unwrap_or(Known { id, stamp, table: None, checked_blocks: 0 });
         let attempt = || {
             if is_new {
                 let file = if metadata.is_file() {
@@ -81,13 +81,13 @@ impl Tables {
                 } else {
                     Err("it is not a file".into())
                 };
-                let table = known.table.insert(Table::open(file?, subject)?);
-                let bars_repetition = matches!(subject.rule_set.rules(), Rules::Two(rules) if rules.bars_repetition);
+                let table = known.table.insert(Table::open(file?, id)?);
+                let bars_repetition = matches!(id.rule_set.rules(), Rules::Two(rules) if rules.bars_repetition);
                 if bars_repetition && !table.knows_repetition() {
                     log::warn!(
                         "{} has only the values on the board; solving again would add the results by repetition: {}",
                         end_of(&path),
-                        solve_command(subject)
+                        solve_command(id)
                     );
                 }
             }
@@ -100,7 +100,7 @@ impl Tables {
         };
         let result = attempt().map_err(|damage: Damage| {
             known.table = None;
-            format!("{} is not used, as {damage}; make it again with: {}", end_of(&path), solve_command(subject))
+            format!("{} is not used, as {damage}; make it again with: {}", end_of(&path), solve_command(id))
         });
         self.known.push(known);
         result

@@ -1,7 +1,7 @@
 //! Terrains, the bag, and dealing from a seed.
 
 use super::TILES;
-use crate::random;
+use crate::game::random;
 
 /// What a tile shows. It parses from and displays as its letter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

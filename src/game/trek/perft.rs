@@ -1,7 +1,7 @@
 //! Counts the legal move sequences of Trek.
 
 use super::Position;
-use crate::cpu::accelerated;
+use crate::game::cpu::accelerated;
 
 /// Counts from before a draw: it branches on each terrain that is not all on the table.
 pub(crate) fn perft(position: &Position, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {

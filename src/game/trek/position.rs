@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::table::{FIRE, Table, mark_of};
 use super::{Bag, Ending, FIRES, Rules, Square, TILES, Terrain, Tile};
-use crate::bits::ones;
+use crate::game::bits::ones;
 use crate::game::{FenError, IllegalMove, Outcome, Reason, Side};
 
 /// A move of Trek. It parses from and displays as `0,1`, or `0,1:2,-1` if it moves a fire.

@@ -1,7 +1,7 @@
 //! Squares and sets of them. A set is a `u64` with eight bits a rank, whatever the board's size.
 
 use super::GridStep;
-use crate::bits::ones;
+use crate::game::bits::ones;
 
 /// A square of the board. `a1` is at the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

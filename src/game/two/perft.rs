@@ -1,7 +1,7 @@
 //! Counts the legal move sequences of Tic Tac Two.
 
 use super::{Position, REPEATS_ALLOWED, Record};
-use crate::cpu::accelerated;
+use crate::game::cpu::accelerated;
 
 pub(crate) fn perft(record: &mut Record, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
     if u32::from(depth) > record.plies_left() {

@@ -5,9 +5,9 @@ use super::judge::Candidate;
 use super::last_tiles::{gain, mover_wins};
 use super::network::CERTAIN;
 use super::tree::{Kind, Tree, code, promote};
-use crate::cpu::accelerated;
+use crate::game::cpu::accelerated;
 use crate::game::trek::{Bag, Terrain};
-use crate::search::control::{Meter, Stopped};
+use crate::search::control::{NodeCounter, Stopped};
 use crate::search::transpositions::{Bound, Entry, MAX_VALUE};
 
 /// With fewer tiles left than this, asking the network to order the moves costs more than it saves.
@@ -32,7 +32,7 @@ impl Tree<'_> {
     /// The exact chance of the side about to draw at `ply`, or a bound on it outside the window.
     pub(super) fn exact_chance(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         ply: usize,
         (alpha, beta): (i32, i32),
     ) -> Result<i32, Stopped> {
@@ -40,13 +40,13 @@ impl Tree<'_> {
         let (all_wide, certain) = (i128::from(all), i128::from(CERTAIN));
         // The fewest wins that count as at least this chance.
         let wins_for = |chance: i32| (i128::from(chance) * all_wide + certain - 1).div_euclid(certain) as i64;
-        let wins = self.wins_before_draw(meter, ply, all, (wins_for(alpha + 1) - 1, wins_for(beta)))?;
+        let wins = self.wins_before_draw(counter, ply, all, (wins_for(alpha + 1) - 1, wins_for(beta)))?;
         Ok((i128::from(wins) * certain / all_wide) as i32)
     }
 
     fn wins_before_draw(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         ply: usize,
         all: i64,
         (alpha, beta): (i64, i64),
@@ -63,7 +63,7 @@ impl Tree<'_> {
             for &terrain in &draws {
                 let (share, missing) = (share(terrain), beta - least.iter().sum::<i64>());
                 least[terrain.index()] =
-                    self.wins_with_tile(meter, ply, terrain, share, (0, missing.min(share)), true)?;
+                    self.wins_with_tile(counter, ply, terrain, share, (0, missing.min(share)), true)?;
                 if least[terrain.index()] >= missing {
                     return Ok(least.iter().sum());
                 }
@@ -81,7 +81,7 @@ impl Tree<'_> {
             let (low, high) = (alpha - wins - untried, beta - wins - untried_least);
             let window = (low.max(known), high.min(share));
             let value =
-                if known == share { known } else { self.wins_with_tile(meter, ply, terrain, share, window, false)? };
+                if known == share { known } else { self.wins_with_tile(counter, ply, terrain, share, window, false)? };
             wins += value;
             if value <= low {
                 return Ok(wins + untried);
@@ -93,14 +93,14 @@ impl Tree<'_> {
     /// With `probing`, only the first move is tried, and the result is a lower bound.
     fn wins_with_tile(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         ply: usize,
         terrain: Terrain,
         all: i64,
         (alpha, beta): (i64, i64),
         probing: bool,
     ) -> Result<i64, Stopped> {
-        meter.count_node()?;
+        counter.count_node()?;
         let node = &self.nodes[ply];
         let left = node.position.tiles_left();
         if left == 2
@@ -125,7 +125,7 @@ impl Tree<'_> {
         let mut best = (-1, candidates[0]);
         for &candidate in &candidates {
             self.descend(ply, terrain, candidate);
-            let wins = all - self.wins_before_draw(meter, ply + 1, all, (all - beta, all - alpha.max(best.0)))?;
+            let wins = all - self.wins_before_draw(counter, ply + 1, all, (all - beta, all - alpha.max(best.0)))?;
             if wins > best.0 {
                 best = (wins, candidate);
                 if wins >= beta || probing {

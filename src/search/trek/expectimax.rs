@@ -4,7 +4,7 @@ use super::judge::Candidate;
 use super::network::CERTAIN;
 use super::tree::{Kind, Tree, code, promote};
 use crate::game::trek::Terrain;
-use crate::search::control::{Meter, Stopped};
+use crate::search::control::{NodeCounter, Stopped};
 use crate::search::transpositions::{Bound, Entry};
 
 /// A move that looks this much worse than the best, in logits, is first searched one ply less deep.
@@ -15,7 +15,7 @@ impl Tree<'_> {
     /// The value of a move at `ply` for its maker, looking `depth` plies beyond it.
     pub(super) fn move_value(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         ply: usize,
         terrain: Terrain,
         candidate: Candidate,
@@ -28,9 +28,9 @@ impl Tree<'_> {
         self.descend(ply, terrain, candidate);
         let window = (CERTAIN - beta, CERTAIN - alpha);
         let reply = if depth as usize >= self.nodes[ply + 1].position.tiles_left() {
-            self.exact_chance(meter, ply + 1, window)?
+            self.exact_chance(counter, ply + 1, window)?
         } else {
-            self.before_draw(meter, ply + 1, depth, window)?
+            self.before_draw(counter, ply + 1, depth, window)?
         };
         Ok(CERTAIN - reply)
     }
@@ -40,7 +40,7 @@ impl Tree<'_> {
     #[allow(clippy::too_many_arguments)]
     fn doubtful_move_value(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         ply: usize,
         terrain: Terrain,
         candidate: Candidate,
@@ -50,17 +50,17 @@ impl Tree<'_> {
     ) -> Result<i32, Stopped> {
         let reduced = depth.saturating_sub((gap / LOGITS_A_PLY) as u32);
         if reduced < depth {
-            let value = self.move_value(meter, ply, terrain, candidate, reduced, (alpha, alpha + 1))?;
+            let value = self.move_value(counter, ply, terrain, candidate, reduced, (alpha, alpha + 1))?;
             if value <= alpha {
                 return Ok(value);
             }
         }
-        self.move_value(meter, ply, terrain, candidate, depth, (alpha, beta))
+        self.move_value(counter, ply, terrain, candidate, depth, (alpha, beta))
     }
 
     fn before_draw(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         ply: usize,
         depth: u32,
         (alpha, beta): (i32, i32),
@@ -74,7 +74,7 @@ impl Tree<'_> {
             // Outside this window the average is settled, even if the untried draws all win or all lose.
             let low = (alpha * tiles - sum - untried * CERTAIN).div_euclid(count);
             let high = (beta * tiles - sum + count - 1).div_euclid(count);
-            let value = self.with_tile(meter, ply, terrain, depth, (low.max(-1), high.min(CERTAIN + 1)))?;
+            let value = self.with_tile(counter, ply, terrain, depth, (low.max(-1), high.min(CERTAIN + 1)))?;
             sum += value * count;
             if value <= low {
                 return Ok((sum + untried * CERTAIN) / tiles);
@@ -87,7 +87,7 @@ impl Tree<'_> {
 
     fn with_tile(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         ply: usize,
         terrain: Terrain,
         depth: u32,
@@ -98,24 +98,25 @@ impl Tree<'_> {
         if let Some(entry) =
             entry.filter(|entry| u32::from(entry.depth) >= depth && entry.bound.settles(entry.value, alpha, beta))
         {
-            meter.count_node()?;
+            counter.count_node()?;
             return Ok(entry.value);
         }
         let mut candidates = std::mem::take(&mut self.lists[ply]);
         self.judge.rank(&self.nodes[ply], terrain, &mut candidates);
-        candidates.iter().try_for_each(|_| meter.count_node())?;
+        candidates.iter().try_for_each(|_| counter.count_node())?;
         let best_look = candidates[0].logit;
         if depth > 1 {
             promote(&mut candidates, entry.map(|entry| entry.mv));
         }
 
-        let mut best = (self.move_value(meter, ply, terrain, candidates[0], depth - 1, (alpha, beta))?, candidates[0]);
+        let mut best =
+            (self.move_value(counter, ply, terrain, candidates[0], depth - 1, (alpha, beta))?, candidates[0]);
         for &candidate in &candidates[1..] {
             if best.0 >= beta || depth == 1 {
                 break;
             }
             let (window, gap) = ((alpha.max(best.0), beta), best_look - candidate.logit);
-            let value = self.doubtful_move_value(meter, ply, terrain, candidate, depth - 1, window, gap)?;
+            let value = self.doubtful_move_value(counter, ply, terrain, candidate, depth - 1, window, gap)?;
             if value > best.0 {
                 best = (value, candidate);
             }

@@ -5,8 +5,8 @@
 use arrayvec::ArrayVec;
 
 use super::node::{Node, Sight};
-use crate::bits::ones;
 use crate::game::Side;
+use crate::game::bits::ones;
 use crate::game::trek::{Position, Terrain};
 
 // Where each family's rows begin. The factors are those of the features' formulas below.

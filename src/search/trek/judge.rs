@@ -3,7 +3,7 @@
 use super::features::Features;
 use super::network::{CERTAIN, MAX_LOGIT, Network, chance_of};
 use super::node::Node;
-use crate::cpu::accelerated;
+use crate::game::cpu::accelerated;
 use crate::game::trek::{Move, Terrain};
 
 /// A move and how it looks before any search.
@@ -75,8 +75,8 @@ impl<'a> Judge<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::random::Random;
     use crate::game::{Game, RuleSet, Setup};
-    use crate::random::Random;
 
     #[test]
     fn vector_and_portable_code_give_the_same_numbers() {

@@ -4,8 +4,8 @@
 use arrayvec::ArrayVec;
 
 use super::node::{Node, Sight};
-use crate::bits::ones;
 use crate::game::Side;
+use crate::game::bits::ones;
 use crate::game::trek::table::EDGES;
 use crate::game::trek::{Ending, FIRES, Position, Square, Terrain};
 

@@ -1,6 +1,5 @@
 //! Trek's searcher: expectimax over a learned evaluation, and an exact solver for the endgame.
 
-mod analyst;
 mod endgame;
 mod expectimax;
 pub(crate) mod features;
@@ -9,15 +8,16 @@ mod last_tiles;
 pub(crate) mod network;
 pub(crate) mod node;
 mod tree;
+mod worker;
 
-use self::analyst::TrekAnalyst;
 use self::judge::Judge;
 use self::network::{Network, logit_of};
 use self::node::Node;
+use self::worker::TrekWorker;
 use super::deepen::{self, Task};
 use super::{FULL_SKILL, Report};
+use crate::game::random::Random;
 use crate::game::trek::{Move, Position};
-use crate::random::Random;
 
 /// The last few moves are solved in no time, so the clock is shared among the others.
 pub(super) fn expected_moves(position: &Position) -> u32 {
@@ -63,8 +63,8 @@ pub(super) fn search(
     if let Some((depth, _)) = handicap {
         (task.most_depth, task.exact_lines) = (task.most_depth.min(depth), usize::MAX);
     }
-    let analyst = |thread| TrekAnalyst::new(&task, network, &root, hand, thread);
-    let ranked = deepen::search(&task, &candidates, analyst, listener);
+    let worker = |thread| TrekWorker::new(&task, network, &root, hand, thread);
+    let ranked = deepen::search(&task, &candidates, worker, listener);
     let chosen = match handicap {
         None => ranked.first(),
         Some((_, blur)) => {

@@ -33,9 +33,9 @@ impl Network {
             }};
         }
         match rules.ending {
-            Ending::AllFires => embedded!("../../../weights/trek.bin"),
-            Ending::FirstToSix => embedded!("../../../weights/trek-race.bin"),
-            Ending::LastTile => embedded!("../../../weights/trek-boxed.bin"),
+            Ending::AllFires => embedded!("weights/trek.bin"),
+            Ending::FirstToSix => embedded!("weights/trek-race.bin"),
+            Ending::LastTile => embedded!("weights/trek-boxed.bin"),
         }
     }
 

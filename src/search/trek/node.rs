@@ -1,10 +1,10 @@
 //! A position together with what the search keeps up to date about it.
 
-use crate::bits::ones;
 use crate::game::Side;
+use crate::game::bits::ones;
+use crate::game::random::mix;
 use crate::game::trek::table::{Cell, FIRE, Mark, STEPS, mark_of};
 use crate::game::trek::{Position, Square, Terrain};
-use crate::random::mix;
 
 /// What is seen from an empty square, two steps along each of its four lines: a count in each nibble.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

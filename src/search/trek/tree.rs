@@ -5,9 +5,9 @@ use arrayvec::ArrayVec;
 use super::judge::{Candidate, Judge};
 use super::network::Network;
 use super::node::Node;
-use crate::cpu::accelerated;
+use crate::game::cpu::accelerated;
+use crate::game::random::mix;
 use crate::game::trek::{Bag, Move, TILES, Terrain};
-use crate::random::mix;
 use crate::search::transpositions::Transpositions;
 
 pub(super) struct Tree<'a> {

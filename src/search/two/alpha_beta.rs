@@ -7,9 +7,9 @@
 use super::evaluation::evaluate;
 use super::keys::{Keys, code, stored_move, turned};
 use super::ordering::Ordering;
-use crate::cpu::accelerated;
+use crate::game::cpu::accelerated;
 use crate::game::two::{Move, Position};
-use crate::search::control::{Meter, Stopped};
+use crate::search::control::{NodeCounter, Stopped};
 use crate::search::transpositions::{Bound, Entry, Transpositions};
 use crate::solve::Value;
 use crate::solve::repetition::{self, Barrable, History};
@@ -87,19 +87,19 @@ impl<'a> AlphaBeta<'a> {
     #[inline(always)]
     pub(super) fn value(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         position: &Position,
         ply: usize,
         depth: i32,
         window: (i32, i32),
     ) -> Result<i32, Stopped> {
-        meter.count_node()?;
+        counter.count_node()?;
         let threatened = position.is_under_threat();
         if depth <= 0 && !threatened {
             return Ok(self.quiet_value(position, ply));
         }
         let depth = if threatened && ply < self.extends_until { depth } else { depth - 1 };
-        self.branch(meter, position, ply, depth, window, threatened)
+        self.branch(counter, position, ply, depth, window, threatened)
     }
 
     #[inline(always)]
@@ -117,7 +117,7 @@ impl<'a> AlphaBeta<'a> {
     #[inline(never)]
     fn branch(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         position: &Position,
         ply: usize,
         depth: i32,
@@ -130,7 +130,7 @@ impl<'a> AlphaBeta<'a> {
                 if depth < 0 {
                     Ok(self.survival(position, ply))
                 } else {
-                    self.best_value(meter, position, ply, depth, window, threatened)
+                    self.best_value(counter, position, ply, depth, window, threatened)
                 }
             },
         )
@@ -149,7 +149,7 @@ impl<'a> AlphaBeta<'a> {
     #[inline(always)]
     fn best_value(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         position: &Position,
         ply: usize,
         depth: i32,
@@ -176,9 +176,9 @@ impl<'a> AlphaBeta<'a> {
         let mut frame = Frame { ply, depth, alpha, beta, best: worst, best_move: None, searched: 0, survives: false };
         let remembered = entry.and_then(|entry| stored_move(position, entry.mv, symmetry));
         let barrable = if threatened { Barrable::NONE } else { self.history.barrable(position) };
-        self.try_firm_moves(meter, position, &mut frame, remembered, barrable)?;
+        self.try_firm_moves(counter, position, &mut frame, remembered, barrable)?;
         if frame.best < frame.beta && !threatened {
-            self.try_barrable_moves(meter, position, &mut frame, barrable)?;
+            self.try_barrable_moves(counter, position, &mut frame, barrable)?;
         }
 
         let Frame { best, best_move, .. } = frame;
@@ -197,7 +197,7 @@ impl<'a> AlphaBeta<'a> {
     #[inline(always)]
     fn try_firm_moves(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         position: &Position,
         frame: &mut Frame,
         remembered: Option<Move>,
@@ -211,7 +211,7 @@ impl<'a> AlphaBeta<'a> {
                 && !barrable.contains(mv)
                 && let Some(next) = frame.survivor(position, mv)
             {
-                self.try_move(meter, frame, mv, &next)?;
+                self.try_move(counter, frame, mv, &next)?;
             }
             if frame.best >= frame.beta {
                 return Ok(());
@@ -242,7 +242,7 @@ impl<'a> AlphaBeta<'a> {
             }
             let mv = list[at].1;
             if !early.contains(&Some(mv)) {
-                self.try_move(meter, frame, mv, &position.after(mv))?;
+                self.try_move(counter, frame, mv, &position.after(mv))?;
                 if frame.best >= frame.beta {
                     list[..at].iter().for_each(|&(_, tried)| self.ordering.penalise(ply, tried, frame.depth + 1));
                 }
@@ -255,7 +255,7 @@ impl<'a> AlphaBeta<'a> {
     #[inline(always)]
     fn try_barrable_moves(
         &mut self,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         position: &Position,
         frame: &mut Frame,
         barrable: Barrable,
@@ -271,7 +271,7 @@ impl<'a> AlphaBeta<'a> {
         let goes_on = |mv| sudden_value(&position.after(mv), 0).is_none();
         for &(_, mv) in list.iter().filter(|&&(_, mv)| is_excused && goes_on(mv)) {
             let window = (HIDDEN_WIN - 1, HIDDEN_WIN);
-            if self.value(meter, &position.after(mv), frame.ply + 1, frame.depth, window)? >= HIDDEN_WIN {
+            if self.value(counter, &position.after(mv), frame.ply + 1, frame.depth, window)? >= HIDDEN_WIN {
                 ceiling = -HIDDEN_WIN;
                 break;
             }
@@ -283,7 +283,7 @@ impl<'a> AlphaBeta<'a> {
                 && let Some(next) = frame.survivor(position, mv)
             {
                 let value = match alpha < beta {
-                    true => -self.value(meter, &next, frame.ply + 1, frame.depth, (-beta, -alpha))?,
+                    true => -self.value(counter, &next, frame.ply + 1, frame.depth, (-beta, -alpha))?,
                     false => ceiling,
                 };
                 frame.offer(mv, value.min(ceiling));
@@ -294,12 +294,18 @@ impl<'a> AlphaBeta<'a> {
     }
 
     #[inline(always)]
-    fn try_move(&mut self, meter: &mut Meter, frame: &mut Frame, mv: Move, next: &Position) -> Result<(), Stopped> {
+    fn try_move(
+        &mut self,
+        counter: &mut NodeCounter,
+        frame: &mut Frame,
+        mv: Move,
+        next: &Position,
+    ) -> Result<(), Stopped> {
         let (alpha, beta) = (frame.alpha.max(frame.best), frame.beta);
         let mut ceiling = if frame.searched == 0 || frame.depth == 0 { beta } else { alpha + 1 };
         frame.searched += 1;
         loop {
-            let value = -self.value(meter, next, frame.ply + 1, frame.depth, (-ceiling, -alpha))?;
+            let value = -self.value(counter, next, frame.ply + 1, frame.depth, (-ceiling, -alpha))?;
             if ceiling == beta || value <= alpha || value >= beta {
                 frame.offer(mv, value);
                 return Ok(());

@@ -1,29 +1,29 @@
 //! Tic Tac Two's searcher: a solved table if there is one, or else alpha-beta.
 
 mod alpha_beta;
-mod analyst;
 mod evaluation;
 mod keys;
 mod ordering;
 mod perfect;
 mod revision;
+mod worker;
 
-use self::analyst::TwoAnalyst;
+use self::worker::TwoWorker;
 use super::deepen::{self, Task};
 use super::{FULL_SKILL, Report};
 use crate::game::RuleSet;
+use crate::game::random::Random;
 use crate::game::two::{Move, Record};
-use crate::random::Random;
 use crate::solve::Tables;
 use crate::solve::repetition::History;
-use crate::solve::table::Subject;
+use crate::solve::table::TableId;
 
 pub(super) fn expected_moves(record: &Record) -> u32 {
     record.plies_left().div_ceil(2).min(25)
 }
 
 /// How many plies a weakened search sees on this move. Between whole plies, luck decides.
-fn sight(skill: u8, random: &mut Random) -> u32 {
+fn horizon(skill: u8, random: &mut Random) -> u32 {
     ((100 + 40 * usize::from(skill - 1) + random.below(100)) / 100) as u32
 }
 
@@ -35,9 +35,9 @@ pub(super) fn choose(
     moves: Vec<Move>,
     listener: &mut dyn FnMut(Report),
 ) -> Move {
-    if let Some(subject) = Subject::of(rule_set, record.position()).filter(|_| task.skill == FULL_SKILL) {
+    if let Some(id) = TableId::of(rule_set, record.position()).filter(|_| task.skill == FULL_SKILL) {
         let play = |table: &_| perfect::play(&task, table, record, &moves, listener);
-        match tables.consult(subject, || task.control.has_time_to_spare(), play) {
+        match tables.consult(id, || task.control.has_time_to_spare(), play) {
             Ok(Some(mv)) => return mv,
             Ok(None) => {}
             Err(message) => listener(Report::BadTable(message)),
@@ -48,12 +48,12 @@ pub(super) fn choose(
 
 fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut dyn FnMut(Report)) -> Move {
     let mut random = Random::new(task.luck);
-    let sight = (task.skill < FULL_SKILL).then(|| sight(task.skill, &mut random));
-    if let Some(sight) = sight {
+    let horizon = (task.skill < FULL_SKILL).then(|| horizon(task.skill, &mut random));
+    if let Some(horizon) = horizon {
         // All that it cannot see looks even, so the first move that does not lose is a random one.
         moves.sort_by_cached_key(|_| random.word());
-        task.most_depth = task.most_depth.min(sight - 1);
+        task.most_depth = task.most_depth.min(horizon - 1);
     }
     let history = History::of(record);
-    deepen::search(&task, &moves, |thread| TwoAnalyst::new(&task, record, &history, sight, thread), listener)[0].mv
+    deepen::search(&task, &moves, |thread| TwoWorker::new(&task, record, &history, horizon, thread), listener)[0].mv
 }

@@ -15,7 +15,7 @@ pub(super) struct Ordering {
 impl Ordering {
     /// Each `thread` but the first begins with its own prejudices, so that threads search apart.
     pub(super) fn new(plies: usize, thread: usize) -> Self {
-        let prejudice = |code: usize| [(crate::random::mix((code * thread) as u64) >> 56) as i16; 2];
+        let prejudice = |code: usize| [(crate::game::random::mix((code * thread) as u64) >> 56) as i16; 2];
         Self { killers: vec![[None; 2]; plies], history: (0..CODES).map(prejudice).collect() }
     }
 

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::revision::Revision;
 use crate::game::two::{Move, Position, Record};
-use crate::search::control::Meter;
+use crate::search::control::NodeCounter;
 use crate::search::deepen::Task;
-use crate::search::report::{Line, Report, Verdict};
+use crate::search::report::{Evaluation, Line, Report};
 use crate::solve::Value;
 use crate::solve::repetition::History;
 use crate::solve::table::{Damage, Table};
@@ -14,7 +14,7 @@ use crate::solve::table::{Damage, Table};
 /// The score of a result by repetition that there was no time to check against the game's history.
 const UNCONFIRMED_CENTIPAWNS: i32 = 400;
 
-struct Oracle<'a> {
+struct TablePlayer<'a> {
     table: &'a Table,
     record: &'a Record,
     task: &'a Task<'a>,
@@ -28,21 +28,21 @@ pub(super) fn play(
     moves: &[Move],
     listener: &mut dyn FnMut(Report),
 ) -> Result<Move, Damage> {
-    let oracle = Oracle { table, record, task };
-    let (values, is_sure) = oracle.values(moves)?;
-    let ranked = oracle.rank(values)?;
-    let verdicts = ranked.iter().take(task.shown_lines).map(|&(mv, value)| oracle.verdict(mv, value, is_sure));
-    let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
-    let mut meter = Meter::main(task.control, listener);
-    moves.iter().for_each(|_| meter.count_node().unwrap_or_default());
-    for (index, verdict) in verdicts.into_iter().enumerate() {
-        let (depth, progress) = (verdict.moves.len() as u32, meter.progress());
-        meter.report(Report::Line(Line { depth, rank: index + 1, verdict, progress }));
+    let player = TablePlayer { table, record, task };
+    let (values, is_sure) = player.values(moves)?;
+    let ranked = player.rank(values)?;
+    let evaluations = ranked.iter().take(task.shown_lines).map(|&(mv, value)| player.evaluation(mv, value, is_sure));
+    let evaluations = evaluations.collect::<Result<Vec<_>, _>>()?;
+    let mut counter = NodeCounter::main(task.control, listener);
+    moves.iter().for_each(|_| counter.count_node().unwrap_or_default());
+    for (index, evaluation) in evaluations.into_iter().enumerate() {
+        let (depth, progress) = (evaluation.moves.len() as u32, counter.progress());
+        counter.report(Report::Line(Line { depth, rank: index + 1, evaluation, progress }));
     }
     Ok(ranked[0].0)
 }
 
-impl Oracle<'_> {
+impl TablePlayer<'_> {
     fn stored(&self, position: &Position, mv: Move) -> Result<Value, Damage> {
         self.table.value(&position.after(mv)).map(Value::backed_up)
     }
@@ -96,11 +96,11 @@ impl Oracle<'_> {
         moves.into_iter().map(|mv| Ok(usize::from(self.stored(position, mv)? < Value::Draw))).sum()
     }
 
-    fn verdict(&self, mv: Move, value: Value, is_sure: bool) -> Result<Verdict, Damage> {
+    fn evaluation(&self, mv: Move, value: Value, is_sure: bool) -> Result<Evaluation, Damage> {
         let alone = vec![mv.to_string()];
         let by_repetition = |plies: i32| match is_sure {
-            true => Verdict::by_repetition(plies, true, alone.clone()),
-            false => Verdict::estimate(plies.signum() * UNCONFIRMED_CENTIPAWNS, alone.clone()),
+            true => Evaluation::by_repetition(plies, true, alone.clone()),
+            false => Evaluation::estimate(plies.signum() * UNCONFIRMED_CENTIPAWNS, alone.clone()),
         };
         // A result on the board is reported as such, whatever the history.
         let plies = match (self.stored(self.record.position(), mv)?, value) {
@@ -108,13 +108,13 @@ impl Oracle<'_> {
             (Value::Loss(plies), _) => -i32::from(plies),
             (_, Value::RepetitionWin(plies)) => return Ok(by_repetition(plies.into())),
             (_, Value::RepetitionLoss(plies)) => return Ok(by_repetition(-i32::from(plies))),
-            _ => return Ok(Verdict { proven: true, ..Verdict::estimate(0, alone) }),
+            _ => return Ok(Evaluation { proven: true, ..Evaluation::estimate(0, alone) }),
         };
         let mut damage = None;
         let moves = self.record.line_from(mv, plies.unsigned_abs() as usize, |position| {
             let value = |&mv: &Move| self.stored(position, mv).map_err(|found| damage = Some(found)).ok();
             position.moves().into_iter().max_by_key(value)
         });
-        damage.map_or(Ok(Verdict::forced(plies, true, moves)), Err)
+        damage.map_or(Ok(Evaluation::forced(plies, true, moves)), Err)
     }
 }

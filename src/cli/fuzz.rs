@@ -1,0 +1,127 @@
+//! What the fuzz targets do with their bytes. The tests run the same on each input in `tests/data/fuzz`.
+
+use std::cell::RefCell;
+use std::fmt::Write;
+
+use crate::game::{Game, RuleSet, Setup};
+use crate::host::files::TextFile;
+use crate::host::script::syntax::Script;
+use crate::host::tournament::config::Request;
+use crate::host::tournament::settings::Settings;
+use crate::host::tournament::{journal, starts};
+use crate::protocol::lines::Lines;
+use crate::protocol::{Command, Reply};
+use crate::search::{Limits, Searcher};
+use crate::solve::table::{FORMAT, TableId};
+
+thread_local! {
+    static SEARCHER: RefCell<Searcher> = RefCell::default();
+}
+
+/// Each line, which must not depend on how the stream is cut.
+fn lines(bytes: &[u8]) -> Vec<String> {
+    let split = |piece: usize| {
+        let (mut lines, mut found) = (Lines::new(), Vec::new());
+        bytes.chunks(piece).chain([&[][..]]).for_each(|chunk| lines.feed(chunk, |line, _| found.push(line.to_owned())));
+        found
+    };
+    assert_eq!(split(3), split(1 << 16));
+    split(3)
+}
+
+fn setups() -> impl Iterator<Item = Setup> {
+    RuleSet::all().map(Setup::new)
+}
+
+/// A command prints as one that reads the same, and an error is one short line.
+pub fn commands(bytes: &[u8]) {
+    for line in lines(bytes) {
+        match line.parse::<Command>().map(|command| command.to_string()) {
+            Ok(printed) => assert_eq!(printed.parse::<Command>().map(|command| command.to_string()), Ok(printed)),
+            Err(error) => {
+                assert!(error.to_string().chars().count() < 300 && !error.to_string().contains(char::is_control))
+            }
+        }
+    }
+}
+
+/// Any line is some reply, and prints as one line.
+pub fn replies(bytes: &[u8]) {
+    for line in lines(bytes) {
+        assert!(!Reply::parse(&line).to_string().contains(['\n', '\r']));
+    }
+}
+
+/// A FEN that is accepted prints as one that reads the same, and its game can be described, played and searched.
+pub fn fens(bytes: &[u8]) {
+    for setup in setups() {
+        let Ok(game) = Game::from_fen(setup, &String::from_utf8_lossy(bytes)) else { continue };
+        assert_eq!(Game::from_fen(setup, &game.fen()).map(|again| again.to_string()), Ok(game.to_string()));
+        let moves = game.legal_moves();
+        assert_eq!(moves.is_empty(), game.outcome().is_some());
+        moves.iter().take(3).for_each(|&mv| assert_eq!(game.clone().play(mv), Ok(())));
+        assert!(crate::engine::describe(&game).contains(&game.fen()));
+        let search = |searcher: &mut Searcher| searcher.search(&game, &Limits::new().nodes(200), &false.into(), drop);
+        assert!(SEARCHER.with_borrow_mut(search).map_or(moves.is_empty(), |best| moves.contains(&best)));
+    }
+}
+
+/// A list is played whole or not at all.
+pub fn moves(bytes: &[u8]) {
+    for setup in setups() {
+        let mut game = Game::start(setup);
+        for list in String::from_utf8_lossy(bytes).split(';') {
+            let before = game.history();
+            assert!(game.play_all(list).is_ok() || game.history() == before);
+        }
+    }
+}
+
+/// A script is read or refused, and its file can be saved again as it was.
+pub fn scripts(bytes: &[u8]) {
+    if let Ok(file) = TextFile::decode(bytes) {
+        assert_eq!(file.encode(&file.text), bytes);
+        Script::parse(&file).ok();
+    }
+}
+
+/// A book's line gives a game that is not over, or is refused. So is a config.
+pub fn books(bytes: &[u8]) {
+    let Ok(file) = TextFile::decode(bytes) else { return };
+    for ((_, line), setup) in file.meaningful_lines().flat_map(|line| setups().map(move |setup| (line, setup))) {
+        assert!(starts::game_of(line, setup, line.len() % 2 == 0).ok().is_none_or(|game| game.outcome().is_none()));
+    }
+    Request::parse(&file.text).ok();
+}
+
+/// Stored games and settings are read or refused, and a game that is read can be walked through.
+pub fn journals(bytes: &[u8]) {
+    journal::read_from(bytes, "games.jsonl", |game| {
+        game.walk(|now, _| write!(String::new(), "{now} {}", game.remark(now.plies()))).map(drop)
+    })
+    .ok();
+    Settings::from_json(&String::from_utf8_lossy(bytes)).ok();
+}
+
+/// No header but the right one passes as the current format.
+pub fn table_headers(bytes: &[u8]) {
+    let (id, mut right) = (TableId { rule_set: RuleSet::default(), size: 4 }, Vec::new());
+    assert!(id.write(&[], &mut right).is_ok());
+    assert_eq!(id.check_header(bytes) == Ok(FORMAT), bytes.starts_with(&right));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    #[test]
+    fn every_kept_input_passes() {
+        macro_rules! run {
+            ($($target:ident)+) => {$(
+                let inputs = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/fuzz/", stringify!($target))).unwrap();
+                assert!(inputs.map(|input| super::$target(&fs::read(input.unwrap().path()).unwrap())).count() > 0);
+            )+};
+        }
+        run!(commands replies fens moves scripts books journals table_headers);
+    }
+}

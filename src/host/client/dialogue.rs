@@ -1,0 +1,122 @@
+//! The exchanges that every host has with an engine.
+
+use std::time::Duration;
+
+use super::{Deadline, Engine, Failure};
+use crate::game::text::{self, excerpt};
+use crate::protocol::{Command, Error, Info, Reply};
+
+/// More options than this are not remembered.
+const MOST_OPTIONS: usize = 1000;
+const LONGEST_DECLARATION: usize = 2000;
+const TIME_TO_QUIT: Duration = Duration::from_millis(500);
+
+/// What an engine says of itself in the handshake.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Identity {
+    pub name: Option<String>,
+    /// Each option's name, and what follows `type`.
+    options: Vec<(String, String)>,
+}
+
+impl Identity {
+    fn declaration(&self, name: &str) -> Option<&(String, String)> {
+        self.options.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn declares(&self, option: &str) -> bool {
+        self.declaration(option).is_some()
+    }
+
+    /// The values that a combo option lists, its default first.
+    pub(crate) fn choices(&self, option: &str) -> Option<Vec<&str>> {
+        let words: Vec<&str> = text::words(&self.declaration(option)?.1).collect();
+        let is = |word: &str, wanted| word.eq_ignore_ascii_case(wanted);
+        let values = words.windows(2).filter(|pair| is(pair[0], "default") || is(pair[0], "var")).map(|pair| pair[1]);
+        is(words.first()?, "combo").then(|| values.collect())
+    }
+
+    /// False only if the option lists its values, and this is not one of them.
+    pub(crate) fn accepts(&self, option: &str, value: &str) -> bool {
+        self.choices(option).is_none_or(|choices| choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)))
+    }
+
+    /// The command that sets an option, in the engine's own spelling of its name and choices.
+    pub(crate) fn set_option(&self, option: &str, value: &str) -> Command {
+        let name = self.declaration(option).map_or(option, |(declared, _)| declared);
+        let choice = self.choices(option).into_iter().flatten().find(|choice| choice.eq_ignore_ascii_case(value));
+        Command::SetOption(name.into(), choice.unwrap_or(value).into())
+    }
+}
+
+/// What came before a `readyok`.
+#[derive(Default)]
+pub(crate) struct Backlog {
+    pub error: Option<Error>,
+    pub response: Option<String>,
+    pub best_moves: usize,
+}
+
+impl Engine {
+    pub(crate) fn reply(&mut self, deadline: Deadline) -> Result<Reply, Failure> {
+        self.receive(deadline).map(|line| Reply::parse(&line))
+    }
+
+    /// Sends `ugi`, and reads up to `ugiok`.
+    pub(crate) fn handshake(&mut self, deadline: Deadline) -> Result<Identity, Failure> {
+        self.send("ugi", deadline)?;
+        let mut identity = Identity::default();
+        loop {
+            match self.reply(deadline)? {
+                Reply::UgiOk => return Ok(identity),
+                Reply::Name(name) => identity.name = Some(excerpt(&name, 60)),
+                Reply::Option(name, kind) if identity.options.len() < MOST_OPTIONS => {
+                    identity.options.push((excerpt(&name, LONGEST_DECLARATION), excerpt(&kind, LONGEST_DECLARATION)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Sends some commands and then `isready`, and reads up to `readyok`.
+    pub(crate) fn synchronise(&mut self, commands: &[Command], deadline: Deadline) -> Result<Backlog, Failure> {
+        self.send(&text::join(commands.iter().chain([&Command::IsReady]), "\n"), deadline)?;
+        let mut backlog = Backlog::default();
+        loop {
+            match self.reply(deadline)? {
+                Reply::ReadyOk => return Ok(backlog),
+                Reply::Error(error) => backlog.error = backlog.error.or(Some(error)),
+                Reply::Response(response) => backlog.response = Some(response),
+                Reply::BestMove(_) => backlog.best_moves += 1,
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads up to a `bestmove`. With its move come the last depth and score of the best line.
+    pub(crate) fn best_move(&mut self, deadline: Deadline) -> Result<(String, Info), Failure> {
+        let mut last = Info::default();
+        loop {
+            match self.reply(deadline)? {
+                Reply::BestMove(mv) => return Ok((mv, last)),
+                Reply::Info(info) if info.multipv.is_none_or(|rank| rank == 1) => {
+                    (last.depth, last.score) = (info.depth.or(last.depth), info.score.or(last.score));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Asks engines to exit, and gives them a moment together before they are killed.
+    pub(crate) fn dismiss(engines: impl IntoIterator<Item = Engine>) {
+        let deadline = Deadline::after(TIME_TO_QUIT);
+        let mut engines: Vec<Engine> = engines.into_iter().collect();
+        for engine in &mut engines {
+            engine.send("quit", deadline).ok();
+            engine.close_input();
+        }
+        for mut engine in engines {
+            engine.exit_status(deadline).ok();
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! One running engine: lines in and out, each within a deadline.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+
+use super::group::Group;
+#[cfg(unix)]
+use super::polled_pipes::Pipes;
+#[cfg(not(unix))]
+use super::threaded_pipes::Pipes;
+use super::transcript::{Evidence, Transcript};
+use super::{Launch, Stream};
+use crate::host::interrupt;
+use crate::protocol::lines::Lines;
+
+/// How often a wait looks for Ctrl-C, and for an engine that died while a child holds its pipes.
+const GLANCE: Duration = Duration::from_millis(50);
+/// Past this much unread output, the engine is left to block.
+const MOST_UNREAD: usize = 16 << 20;
+/// What a line costs in memory, beyond its text.
+const LINE_OVERHEAD: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Deadline {
+    start: Instant,
+    allowed: Duration,
+}
+
+impl Deadline {
+    pub(crate) fn after(allowed: Duration) -> Self {
+        Self { start: Instant::now(), allowed }
+    }
+
+    pub(crate) fn elapsed(self) -> Duration {
+        self.start.elapsed()
+    }
+
+    fn left(self) -> Duration {
+        self.allowed.saturating_sub(self.elapsed())
+    }
+}
+
+/// Why an engine did not take or give a line. It displays as what the engine did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    Timeout(Duration),
+    /// It closed a pipe; with its status, if it also exited.
+    Gone(Option<ExitStatus>),
+    Interrupted,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Failure::Timeout(allowed) => write!(f, "timed out after {} s", allowed.as_millis() as f64 / 1000.0),
+            Failure::Gone(Some(status)) => match status.code() {
+                Some(code) => write!(f, "exited with status {code}"),
+                None => write!(f, "was killed by {status}"),
+            },
+            Failure::Gone(None) => f.write_str("closed its pipes"),
+            Failure::Interrupted => f.write_str("was interrupted"),
+        }
+    }
+}
+
+pub(crate) struct Engine {
+    group: Group,
+    pipes: Pipes,
+    lines: Lines,
+    unread: VecDeque<String>,
+    unread_bytes: usize,
+    output_ended: bool,
+    /// The deadline that has had its last look at the pipes, so that a flood cannot stretch it.
+    spent: Option<Deadline>,
+    transcript: Transcript,
+}
+
+impl Engine {
+    pub(crate) fn start(launch: &Launch) -> anyhow::Result<Self> {
+        let context = || format!("cannot start {}", launch.program().display());
+        let mut group = Group::spawn(launch.command()).with_context(context)?;
+        let (input, output, errors) = group.take_pipes().with_context(context)?;
+        let mut engine = Self {
+            group,
+            pipes: Pipes::new(input, output, errors).with_context(context)?,
+            lines: Lines::new(),
+            unread: VecDeque::new(),
+            unread_bytes: 0,
+            output_ended: false,
+            spent: None,
+            transcript: Transcript::default(),
+        };
+        if launch.without_tables {
+            // If this fails, so does whatever comes next, which can say more.
+            engine.send("setoption name Tables value off", Deadline::after(GLANCE)).ok();
+        }
+        Ok(engine)
+    }
+
+    /// Sends one or more lines in one write.
+    pub(crate) fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Failure> {
+        lines.split('\n').for_each(|line| self.transcript.record("> ", line));
+        let text = [lines, "\n"].concat();
+        let mut unsent = text.as_bytes();
+        while !unsent.is_empty() {
+            let written = self.exchange(unsent, deadline, GLANCE)?;
+            unsent = &unsent[written..];
+        }
+        Ok(())
+    }
+
+    /// The next line that is not blank.
+    pub(crate) fn receive(&mut self, deadline: Deadline) -> Result<String, Failure> {
+        loop {
+            if let Some(line) = self.unread.pop_front() {
+                self.unread_bytes -= line.len() + LINE_OVERHEAD;
+                self.transcript.record("< ", &line);
+                return Ok(line);
+            }
+            if self.output_ended {
+                return Err(self.gone());
+            }
+            self.exchange(&[], deadline, GLANCE)?;
+            if self.unread.is_empty() && !self.output_ended {
+                // If it has exited, this kills the children that keep its output open.
+                self.group.status();
+            }
+        }
+    }
+
+    pub(crate) fn close_input(&mut self) {
+        self.pipes.close_input();
+    }
+
+    /// Waits for the engine to exit, leaving its output unread.
+    pub(crate) fn exit_status(&mut self, deadline: Deadline) -> Result<ExitStatus, Failure> {
+        loop {
+            if let Some(status) = self.group.status() {
+                return Ok(status);
+            }
+            // An exit follows within microseconds of the pipes' closing, so begin with short waits.
+            self.exchange(&[], deadline, (deadline.elapsed() / 2).clamp(Duration::from_micros(20), GLANCE))?;
+        }
+    }
+
+    /// Up to `count` of the last lines of the conversation and of standard error.
+    pub(crate) fn evidence(&mut self, count: usize) -> Evidence {
+        self.exchange(&[], Deadline::after(Duration::ZERO), GLANCE).ok();
+        self.transcript.evidence(count)
+    }
+
+    pub(crate) fn forget_conversation(&mut self) {
+        self.transcript.forget_conversation();
+    }
+
+    fn gone(&mut self) -> Failure {
+        match self.exit_status(Deadline::after(4 * GLANCE)) {
+            Err(Failure::Interrupted) => Failure::Interrupted,
+            status => Failure::Gone(status.ok()),
+        }
+    }
+
+    fn exchange(&mut self, outgoing: &[u8], deadline: Deadline, longest_wait: Duration) -> Result<usize, Failure> {
+        if interrupt::requested() {
+            return Err(Failure::Interrupted);
+        }
+        let left = deadline.left();
+        if left.is_zero() && self.spent.replace(deadline) == Some(deadline) {
+            return Err(Failure::Timeout(deadline.allowed));
+        }
+        let has_room = self.unread_bytes < MOST_UNREAD;
+        let mut sink = |stream, bytes: &[u8]| match stream {
+            Stream::Errors => self.transcript.record_errors(bytes),
+            Stream::Output => {
+                self.output_ended |= bytes.is_empty();
+                self.lines.feed(bytes, |line, _| {
+                    // No text file can hold a NUL, and the line may be written to one.
+                    let line = line.replace('\0', "\u{fffd}");
+                    self.unread_bytes += line.len() + LINE_OVERHEAD;
+                    self.unread.push_back(line);
+                });
+            }
+        };
+        match self.pipes.exchange(outgoing, has_room, left.min(longest_wait), &mut sink) {
+            Ok(written) => Ok(written),
+            Err(_) if outgoing.is_empty() => Err(Failure::Gone(None)),
+            Err(_) => Err(self.gone()),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The last of a conversation with an engine, kept to explain a failure.
+
+use std::collections::VecDeque;
+
+use crate::game::text::{excerpt, head};
+
+const MOST_LINES: usize = 2000;
+const MOST_LINE_BYTES: usize = 4000;
+const MOST_BYTES: usize = 256 << 10;
+const MOST_ERROR_BYTES: usize = 16 << 10;
+
+#[derive(Default)]
+pub(super) struct Transcript {
+    lines: VecDeque<String>,
+    bytes: usize,
+    errors: VecDeque<u8>,
+}
+
+impl Transcript {
+    pub(super) fn record(&mut self, direction: &str, line: &str) {
+        let kept = head(line, MOST_LINE_BYTES);
+        let entry = [direction, kept, if kept.len() < line.len() { "..." } else { "" }].concat();
+        self.bytes += entry.len();
+        self.lines.push_back(entry);
+        while self.lines.len() > MOST_LINES || self.bytes > MOST_BYTES {
+            self.bytes -= self.lines.pop_front().map_or(0, |line| line.len());
+        }
+    }
+
+    pub(super) fn forget_conversation(&mut self) {
+        self.lines.clear();
+        self.bytes = 0;
+    }
+
+    pub(super) fn record_errors(&mut self, bytes: &[u8]) {
+        self.errors.extend(&bytes[bytes.len().saturating_sub(MOST_ERROR_BYTES)..]);
+        self.errors.drain(..self.errors.len().saturating_sub(MOST_ERROR_BYTES));
+    }
+
+    /// Up to `count` of the last lines of the conversation, and of standard error.
+    pub(super) fn evidence(&self, count: usize) -> Evidence {
+        let last = |lines: Vec<&str>| {
+            lines[lines.len().saturating_sub(count)..].iter().map(|line| excerpt(line, MOST_LINE_BYTES + 5)).collect()
+        };
+        let errors: Vec<u8> = self.errors.iter().copied().collect();
+        Evidence {
+            conversation: last(self.lines.iter().map(String::as_str).collect()),
+            stderr: last(String::from_utf8_lossy(&errors).lines().collect()),
+        }
+    }
+}
+
+/// The end of a transcript, as a report shows it. Lines sent are marked `>`, and lines received `<`.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(crate) struct Evidence {
+    pub conversation: Vec<String>,
+    pub stderr: Vec<String>,
+}
+
+impl std::fmt::Display for Evidence {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        for (title, lines) in [("conversation", &self.conversation), ("standard error", &self.stderr)] {
+            if !lines.is_empty() {
+                write!(f, "\n  {title}:")?;
+            }
+            lines.iter().try_for_each(|line| write!(f, "\n    {line}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Text files as people save them, and files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::game::text;
+
+/// A file's text, and how it was saved.
+#[derive(Clone)]
+pub(crate) struct TextFile {
+    pub text: String,
+    encoding: &'static Encoding,
+    byte_order_mark: Vec<u8>,
+}
+
+impl TextFile {
+    /// Refuses a file of more than `mebibytes`.
+    pub(crate) fn read(path: &Path, mebibytes: u64) -> anyhow::Result<Self> {
+        let (mut bytes, most) = (Vec::new(), mebibytes << 20);
+        File::open(path)
+            .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        if bytes.len() as u64 > most {
+            bail!("{} is larger than {mebibytes} MiB, the most that such a file may be", path.display());
+        }
+        Self::decode(&bytes)
+            .map_err(|line| anyhow::anyhow!("{}:{line}: this is not text; save the file as UTF-8", path.display()))
+    }
+
+    /// Fails with the number of the first line that is not text.
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, usize> {
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+            [1..=255, 0, ..] => (UTF_16LE, 0),
+            [0, 1..=255, ..] => (UTF_16BE, 0),
+            _ if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
+            // What Windows calls ANSI.
+            _ => (WINDOWS_1252, 0),
+        });
+        let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
+        let garbled = |line: &str| line.contains('\0') || malformed && line.contains(char::REPLACEMENT_CHARACTER);
+        if let Some(index) = lines_with_ends(&text).position(garbled) {
+            return Err(index + 1);
+        }
+        Ok(Self { text: text.into_owned(), encoding, byte_order_mark: bytes[..mark].to_vec() })
+    }
+
+    /// Other text, saved the way that this was.
+    pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        let body: Vec<u8> = match self.encoding.encode(text) {
+            _ if self.encoding == UTF_16LE => utf16(u16::to_le_bytes),
+            _ if self.encoding == UTF_16BE => utf16(u16::to_be_bytes),
+            (bytes, _, false) => bytes.into_owned(),
+            // The old encoding cannot hold the new text.
+            (_, _, true) => text.into(),
+        };
+        [&self.byte_order_mark[..], &body].concat()
+    }
+
+    /// The lines that are neither blank nor comments, trimmed, with their numbers from 1.
+    pub(crate) fn meaningful_lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let lines = (1..).zip(lines_with_ends(&self.text).map(text::trim));
+        lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    }
+}
+
+/// Each line with its LF, CRLF or CR.
+pub(crate) fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = text.find(['\r', '\n']).map_or(text.len(), |at| at + 1 + usize::from(text[at..].starts_with("\r\n")));
+        let (line, rest) = text.split_at(end);
+        text = rest;
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+/// A path in which a leading `~` is the home folder, for places where no shell has seen to that.
+pub(crate) fn from_home(path: &str) -> PathBuf {
+    let rest = Path::new(path).strip_prefix("~").ok();
+    rest.zip(std::env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+}
+
+/// Replaces a file in one step, keeping its permissions and any link to it.
+pub(crate) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let attempt = || -> anyhow::Result<()> {
+        let old = fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A device or a pipe must be written to, not replaced.
+            return write(&mut File::options().write(true).open(&target)?);
+        }
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new().prefix(".tictac-").make_in(folder, |path| File::create_new(path))?;
+        let mut writer = io::BufWriter::new(draft.as_file());
+        write(&mut writer)?;
+        writer.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.persist(&target).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    write_atomically(path, |file| Ok(file.write_all(bytes)?))
+}

@@ -1,0 +1,103 @@
+//! One WebSocket and the engine behind it. When either ends, so does the other.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::mpsc::{self, Receiver, Sender, error::TryRecvError};
+
+use super::filter::admit;
+use crate::game::text::{self, excerpt};
+use crate::host::client::{Deadline, Engine, Failure, Launch};
+use crate::protocol::Reply;
+
+const MESSAGES_IN_FLIGHT: usize = 64;
+/// All that a WebSocket's closing frame has room for.
+const LONGEST_REASON: usize = 123;
+const LONGEST_WRITE: Duration = Duration::from_secs(10);
+/// The engine's thread cannot wait on both sides at once, so it looks at the page this often...
+const BUSY_GLANCE: Duration = Duration::from_millis(1);
+/// ...and this often, once nothing has been said for a second.
+const IDLE_GLANCE: Duration = Duration::from_millis(10);
+
+pub(super) async fn connect(mut socket: WebSocket, launch: Launch, place: Option<OwnedSemaphorePermit>) {
+    let (to_engine, commands) = mpsc::channel(MESSAGES_IN_FLIGHT);
+    let (replies, mut from_engine) = mpsc::channel(MESSAGES_IN_FLIGHT);
+    let tend = move || {
+        let started =
+            place.as_ref().ok_or("was refused, as too many engines are running; close another tab".to_owned());
+        let ending = started.and_then(|_| relay(&launch, commands, &replies));
+        // The place is free only now that the engine is gone.
+        drop(place);
+        if let Err(why) = ending {
+            let reason = text::head(&why, LONGEST_REASON).into();
+            replies.blocking_send(Message::Close(Some(CloseFrame { code: close_code::ERROR, reason }))).ok();
+        }
+    };
+    if thread::Builder::new().spawn(tend).is_err() {
+        return;
+    }
+    loop {
+        tokio::select! {
+            reply = from_engine.recv() => match reply {
+                Some(message) => if socket.send(message).await.is_err() { return },
+                None => return linger(socket).await,
+            },
+            heard = socket.recv(), if to_engine.capacity() > 0 => match heard {
+                Some(Ok(Message::Text(lines))) => drop(to_engine.try_send(lines.to_string())),
+                Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
+                _ => return,
+            },
+            _ = to_engine.reserve(), if to_engine.capacity() == 0 && !to_engine.is_closed() => {}
+        }
+    }
+}
+
+/// Reads on until the page has closed its side. Dropping a socket with unread input resets the connection,
+/// and the page would never learn why its engine ended.
+async fn linger(mut socket: WebSocket) {
+    let drain = async { while let Some(Ok(_)) = socket.recv().await {} };
+    tokio::time::timeout(LONGEST_WRITE, drain).await.ok();
+}
+
+/// Runs until the page goes away, or fails with what happened to the engine.
+fn relay(launch: &Launch, mut commands: Receiver<String>, replies: &Sender<Message>) -> Result<(), String> {
+    let mut engine = Engine::start(launch).map_err(|error| format!("could not start: {}", error.root_cause()))?;
+    let mut last_word = Instant::now();
+    let tell = |line: String| replies.blocking_send(Message::Text(line.into())).is_ok();
+    loop {
+        match commands.try_recv() {
+            Ok(lines) => {
+                last_word = Instant::now();
+                for line in lines.lines().filter(|line| !text::trim(line).is_empty()) {
+                    match admit(line) {
+                        Ok(line) => engine
+                            .send(&line, Deadline::after(LONGEST_WRITE))
+                            .map_err(|failure| obituary(&mut engine, failure))?,
+                        Err(refusal) => drop(tell(Reply::Error(refusal).to_string())),
+                    }
+                }
+            }
+            Err(TryRecvError::Empty) => {}
+            Err(TryRecvError::Disconnected) => break,
+        }
+        let glance = if last_word.elapsed() < Duration::from_secs(1) { BUSY_GLANCE } else { IDLE_GLANCE };
+        match engine.receive(Deadline::after(glance)) {
+            Ok(line) => {
+                if !tell(line) {
+                    break;
+                }
+            }
+            Err(Failure::Timeout(_)) => {}
+            Err(failure) => return Err(obituary(&mut engine, failure)),
+        }
+    }
+    Engine::dismiss([engine]);
+    Ok(())
+}
+
+fn obituary(engine: &mut Engine, failure: Failure) -> String {
+    let last_words = engine.evidence(1).stderr.pop().map(|line| format!(": {}", excerpt(&line, 80)));
+    format!("{failure}{}", last_words.unwrap_or_default())
+}

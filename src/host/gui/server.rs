@@ -1,0 +1,116 @@
+//! The routes, and who may use them.
+
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{Path, Request, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use tokio::sync::Semaphore;
+
+use super::bridge;
+use crate::host::client::Launch;
+use crate::host::interrupt;
+
+/// A tab uses up to four: the host, the analyst and two players.
+const MOST_ENGINES: usize = 16;
+const LONGEST_MESSAGE: usize = 256 << 10;
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+
+macro_rules! page_files {
+    ($($kind:literal: $($name:literal)+;)+) => {
+        [$($((concat!("/", $name), concat!($kind, "; charset=utf-8"), include_str!(concat!("page/", $name)))),+),+]
+    };
+}
+
+/// Each file's route, type and text. The first is also served as `/`.
+const FILES: [(&str, &str, &str); 12] = page_files! {
+    "text/html": "index.html";
+    "text/css": "style.css";
+    "text/javascript": "main.js" "session.js" "engine.js" "analysis.js" "board.js" "two.js" "trek.js" "record.js" "transfer.js" "dom.js";
+};
+
+/// An engine that the page may ask for, by its place in the list.
+pub(crate) struct Offer {
+    pub name: String,
+    pub launch: Launch,
+}
+
+struct Site {
+    port: u16,
+    offers: Vec<Offer>,
+    places: Arc<Semaphore>,
+}
+
+/// Serves until Ctrl-C.
+pub(crate) fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result<()> {
+    let site =
+        Arc::new(Site { port: listener.local_addr()?.port(), offers, places: Arc::new(Semaphore::new(MOST_ENGINES)) });
+    let files = [("/", FILES[0].1, FILES[0].2)].into_iter().chain(FILES);
+    let routes = files
+        .fold(Router::new(), |routes, (route, kind, text)| {
+            routes.route(route, get(([(header::CONTENT_TYPE, kind)], text)))
+        })
+        .route("/engines", get(names))
+        .route("/engines/{index}", get(engine))
+        .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
+        .with_state(site);
+
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        use axum::serve::ListenerExt;
+        // Lines are short and each is awaited, so they must not be held back to fill a packet.
+        let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let interrupted = async {
+            while !interrupt::requested() {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+        };
+        tokio::select! {
+            served = axum::serve(listener, routes).into_future() => Ok(served?),
+            () = interrupted => Ok(()),
+        }
+    })
+}
+
+/// Another site's page could reach this port, by its own name if it rebinds DNS, or by ours.
+fn is_from_own_page(headers: &HeaderMap, port: u16) -> bool {
+    let is_own = |value: &HeaderValue, scheme: &str| {
+        let named =
+            |host| *value == format!("{scheme}{host}:{port}") || port == 80 && *value == format!("{scheme}{host}");
+        ["127.0.0.1", "localhost"].into_iter().any(named)
+    };
+    let all_own = |name, scheme| headers.get_all(name).iter().all(|value| is_own(value, scheme));
+    headers.contains_key(header::HOST) && all_own(header::HOST, "") && all_own(header::ORIGIN, "http://")
+}
+
+async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    if !is_from_own_page(request.headers(), site.port) {
+        return (StatusCode::FORBIDDEN, "This server answers only its own page.\n").into_response();
+    }
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    (headers, next.run(request).await).into_response()
+}
+
+async fn names(State(site): State<Arc<Site>>) -> impl IntoResponse {
+    let names: serde_json::Value = site.offers.iter().map(|offer| offer.name.as_str()).collect();
+    ([(header::CONTENT_TYPE, "application/json")], names.to_string())
+}
+
+async fn engine(State(site): State<Arc<Site>>, Path(index): Path<usize>, upgrade: WebSocketUpgrade) -> Response {
+    let Some(launch) = site.offers.get(index).map(|offer| offer.launch.clone()) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let place = Arc::clone(&site.places).try_acquire_owned().ok();
+    let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
+    upgrade.on_upgrade(|socket| bridge::connect(socket, launch, place))
+}

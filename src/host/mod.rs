@@ -1,0 +1,11 @@
+//! Everything that drives an engine from outside. Hosts never call the search: they reach every engine, ours too,
+//! over pipes.
+
+pub(crate) mod check;
+pub(crate) mod client;
+pub(crate) mod console;
+pub(crate) mod files;
+pub(crate) mod gui;
+pub(crate) mod interrupt;
+pub(crate) mod script;
+pub(crate) mod tournament;

@@ -1,0 +1,70 @@
+//! The regexes of `~` and `*` lines.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use regex::{Regex, RegexBuilder};
+
+use crate::game::text::{self, quote};
+
+const LONGEST_SOURCE: usize = 32 << 10;
+const MOST_REMEMBERED: usize = 256;
+const SMALL_PROGRAM: usize = 256 << 10;
+
+struct Compiled {
+    source: String,
+    regex: Regex,
+    is_large: bool,
+}
+
+/// A compiled regex can take tens of megabytes, so a suite keeps only the latest, and one large one.
+static REMEMBERED: Mutex<VecDeque<Arc<Compiled>>> = Mutex::new(VecDeque::new());
+
+/// A regex that is known to compile. It displays as it was written.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern(String);
+
+fn compile(source: &str) -> Result<Arc<Compiled>, regex::Error> {
+    let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = remembered().iter().find(|known| known.source == source) {
+        return Ok(Arc::clone(known));
+    }
+    let simple = text::ascii_marks(source);
+    // Alone first, so that a stray bracket cannot pair with those put around it.
+    let is_large = match RegexBuilder::new(&simple).size_limit(SMALL_PROGRAM).build() {
+        Err(regex::Error::CompiledTooBig(_)) => true,
+        alone => alone.map(|_| false)?,
+    };
+    let compiled =
+        Arc::new(Compiled { source: source.into(), regex: Regex::new(&format!("^(?:{simple})$"))?, is_large });
+    let mut remembered = remembered();
+    remembered.retain(|known| !(known.is_large && is_large));
+    remembered.truncate(MOST_REMEMBERED - 1);
+    remembered.push_front(Arc::clone(&compiled));
+    Ok(compiled)
+}
+
+impl Pattern {
+    pub(crate) fn new(source: &str) -> Result<Self, String> {
+        if source.len() > LONGEST_SOURCE {
+            return Err(format!("the regex is longer than {} KiB; use < for a long line", LONGEST_SOURCE >> 10));
+        }
+        compile(source).map(|_| Self(source.into())).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("{} is not a valid regex: {cause}", quote(source))
+        })
+    }
+
+    /// Whether it matches the whole line.
+    pub(crate) fn matches(&self, line: &str) -> bool {
+        compile(&self.0).is_ok_and(|compiled| compiled.regex.is_match(line))
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,140 @@
+//! For `--update`: fits what the engine said into a script's text.
+//!
+//! The `~` and `*` lines stay, and each claims a line of the record. What was said between two such
+//! claims becomes the `<` lines between them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::record::Said;
+use super::run::Mismatch;
+use super::syntax::{Action, Expectation, Script, is_chatter};
+use crate::host::files::lines_with_ends;
+
+/// An existing `<` line.
+struct Slot<'a> {
+    line: usize,
+    /// How many lines the script has sent before it.
+    after: usize,
+    expectation: &'a Expectation,
+}
+
+/// The steps between two patterns.
+#[derive(Default)]
+struct Stretch<'a> {
+    slots: Vec<Slot<'a>>,
+    /// For each count of lines sent, the line after which a new `<` goes.
+    ends: BTreeMap<usize, usize>,
+}
+
+#[derive(Default)]
+struct Edits {
+    /// `None` deletes the line.
+    replaced: HashMap<usize, Option<String>>,
+    inserted_after: HashMap<usize, Vec<String>>,
+}
+
+const ANY_MOVE: &str = r"~ bestmove \S+";
+
+/// What an update wrote that its user may not have meant.
+pub(super) fn cautions(old: &str, new: &str) -> impl Iterator<Item = &'static str> {
+    let kinds = [
+        (ANY_MOVE, "a move that depends on timing is not pinned; use go depth or go nodes, with one thread, for that"),
+        ("< info string error", "it now expects an error from the engine; check that one was meant"),
+    ];
+    kinds.into_iter().filter(|(line, _)| new.matches(line).count() > old.matches(line).count()).map(|(_, why)| why)
+}
+
+fn expectation_of(said: &Said) -> String {
+    if said.varies { ANY_MOVE.into() } else { format!("< {}", said.text) }
+}
+
+impl Edits {
+    fn fill(&mut self, slot: &Slot, said: Option<&Said>) {
+        if !said.is_some_and(|said| slot.expectation.accepts(&said.text)) {
+            self.replaced.insert(slot.line, said.map(expectation_of));
+        }
+    }
+
+    fn settle(&mut self, stretch: &Stretch, said: &[&Said]) {
+        // A later line's answer could overtake a `bestmove`, so that is expected before anything is sent.
+        let fits = |(slot, said): (&Slot, &&Said)| {
+            slot.after == said.after || slot.after > said.after && !said.text.starts_with("bestmove")
+        };
+        if stretch.slots.len() == said.len() && stretch.slots.iter().zip(said).all(fits) {
+            return stretch.slots.iter().zip(said).for_each(|(slot, said)| self.fill(slot, Some(said)));
+        }
+        let (mut slots, mut said) = (stretch.slots.iter().peekable(), said.iter().peekable());
+        for (&after, &end) in &stretch.ends {
+            let mut next_said = || said.next_if(|said| said.after <= after).copied();
+            while let Some(slot) = slots.next_if(|slot| slot.after == after) {
+                self.fill(slot, next_said());
+            }
+            self.inserted_after.entry(end).or_default().extend(std::iter::from_fn(next_said).map(expectation_of));
+        }
+    }
+
+    fn apply(mut self, text: &str) -> String {
+        let end_of = |line: &'_ str| line[line.trim_end_matches(['\r', '\n']).len()..].to_owned();
+        let usual_end = lines_with_ends(text).map(end_of).find(|end| !end.is_empty()).unwrap_or("\n".into());
+        let mut new = String::new();
+        for (number, line) in [(0, "")].into_iter().chain((1..).zip(lines_with_ends(text))) {
+            match self.replaced.remove(&number) {
+                None => new.push_str(line),
+                Some(replacement) => new.extend(replacement.map(|replacement| replacement + &end_of(line))),
+            }
+            for inserted in self.inserted_after.remove(&number).unwrap_or_default() {
+                if !new.is_empty() && !new.ends_with(['\r', '\n']) {
+                    new.push_str(&usual_end);
+                }
+                new.extend([&inserted, &usual_end].map(String::as_str));
+            }
+        }
+        new
+    }
+}
+
+fn spoken(said: &[Said]) -> Vec<&Said> {
+    said.iter().filter(|said| !is_chatter(&said.text)).collect()
+}
+
+/// Which of the lines that a pattern could see is its own, if `written` `<` lines stand before it.
+fn claim(pattern: &Expectation, seen: &[Said], written: usize) -> Option<usize> {
+    let skips = matches!(pattern, Expectation::Eventually(_));
+    let spoken_at: Vec<usize> = (0..seen.len()).filter(|&at| !is_chatter(&seen[at].text)).collect();
+    let usual = written.checked_sub(1).map_or(0, |last| spoken_at.get(last).map_or(seen.len(), |at| at + 1));
+    let matches = |&at: &usize| (skips || !is_chatter(&seen[at].text)) && pattern.accepts(&seen[at].text);
+    // A `~` that matches nothing keeps its place, and goes on failing there.
+    let in_place = || spoken_at.get(written).or(spoken_at.last()).copied().filter(|_| !skips);
+    (usual..seen.len()).chain(0..usual).find(matches).or_else(in_place)
+}
+
+pub(super) fn rewrite(text: &str, script: &Script, mut said: &[Said]) -> Result<String, Mismatch> {
+    let (mut edits, mut stretch, mut sent) = (Edits::default(), Stretch::default(), 0);
+    stretch.ends.insert(0, 0);
+    for step in &script.steps {
+        match &step.action {
+            Action::Send(_) => sent += 1,
+            Action::Timeout(_) if stretch.slots.last().is_some_and(|slot| slot.after == sent) => continue,
+            Action::Timeout(_) => {}
+            Action::Expect(expectation @ Expectation::Text(_)) => {
+                stretch.slots.push(Slot { line: step.line, after: sent, expectation });
+            }
+            Action::Expect(pattern) => {
+                let seen = &said[..said.partition_point(|said| said.after <= sent)];
+                let at = claim(pattern, seen, stretch.slots.len())
+                    .ok_or_else(|| Mismatch::of_line(step.line, "no such line came", &pattern.describe(), "none"))?;
+                let mut before = spoken(&said[..at]);
+                if matches!(pattern, Expectation::Eventually(_)) {
+                    // What `*` skips of its own command's answer stays unwritten.
+                    let earlier = before.partition_point(|line| line.after < said[at].after);
+                    before.truncate(earlier + stretch.slots.iter().filter(|slot| slot.after >= said[at].after).count());
+                }
+                edits.settle(&std::mem::take(&mut stretch), &before);
+                said = &said[at + 1..];
+            }
+        }
+        stretch.ends.insert(sent, step.line);
+    }
+    edits.settle(&stretch, &spoken(said));
+    Ok(edits.apply(text))
+}

@@ -1,0 +1,97 @@
+//! Runs one script against one engine.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::syntax::{Action, Expectation, Script, is_chatter};
+use crate::game::text::{self, excerpt};
+use crate::host::client::{Deadline, Engine, Failure};
+
+const SHOWN_CHARS: usize = 2000;
+
+/// Where a script failed, and how.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Mismatch {
+    pub line: usize,
+    pub message: String,
+    pub expected: String,
+    /// The line that came instead, if one did.
+    pub actual: Option<String>,
+}
+
+impl Mismatch {
+    pub(super) fn of_failure(line: usize, expected: &str, failure: Failure) -> Self {
+        Self { line, message: format!("the engine {failure}"), expected: excerpt(expected, SHOWN_CHARS), actual: None }
+    }
+
+    pub(super) fn of_line(line: usize, message: &str, expected: &str, actual: &str) -> Self {
+        let (expected, actual) = (excerpt(expected, SHOWN_CHARS), excerpt(text::trim(actual), SHOWN_CHARS));
+        Self { line, message: message.into(), expected, actual: Some(actual) }
+    }
+}
+
+pub(super) fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -> Result<(), Mismatch> {
+    for step in &script.steps {
+        match &step.action {
+            Action::Timeout(new) => timeout = *new,
+            Action::Send(line) => send(engine, line, timeout, step.line)?,
+            Action::Expect(expectation) => expect(engine, expectation, timeout, step.line)?,
+        }
+    }
+    let line = script.steps.last().map_or(1, |step| step.line);
+    finish(engine, timeout, line, |output| match is_chatter(&output) {
+        true => Ok(()),
+        false => {
+            Err(Mismatch::of_line(line, "the engine said more than the script expects", "no more output", &output))
+        }
+    })
+}
+
+pub(super) fn send(engine: &mut Engine, text: &str, timeout: Duration, line: usize) -> Result<(), Mismatch> {
+    match engine.send(text, Deadline::after(timeout)) {
+        // Whether a write meets a closed pipe is a race; the expectations and the exit status decide.
+        Ok(()) | Err(Failure::Gone(_)) => Ok(()),
+        Err(failure) => Err(Mismatch::of_failure(line, "the engine to read its input", failure)),
+    }
+}
+
+fn expect(engine: &mut Engine, expectation: &Expectation, timeout: Duration, line: usize) -> Result<(), Mismatch> {
+    let deadline = Deadline::after(timeout);
+    let skips_all = matches!(expectation, Expectation::Eventually(_));
+    loop {
+        let actual =
+            engine.receive(deadline).map_err(|failure| Mismatch::of_failure(line, &expectation.describe(), failure))?;
+        let considered = skips_all || !is_chatter(&actual);
+        if considered && expectation.accepts(&actual) {
+            return Ok(());
+        } else if considered && !skips_all {
+            let expected = expectation.describe();
+            let nearly = text::words(&text::plain(&expected)).eq(text::words(&text::plain(&actual)));
+            let message =
+                if nearly { "the answer differs only in spaces or letter case" } else { "the answer differs" };
+            return Err(Mismatch::of_line(line, message, &expected, &actual));
+        }
+    }
+}
+
+/// Closes the engine's input, gives `visit` the rest of its output, and requires status 0.
+pub(super) fn finish(
+    engine: &mut Engine,
+    timeout: Duration,
+    line: usize,
+    mut visit: impl FnMut(String) -> Result<(), Mismatch>,
+) -> Result<(), Mismatch> {
+    let deadline = Deadline::after(timeout);
+    let failed = |failure| Mismatch::of_failure(line, "an exit with status 0 at the end of input", failure);
+    engine.close_input();
+    loop {
+        match engine.receive(deadline) {
+            Ok(output) => visit(output)?,
+            Err(Failure::Gone(_)) => break,
+            Err(failure) => return Err(failed(failure)),
+        }
+    }
+    let status = engine.exit_status(deadline).map_err(failed)?;
+    if status.success() { Ok(()) } else { Err(failed(Failure::Gone(Some(status)))) }
+}

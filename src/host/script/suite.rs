@@ -1,0 +1,172 @@
+//! Finds scripts, checks them all, and then runs them side by side.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{anyhow, bail};
+use rayon::prelude::*;
+
+use super::record::record;
+use super::report::{Outcome, Results, Verdict};
+use super::rewrite::{cautions, rewrite};
+use super::run::{Mismatch, run};
+use super::syntax::{LARGEST_SCRIPT_MIB, MOST_ERRORS, Script};
+use crate::host::client::{Engine, Evidence, Launch};
+use crate::host::files::{self, TextFile};
+use crate::host::{console, interrupt};
+
+const LINES_OF_EVIDENCE: usize = 12;
+
+pub(crate) struct Suite {
+    pub launch: Launch,
+    pub timeout: Duration,
+    pub update: bool,
+    pub jobs: usize,
+}
+
+/// What came of a conversation that could be started.
+type Trial<T> = Result<T, (Mismatch, Evidence)>;
+
+struct Case {
+    path: PathBuf,
+    file: TextFile,
+    script: Script,
+}
+
+fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for root in roots {
+        let before = paths.len();
+        for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
+            let entry = entry.map_err(|error| match (error.path(), error.io_error()) {
+                (Some(path), Some(cause)) => anyhow!("cannot read {}: {cause}", path.display()),
+                _ => anyhow!("{error}"),
+            })?;
+            let is_script = entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ugi"));
+            if (is_script || entry.depth() == 0) && !entry.path().is_dir() {
+                paths.push(entry.into_path());
+            }
+        }
+        if paths.len() == before {
+            bail!("there are no .ugi scripts in {}", root.display());
+        }
+    }
+    let mut seen = HashSet::new();
+    paths.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    Ok(paths)
+}
+
+fn parse(path: &Path, file: &TextFile) -> Result<Script, Vec<String>> {
+    let located = |(line, cause)| format!("{}:{line}: {cause}", path.display());
+    Script::parse(file).map_err(|errors| errors.into_iter().map(located).collect())
+}
+
+impl Suite {
+    pub(crate) fn run(&self, roots: &[PathBuf]) -> anyhow::Result<Results> {
+        let start = Instant::now();
+        let cases = self.load(roots)?;
+        let bar = console::progress(Some(cases.len() as u64));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(cases.len())).build();
+        let pool = pool.map_err(|error| anyhow!("cannot start a thread; lower --jobs: {error}"))?;
+        let outcomes = pool.install(|| {
+            let cases = cases.into_par_iter().with_max_len(1).filter(|_| !interrupt::requested());
+            cases.map(|case| self.run_case(case).inspect(|_| bar.inc(1))).collect::<anyhow::Result<_>>()
+        });
+        bar.finish_and_clear();
+        Ok(Results::new(outcomes?, start.elapsed()))
+    }
+
+    fn load(&self, roots: &[PathBuf]) -> anyhow::Result<Vec<Case>> {
+        let (mut cases, mut errors) = (Vec::new(), Vec::new());
+        for path in find_scripts(roots)? {
+            let file = TextFile::read(&path, LARGEST_SCRIPT_MIB)?;
+            match parse(&path, &file) {
+                Ok(script) if script.steps.is_empty() => {
+                    errors.push(format!("{}:1: the script is empty", path.display()))
+                }
+                Ok(script) if script.expectations().next().is_none() && script.known_failure.is_some() => errors
+                    .push(format!("{}:1: the script expects nothing, so @xfail has nothing to fail", path.display())),
+                Ok(script) if script.expectations().next().is_none() && !self.update => errors.push(format!(
+                    "{}:1: the script expects nothing; add a < line, or let --update write them",
+                    path.display()
+                )),
+                Ok(script) => cases.push(Case { path, file, script }),
+                Err(found) => errors.extend(found),
+            }
+        }
+        if errors.len() >= MOST_ERRORS {
+            errors.truncate(MOST_ERRORS);
+            errors.push(format!("only the first {MOST_ERRORS} errors are shown"));
+        }
+        if errors.is_empty() { Ok(cases) } else { bail!("{}", errors.join("\n")) }
+    }
+
+    /// Has a fresh engine do something.
+    fn converse<T>(&self, talk: impl FnOnce(&mut Engine) -> Result<T, Mismatch>) -> anyhow::Result<Trial<T>> {
+        let mut engine = Engine::start(&self.launch)?;
+        Ok(talk(&mut engine).map_err(|mismatch| (mismatch, engine.evidence(LINES_OF_EVIDENCE))))
+    }
+
+    fn try_script(&self, script: &Script) -> anyhow::Result<Trial<()>> {
+        self.converse(|engine| run(script, engine, self.timeout))
+    }
+
+    fn run_case(&self, case: Case) -> anyhow::Result<Outcome> {
+        let start = Instant::now();
+        let as_it_is = case.script.expectations().next().map(|_| self.try_script(&case.script)).transpose()?;
+        // A script that is known to fail says what should happen, which an update would lose.
+        let (result, updated) = match as_it_is {
+            Some(result) if result.is_ok() || !self.update || case.script.known_failure.is_some() => (result, false),
+            _ => self.update_case(&case)?,
+        };
+        let verdict = match (&result, &case.script.known_failure) {
+            (Ok(()), None) => Verdict::Passed,
+            (Ok(()), Some(_)) => Verdict::Xpassed,
+            (Err(_), None) => Verdict::Failed,
+            (Err(_), Some(_)) => Verdict::Xfailed,
+        };
+        let (mismatch, evidence) = result.err().unzip();
+        Ok(Outcome {
+            path: case.path.display().to_string(),
+            status: verdict,
+            updated,
+            seconds: start.elapsed().as_secs_f64(),
+            xfail: case.script.known_failure,
+            mismatch,
+            evidence,
+        })
+    }
+
+    /// Rewrites the script, tries the result, and says whether the file was changed.
+    fn update_case(&self, case: &Case) -> anyhow::Result<(Trial<()>, bool)> {
+        let recorded = self.converse(|engine| {
+            let said = record(&case.script, engine, self.timeout)?;
+            if said.is_empty() {
+                return Err(Mismatch::of_line(
+                    1,
+                    "the engine said nothing, so there is nothing to expect",
+                    "an answer",
+                    "none",
+                ));
+            }
+            rewrite(&case.file.text, &case.script, &said)
+        })?;
+        let mut file = case.file.clone();
+        file.text = match recorded {
+            Ok(text) => text,
+            Err(failure) => return Ok((Err(failure), false)),
+        };
+        let script = parse(&case.path, &file).map_err(|errors| anyhow!(errors.join("\n")))?;
+        let result = self.try_script(&script)?;
+        let engine_failed = result.as_ref().is_err_and(|(mismatch, _)| mismatch.actual.is_none());
+        let changes = !engine_failed && file.text != case.file.text;
+        if changes {
+            files::write_bytes(&case.path, &file.encode(&file.text))?;
+            for caution in cautions(&case.file.text, &file.text) {
+                console::warn(format!("{}: {caution}", case.path.display()));
+            }
+        }
+        Ok((result, changes))
+    }
+}

@@ -1,0 +1,130 @@
+//! What the lines of a `.ugi` script mean.
+
+use std::time::Duration;
+
+use super::pattern::Pattern;
+use crate::game::text::{self, quote};
+use crate::host::files::TextFile;
+
+pub(crate) const LARGEST_SCRIPT_MIB: u64 = 64;
+const MOST_STEPS: usize = 1_000_000;
+/// After so many malformed lines, the file is probably no script at all.
+pub(crate) const MOST_ERRORS: usize = 20;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Expectation {
+    /// `<`
+    Text(String),
+    /// `~`
+    Next(Pattern),
+    /// `*`
+    Eventually(Pattern),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Send(String),
+    Expect(Expectation),
+    Timeout(Duration),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub line: usize,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Script {
+    pub steps: Vec<Step>,
+    /// Why it is known to fail.
+    pub known_failure: Option<String>,
+}
+
+/// Whether `<` and `~` pass over a line.
+pub(crate) fn is_chatter(line: &str) -> bool {
+    let mut words = text::words(line);
+    words.next() == Some("info") && words.next() != Some("string")
+}
+
+impl Expectation {
+    pub(crate) fn accepts(&self, line: &str) -> bool {
+        let line = text::ascii_marks(text::trim(line));
+        match self {
+            Expectation::Text(text) => text::ascii_marks(text) == line,
+            Expectation::Next(pattern) | Expectation::Eventually(pattern) => pattern.matches(&line),
+        }
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        match self {
+            Expectation::Text(text) => text.clone(),
+            Expectation::Next(pattern) => format!("a line that matches {pattern}"),
+            Expectation::Eventually(pattern) => format!("some line that matches {pattern}"),
+        }
+    }
+}
+
+impl Script {
+    /// Fails with each malformed line's number and the cause.
+    pub(crate) fn parse(file: &TextFile) -> Result<Self, Vec<(usize, String)>> {
+        let mut script = Script::default();
+        let mut errors = Vec::new();
+        for (line, text) in file.meaningful_lines() {
+            if errors.len() == MOST_ERRORS {
+                break;
+            } else if script.steps.len() == MOST_STEPS {
+                errors.push((line, format!("a script may have {MOST_STEPS} steps; split it")));
+                break;
+            }
+            match script.parse_line(text) {
+                Ok(action) => script.steps.extend(action.map(|action| Step { line, action })),
+                Err(cause) => errors.push((line, cause)),
+            }
+        }
+        if errors.is_empty() { Ok(script) } else { Err(errors) }
+    }
+
+    fn parse_line(&mut self, line: &str) -> Result<Option<Action>, String> {
+        let (mark, rest) = line.split_at_checked(1).unwrap_or(("", line));
+        let rest = text::trim(rest);
+        let expectation = match mark {
+            ">" => return Ok(Some(Action::Send(rest.into()))),
+            "@" => return self.parse_directive(rest),
+            "<" | "~" | "*" if rest.is_empty() => return Err(format!("{mark} needs the line to expect after it")),
+            "<" => Expectation::Text(rest.into()),
+            "~" => Expectation::Next(Pattern::new(rest)?),
+            "*" => Expectation::Eventually(Pattern::new(rest)?),
+            _ => {
+                return Err(format!(
+                    "{} must begin with > to send it, <, ~ or * to expect it, or # for a comment",
+                    quote(line)
+                ));
+            }
+        };
+        Ok(Some(Action::Expect(expectation)))
+    }
+
+    fn parse_directive(&mut self, directive: &str) -> Result<Option<Action>, String> {
+        let (name, value) = directive.split_once(text::is_space).unwrap_or((directive, ""));
+        match (name.to_ascii_lowercase().as_str(), text::trim(value)) {
+            ("timeout", value) => text::positive_seconds(value).map(|time| Some(Action::Timeout(time))),
+            ("xfail", "") => Err("@xfail needs the reason after it".into()),
+            ("xfail", why) => {
+                self.known_failure = Some(why.into());
+                Ok(None)
+            }
+            _ => Err(format!(
+                "{} is no directive; {}",
+                quote(&format!("@{name}")),
+                text::suggest(&format!("@{name}"), ["@timeout", "@xfail"])
+            )),
+        }
+    }
+
+    pub(crate) fn expectations(&self) -> impl Iterator<Item = &Expectation> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Action::Expect(expectation) = &step.action { Some(expectation) } else { None })
+    }
+}

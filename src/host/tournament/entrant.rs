@@ -1,0 +1,169 @@
+//! One engine of a tournament, as `--engine KEY=VALUE…` describes it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::text::{self, quote};
+use crate::host::client::Launch;
+use crate::host::files::from_home;
+
+const KEYS: [&str; 11] =
+    ["name", "cmd", "arg", "dir", "option.NAME", "tc", "st", "depth", "nodes", "timemargin", "legalmoves"];
+const DEFAULT_MARGIN_MS: u64 = 100;
+const DEFAULT_CLOCK: TimeControl = TimeControl { base: 1.0, increment: 0.01 };
+
+/// In seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TimeControl {
+    pub base: f64,
+    pub increment: f64,
+}
+
+/// The keys are those of the command line, and of `match.json`. An empty name is one not yet given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Entrant {
+    pub name: String,
+    pub cmd: Option<PathBuf>,
+    pub args: Vec<String>,
+    pub dir: Option<PathBuf>,
+    /// By name in lower case: the name as given, and the value.
+    pub options: BTreeMap<String, (String, String)>,
+    pub tc: Option<TimeControl>,
+    pub st: Option<f64>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub timemargin: Option<u64>,
+    pub legalmoves: Option<bool>,
+    /// Of the program, and of any script among its arguments.
+    pub sha256: Vec<String>,
+}
+
+fn time_control(value: &str) -> Option<TimeControl> {
+    let (base, increment) = value.split_once('+').unwrap_or((value, "0"));
+    let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
+    let base = text::seconds(minutes)? * 60 + text::seconds(seconds)?;
+    (!base.is_zero())
+        .then_some(TimeControl { base: base.as_secs_f64(), increment: text::seconds(increment)?.as_secs_f64() })
+}
+
+impl Entrant {
+    pub(crate) fn from_words(words: &[String]) -> Result<Self, String> {
+        let mut entrant = Self::default();
+        for word in words {
+            let likely_key = if entrant.cmd.is_none() { "cmd" } else { "arg" };
+            let setting = text::split_setting(word)
+                .map_err(|why| format!("{why}; did you mean {}?", quote(&format!("{likely_key}={word}"))));
+            setting.and_then(|(key, value)| entrant.set(key, value))?;
+        }
+        Ok(entrant)
+    }
+
+    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let bad = |what: &str| format!("{key} must be {what}, not {}", quote(value));
+        let one_line = !(key.to_owned() + value).contains(char::is_control);
+        let count =
+            |least: u64| text::trim(value).parse::<u64>().ok().filter(|number| (least..1 << 62).contains(number));
+        match key.to_ascii_lowercase().as_str() {
+            "arg" => self.args.push(value.into()),
+            _ if !one_line => return Err(format!("{} must be one line of text", quote(key))),
+            "name" | "cmd" | "dir" if text::trim(value).is_empty() => return Err(bad("some text")),
+            "name" => self.name = value.into(),
+            "cmd" => self.cmd = Some(from_home(value)),
+            "dir" => self.dir = Some(from_home(value)),
+            "tc" => self.tc = Some(time_control(value).ok_or_else(|| bad("BASE+INC in seconds, such as 10+0.1"))?),
+            "st" => self.st = Some(text::positive_seconds(value).map_err(|why| format!("st: {why}"))?.as_secs_f64()),
+            "depth" => {
+                self.depth =
+                    Some(count(1).and_then(|depth| depth.try_into().ok()).ok_or_else(|| bad("a whole number from 1"))?)
+            }
+            "nodes" => self.nodes = Some(count(1).ok_or_else(|| bad("a whole number from 1"))?),
+            "timemargin" => self.timemargin = Some(count(0).ok_or_else(|| bad("a whole number of milliseconds"))?),
+            "legalmoves" => self.legalmoves = Some(text::plain(value).parse().map_err(|_| bad("true or false"))?),
+            "option.game" | "option.ugi_variant" | "option.uci_variant" | "option.movelimit" => {
+                return Err(format!("{key} must be the same for the referee; use --game or --move-limit"));
+            }
+            lower => match lower.strip_prefix("option.").filter(|name| !name.is_empty()) {
+                Some(name) => drop(self.options.insert(name.into(), (key["option.".len()..].into(), value.into()))),
+                None => {
+                    let (hint, option) = (text::suggest(key, KEYS), quote(&format!("option.{key}")));
+                    return Err(format!("{} is not a key of an engine; {hint} (an option is {option})", quote(key)));
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn has_limit(&self) -> bool {
+        self.tc.is_some() || self.st.is_some() || self.depth.is_some() || self.nodes.is_some()
+    }
+
+    /// Takes from `each` what it does not say itself. A `tc` and an `st` stand in for each other.
+    pub(crate) fn or(mut self, each: &Entrant) -> Self {
+        if self.tc.is_none() && self.st.is_none() {
+            (self.tc, self.st) = (each.tc, each.st);
+        }
+        Self {
+            name: if self.name.is_empty() { each.name.clone() } else { self.name },
+            cmd: self.cmd.or(each.cmd.clone()),
+            args: if self.args.is_empty() { each.args.clone() } else { self.args },
+            dir: self.dir.or(each.dir.clone()),
+            options: each.options.clone().into_iter().chain(self.options).collect(),
+            depth: self.depth.or(each.depth),
+            nodes: self.nodes.or(each.nodes),
+            timemargin: self.timemargin.or(each.timemargin),
+            legalmoves: self.legalmoves.or(each.legalmoves),
+            ..self
+        }
+    }
+
+    /// Writes the defaults in, so that a stored run does not depend on them.
+    pub(crate) fn with_defaults(self) -> Self {
+        let tc = if self.has_limit() { self.tc } else { Some(DEFAULT_CLOCK) };
+        Self {
+            tc,
+            timemargin: self.timemargin.or(Some(DEFAULT_MARGIN_MS)),
+            legalmoves: self.legalmoves.or(Some(false)),
+            ..self
+        }
+    }
+
+    pub(crate) fn margin(&self) -> Duration {
+        Duration::from_millis(self.timemargin.unwrap_or(DEFAULT_MARGIN_MS))
+    }
+
+    pub(crate) fn lists_moves(&self) -> bool {
+        self.legalmoves == Some(true)
+    }
+
+    /// Arguments that look like the engine's own code, which its interpreter runs.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = PathBuf> {
+        const CODE: [&str; 10] = ["py", "js", "mjs", "ts", "jar", "rb", "pl", "sh", "lua", "php"];
+        let paths = self.args.iter().map(|arg| self.dir.clone().unwrap_or_default().join(arg));
+        paths.filter(|path| path.extension().is_some_and(|end| CODE.iter().any(|code| end == *code)) && path.is_file())
+    }
+
+    pub(crate) fn launch(&self) -> anyhow::Result<Launch> {
+        Launch::new(self.cmd.as_deref(), self.args.clone(), self.dir.clone())
+    }
+}
+
+/// Names the nameless after their files, and requires all names to differ.
+pub(crate) fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
+    let mut taken = HashSet::new();
+    let named = |entrant: &&mut Entrant| !entrant.name.is_empty();
+    if let Some(twin) = entrants.iter_mut().filter(named).find(|entrant| !taken.insert(entrant.name.clone())) {
+        return Err(format!("two engines are named {}; names must differ", quote(&twin.name)));
+    }
+    for entrant in entrants.iter_mut().filter(|entrant| !named(entrant)) {
+        let file = entrant.scripts().next().or(entrant.cmd.clone()).unwrap_or_default();
+        let stem = file.file_stem().map_or("tictac".into(), |stem| stem.to_string_lossy().into_owned());
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        let is_free = |name: &String| taken.insert(name.clone());
+        entrant.name = [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! A run's folder: what lies where, and the lock on it.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use super::journal::{self, End};
+use super::record::GameRecord;
+use super::settings::Settings;
+use crate::host::files::{self, TextFile};
+
+const LARGEST_FILE_MIB: u64 = 16;
+
+pub(crate) struct Folder(PathBuf);
+
+fn forfeit_file(id: u64) -> String {
+    format!("forfeits/{id}.log")
+}
+
+impl Folder {
+    pub(crate) fn new(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(crate) fn journal(&self) -> PathBuf {
+        self.0.join("games.jsonl")
+    }
+
+    fn settings_file(&self) -> PathBuf {
+        self.0.join("match.json")
+    }
+
+    /// Makes the folder, and holds it until the result is dropped or the process dies.
+    pub(crate) fn lock(&self) -> anyhow::Result<File> {
+        let context = || format!("cannot use {} as a run's folder", self.0.display());
+        let file =
+            fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join(".lock"))).with_context(context)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                bail!("another run is using {}; wait for it, or give another --out", self.0.display())
+            }
+            // Some network file systems have no locks.
+            Err(TryLockError::Error(error)) => log::warn!("{} cannot be locked: {error}", self.0.display()),
+            Ok(()) => {}
+        }
+        Ok(file)
+    }
+
+    pub(crate) fn has_run(&self) -> bool {
+        self.settings_file().exists() || self.journal().exists()
+    }
+
+    pub(crate) fn settings(&self) -> anyhow::Result<Settings> {
+        let path = self.settings_file();
+        if !path.exists() {
+            let holds_run = |entry: fs::DirEntry| Self(entry.path()).has_run();
+            let holds_runs = fs::read_dir(&self.0).is_ok_and(|entries| entries.flatten().any(holds_run));
+            let hint = if holds_runs { "; name the folders within it" } else { "" };
+            bail!("{} is not a run's folder: it has no match.json{hint}", self.0.display());
+        }
+        Settings::from_json(&TextFile::read(&path, LARGEST_FILE_MIB)?.text).with_context(|| path.display().to_string())
+    }
+
+    pub(crate) fn store(&self, settings: &Settings) -> anyhow::Result<()> {
+        files::write_bytes(&self.settings_file(), (serde_json::to_string_pretty(settings)? + "\n").as_bytes())
+    }
+
+    pub(crate) fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+        journal::read(&self.journal(), visit)
+    }
+
+    /// As `games`, and tells the user of a torn last line.
+    pub(crate) fn load(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+        let end = self.games(visit)?;
+        if let Some(line) = end.torn_line {
+            let journal = self.journal();
+            crate::host::console::warn(format!(
+                "{}:{line}: the last line is torn; its game is played again when the run goes on",
+                journal.display()
+            ));
+        }
+        Ok(end)
+    }
+
+    pub(crate) fn forfeit_log(&self, id: u64) -> Option<String> {
+        TextFile::read(&self.0.join(forfeit_file(id)), LARGEST_FILE_MIB).ok().map(|file| file.text)
+    }
+
+    /// Keeps what led to a forfeit, and returns the file's name within the folder.
+    pub(crate) fn keep_forfeit(&self, id: u64, text: &str) -> anyhow::Result<String> {
+        let name = forfeit_file(id);
+        let written = fs::create_dir_all(self.0.join("forfeits")).and_then(|()| fs::write(self.0.join(&name), text));
+        written.with_context(|| format!("cannot write {}", self.0.join(&name).display())).map(|()| name)
+    }
+}

@@ -1,0 +1,141 @@
+//! Plays one game: deals, keeps the clocks and checks every move.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use super::clocks::{Clocks, duration};
+use super::entrant::Entrant;
+use super::pool::Pool;
+use super::record::{Forfeit, GameRecord, GameResult, Score};
+use super::schedule::Fixture;
+use super::settings::Settings;
+use crate::game::text::quote;
+use crate::game::{Game, Side};
+use crate::host::client::{Deadline, Engine, Evidence, Failure};
+use crate::host::interrupt;
+use crate::protocol::InfoScore;
+
+/// Why a game ends early.
+enum Breach {
+    Failed(Failure),
+    Late { taken: Duration, allowed: Duration },
+    Illegal(String),
+}
+
+struct Referee<'a> {
+    game: Game,
+    players: [&'a Entrant; 2],
+    clocks: Clocks<'a>,
+    timeout: Duration,
+    /// The `position` command, which grows with the game.
+    position: String,
+    record: GameRecord,
+}
+
+/// `None` if the game was interrupted. A forfeit comes with the offender's conversation.
+pub(super) fn play(
+    settings: &Settings,
+    pool: &Pool,
+    fixture: Fixture,
+    game: Game,
+) -> anyhow::Result<Option<(GameRecord, Option<Evidence>)>> {
+    let mut referee = Referee::new(settings, fixture, game);
+    let [(x, x_ready), (o, o_ready)] = [pool.take(fixture.players[0])?, pool.take(fixture.players[1])?];
+    let mut engines = [x, o];
+    let readiness = [(Side::X, x_ready), (Side::O, o_ready)];
+    let mut breach = readiness.iter().find_map(|&(side, ready)| Some((side, Breach::Failed(ready.err()?))));
+    while breach.is_none() && referee.game.outcome().is_none() {
+        let side = referee.game.turn();
+        breach = referee.take_turn(&mut engines[side.index()]).err().map(|breach| (side, breach));
+    }
+
+    if let Some((_, Breach::Failed(Failure::Gone(Some(status))))) = &breach
+        && status.code().is_none()
+    {
+        // A scheduler signals every process of a job, and ours may be a moment later than the engine's.
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    if breach.is_some() && interrupt::requested() {
+        return Ok(None);
+    }
+    let evidence = breach.as_ref().map(|(side, _)| engines[side.index()].evidence(usize::MAX));
+    for (engine, (side, ready)) in engines.into_iter().zip(readiness) {
+        // An offender is ended here, so a late move cannot reach its next game.
+        if ready.is_ok() && breach.as_ref().is_none_or(|(offender, _)| *offender != side) {
+            pool.give_back(fixture.players[side.index()], engine);
+        }
+    }
+    Ok(Some((referee.into_record(breach), evidence)))
+}
+
+impl<'a> Referee<'a> {
+    fn new(settings: &'a Settings, fixture: Fixture, game: Game) -> Self {
+        let players = fixture.players.map(|entrant| &settings.engines[entrant]);
+        let record = GameRecord {
+            id: fixture.id,
+            pair: fixture.pair + 1,
+            game: settings.game,
+            move_limit: settings.move_limit,
+            x: players[0].name.clone(),
+            o: players[1].name.clone(),
+            fen: game.first_fen(),
+            moves: game.move_list(),
+            result: GameResult::Draw,
+            reason: String::new(),
+            times: vec![None; game.plies()],
+            depths: vec![None; game.plies()],
+            scores: vec![None; game.plies()],
+            forfeit: None,
+        };
+        let clocks = Clocks::new(players);
+        let (timeout, position) = (duration(settings.timeout), format!("position {}", game.history()));
+        Self { game, players, clocks, timeout, position, record }
+    }
+
+    fn take_turn(&mut self, engine: &mut Engine) -> Result<(), Breach> {
+        let mover = self.game.turn();
+        let (go, allowed) = self.clocks.request(&self.game, self.timeout);
+        let lines = format!("{}\n{go}", self.position);
+        let deadline = Deadline::after(allowed);
+        let (word, info) =
+            engine.send(&lines, deadline).and_then(|()| engine.best_move(deadline)).map_err(Breach::Failed)?;
+        let taken = deadline.elapsed();
+        if taken > allowed {
+            return Err(Breach::Late { taken, allowed });
+        }
+        let played = self.game.parse_move(&word).and_then(|mv| self.game.play(mv).map(|()| mv));
+        let mv = played.map_err(|why| Breach::Illegal(format!("played {}: {why}", quote(&word))))?;
+        self.clocks.spend(mover, taken);
+
+        let draw = self.game.trek().and_then(|position| position.hand()).map(|hand| hand.as_draw());
+        for word in [mv.to_string()].into_iter().chain(draw) {
+            let _ = write!(self.position, "{} {word}", if self.record.moves.is_empty() { " moves" } else { "" });
+            self.record.moves.push(word);
+        }
+        self.record.times.push(Some(taken.as_micros() as f64 / 1000.0));
+        self.record.depths.push(info.depth);
+        self.record.scores.push(info.score.map(|score| match score {
+            InfoScore::Centipawns(value) => Score::Cp(value),
+            InfoScore::Mate(moves) => Score::Mate(moves),
+        }));
+        Ok(())
+    }
+
+    fn into_record(self, breach: Option<(Side, Breach)>) -> GameRecord {
+        let Some((side, breach)) = breach else {
+            let (winner, reason) =
+                self.game.outcome().map(|outcome| (outcome.winner(), outcome.reason().name())).unwrap_or_default();
+            return GameRecord { result: GameResult::won_by(winner), reason: reason.into(), ..self.record };
+        };
+        let (reason, cause) = match breach {
+            Breach::Failed(failure @ Failure::Timeout(_)) => ("time", failure.to_string()),
+            Breach::Failed(failure) => ("crash", failure.to_string()),
+            Breach::Late { taken, allowed } => {
+                ("time", format!("took {} ms of {} allowed", taken.as_millis(), allowed.as_millis()))
+            }
+            Breach::Illegal(cause) => ("illegal-move", cause),
+        };
+        let forfeit = Some(Forfeit { engine: self.players[side.index()].name.clone(), cause, log: None });
+        GameRecord { result: GameResult::won_by(Some(!side)), reason: reason.into(), forfeit, ..self.record }
+    }
+}

@@ -1,0 +1,124 @@
+//! A stored game, move by move: for a person, or as a regression script.
+
+use std::fmt::Write;
+
+use anyhow::Context;
+
+use super::clocks::{Clocks, duration};
+use super::entrant::Entrant;
+use super::folder::Folder;
+use super::record::{GameRecord, GameResult};
+use super::settings::Settings;
+use crate::game::Side;
+use crate::game::text::{self, excerpt};
+use crate::protocol::Command;
+
+/// Each question repeats the game so far, so a very long game is asked about only at its end.
+const LAST_PLIES_ASKED: usize = 200;
+
+pub(crate) struct Replay {
+    pub record: GameRecord,
+    settings: Settings,
+    /// Whether the loser is known to print no `info string`, which only a `*` line would skip.
+    is_terse: bool,
+}
+
+impl Replay {
+    pub(crate) fn find(folder: &Folder, id: u64) -> anyhow::Result<Self> {
+        let (settings, mut found) = (folder.settings()?, None);
+        folder.load(|game| {
+            found = found.take().or((game.id == id).then_some(game));
+            Ok(())
+        })?;
+        let record: GameRecord =
+            found.with_context(|| format!("{} has no game with id {id}", folder.journal().display()))?;
+        let is_terse = folder.forfeit_log(id).is_some_and(|log| !log.contains("< info string"));
+        Ok(Self { record, settings, is_terse })
+    }
+
+    pub(crate) fn as_text(&self) -> anyhow::Result<String> {
+        let mut text = self.record.title();
+        self.record.walk(|game, words| {
+            if let (Some(words), Some(ply)) = (words, game.plies().checked_sub(1)) {
+                write!(
+                    text,
+                    "\n\nPly {}: {} plays {words} ({})",
+                    ply + 1,
+                    (!game.turn()).capital(),
+                    self.record.remark(ply)
+                )?;
+            }
+            write!(text, "\n{game}")
+        })?;
+        Ok(format!("{text}\n\n{}", self.record.ending()))
+    }
+
+    /// Where the loser forfeited or knows no rules, the script asks it for moves; otherwise it pins the rules.
+    pub(crate) fn as_script(&self) -> anyhow::Result<String> {
+        let record = &self.record;
+        let entrant = |name: &String| self.settings.engines.iter().find(|engine| engine.name == *name);
+        let (x, o) = entrant(&record.x).zip(entrant(&record.o)).context("match.json lacks the game's engines")?;
+        let loser = match record.result {
+            GameResult::P1Win => Some(Side::O),
+            GameResult::P2Win => Some(Side::X),
+            GameResult::Draw => None,
+        };
+
+        let mut script = format!("# {}\n# {}\n> ugi\n* ugiok\n", record.title(), record.ending());
+        writeln!(script, "> setoption name Game value {}", record.game)?;
+        if !record.game.is_trek() {
+            writeln!(script, "> setoption name MoveLimit value {}", record.move_limit)?;
+        }
+        match loser.filter(|loser| record.forfeit.is_some() || [x, o][loser.index()].lists_moves()) {
+            Some(loser) => self.ask_for_moves(&mut script, [x, o], loser)?,
+            None => self.pin_the_rules(&mut script)?,
+        }
+        Ok(script.trim_end().to_owned())
+    }
+
+    /// Asks as the referee did: at the forfeit, or else at each of the loser's turns.
+    fn ask_for_moves(&self, script: &mut String, players: [&Entrant; 2], loser: Side) -> anyhow::Result<()> {
+        for (name, value) in players[loser.index()].options.values() {
+            writeln!(
+                script,
+                "> {}",
+                excerpt(&Command::SetOption(name.clone(), value.clone()).to_string(), usize::MAX)
+            )?;
+        }
+        script.push_str("> uginewgame\n> isready\n* readyok\n");
+        let (record, mut clocks) = (&self.record, Clocks::new(players));
+        let played: Vec<&String> = record.plies().map(|words| &words[0]).collect();
+        let time_of = |ply: usize| record.times.get(ply).copied().flatten().map(|ms| duration(ms / 1000.0));
+        let walked = record.walk(|game, _| {
+            let ply = game.plies();
+            let is_own_and_late = time_of(ply).is_some() && ply + LAST_PLIES_ASKED >= played.len();
+            let is_asked = if record.forfeit.is_some() { ply == played.len() } else { is_own_and_late };
+            if is_asked && (game.turn() == loser || record.forfeit.is_some()) {
+                let (go, allowed) = clocks.request(game, duration(self.settings.timeout));
+                if let Some(mv) = played.get(ply) {
+                    writeln!(script, "\n# It played {}.", excerpt(mv, 40))?;
+                }
+                writeln!(script, "@timeout {}\n> position {}", allowed.as_secs_f64().max(0.001), game.history())?;
+                // A `~` fails at once on a wrong move, where a `*` must wait for its time-out.
+                let mark = if self.is_terse { '~' } else { '*' };
+                writeln!(script, "> {go}\n{mark} bestmove ({})( .*)?", text::join(game.legal_moves(), "|"))?;
+            }
+            time_of(ply).into_iter().for_each(|taken| clocks.spend(game.turn(), taken));
+            Ok(())
+        });
+        script.push_str("@timeout 10\n");
+        walked.map(drop)
+    }
+
+    fn pin_the_rules(&self, script: &mut String) -> anyhow::Result<()> {
+        script.push_str(
+            "# This pins the rules, so the engine needs the commands play and query fen.\n\
+             # To pin a move too, add '> go nodes 100000' where it should be found, and run --update.\n",
+        );
+        let game = self.record.walk(|game, words| match words {
+            None => writeln!(script, "> position fen {}", game.fen()),
+            Some(words) => writeln!(script, "> play {words}\n> query fen\n< response {}", game.fen()),
+        })?;
+        Ok(writeln!(script, "> query result\n< response {}", game.result())?)
+    }
+}

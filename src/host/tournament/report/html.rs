@@ -1,0 +1,39 @@
+//! `report.html`: one page that needs no other file and no script.
+
+use std::path::Path;
+
+use minijinja::{Environment, context};
+
+use super::plot::plots;
+use super::summary::{Record, Summary};
+use crate::host::files;
+use crate::host::tournament::settings::Settings;
+use crate::host::tournament::tally::Tally;
+
+pub(crate) fn write_html(path: &Path, settings: &Settings, tally: &Tally, summary: &Summary) -> anyhow::Result<()> {
+    let cell = |record: &Option<Record>| {
+        record.and_then(|record| {
+            Some(context! { score => record.score()?, text => record.score_text(), record => record.to_string() })
+        })
+    };
+    let rows = summary.standings.iter().zip(&summary.crosstable).map(|(standing, against)| {
+        context! {
+            standing,
+            score => standing.record.score_text(),
+            rating => standing.rating_text(),
+            against => against.iter().map(cell).collect::<Vec<_>>(),
+        }
+    });
+    let values = context! {
+        summary,
+        settings,
+        rows => rows.collect::<Vec<_>>(),
+        stats => summary.stats.as_ref().map(|stats| stats.rows()),
+        plots => plots(tally, summary),
+        x_score => summary.as_x.score_text(),
+        forfeit_count => summary.forfeit_count(),
+    };
+    // The name's ending turns escaping on.
+    let page = Environment::new().render_named_str("report.html", include_str!("report.html"), values)?;
+    files::write_bytes(path, page.as_bytes())
+}

@@ -1,0 +1,165 @@
+//! A run's results. This is what `--json` prints.
+
+use serde::Serialize;
+
+use crate::game::text::quote;
+use crate::host::tournament::settings::Settings;
+use crate::host::tournament::statistics::{Estimate, Pentanomial, Rating, Sprt, Verdict, ratings};
+use crate::host::tournament::tally::{ListedForfeit, Tally};
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Record {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+impl Record {
+    pub(crate) fn of([losses, draws, wins]: [u64; 3]) -> Self {
+        Self { wins, draws, losses }
+    }
+
+    fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    pub(crate) fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// The share of the points, in percent.
+    pub(crate) fn score(self) -> Option<f64> {
+        (self.games() > 0).then(|| 50.0 * (2 * self.wins + self.draws) as f64 / self.games() as f64)
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Standing {
+    pub name: String,
+    #[serde(flatten)]
+    pub record: Record,
+    pub games: u64,
+    pub score: Option<f64>,
+    #[serde(flatten)]
+    pub rating: Rating,
+    pub forfeits: u64,
+}
+
+/// Two engines compared, from the side of the first.
+#[derive(Serialize)]
+pub(crate) struct Stats {
+    pub pentanomial: Pentanomial,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub llr: Option<f64>,
+    pub verdict: Option<Verdict>,
+    pub sprt: Option<Sprt>,
+}
+
+impl Stats {
+    pub(crate) fn of_counts(counts: Pentanomial, sprt: Option<Sprt>) -> Self {
+        let llr = sprt.map(|sprt| sprt.llr(counts));
+        let verdict = sprt.zip(llr).and_then(|(sprt, llr)| sprt.verdict(llr));
+        Self { pentanomial: counts, estimate: Estimate::of(counts), llr, verdict, sprt }
+    }
+
+    /// After a verdict, only the pairs that led to it count.
+    pub(super) fn of_tally(tally: &Tally) -> Self {
+        let sequence = tally.sequence.as_ref();
+        let verdict = sequence.and_then(|sequence| sequence.verdict());
+        let counts =
+            sequence.filter(|_| verdict.is_some()).map_or(tally.encounters[0].pairs, |sequence| sequence.counts);
+        Self { verdict, ..Self::of_counts(counts, sequence.map(|sequence| sequence.sprt)) }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    pub game: &'static str,
+    pub seed: u64,
+    /// In the order given.
+    pub engines: Vec<String>,
+    pub games: u64,
+    pub distinct_games: u64,
+    /// The best first.
+    pub standings: Vec<Standing>,
+    /// Each engine's record against each other, in the order of `standings`.
+    pub crosstable: Vec<Vec<Option<Record>>>,
+    /// The record of whoever played X.
+    pub as_x: Record,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+    pub forfeits: Vec<ListedForfeit>,
+    pub warnings: Vec<String>,
+}
+
+impl Summary {
+    pub(crate) fn new(settings: &Settings, tally: &Tally) -> Self {
+        let engines = settings.engines.len();
+        let mut records = vec![vec![None; engines]; engines];
+        for (&[first, second], encounter) in tally.schedule.pairings.iter().zip(&tally.encounters) {
+            let record = Record::of(encounter.games);
+            (records[first][second], records[second][first]) = (Some(record), Some(record.reversed()));
+        }
+        let ratings = ratings(engines, &tally.schedule.pairings, &tally.encounters);
+        let standing = |engine: usize| {
+            let total = |part: fn(&Record) -> u64| records[engine].iter().flatten().map(part).sum();
+            let record =
+                Record { wins: total(|of| of.wins), draws: total(|of| of.draws), losses: total(|of| of.losses) };
+            let (name, forfeits) = (settings.engines[engine].name.clone(), tally.forfeit_counts[engine]);
+            (
+                engine,
+                Standing {
+                    name,
+                    record,
+                    games: record.games(),
+                    score: record.score(),
+                    rating: ratings[engine],
+                    forfeits,
+                },
+            )
+        };
+        let mut ranked: Vec<_> = (0..engines).map(standing).collect();
+        // An engine with no rating has won or lost everything, and goes to that end of the list.
+        let merit =
+            |standing: &Standing| standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * 1e6, f64::round);
+        ranked.sort_by(|(_, a), (_, b)| merit(b).total_cmp(&merit(a)));
+        let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
+
+        let warnings = warnings(settings, tally, &standings);
+        Self {
+            game: settings.game.name(),
+            seed: settings.seed,
+            engines: settings.engines.iter().map(|engine| engine.name.clone()).collect(),
+            games: tally.games,
+            distinct_games: tally.distinct_games(),
+            standings,
+            crosstable: order.iter().map(|&row| order.iter().map(|&column| records[row][column]).collect()).collect(),
+            as_x: Record::of(tally.by_side),
+            stats: (engines == 2).then(|| Stats::of_tally(tally)),
+            forfeits: tally.forfeits.values().cloned().collect(),
+            warnings,
+        }
+    }
+}
+
+fn warnings(settings: &Settings, tally: &Tally, standings: &[Standing]) -> Vec<String> {
+    let (games, distinct) = (tally.games, tally.distinct_games());
+    let repeats = (distinct < games).then(|| {
+        format!(
+            "only {distinct} distinct games among {games}: the others repeat them move for move, which makes the errors \
+             look too small. Use more starts, or engines that differ"
+        )
+    });
+    let hopeless =
+        tally.sequence.as_ref().is_some_and(|sequence| sequence.verdict().is_none() && sequence.is_hopeless());
+    let hopeless =
+        hopeless.then(|| "the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".to_owned());
+    let broken = standings.iter().filter(|standing| standing.games > 0 && standing.forfeits == standing.games);
+    let broken = broken.map(|Standing { name, .. }| {
+        let is_told = settings.engines.iter().any(|engine| engine.name == *name && engine.lists_moves());
+        let hint = if is_told { "" } else { ", or it may need legalmoves=true" };
+        format!("{} forfeited every game; tictac check may say why{hint}", quote(name))
+    });
+    repeats.into_iter().chain(hopeless).chain(broken).collect()
+}

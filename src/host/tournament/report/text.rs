@@ -1,0 +1,168 @@
+//! The summary in words, for a terminal and for the web page.
+
+use std::fmt;
+
+use super::summary::{Record, Standing, Stats, Summary};
+use crate::game::text::excerpt;
+use crate::host::console::count;
+use crate::host::tournament::settings::Settings;
+use crate::host::tournament::statistics::Verdict;
+use crate::host::tournament::tally::Tally;
+
+const FORFEITS_SHOWN: usize = 10;
+/// A wider crosstable would not fit a terminal.
+const WIDEST_CROSSTABLE: usize = 16;
+
+/// Rounds to a multiple of `step`, so that nothing prints as minus zero.
+fn rounded(value: f64, step: f64) -> f64 {
+    (value / step).round() * step + 0.0
+}
+
+fn with_error(value: Option<f64>, error: Option<f64>) -> Option<String> {
+    Some(format!("{:+.1}{}", rounded(value?, 0.1), error.map(|error| format!(" +/- {error:.1}")).unwrap_or_default()))
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "+{} ={} -{}", self.wins, self.draws, self.losses)
+    }
+}
+
+impl Record {
+    pub(super) fn score_text(self) -> String {
+        self.score().map_or("-".into(), |score| format!("{score:.1}%"))
+    }
+}
+
+impl Standing {
+    pub(super) fn rating_text(&self) -> String {
+        let unrated = match self.record {
+            record if record.games() == 0 => "no games",
+            Record { wins: 0, .. } => "lost all",
+            _ => "won all",
+        };
+        with_error(self.rating.elo, self.rating.elo_error).unwrap_or(unrated.into())
+    }
+}
+
+impl Stats {
+    fn elo_text(&self) -> String {
+        let undefined = match self.pentanomial {
+            [0, 0, 0, 0, 0] => "unknown, as no pair is complete",
+            [0, ..] => "unbounded, as it won every game",
+            _ => "unbounded, as it lost every game",
+        };
+        with_error(self.estimate.elo, self.estimate.elo_error).unwrap_or(undefined.into())
+    }
+
+    fn llr_text(&self) -> Option<String> {
+        let [lower, upper] = self.sprt?.bounds();
+        Some(format!("LLR {:.2} ({lower:.2}, {upper:.2})", rounded(self.llr?, 0.01)))
+    }
+
+    /// Each figure with its name.
+    pub(super) fn rows(&self) -> Vec<(&'static str, String)> {
+        let undefined = || "undefined, as the pairs do not vary".to_owned();
+        let mut rows = vec![
+            ("Elo", self.elo_text()),
+            ("nElo", with_error(self.estimate.nelo, self.estimate.nelo_error).unwrap_or_else(undefined)),
+            ("LOS", self.estimate.los.map_or_else(undefined, |los| format!("{los:.1}%"))),
+            ("Pairs", format!("{:?} scored 0, 0.5, 1, 1.5 and 2 points", self.pentanomial)),
+        ];
+        if let Some((sprt, llr)) = self.sprt.zip(self.llr_text()) {
+            let verdict = match self.verdict {
+                Some(Verdict::H1) => format!("H1 accepted: the gain is nearer {} than {}", sprt.elo1, sprt.elo0),
+                Some(Verdict::H0) => format!("H0 accepted: the gain is nearer {} than {}", sprt.elo0, sprt.elo1),
+                None => format!("no verdict between {} and {}", sprt.elo0, sprt.elo1),
+            };
+            rows.push(("SPRT", format!("{llr}, {verdict}")));
+        }
+        rows
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&crate::game::text::join(
+            self.rows().iter().map(|(name, value)| format!("{name:<6} {value}")),
+            "\n",
+        ))
+    }
+}
+
+/// The state of a run in one line, for the progress bar.
+pub(crate) fn headline(settings: &Settings, tally: &Tally) -> String {
+    let forfeits: u64 = tally.forfeit_counts.iter().sum();
+    let mut parts = if settings.engines.len() == 2 {
+        let stats = Stats::of_tally(tally);
+        let figures = [Record::of(tally.encounters[0].games).to_string(), format!("Elo {}", stats.elo_text())];
+        figures.into_iter().chain(stats.llr_text()).collect()
+    } else {
+        let leader = &Summary::new(settings, tally).standings[0];
+        vec![format!("{} leads with {}, Elo {}", leader.name, leader.record.score_text(), leader.rating_text())]
+    };
+    parts.extend((forfeits > 0).then(|| count(forfeits, "forfeit")));
+    parts.join(", ")
+}
+
+impl Summary {
+    fn write_standings(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let width = self.standings.iter().map(|standing| standing.name.chars().count()).fold(6, usize::max).min(200);
+        let rated = self.stats.is_none();
+        write!(f, "\n\n  # {:width$}    Wins   Draws  Losses   Score{}", "Engine", if rated { "  Elo" } else { "" })?;
+        for (rank, standing) in (1..).zip(&self.standings) {
+            let (Record { wins, draws, losses }, name) = (standing.record, excerpt(&standing.name, 200));
+            write!(
+                f,
+                "\n{rank:>3} {name:width$} {wins:>7} {draws:>7} {losses:>7} {:>7}",
+                standing.record.score_text()
+            )?;
+            if rated {
+                write!(f, "  {}", standing.rating_text())?;
+            }
+        }
+        if rated && self.standings.len() <= WIDEST_CROSSTABLE {
+            write!(f, "\n\n    {:width$}", "Score")?;
+            (1..=self.standings.len()).try_for_each(|rank| write!(f, "{rank:>7}"))?;
+            for ((rank, standing), row) in (1..).zip(&self.standings).zip(&self.crosstable) {
+                write!(f, "\n{rank:>3} {:width$}", excerpt(&standing.name, 200))?;
+                row.iter().try_for_each(|record| write!(f, "{:>7}", record.unwrap_or_default().score_text()))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn forfeit_count(&self) -> u64 {
+        self.standings.iter().map(|standing| standing.forfeits).sum()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{} of {}, seed {}; X scored {}",
+            count(self.games, "game"),
+            self.game,
+            self.seed,
+            self.as_x.score_text()
+        )?;
+        self.write_standings(f)?;
+        if let Some(stats) = &self.stats {
+            write!(f, "\n\n{} against {}\n{stats}", excerpt(&self.engines[0], 200), excerpt(&self.engines[1], 200))?;
+        }
+        if !self.forfeits.is_empty() {
+            let shown = if self.forfeits.len() > FORFEITS_SHOWN { ", of which the first" } else { "" };
+            write!(f, "\n\n{}{shown}:", count(self.forfeit_count(), "forfeit"))?;
+        }
+        for listed in self.forfeits.iter().take(FORFEITS_SHOWN) {
+            let log = listed.forfeit.log.as_ref().map(|log| format!(" (see {log})")).unwrap_or_default();
+            let line = format!(
+                "game {}, {}: {} {}{log}",
+                listed.id, listed.reason, listed.forfeit.engine, listed.forfeit.cause
+            );
+            write!(f, "\n  {}", excerpt(&line, 500))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! The start and the deal of each round, from a book or made as needed.
+
+use std::path::Path;
+
+use anyhow::{anyhow, ensure};
+
+use super::book::BookMaker;
+use super::settings::Settings;
+use crate::game::{Game, Setup};
+use crate::game::{random, text};
+use crate::host::files::TextFile;
+use crate::host::interrupt;
+use crate::protocol::Command;
+use crate::protocol::lines::MAX_LINE;
+
+const LARGEST_BOOK_MIB: u64 = 64;
+/// Leaves room for a game's own moves in the longest line that an engine must read.
+const LONGEST_START: usize = MAX_LINE / 4;
+
+/// A book's lines, each what would follow `position fen`, and each checked.
+pub(crate) struct Book(Vec<String>);
+
+/// The game that a book's line describes. Without `with_seed`, the setup's seed replaces the line's.
+pub(crate) fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game, String> {
+    const TREK_FIELDS_BEFORE_SEED: usize = 3;
+    // What `query history` gives, or a whole command, is as clear as a bare FEN.
+    let line = line.strip_prefix("position ").unwrap_or(line);
+    let is_named = line.starts_with("fen ") || line.starts_with("startpos");
+    let command = format!("position {}{line}", if is_named { "" } else { "fen " }).parse();
+    let Ok(Command::Position(fen, moves)) = command else { return Err("it is not a FEN".into()) };
+    let kept_fields = if !with_seed && setup.rule_set.is_trek() { TREK_FIELDS_BEFORE_SEED } else { usize::MAX };
+    let from_fen = |fen: String| Game::from_fen(setup, &text::join(text::words(&fen).take(kept_fields), " "));
+    let mut game = fen.map_or_else(|| Ok(Game::start(setup)), from_fen).map_err(|why| why.to_string())?;
+    game.play_all(&moves).map_err(|why| why.to_string())?;
+    game.outcome().map_or(Ok(game), |outcome| Err(format!("the game is over before it begins: {outcome}")))
+}
+
+impl Book {
+    pub(crate) fn read(path: &Path, setup: Setup) -> anyhow::Result<Self> {
+        let file = TextFile::read(path, LARGEST_BOOK_MIB)?;
+        let checked = |(number, line): (usize, &str)| {
+            let line = line.split_once('#').map_or(line, |(before, _comment)| before);
+            ensure!(
+                line.len() <= LONGEST_START,
+                "{}:{number}: a start may take {} KiB",
+                path.display(),
+                LONGEST_START >> 10
+            );
+            let line = text::join(text::words(&text::plain(line)), " ");
+            game_of(&line, setup, true)
+                .map(|_| line)
+                .map_err(|why| anyhow!("{}:{number}: {why} (--game is {})", path.display(), setup.rule_set))
+        };
+        let lines: Vec<String> = file.meaningful_lines().map(checked).collect::<Result<_, _>>()?;
+        ensure!(!lines.is_empty(), "{} has no starts; tictac book makes some", path.display());
+        Ok(Self(lines))
+    }
+
+    pub(crate) fn lines(&self) -> &[String] {
+        &self.0
+    }
+}
+
+enum Source {
+    Book(Book),
+    /// With the number of starts made, and the last of them.
+    Made(Box<BookMaker>, u64, String),
+}
+
+pub(crate) struct Starts {
+    source: Source,
+    setup: Setup,
+    seed: u64,
+}
+
+impl Starts {
+    pub(crate) fn new(settings: &Settings, book: Option<Book>) -> Self {
+        let made = || Source::Made(Box::new(BookMaker::new(settings.game, settings.seed)), 0, String::new());
+        Self { source: book.map_or_else(made, Source::Book), setup: settings.setup(), seed: settings.seed }
+    }
+
+    /// Rounds must be asked for in rising order.
+    pub(crate) fn of_round(&mut self, round: u64) -> anyhow::Result<Game> {
+        let (line, first_pass) = match &mut self.source {
+            Source::Book(Book(lines)) => (&lines[(round % lines.len() as u64) as usize], round < lines.len() as u64),
+            Source::Made(maker, made, last) => {
+                // A shard or a resumed run must make the starts that it passes over, which can take a while.
+                while *made <= round {
+                    ensure!(*made == round || !interrupt::requested(), "interrupted");
+                    (*last, *made) = (maker.next_start(), *made + 1);
+                }
+                (&*last, true)
+            }
+        };
+        let deal = random::output(self.seed, round);
+        // If the line's moves fit only the deal that they were checked with, the new one begins after them.
+        game_of(line, self.setup.with_seed(deal), first_pass)
+            .or_else(|_| game_of(line, self.setup, true).map(|game| game.dealing_from(deal)))
+            .map_err(anyhow::Error::msg)
+    }
+}

@@ -1,0 +1,104 @@
+//! A rating list for many engines: the Bradley-Terry model, with a draw as half a win.
+
+use serde::Serialize;
+
+use super::{Encounter, PAIR_SCORES, Z_95};
+
+/// Each engine is given this many drawn games, spread over its opponents, so that no rating is infinite.
+const PRIOR_DRAWS: f64 = 0.5;
+const ELO_A_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// Against the average engine. `None` where an engine has won or lost every game, or played none.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Rating {
+    pub elo: Option<f64>,
+    pub elo_error: Option<f64>,
+}
+
+fn logistic(logit: f64) -> f64 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// For each engine, its opponents and its encounters with them, turned to its side.
+fn meetings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Vec<(usize, Encounter)>> {
+    let mut meetings = vec![Vec::new(); engines];
+    for (&[first, second], &(mut encounter)) in pairings.iter().zip(encounters).filter(|(_, met)| met.games != [0; 3]) {
+        meetings[first].push((second, encounter));
+        encounter.games.reverse();
+        encounter.pairs.reverse();
+        meetings[second].push((first, encounter));
+    }
+    meetings
+}
+
+pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Rating> {
+    let meetings = meetings(engines, pairings, encounters);
+    let prior = PRIOR_DRAWS / (engines - 1) as f64;
+    // The points that an engine has beyond its rating's due, and how fast its due grows with its rating.
+    let fit = |engine: usize, logits: &[f64]| {
+        meetings[engine].iter().fold((0.0, 0.0), |(surplus, slope), (other, encounter)| {
+            let [losses, draws, wins] = encounter.games.map(|games| games as f64);
+            let (games, due) = (losses + draws + wins + prior, logistic(logits[engine] - logits[*other]));
+            (surplus + wins + (draws + prior) / 2.0 - games * due, slope + games * due * (1.0 - due))
+        })
+    };
+
+    let mut logits = vec![0.0; engines];
+    for _ in 0..1000 {
+        let mut largest_step = 0.0f64;
+        for engine in (0..engines).filter(|&engine| !meetings[engine].is_empty()) {
+            let (surplus, slope) = fit(engine, &logits);
+            let step = (surplus / slope).clamp(-1.0, 1.0);
+            logits[engine] += step;
+            largest_step = largest_step.max(step.abs());
+        }
+        if largest_step < 1e-6 {
+            break;
+        }
+    }
+
+    let mean = logits.iter().sum::<f64>() / engines as f64;
+    let rating = |engine: usize| {
+        let any =
+            |kinds: [usize; 2]| meetings[engine].iter().any(|(_, met)| kinds.iter().any(|&kind| met.games[kind] > 0));
+        let elo = (any([0, 1]) && any([1, 2])).then(|| ELO_A_LOGIT * (logits[engine] - mean));
+        // The error comes from how far whole pairs fell from their due.
+        let misses = meetings[engine].iter().flat_map(|(other, met)| {
+            let due = logistic(logits[engine] - logits[*other]);
+            met.pairs.iter().zip(PAIR_SCORES).map(move |(&pairs, score)| pairs as f64 * (2.0 * (score - due)).powi(2))
+        });
+        let spread = misses.sum::<f64>().sqrt() / fit(engine, &logits).1 * (engines - 1) as f64 / engines as f64;
+        let pairs: u64 = meetings[engine].iter().flat_map(|(_, met)| met.pairs).sum();
+        Rating { elo, elo_error: elo.filter(|_| pairs > 1).map(|_| ELO_A_LOGIT * Z_95 * spread) }
+    };
+    (0..engines).map(rating).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::random::Random;
+
+    #[test]
+    fn the_errors_cover_the_true_ratings_about_95_times_in_100() {
+        let truth = [150.0, 20.0, -50.0, -120.0];
+        let pairings = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
+        let (mut random, mut covered) = (Random::new(1), 0);
+        for _ in 0..250 {
+            let encounters = pairings.map(|[first, second]| {
+                let mut encounter = Encounter::default();
+                let chance = logistic((truth[first] - truth[second]) / ELO_A_LOGIT);
+                for _ in 0..100 {
+                    let games = [(); 2].map(|()| 2 * usize::from((random.below(10_000) as f64) < chance * 1e4));
+                    games.iter().for_each(|&game| encounter.games[game] += 1);
+                    encounter.pairs[games[0] + games[1]] += 1;
+                }
+                encounter
+            });
+            let found = ratings(4, &pairings, &encounters).into_iter().zip(truth);
+            covered +=
+                found.filter(|(rating, truth)| (rating.elo.unwrap() - truth).abs() < rating.elo_error.unwrap()).count();
+        }
+        assert!((925..=975).contains(&covered), "{covered} of 1000");
+    }
+}

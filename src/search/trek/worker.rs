@@ -1,0 +1,91 @@
+//! Trek at the root: which depth comes next, and what a value means.
+
+use super::judge::Candidate;
+use super::network::{CERTAIN, Network, SHIFT, chance_of, logit_of};
+use super::node::Node;
+use super::tree::{Kind, Tree, code, likeliest_first};
+use crate::game::trek::Terrain;
+use crate::search::control::{NodeCounter, Stopped};
+use crate::search::deepen::{Root, Task, Worker};
+use crate::search::report::{Evaluation, Score};
+
+pub(super) struct TrekWorker<'a> {
+    tree: Tree<'a>,
+    hand: Terrain,
+    left: u32,
+    /// Whether the limits call for the exact answer, however long it takes.
+    must_solve: bool,
+}
+
+impl<'a> TrekWorker<'a> {
+    pub(super) fn new(task: &Task<'a>, network: &'a Network, root: &Node, hand: Terrain, thread: usize) -> Self {
+        let left = root.position.tiles_left() as u32;
+        let must_solve = (left..u32::MAX).contains(&task.most_depth) && task.control.budget.most.is_none();
+        let tree = Tree::new(task.transpositions, network, root, thread);
+        Self { tree, hand, left, must_solve }
+    }
+
+    /// The move, then the likeliest draws with the replies that the table remembers.
+    fn expected_play(&self, first: Candidate, kind: Kind) -> Vec<String> {
+        let mut words = vec![first.mv.to_string()];
+        let mut node = self.tree.nodes[0];
+        let (mut terrain, mut slot, mut mv) = (self.hand, first.slot, first.mv);
+        loop {
+            node.follow(&node.clone(), slot, terrain, mv.fire_from());
+            let draws = likeliest_first(node.position.unlaid());
+            let Some(&drawn) = draws.first().filter(|_| !node.position.is_over()) else { return words };
+            let remembered = self.tree.transpositions.probe(self.tree.key(&node, drawn, kind)).map(|entry| entry.mv);
+            let mut reply = None;
+            node.position.for_each_move(drawn, |slot, mv| {
+                reply = reply.or((Some(code(mv)) == remembered).then_some((drawn, slot, mv)));
+            });
+            let Some(reply) = reply else { return words };
+            (terrain, slot, mv) = reply;
+            words.extend([terrain.as_draw(), mv.to_string()]);
+        }
+    }
+}
+
+impl Worker for TrekWorker<'_> {
+    type Move = Candidate;
+
+    fn value(
+        &mut self,
+        counter: &mut NodeCounter,
+        candidate: Candidate,
+        depth: u32,
+        floor: Option<i32>,
+    ) -> Result<i32, Stopped> {
+        counter.count_node()?;
+        self.tree.move_value(counter, 0, self.hand, candidate, depth - 1, (floor.unwrap_or(-1), CERTAIN + 1))
+    }
+
+    fn evaluation(&self, Root { mv, value }: Root<Candidate>, depth: u32) -> Evaluation {
+        let exact = depth >= self.left;
+        let proven = exact || mv.ends_game() && value == CERTAIN;
+        // The network learned from players who make random moves, so the search keeps a lead more often than it says.
+        let stretch = if self.tree.nodes[0].position.rules().fires_move { 126 } else { 114 };
+        let value = if proven || mv.ends_game() { value } else { chance_of(logit_of(value) * stretch / 100) };
+        let rounded = ((value * 1000 + CERTAIN / 2) / CERTAIN) as u16;
+        let win = if proven || mv.ends_game() { rounded } else { rounded.clamp(1, 999) };
+        Evaluation {
+            score: Score::Centipawns(logit_of(value) * 100 / (1 << SHIFT)),
+            wdl: [win, 0, 1000 - win],
+            proven,
+            moves: self.expected_play(mv, if exact { Kind::Exact } else { Kind::Estimate }),
+        }
+    }
+
+    fn is_lost(&self, value: i32) -> bool {
+        value == 0
+    }
+
+    fn next_depth(&self, depth: u32, best: &[Root<Candidate>]) -> Option<u32> {
+        if depth >= self.left || best.iter().all(|root| root.mv.ends_game() && root.value == CERTAIN) {
+            return None;
+        }
+        // From here, solving costs about as much as the next estimate would.
+        let solves_next = depth + 3 >= self.left && self.left <= 11 || self.must_solve && depth >= 3;
+        Some(if solves_next { self.left } else { depth + 1 })
+    }
+}

@@ -1,0 +1,124 @@
+//! Tic Tac Two at the root: repetition, which depth comes next, and what a value means.
+
+use super::alpha_beta::{AlphaBeta, DECIDED, FORCED, MAX_DEPTH, WIN, sudden_value};
+use super::keys::{Keys, stored_move};
+use crate::game::two::{Move, Position, Record};
+use crate::search::control::{NodeCounter, Stopped};
+use crate::search::deepen::{Root, Task, Worker};
+use crate::search::report::Evaluation;
+use crate::solve::Value;
+use crate::solve::repetition::History;
+
+/// What a move loses for each time that it was made before, so that repetition seldom bars one in need.
+const REPEAT_COST: i32 = 25;
+
+pub(super) struct TwoWorker<'a> {
+    search: AlphaBeta<'a>,
+    record: &'a Record,
+    /// How many plies a weakened search sees.
+    horizon: Option<u32>,
+    ceilings: Vec<(Move, Option<Value>)>,
+}
+
+impl<'a> TwoWorker<'a> {
+    pub(super) fn new(
+        task: &Task<'a>,
+        record: &'a Record,
+        history: &'a History,
+        horizon: Option<u32>,
+        thread: usize,
+    ) -> Self {
+        // A weakened search must not profit from what deeper ones stored.
+        let keys = Keys::new(record.position(), history, horizon.map_or(0, |_| task.luck));
+        let search = AlphaBeta::new(task.transpositions, keys, history, horizon.is_none(), thread);
+        Self { search, record, horizon, ceilings: history.ceilings(record.position()) }
+    }
+
+    fn expected_play(&self, first: Move, plies: usize) -> Vec<String> {
+        self.record.line_from(first, plies, |position| self.expected_move(position))
+    }
+
+    fn expected_move(&self, position: &Position) -> Option<Move> {
+        let sudden = |mv: &Move| sudden_value(&position.after(*mv), 1);
+        let moves = position.moves();
+        if position.can_win_at_once() || moves.iter().all(|mv| sudden(mv).is_some()) {
+            return moves.into_iter().max_by_key(sudden);
+        }
+        let (key, symmetry) = self.search.keys.of(position);
+        stored_move(position, self.search.transpositions.probe(key)?.mv, symmetry)
+    }
+
+    /// The most that a move is worth if it is barrable.
+    fn ceiling(&mut self, counter: &mut NodeCounter, mv: Move, depth: u32) -> Result<i32, Stopped> {
+        let root = self.record.position();
+        Ok(match self.ceilings.iter().find(|&&(other, _)| other == mv).and_then(|&(_, ceiling)| ceiling) {
+            Some(Value::Draw) => 0,
+            // The opponent can move the grid back, which brings this position again two plies later.
+            Some(_) if !root.can_win_at_once() => {
+                match self.search.value(counter, root, 0, depth as i32, (-WIN, WIN))? {
+                    value if value < -DECIDED => value.max(-FORCED) + 2,
+                    value => value - 2,
+                }
+            }
+            _ => WIN,
+        })
+    }
+
+    /// Whether the value is a forced result, and a search of this depth rules out a sooner one.
+    fn is_exact(&self, value: i32, depth: u32) -> bool {
+        value.abs() > FORCED && (WIN - value.abs()) as u32 <= depth + 2
+    }
+}
+
+impl Worker for TwoWorker<'_> {
+    type Move = Move;
+
+    fn value(&mut self, counter: &mut NodeCounter, mv: Move, depth: u32, floor: Option<i32>) -> Result<i32, Stopped> {
+        counter.count_node()?;
+        let next = self.record.position().after(mv);
+        if self.horizon == Some(1) && next.line_outcome().is_none() {
+            return Ok(0);
+        }
+        if let Some(value) = sudden_value(&next, 1) {
+            return Ok(value);
+        }
+        if self.horizon == Some(2) {
+            return Ok(0);
+        }
+        self.search.extends_until = if self.horizon.is_some() { 0 } else { 2 * depth as usize - 1 };
+        let cost = REPEAT_COST * self.record.times_made(self.record.position(), mv) as i32;
+        let alpha = floor.map_or(-WIN, |floor| if floor.abs() > DECIDED { floor } else { floor + cost });
+        let mut search =
+            |beta: i32| self.search.value(counter, &next, 1, depth as i32 - 1, (-beta, -alpha)).map(|v| -v);
+        let value = match floor.map(|_| search(alpha + 1)).transpose()? {
+            Some(bound) if bound <= alpha => bound,
+            _ => search(WIN)?,
+        };
+        if value.abs() > FORCED {
+            return Ok(value);
+        }
+        let value = if value > alpha { value.min(self.ceiling(counter, mv, depth)?) } else { value };
+        Ok(if value.abs() > DECIDED { value } else { value - cost })
+    }
+
+    fn evaluation(&self, Root { mv, value }: Root<Move>, depth: u32) -> Evaluation {
+        if value.abs() > FORCED {
+            let plies = WIN - value.abs();
+            let moves = self.expected_play(mv, plies as usize);
+            return Evaluation::forced(value.signum() * plies, self.is_exact(value, depth), moves);
+        }
+        if value.abs() > DECIDED {
+            let plies = FORCED - value.abs();
+            return Evaluation::by_repetition(value.signum() * plies, false, self.expected_play(mv, plies as usize));
+        }
+        Evaluation::estimate(value, self.expected_play(mv, depth as usize))
+    }
+
+    fn is_lost(&self, value: i32) -> bool {
+        value < -DECIDED
+    }
+
+    fn next_depth(&self, depth: u32, best: &[Root<Move>]) -> Option<u32> {
+        (depth < MAX_DEPTH && !best.iter().all(|root| self.is_exact(root.value, depth))).then_some(depth + 1)
+    }
+}

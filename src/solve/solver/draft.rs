@@ -1,0 +1,110 @@
+//! A table in the making: finds the open positions that some moves settle, and writes their values.
+
+use rayon::prelude::*;
+
+use super::plane::{Line, Strip, combine};
+use super::sweep::{Sweeper, Targets};
+use crate::game::cpu::accelerated;
+use crate::game::two::geometry;
+use crate::solve::layout::rank;
+
+/// What a sweep found in one row of one strip.
+pub(super) struct Row {
+    place: (usize, usize),
+    pub open: Line,
+    /// The positions that reach the targets by moving a piece, and by moving the grid.
+    pub by_piece: Line,
+    pub by_grid: Line,
+    /// The positions that would be targets with the other side to move.
+    pub by_passing: Line,
+}
+
+impl Row {
+    /// The same row of another plane.
+    #[inline(always)]
+    pub(super) fn of(&self, plane: &[Strip]) -> Line {
+        plane[self.place.0][self.place.1]
+    }
+}
+
+pub(super) struct Draft<'a> {
+    sweeper: Sweeper<'a>,
+    /// The table, cut into each band's part.
+    parts: Vec<&'a mut [u8]>,
+    /// The positions with no value yet.
+    open: Vec<Strip>,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(sweeper: Sweeper<'a>, mut table: &'a mut [u8], open: Vec<Strip>) -> Self {
+        let mut parts = Vec::new();
+        for band in sweeper.bands.iter().rev() {
+            let (before, part) = table.split_at_mut(band.columns[0].first);
+            parts.insert(0, part);
+            table = before;
+        }
+        Self { sweeper, parts, open }
+    }
+
+    /// Sweeps for moves into `targets`, and leaves in `found` what `chosen` picks from each row.
+    pub(super) fn find(
+        &self,
+        targets: Targets,
+        found: &mut [Strip],
+        chosen: impl Fn(Row) -> Line + Sync,
+    ) -> anyhow::Result<()> {
+        let strips = (&self.sweeper.bands, &self.open, found).into_par_iter().enumerate();
+        strips.try_for_each_init(
+            || self.sweeper.scratch(),
+            |scratch, (strip, (band, open, found))| {
+                let scratch = scratch.as_mut().map_err(|error| anyhow::anyhow!("{error}"))?;
+                accelerated(
+                    #[inline(always)]
+                    || {
+                        self.sweeper.sweep(band, targets, scratch);
+                        for (row, found) in found.iter_mut().enumerate() {
+                            let (by_piece, by_grid) = (scratch.by_piece[row], scratch.by_grid[row]);
+                            let by_passing = scratch.same_grid[row];
+                            *found =
+                                chosen(Row { place: (strip, row), open: open[row], by_piece, by_grid, by_passing });
+                        }
+                    },
+                );
+                Ok(())
+            },
+        )
+    }
+
+    /// Gives a value, as a table stores it, to open positions, which closes them, and counts them.
+    pub(super) fn settle(&mut self, byte: u8, positions: &[Strip]) -> u64 {
+        let count = self.write(byte, positions);
+        combine(&mut self.open, positions, |open, settled| open & !settled);
+        count
+    }
+
+    fn write(&mut self, byte: u8, positions: &[Strip]) -> u64 {
+        let (sets, board) = (&self.sweeper.sets, geometry::board(self.sweeper.size));
+        let strips = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
+        let counts = strips.map(|(band, part, open, positions)| {
+            let mut count = 0;
+            accelerated(
+                #[inline(always)]
+                || {
+                    for ((&set, &open), &positions) in sets.iter().zip(open).zip(positions) {
+                        (open & positions).for_each_column(
+                            #[inline(always)]
+                            |column| {
+                                let column = band.columns[column];
+                                let start = column.first - band.columns[0].first;
+                                part[start + rank(set, board & !column.waiting)] = byte;
+                                count += 1;
+                            },
+                        );
+                    }
+                },
+            );
+            count
+        });
+        counts.sum()
+    }
+}

@@ -1,0 +1,164 @@
+//! Solves a rule set backwards from its finished positions, one ply at a time.
+//!
+//! A position is won in n plies if it has a move to one lost in n - 1, and lost in n if by then it has
+//! no move to one that is not won. What is still open when nothing changes is drawn on the board.
+
+mod draft;
+mod draws;
+mod plane;
+mod sweep;
+
+use rayon::prelude::*;
+
+use self::draft::{Draft, Row};
+use self::draws::{Draws, RepetitionCounts};
+use self::plane::{Line, Strip, combine, empty_like, zeros};
+use self::sweep::{Band, Sweeper, Targets};
+use crate::game::bits::ones;
+use crate::game::two::{Rules, geometry};
+use crate::solve::Value;
+use crate::solve::layout::Layout;
+
+/// The positions that show no line, counted once for each place in the table.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub(crate) struct Counts {
+    pub positions: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub longest_win: u8,
+    pub longest_loss: u8,
+    pub repetition: RepetitionCounts,
+}
+
+pub(crate) enum Stage {
+    /// With the plies done, and the counts so far.
+    Board(u8, Counts),
+    Repetition,
+}
+
+/// Of one band: the positions that show no line, those not won and those lost at ply 0, and all.
+fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[Strip; 4]> {
+    let shows_line = |set: u64| geometry::centres_showing_line(set) & band.grid.bit() != 0;
+    let columns_where = |test: &dyn Fn(u64) -> bool| Line::of(band.columns.iter().map(|column| test(column.waiting)));
+    let (all, their_line) = (columns_where(&|_| true), columns_where(&shows_line));
+    let free: Vec<Line> = (0..64).map(|square| columns_where(&|set| set >> square & 1 == 0)).collect();
+    let strip = || zeros(sweeper.sets.len());
+    let [mut open, mut unwon, mut lost, mut every] = [strip()?, strip()?, strip()?, strip()?];
+    for (row, &set) in sweeper.sets.iter().enumerate() {
+        let possible = ones(set).fold(all, |possible, square| possible & free[square]);
+        every[row] = possible;
+        let theirs = possible & their_line;
+        [open[row], unwon[row], lost[row]] = match shows_line(set) {
+            false => [possible & !their_line, possible, theirs],
+            true => [Line::EMPTY, theirs, if sweeper.rules.both_lines_draw { Line::EMPTY } else { theirs }],
+        };
+    }
+    Ok([open, unwon, lost, every])
+}
+
+/// Gives `value` to the open positions that have a move into `target`, for a win, or that have none,
+/// for a loss. Leaves them in `settled`, and counts them.
+fn back_up(draft: &mut Draft, value: Value, target: &[Strip], settled: &mut [Strip]) -> anyhow::Result<u64> {
+    let wins = matches!(value, Value::Win(_));
+    let chosen =
+        |Row { open, by_piece, by_grid, .. }| open & if wins { by_piece | by_grid } else { !(by_piece | by_grid) };
+    // The opponent could take a grid move back, so the fastest win needs none but as its last move.
+    let of_grid = if matches!(value, Value::Win(2..)) { &[] } else { target };
+    draft.find(Targets { of_pieces: target, of_grid }, settled, chosen)?;
+    Ok(draft.settle(value.to_byte(), settled))
+}
+
+/// Returns a byte for each place in the layout. `progress` is called after each ply.
+pub(crate) fn solve(
+    size: u8,
+    rules: Rules,
+    mut progress: impl FnMut(Stage) -> anyhow::Result<()>,
+) -> anyhow::Result<(Vec<u8>, Counts)> {
+    let layout = Layout::new(size);
+    let sweeper = Sweeper::new(&layout, rules);
+    let mut planes = [(); 4].map(|()| Vec::new());
+    for strips in sweeper.bands.par_iter().map(|band| finished(&sweeper, band)).collect::<Vec<_>>() {
+        planes.iter_mut().zip(strips?).for_each(|(plane, strip)| plane.push(strip));
+    }
+    let [open, mut unwon, mut lost, every] = planes;
+    let mut counts = Counts { positions: open.iter().flatten().map(|line| line.count()).sum(), ..Counts::default() };
+
+    let mut table = zeros(layout.positions)?;
+    let mut draft = Draft::new(sweeper, &mut table, open);
+
+    // A position with no move at all is lost already.
+    let mut stuck = empty_like(&every)?;
+    counts.losses = back_up(&mut draft, Value::Loss(0), &every, &mut stuck)?;
+    combine(&mut lost, &stuck, |lost, stuck| lost | stuck);
+
+    let (mut won, mut safe) = (stuck, every);
+    let (mut any_won, mut any_lost) = (true, true);
+    for ply in 1.. {
+        // Each kind of result can only follow from the other kind one ply earlier.
+        let wins = if any_lost { back_up(&mut draft, Value::Win(ply), &lost, &mut won)? } else { 0 };
+        let losses = if any_won { back_up(&mut draft, Value::Loss(ply), &unwon, &mut lost)? } else { 0 };
+        (any_won, any_lost) = (wins > 0, losses > 0);
+        if any_won {
+            combine(&mut unwon, &won, |unwon, won| unwon & !won);
+            (counts.wins, counts.longest_win) = (counts.wins + wins, ply);
+        }
+        if ply == 1 {
+            safe.clone_from(&unwon);
+        }
+        if any_lost {
+            (counts.losses, counts.longest_loss) = (counts.losses + losses, ply);
+        }
+        counts.draws = counts.positions - counts.wins - counts.losses;
+        progress(Stage::Board(ply, counts))?;
+        if !any_won && !any_lost {
+            break;
+        }
+    }
+    counts.repetition.draws = counts.draws;
+    if rules.bars_repetition {
+        drop(won);
+        let mut draws = Draws::new(&mut draft, unwon, safe, lost)?;
+        counts.repetition = draws.decide(counts.draws, || progress(Stage::Repetition))?;
+        draws.mark_hidden_wins(|| progress(Stage::Repetition))?;
+    }
+    drop(draft);
+    Ok((table, counts))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::random::Random;
+    use crate::game::two::{Position, Square};
+    use crate::game::{Outcome, RuleSet, Rules};
+    use crate::solve::repetition::History;
+
+    #[test]
+    fn each_value_follows_from_those_after_its_moves() {
+        for name in ["two-easy", "two-medium", "two-hard", "two-strict"] {
+            let Rules::Two(rules) = name.parse::<RuleSet>().unwrap().rules() else { unreachable!() };
+            let (layout, (table, _)) = (Layout::new(4), solve(4, rules, |_| Ok(())).unwrap());
+            let value = |position: &Position| match position.line_outcome().and_then(Outcome::winner) {
+                Some(side) if side == position.turn() => Value::Win(0),
+                Some(_) => Value::Loss(0),
+                None => Value::from_byte(table[layout.index(position)]),
+            };
+            let (mut random, mut by_repetition) = (Random::new(1), 0);
+            for _ in 0..500 {
+                let step = |position: &Position| {
+                    let mut next: Vec<_> = position.moves().into_iter().map(|mv| position.after(mv)).collect();
+                    next.retain(|next| next.line_outcome().is_none() && !next.can_win_at_once());
+                    random.pick(&next)
+                };
+                for position in std::iter::successors(Some(Position::empty(rules, 4, Square::at(1, 1))), step).take(16)
+                {
+                    let expected = History::default().back_up(&position, |next| Ok::<_, ()>(value(next))).unwrap();
+                    assert_eq!(value(&position), expected, "{name} {position}");
+                    by_repetition += usize::from(expected != expected.on_the_board());
+                }
+            }
+            assert!(by_repetition > 20, "{name}: {by_repetition}");
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! One bit for every position: a row for each set of the mover's pieces, and the layout's columns in
+//! strips of 512, so that a row of a strip is one cache line.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
+
+use anyhow::anyhow;
+use rayon::prelude::*;
+
+use crate::game::bits::ones;
+
+pub(super) const STRIP_WIDTH: usize = 512;
+
+/// A bit for each column of a strip.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(align(64))]
+pub(super) struct Line([u64; 8]);
+
+/// The rows of one strip.
+pub(super) type Strip = Vec<Line>;
+
+/// Zeros, or an error if there is no memory for them.
+pub(super) fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>> {
+    let mut zeros = Vec::new();
+    zeros
+        .try_reserve_exact(length)
+        .map_err(|_| anyhow!("there is not enough memory; solving 5x5 takes about 450 MB"))?;
+    zeros.resize(length, T::default());
+    Ok(zeros)
+}
+
+pub(super) fn empty_like(plane: &[Strip]) -> anyhow::Result<Vec<Strip>> {
+    plane.iter().map(|strip| zeros(strip.len())).collect()
+}
+
+/// Replaces each line of a plane with `operation` of it and the same line of another.
+pub(super) fn combine(plane: &mut [Strip], other: &[Strip], operation: impl Fn(Line, Line) -> Line + Sync) {
+    plane.par_iter_mut().zip(other).for_each(|(strip, other)| {
+        strip.iter_mut().zip(other).for_each(|(line, &other)| *line = operation(*line, other))
+    });
+}
+
+impl Line {
+    pub(super) const EMPTY: Line = Line([0; 8]);
+
+    pub(super) fn of(columns: impl Iterator<Item = bool>) -> Self {
+        let mut line = Line::EMPTY;
+        columns.enumerate().for_each(|(at, set)| line.0[at / 64] |= u64::from(set) << (at % 64));
+        line
+    }
+
+    pub(super) fn count(self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn for_each_column(self, mut visit: impl FnMut(usize)) {
+        for (word, bits) in self.0.into_iter().enumerate() {
+            for bit in ones(bits) {
+                visit(64 * word + bit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn combine(mut self, other: Line, operation: impl Fn(u64, u64) -> u64) -> Line {
+        for word in 0..8 {
+            self.0[word] = operation(self.0[word], other.0[word]);
+        }
+        self
+    }
+}
+
+impl BitAnd for Line {
+    type Output = Line;
+
+    #[inline(always)]
+    fn bitand(self, other: Line) -> Line {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for Line {
+    type Output = Line;
+
+    #[inline(always)]
+    fn bitor(self, other: Line) -> Line {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl BitOrAssign for Line {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Line) {
+        *self = *self | other;
+    }
+}
+
+impl Not for Line {
+    type Output = Line;
+
+    #[inline(always)]
+    fn not(self) -> Line {
+        self.combine(self, |a, _| !a)
+    }
+}
+
+/// 512 by 512 bits, to be read by column.
+pub(super) struct Block(pub [Line; STRIP_WIDTH]);
+
+impl Block {
+    /// Transposes each 64 by 64 square in place, eight side by side, by swapping ever smaller corners.
+    #[inline(always)]
+    pub(super) fn transpose_squares(&mut self) {
+        #[inline(always)]
+        fn swap_corners<const WIDTH: usize>(rows: &mut [Line]) {
+            let mask = u64::MAX / ((1 << WIDTH) + 1);
+            for band in rows.chunks_exact_mut(2 * WIDTH) {
+                let (upper, lower) = band.split_at_mut(WIDTH);
+                for (upper, lower) in upper.iter_mut().zip(lower) {
+                    let change = upper.combine(*lower, |upper, lower| ((upper >> WIDTH) ^ lower) & mask);
+                    *upper = upper.combine(change, |upper, change| upper ^ (change << WIDTH));
+                    *lower = lower.combine(change, |lower, change| lower ^ change);
+                }
+            }
+        }
+
+        for rows in self.0.chunks_exact_mut(64) {
+            swap_corners::<32>(rows);
+            swap_corners::<16>(rows);
+            swap_corners::<8>(rows);
+            swap_corners::<4>(rows);
+            swap_corners::<2>(rows);
+            swap_corners::<1>(rows);
+        }
+    }
+
+    /// A column of the block as it was before `transpose_squares`.
+    #[inline(always)]
+    pub(super) fn column(&self, column: usize) -> Line {
+        let mut line = Line::EMPTY;
+        for word in 0..8 {
+            line.0[word] = self.0[64 * word + column % 64].0[column / 64 % 8];
+        }
+        line
+    }
+}
