@@ -15,7 +15,7 @@ def engine() -> None:
 
 def page() -> None:
     subprocess.run(
-        ["node", "benches/page.js"], cwd=common.ROOT, env={**os.environ, "TICTAC": common.TICTAC}, check=True
+        ["node", "benches/page.mjs"], cwd=common.ROOT, env={**os.environ, "TICTAC": common.TICTAC}, check=True
     )
 
 
