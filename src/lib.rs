@@ -3,23 +3,20 @@
 //! - [`game`] holds a game: positions, moves, results, undo and the deal.
 //! - [`protocol`] reads and writes the lines that engines and hosts exchange.
 //! - [`search`] chooses moves.
+//! - [`engine`] puts them together as a whole UGI engine, with no input or output of its own.
 //!
-//! These three need none of the default features, which add the `tictac` command.
+//! These need none of the default features, which add the `tictac` command, and they build for WebAssembly.
 
 #![warn(missing_docs, unreachable_pub)]
-// Some crate-private items serve only the command, and are checked in the default build.
-#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
+pub mod engine;
 pub mod game;
 pub mod protocol;
 pub mod search;
-
 mod solve;
 
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "tools")]
-mod engine;
 #[cfg(feature = "tools")]
 mod host;

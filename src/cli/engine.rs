@@ -1,15 +1,21 @@
 //! `tictac` with no subcommand.
 
-use std::io::{self, IsTerminal};
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Read, Write};
+use std::thread;
 
 use super::Status;
 use super::rule_sets::RuleSetParser;
+use crate::engine::{Engine, SharedEngine, Sink, SystemClock};
 use crate::game::RuleSet;
 use crate::host::console;
+use crate::protocol::Reply;
 use crate::solve;
 use crate::solve::table::TableId;
 
 pub(super) const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 6\\n' | tictac";
+
+const READ_BYTES: usize = 1 << 16;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,8 +29,53 @@ impl Args {
         if io::stdin().is_terminal() {
             greet(self.game);
         }
-        crate::engine::serve(self.game)?;
+        let output = StandardOutput { pending: String::new(), quiet_log_level: log::max_level() };
+        let engine = SharedEngine::new(Engine::playing(self.game, SystemClock, output));
+        let fed = engine.clone();
+        // The reader is never joined, as it may be waiting for input that nobody will send.
+        thread::Builder::new().name("reader".into()).spawn(move || read_input(&fed))?;
+        engine.run_searches();
         Ok(Status::Ok)
+    }
+}
+
+fn read_input(engine: &SharedEngine<StandardOutput>) {
+    let mut buffer = vec![0; READ_BYTES];
+    loop {
+        match io::stdin().read(&mut buffer) {
+            Ok(0) => break,
+            Ok(count) => engine.feed(&buffer[..count]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => {
+                log::warn!("standard input failed: {error}");
+                break;
+            }
+        }
+    }
+    engine.close();
+}
+
+/// Sends the replies that belong together in one write.
+struct StandardOutput {
+    pending: String,
+    quiet_log_level: log::LevelFilter,
+}
+
+impl Sink for StandardOutput {
+    fn reply(&mut self, reply: Reply) {
+        // Writing to a string cannot fail.
+        let _ = writeln!(self.pending, "{reply}");
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let mut stdout = io::stdout().lock();
+        let written = stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush());
+        self.pending.clear();
+        written
+    }
+
+    fn set_debug(&mut self, on: bool) {
+        log::set_max_level(if on { self.quiet_log_level.max(log::LevelFilter::Debug) } else { self.quiet_log_level });
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::output::Output;
@@ -9,7 +10,7 @@ use crate::game::random::{fresh_seed, mix};
 use crate::game::text::{self, quote};
 use crate::game::{RuleSet, Setup, USUAL_MOVE_LIMIT};
 use crate::protocol::{Error, ErrorCode, Reply};
-use crate::search::{FULL_SKILL, Searcher, USUAL_HASH_MIB};
+use crate::search::{Clock, FULL_SKILL, Searcher, USUAL_HASH_MIB};
 use crate::solve;
 
 /// All that options can change, apart from the output.
@@ -18,7 +19,7 @@ pub(super) struct Settings {
     pub setup: Setup,
     first_rule_set: RuleSet,
     random_seed: bool,
-    /// Lent to the search thread while it works.
+    /// Lent to each search while it lasts.
     pub searcher: Option<Box<Searcher>>,
 }
 
@@ -75,8 +76,8 @@ fn set_log_file(_: &mut Settings, output: &mut Output, path: &str) -> Result<(),
 }
 
 impl Settings {
-    pub(super) fn new(rule_set: RuleSet) -> Self {
-        let mut searcher = Box::new(Searcher::new());
+    pub(super) fn new(rule_set: RuleSet, clock: Arc<dyn Clock>) -> Self {
+        let mut searcher = Box::new(Searcher::with_shared_clock(clock));
         searcher.set_overhead(Duration::from_millis(DEFAULT_OVERHEAD_MS.into()));
         searcher.set_tables(solve::default_folder());
         let mut settings = Self {
@@ -130,14 +131,14 @@ impl Settings {
 
     pub(super) fn new_game(&mut self) {
         if self.random_seed {
-            self.use_seed(fresh_seed());
+            self.use_seed(self.fresh_seed());
         }
         self.searcher.iter_mut().for_each(|searcher| searcher.forget());
     }
 
     fn set_seed(&mut self, value: &str) -> Result<(), String> {
         let random = value.eq_ignore_ascii_case("random");
-        let seed = if random { Ok(fresh_seed()) } else { value.parse() };
+        let seed = if random { Ok(self.fresh_seed()) } else { value.parse() };
         self.use_seed(
             seed.map_err(|_| format!("{} is neither random nor a number from 0 to {}", quote(value), u64::MAX))?,
         );
@@ -160,6 +161,11 @@ impl Settings {
         };
         self.searcher.iter_mut().for_each(|searcher| searcher.set_tables(folder.clone()));
         Ok(())
+    }
+
+    /// Mixes in the time, as WebAssembly has no other source of chance.
+    fn fresh_seed(&self) -> u64 {
+        mix(fresh_seed() ^ self.searcher.as_ref().map_or(0, |searcher| searcher.now().as_nanos() as u64))
     }
 
     fn use_seed(&mut self, seed: u64) {

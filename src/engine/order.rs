@@ -29,7 +29,7 @@ impl Class {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Search {
+pub(super) enum SearchKind {
     Bounded,
     Infinite,
 }
@@ -44,7 +44,7 @@ pub(super) struct Order {
     held: VecDeque<(u32, Class, Option<Fault>)>,
     /// The classes of the held `wait`s and `stop`s alone.
     gates: VecDeque<Class>,
-    search: Option<Search>,
+    search: Option<SearchKind>,
 }
 
 impl Order {
@@ -80,7 +80,7 @@ impl Order {
         Some((&self.text[start..self.start], fault))
     }
 
-    pub(super) fn set_search(&mut self, search: Option<Search>) {
+    pub(super) fn set_search(&mut self, search: Option<SearchKind>) {
         self.search = search;
     }
 
@@ -88,8 +88,8 @@ impl Order {
     pub(super) fn must_stop(&self) -> bool {
         match self.search {
             None => false,
-            Some(Search::Infinite) => !self.held.is_empty(),
-            Some(Search::Bounded) => self.gates.front() == Some(&Class::Stop),
+            Some(SearchKind::Infinite) => !self.held.is_empty(),
+            Some(SearchKind::Bounded) => self.gates.front() == Some(&Class::Stop),
         }
     }
 
@@ -109,8 +109,8 @@ mod tests {
     /// The event of a search coming to its end, by itself or because it was stopped.
     const ENDS: usize = LINES.len();
 
-    fn search_of(line: &str) -> Option<Search> {
-        line.starts_with("go").then_some(if line == "go" { Search::Bounded } else { Search::Infinite })
+    fn search_of(line: &str) -> Option<SearchKind> {
+        line.starts_with("go").then_some(if line == "go" { SearchKind::Bounded } else { SearchKind::Infinite })
     }
 
     /// The Order as the protocol words it, worked out afresh from all that was sent.
@@ -118,7 +118,7 @@ mod tests {
     struct Model {
         sent: Vec<&'static str>,
         done: usize,
-        search: Option<Search>,
+        search: Option<SearchKind>,
     }
 
     impl Model {
@@ -133,7 +133,7 @@ mod tests {
         fn must_stop(&self) -> bool {
             let held = &self.sent[self.done..];
             let stopped = held.iter().take_while(|&&line| line != "wait").any(|line| ["stop", "quit"].contains(line));
-            self.search.is_some_and(|search| stopped || search == Search::Infinite && !held.is_empty())
+            self.search.is_some_and(|search| stopped || search == SearchKind::Infinite && !held.is_empty())
         }
     }
 
@@ -152,7 +152,7 @@ mod tests {
                 if event != ENDS {
                     order.receive(LINES[event], None);
                     model.sent.push(LINES[event]);
-                } else if model.search == Some(Search::Bounded) || model.must_stop() {
+                } else if model.search == Some(SearchKind::Bounded) || model.must_stop() {
                     order.set_search(None);
                     model.search = None;
                 }
@@ -172,7 +172,7 @@ mod tests {
     #[test]
     fn reading_pauses_past_the_limit_and_resumes_when_the_search_ends() {
         let mut order = Order::default();
-        order.set_search(Some(Search::Bounded));
+        order.set_search(Some(SearchKind::Bounded));
         let line = format!("play {}", "x".repeat(1018));
         (0..16 * 1024).for_each(|_| order.receive(&line, None));
         assert!(!order.is_full());

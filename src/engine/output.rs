@@ -1,17 +1,48 @@
-//! The one writer of standard output, and of the conversation's log file.
+//! Where replies go: to the caller's sink, and to the conversation's log file.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
 use std::time::SystemTime;
 
 use crate::protocol::Reply;
 
+/// Takes an engine's replies. A `Vec<Reply>` is one, and so is any function of a [`Reply`].
+///
+/// ```
+/// use tictac::engine::{Engine, SystemClock};
+///
+/// Engine::new(SystemClock, |reply| println!("{reply}")).send("isready");
+/// ```
+pub trait Sink {
+    /// Takes the next reply.
+    fn reply(&mut self, reply: Reply);
+
+    /// Called after the replies that belong together. An error ends the engine, as nobody is listening.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Called on `debug on` and `debug off`. The engine logs through the `log` crate, whose level is the caller's.
+    fn set_debug(&mut self, _on: bool) {}
+}
+
+impl<F: FnMut(Reply)> Sink for F {
+    fn reply(&mut self, reply: Reply) {
+        self(reply);
+    }
+}
+
+impl Sink for Vec<Reply> {
+    fn reply(&mut self, reply: Reply) {
+        self.push(reply);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Output {
-    pending: String,
+    pending: Vec<Reply>,
     log_file: Option<File>,
-    closed: bool,
 }
 
 impl Output {
@@ -25,22 +56,15 @@ impl Output {
 
     pub(super) fn say(&mut self, reply: Reply) {
         self.log('<', &reply);
-        // Writing to a string cannot fail.
-        let _ = writeln!(self.pending, "{reply}");
+        self.pending.push(reply);
     }
 
-    /// Sends what was said, in one write.
-    pub(super) fn flush(&mut self) {
-        if !self.pending.is_empty() {
-            let mut stdout = io::stdout().lock();
-            self.closed |= stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush()).is_err();
-            self.pending.clear();
+    pub(super) fn flush(&mut self, sink: &mut impl Sink) -> io::Result<()> {
+        if self.pending.is_empty() {
+            return Ok(());
         }
-    }
-
-    /// Whether the reader has gone away.
-    pub(super) fn is_closed(&self) -> bool {
-        self.closed
+        self.pending.drain(..).for_each(|reply| sink.reply(reply));
+        sink.flush()
     }
 
     fn log(&mut self, direction: char, text: &dyn Display) {

@@ -1,17 +1,16 @@
 //! What each command does to the game and the settings, and what it answers.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::job::{Job, Work, best_move_reply, perft_reply};
 use super::options::Settings;
 use super::output::Output;
 use super::queries;
+use super::search::{Search, Work, best_move_reply, perft_reply};
 use crate::game::text::{self, quote};
 use crate::game::{Game, RuleSet, Setup};
 use crate::protocol::lines::Fault;
 use crate::protocol::{Command, Error, ErrorCode, Query, Reply, Verb};
-use crate::search::Searcher;
+use crate::search::{Clock, Searcher};
 
 const HELP: &str = "\
 d                              draw the game
@@ -28,13 +27,14 @@ help, quit                     protocol.md has the rest";
 
 pub(super) enum Effect {
     None,
-    Start(Job),
+    Start(Box<Search>),
+    Debug(bool),
     Quit,
 }
 
 /// The last `position`, kept while the game is still just what it built, so that a host which
 /// resends the whole game pays only for the new moves.
-struct Built {
+struct LastPosition {
     setup: Setup,
     fen: Option<String>,
     moves: String,
@@ -45,8 +45,7 @@ pub(super) struct Session {
     settings: Settings,
     /// `None` after a refused `position`. Shared only with a search, during which nothing changes it.
     game: Option<Arc<Game>>,
-    built: Option<Built>,
-    quiet_log_level: log::LevelFilter,
+    last_position: Option<LastPosition>,
 }
 
 fn no_position() -> Error {
@@ -54,10 +53,10 @@ fn no_position() -> Error {
 }
 
 impl Session {
-    pub(super) fn new(rule_set: RuleSet) -> Self {
-        let settings = Settings::new(rule_set);
+    pub(super) fn new(rule_set: RuleSet, clock: Arc<dyn Clock>) -> Self {
+        let settings = Settings::new(rule_set, clock);
         let game = Some(Arc::new(Game::start(settings.setup)));
-        Self { settings, game, built: None, quiet_log_level: log::max_level() }
+        Self { settings, game, last_position: None }
     }
 
     pub(super) fn take_back(&mut self, searcher: Box<Searcher>) {
@@ -93,7 +92,7 @@ impl Session {
                 output.say(perft_reply(None))
             }
             Some(Verb::Go) => output.say(best_move_reply(None)),
-            Some(Verb::Position) => (self.game, self.built) = (None, None),
+            Some(Verb::Position) => (self.game, self.last_position) = (None, None),
             Some(Verb::IsReady) => output.say(Reply::ReadyOk),
             Some(Verb::Ugi) => self.introduce(Reply::UgiOk, output),
             Some(Verb::Uci) => self.introduce(Reply::UciOk, output),
@@ -130,8 +129,10 @@ impl Session {
                     )));
                 }
             }
-            Command::Go(go) => return self.start(Work::of(&go, self.game()?, output)?),
-            Command::Perft(depth) => return self.start(Work::Perft(depth)),
+            Command::Go(_) | Command::Perft(_) => {
+                let game = Arc::clone(self.game()?);
+                return Ok(Effect::Start(Box::new(self.search(game, command, output)?)));
+            }
             // The Order has already given these their effect.
             Command::Stop | Command::Wait => {}
             Command::Quit => return Ok(Effect::Quit),
@@ -139,8 +140,7 @@ impl Session {
             Command::Query(query) => output.say(Reply::Response(queries::answer(self.game()?, query)?)),
             Command::Diagram => output.say(Reply::Text(self.game()?.to_string())),
             Command::Help => output.say(Reply::Text(HELP.into())),
-            Command::Debug(true) => log::set_max_level(self.quiet_log_level.max(log::LevelFilter::Debug)),
-            Command::Debug(false) => log::set_max_level(self.quiet_log_level),
+            Command::Debug(on) => return Ok(Effect::Debug(on)),
         }
         Ok(Effect::None)
     }
@@ -157,20 +157,21 @@ impl Session {
     }
 
     fn game_to_change(&mut self) -> Result<&mut Game, Error> {
-        self.built = None;
+        self.last_position = None;
         self.game.as_mut().map(Arc::make_mut).ok_or_else(no_position)
     }
 
     fn restart(&mut self) {
-        (self.game, self.built) = (Some(Arc::new(Game::start(self.settings.setup))), None);
+        (self.game, self.last_position) = (Some(Arc::new(Game::start(self.settings.setup))), None);
     }
 
     fn set_position(&mut self, fen: Option<String>, moves: String) -> Result<(), Error> {
         let setup = self.settings.setup;
-        let continued = self.built.take().filter(|built| built.setup == setup && built.fen == fen).and_then(|built| {
-            let new = moves.strip_prefix(&built.moves)?;
-            (built.words == 0 || new.chars().next().is_none_or(text::is_space)).then_some((new, built.words))
-        });
+        let continued =
+            self.last_position.take().filter(|last| last.setup == setup && last.fen == fen).and_then(|last| {
+                let new = moves.strip_prefix(&last.moves)?;
+                (last.words == 0 || new.chars().next().is_none_or(text::is_space)).then_some((new, last.words))
+            });
         if continued.is_none() {
             let game = fen.as_ref().map_or_else(|| Ok(Game::start(setup)), |fen| Game::from_fen(setup, fen));
             self.game = Some(Arc::new(game.map_err(|why| Error::new(ErrorCode::BadFen, why))?));
@@ -178,13 +179,13 @@ impl Session {
         let (new, earlier) = continued.unwrap_or((&moves, 0));
         let words =
             self.game_to_change()?.play_on(new, earlier).map_err(|why| Error::new(ErrorCode::IllegalMove, why))?;
-        self.built = Some(Built { setup, fen, moves, words });
+        self.last_position = Some(LastPosition { setup, fen, moves, words });
         Ok(())
     }
 
-    fn start(&mut self, work: Work) -> Result<Effect, Error> {
-        let game = Arc::clone(self.game()?);
-        let searcher = self.settings.searcher.take().unwrap_or_default();
-        Ok(Effect::Start(Job { game, searcher, work, start: Instant::now(), stop: Arc::default() }))
+    pub(super) fn search(&mut self, game: Arc<Game>, command: Command, output: &mut Output) -> Result<Search, Error> {
+        let work = Work::of(&command, &game, output)?;
+        let searcher = self.settings.searcher.take().ok_or_else(|| Error::bad_argument("a search is running"))?;
+        Ok(Search::new(command, work, game, searcher))
     }
 }

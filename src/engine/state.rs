@@ -38,7 +38,16 @@ struct Ply {
     draw: Option<String>,
 }
 
-pub(crate) fn describe(game: &Game) -> String {
+/// The JSON that `query state` answers with.
+///
+/// ```
+/// use tictac::game::{Game, Setup};
+///
+/// let game = Game::start(Setup::new("trek".parse()?));
+/// assert!(tictac::engine::describe(&game).starts_with(r#"{"game":"trek","#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn describe(game: &Game) -> String {
     let (outcome, played) = (game.outcome(), game.played());
     let common = json!({
         "game": game.rule_set().name(),

@@ -121,6 +121,11 @@ impl Game {
         self.setup.seed
     }
 
+    /// The ply count at which Tic Tac Two is drawn, or 0 if there is none.
+    pub fn move_limit(&self) -> u32 {
+        self.setup.move_limit
+    }
+
     /// The position, if this is Tic Tac Two.
     pub fn two(&self) -> Option<&two::Position> {
         match &self.play {

@@ -17,10 +17,9 @@ pub(crate) const fn output(seed: u64, index: u64) -> u64 {
 }
 
 /// A seed that differs on every call.
-#[cfg(feature = "tools")]
 pub(crate) fn fresh_seed() -> u64 {
     use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(std::time::SystemTime::now())
+    RandomState::new().hash_one(())
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +28,11 @@ pub(crate) struct Random(u64);
 impl Random {
     pub(crate) fn new(seed: u64) -> Self {
         Self(seed)
+    }
+
+    /// The seed that goes on from here.
+    pub(crate) fn state(&self) -> u64 {
+        self.0
     }
 
     pub(crate) fn word(&mut self) -> u64 {

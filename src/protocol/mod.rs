@@ -13,7 +13,6 @@ mod command;
 mod error;
 mod go;
 mod info;
-#[cfg(feature = "tools")]
 pub(crate) mod lines;
 mod reply;
 mod words;

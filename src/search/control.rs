@@ -1,8 +1,9 @@
 //! Counts nodes, watches the clock and the stop flag, and tells the search's threads when to end.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::Clock;
 use super::limits::TimeBudget;
 use super::report::{Progress, Report};
 
@@ -14,24 +15,45 @@ const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
 #[derive(Debug)]
 pub(super) struct Stopped;
 
+/// Hears from a search's main thread.
+pub(crate) trait Listener {
+    fn report(&mut self, report: Report);
+
+    /// Called just before the stop flag is read, so that a caller with no other thread can set it.
+    fn poll(&mut self) {}
+}
+
+impl<F: FnMut(Report)> Listener for F {
+    fn report(&mut self, report: Report) {
+        self(report);
+    }
+}
+
 /// What the threads of one search share.
 pub(super) struct Control<'a> {
     stop: &'a AtomicBool,
     finished: AtomicBool,
     nodes: AtomicU64,
     most_nodes: u64,
-    start: Instant,
+    clock: &'a dyn Clock,
+    start: Duration,
     pub budget: TimeBudget,
 }
 
 impl<'a> Control<'a> {
-    pub(super) fn new(stop: &'a AtomicBool, start: Instant, budget: TimeBudget, most_nodes: Option<u64>) -> Self {
+    pub(super) fn new(
+        stop: &'a AtomicBool,
+        clock: &'a dyn Clock,
+        start: Duration,
+        budget: TimeBudget,
+        most_nodes: Option<u64>,
+    ) -> Self {
         let most_nodes = most_nodes.unwrap_or(u64::MAX);
-        Self { stop, finished: AtomicBool::new(false), nodes: AtomicU64::new(0), most_nodes, start, budget }
+        Self { stop, finished: AtomicBool::new(false), nodes: AtomicU64::new(0), most_nodes, clock, start, budget }
     }
 
     pub(super) fn elapsed(&self) -> Duration {
-        self.start.elapsed()
+        self.clock.now().saturating_sub(self.start)
     }
 
     pub(super) fn finish(&self) {
@@ -53,10 +75,10 @@ impl<'a> Control<'a> {
     }
 }
 
-/// One thread's view of the control. Only the main thread's reports.
+/// Counts one thread's nodes, and checks the control every so often. Only the main thread has a listener.
 pub(super) struct NodeCounter<'a> {
     pub control: &'a Control<'a>,
-    listener: Option<&'a mut dyn FnMut(Report)>,
+    listener: Option<&'a mut dyn Listener>,
     uncounted: u64,
     last_report: Duration,
     /// Off until there is a move to give.
@@ -64,7 +86,7 @@ pub(super) struct NodeCounter<'a> {
 }
 
 impl<'a> NodeCounter<'a> {
-    pub(super) fn main(control: &'a Control<'a>, listener: &'a mut dyn FnMut(Report)) -> Self {
+    pub(super) fn main(control: &'a Control<'a>, listener: &'a mut dyn Listener) -> Self {
         Self { listener: Some(listener), may_stop: false, ..Self::helper(control) }
     }
 
@@ -88,6 +110,9 @@ impl<'a> NodeCounter<'a> {
         if progress.time >= self.last_report + SIGN_OF_LIFE {
             self.report(Report::Working(progress));
         }
+        if let Some(listener) = &mut self.listener {
+            listener.poll();
+        }
         if self.may_stop && self.control.must_end() { Err(Stopped) } else { Ok(()) }
     }
 
@@ -103,7 +128,7 @@ impl<'a> NodeCounter<'a> {
     pub(super) fn report(&mut self, report: Report) {
         self.last_report = self.control.elapsed();
         if let Some(listener) = &mut self.listener {
-            listener(report);
+            listener.report(report);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::control::{Control, NodeCounter, Stopped};
+use super::control::{Control, Listener, NodeCounter, Stopped};
 use super::report::{Evaluation, Line, Report};
 use super::transpositions::Transpositions;
 use crate::search::memory;
@@ -55,7 +55,7 @@ pub(super) fn search<A: Worker>(
     task: &Task,
     moves: &[A::Move],
     worker: impl Fn(usize) -> A + Sync,
-    listener: &mut dyn FnMut(Report),
+    listener: &mut dyn Listener,
 ) -> Vec<Root<A::Move>> {
     thread::scope(|scope| {
         for number in (1..task.threads).take_while(|_| !task.control.must_end() && memory::has_room(0)) {

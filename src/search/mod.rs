@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clock;
 mod control;
 mod deepen;
 mod limits;
@@ -22,7 +23,9 @@ mod transpositions;
 pub(crate) mod trek;
 mod two;
 
+pub use clock::{Clock, SystemClock};
+pub(crate) use control::Listener;
 pub use limits::Limits;
 pub use report::{Line, Progress, Report, Score};
 pub use searcher::Searcher;
-pub(crate) use searcher::{FULL_SKILL, USUAL_HASH_MIB};
+pub(crate) use searcher::{FULL_SKILL, Tuning, USUAL_HASH_MIB};

@@ -1,14 +1,17 @@
-//! The face of the search: its settings, and the choice of a game's searcher.
+//! The way into the search: its settings, and the choice between the two games.
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 use super::control::Control;
 use super::deepen::Task;
 use super::transpositions::Transpositions;
-use super::{Limits, Report, trek, two};
+use super::{Clock, Limits, Listener, Report, SystemClock, trek, two};
 use crate::game::random::Random;
 use crate::game::{Game, Move, Play};
 use crate::solve::Tables;
@@ -17,14 +20,36 @@ pub(crate) const FULL_SKILL: u8 = 20;
 pub(crate) const USUAL_HASH_MIB: u32 = 16;
 
 /// Searches positions of either game, and remembers what it learns from one search to the next.
+///
+/// ```
+/// use tictac::game::{Game, Setup};
+/// use tictac::search::{Limits, Searcher};
+///
+/// let (game, mut searcher) = (Game::start(Setup::new("trek".parse()?)), Searcher::new());
+/// searcher.set_skill(10);
+/// let best = searcher.search(&game, &Limits::new().nodes(1000), &false.into(), |_| {});
+/// assert!(best.is_some_and(|best| game.legal_moves().contains(&best)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Searcher {
+    clock: Arc<dyn Clock>,
     transpositions: Transpositions,
     tables: Tables,
+    tuning: Tuning,
+}
+
+/// All that decides what a searcher does, apart from what its tables hold.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Tuning {
+    hash_mib: usize,
+    /// How often the hash table has been emptied.
+    fresh_starts: u64,
     threads: usize,
     lines: usize,
     skill: u8,
     overhead: Duration,
-    random: Random,
+    /// The seed of the next search's random choices.
+    luck: u64,
 }
 
 impl Default for Searcher {
@@ -36,20 +61,38 @@ impl Default for Searcher {
 impl Searcher {
     /// Full skill, one thread, one line, no solved tables, and a hash table of 16 MiB.
     pub fn new() -> Self {
+        Self::with_clock(SystemClock)
+    }
+
+    /// As `new`, with the caller's clock.
+    pub fn with_clock(clock: impl Clock + 'static) -> Self {
+        Self::with_shared_clock(Arc::new(clock))
+    }
+
+    pub(crate) fn with_shared_clock(clock: Arc<dyn Clock>) -> Self {
         Self {
+            clock,
             transpositions: Transpositions::new(USUAL_HASH_MIB as usize).unwrap_or_default(),
             tables: Tables::default(),
-            threads: 1,
-            lines: 1,
-            skill: FULL_SKILL,
-            overhead: Duration::ZERO,
-            random: Random::new(0),
+            tuning: Tuning {
+                hash_mib: USUAL_HASH_MIB as usize,
+                fresh_starts: 0,
+                threads: 1,
+                lines: 1,
+                skill: FULL_SKILL,
+                overhead: Duration::ZERO,
+                luck: 0,
+            },
         }
     }
 
     /// Replaces the hash table. If the memory cannot be had, the old size stays.
     pub fn set_hash(&mut self, mebibytes: usize) -> io::Result<()> {
-        if self.transpositions.resize(mebibytes) { Ok(()) } else { Err(io::ErrorKind::OutOfMemory.into()) }
+        if !self.transpositions.resize(mebibytes) {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        (self.tuning.hash_mib, self.tuning.fresh_starts) = (mebibytes, self.tuning.fresh_starts + 1);
+        Ok(())
     }
 
     /// Plays Tic Tac Two from the tables that `tictac solve` put in this folder, at full skill.
@@ -59,32 +102,33 @@ impl Searcher {
 
     /// Searches with this many threads, up to two for each core: more would only cost memory.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads.clamp(1, 2 * std::thread::available_parallelism().map_or(1, usize::from));
+        self.tuning.threads = threads.clamp(1, 2 * std::thread::available_parallelism().map_or(1, usize::from));
     }
 
     /// Reports this many of the best moves.
     pub fn set_lines(&mut self, lines: usize) {
-        self.lines = lines.max(1);
+        self.tuning.lines = lines.max(1);
     }
 
     /// From 0, which moves at random, to 20, which is full strength.
     pub fn set_skill(&mut self, skill: u8) {
-        self.skill = skill.min(FULL_SKILL);
+        self.tuning.skill = skill.min(FULL_SKILL);
     }
 
     /// Sets aside this much of each move's time for its way to the host.
     pub fn set_overhead(&mut self, overhead: Duration) {
-        self.overhead = overhead.min(Duration::from_secs(3600));
+        self.tuning.overhead = overhead.min(Duration::from_secs(3600));
     }
 
     /// Restarts the random choices of a skill below full.
     pub fn set_luck(&mut self, seed: u64) {
-        self.random = Random::new(seed);
+        self.tuning.luck = seed;
     }
 
     /// Forgets what earlier searches learned.
     pub fn forget(&mut self) {
         self.transpositions.forget();
+        self.tuning.fresh_starts += 1;
     }
 
     /// The best move, or `None` if there is no legal one. Setting `stop` ends the search early.
@@ -95,43 +139,71 @@ impl Searcher {
         stop: &AtomicBool,
         mut report: impl FnMut(Report),
     ) -> Option<Move> {
-        self.search_since(Instant::now(), game, limits, stop, &mut report)
+        self.search_since(self.now(), game, limits, stop, &mut report)
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.clock.now()
+    }
+
+    /// The tuning for one search. The next search gets other luck.
+    pub(crate) fn lend_tuning(&mut self) -> Tuning {
+        let (lent, mut random) = (self.tuning, Random::new(self.tuning.luck));
+        random.word();
+        self.tuning.luck = random.state();
+        lent
+    }
+
+    /// Makes the next search that of the searcher which lent `tuning`.
+    pub(crate) fn retune(&mut self, tuning: Tuning) {
+        if tuning.hash_mib != self.tuning.hash_mib && self.set_hash(tuning.hash_mib).is_err() {
+            log::warn!("the hash table keeps its size, as {} MiB cannot be had", tuning.hash_mib);
+        }
+        if tuning.fresh_starts != self.tuning.fresh_starts {
+            self.forget();
+        }
+        self.tuning = tuning;
+        self.set_threads(tuning.threads);
+        self.set_lines(tuning.lines);
+        self.set_skill(tuning.skill);
+        self.set_overhead(tuning.overhead);
     }
 
     /// Whether a search returns in no time at all.
     pub(crate) fn is_instant(&self) -> bool {
-        self.skill == 0
+        self.tuning.skill == 0
     }
 
     pub(crate) fn search_since(
         &mut self,
-        start: Instant,
+        start: Duration,
         game: &Game,
         limits: &Limits,
         stop: &AtomicBool,
-        listener: &mut dyn FnMut(Report),
+        listener: &mut dyn Listener,
     ) -> Option<Move> {
+        let mut random = Random::new(self.lend_tuning().luck);
         let mut moves = game.unsorted_moves();
         moves.retain(|mv| limits.moves.as_ref().is_none_or(|among| among.contains(mv)));
         if moves.is_empty() || self.is_instant() {
-            return self.random.pick(&moves);
+            return random.pick(&moves);
         }
         let expected_moves = match game.in_play() {
             Play::Two(record) => two::expected_moves(record),
             Play::Trek(record) => trek::expected_moves(record.position()),
         };
-        let budget = limits.budget(expected_moves, self.overhead);
+        let budget = limits.budget(expected_moves, self.tuning.overhead);
         log::debug!("searching {} with {budget:?}", game.fen());
         self.transpositions.begin_search();
         let task = Task {
-            control: &Control::new(stop, start, budget, limits.nodes),
+            control: &Control::new(stop, &*self.clock, start, budget, limits.nodes),
             transpositions: &self.transpositions,
-            exact_lines: self.lines,
-            shown_lines: self.lines,
+            exact_lines: self.tuning.lines,
+            shown_lines: self.tuning.lines,
             most_depth: limits.depth.unwrap_or(u32::MAX),
-            threads: self.threads,
-            skill: self.skill,
-            luck: self.random.word(),
+            threads: self.tuning.threads,
+            skill: self.tuning.skill,
+            luck: random.word(),
         };
         Some(match game.in_play() {
             Play::Two(record) => {

@@ -2,6 +2,7 @@
 
 mod check;
 mod common;
+mod embedded;
 mod engine;
 mod frontends;
 mod layers;

@@ -15,7 +15,7 @@ use self::network::{Network, logit_of};
 use self::node::Node;
 use self::worker::TrekWorker;
 use super::deepen::{self, Task};
-use super::{FULL_SKILL, Report};
+use super::{FULL_SKILL, Listener};
 use crate::game::random::Random;
 use crate::game::trek::{Move, Position};
 
@@ -51,7 +51,7 @@ pub(super) fn search(
     mut task: Task,
     position: &Position,
     allowed: impl Fn(Move) -> bool,
-    listener: &mut dyn FnMut(Report),
+    listener: &mut dyn Listener,
 ) -> Option<Move> {
     let (root, hand) = (Node::new(position), position.hand()?);
     let network = Network::built_in(position.rules());

@@ -10,7 +10,7 @@ mod worker;
 
 use self::worker::TwoWorker;
 use super::deepen::{self, Task};
-use super::{FULL_SKILL, Report};
+use super::{FULL_SKILL, Listener, Report};
 use crate::game::RuleSet;
 use crate::game::random::Random;
 use crate::game::two::{Move, Record};
@@ -33,20 +33,20 @@ pub(super) fn choose(
     rule_set: RuleSet,
     record: &Record,
     moves: Vec<Move>,
-    listener: &mut dyn FnMut(Report),
+    listener: &mut dyn Listener,
 ) -> Move {
     if let Some(id) = TableId::of(rule_set, record.position()).filter(|_| task.skill == FULL_SKILL) {
         let play = |table: &_| perfect::play(&task, table, record, &moves, listener);
         match tables.consult(id, || task.control.has_time_to_spare(), play) {
             Ok(Some(mv)) => return mv,
             Ok(None) => {}
-            Err(message) => listener(Report::BadTable(message)),
+            Err(message) => listener.report(Report::BadTable(message)),
         }
     }
     search(task, record, moves, listener)
 }
 
-fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut dyn FnMut(Report)) -> Move {
+fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut dyn Listener) -> Move {
     let mut random = Random::new(task.luck);
     let horizon = (task.skill < FULL_SKILL).then(|| horizon(task.skill, &mut random));
     if let Some(horizon) = horizon {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::revision::Revision;
 use crate::game::two::{Move, Position, Record};
-use crate::search::control::NodeCounter;
+use crate::search::control::{Listener, NodeCounter};
 use crate::search::deepen::Task;
 use crate::search::report::{Evaluation, Line, Report};
 use crate::solve::Value;
@@ -26,7 +26,7 @@ pub(super) fn play(
     table: &Table,
     record: &Record,
     moves: &[Move],
-    listener: &mut dyn FnMut(Report),
+    listener: &mut dyn Listener,
 ) -> Result<Move, Damage> {
     let player = TablePlayer { table, record, task };
     let (values, is_sure) = player.values(moves)?;

@@ -1,38 +1,76 @@
 //! The work that a `go` asks for, from its limits to its last line.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::order::Search;
+use super::order::SearchKind;
 use super::output::Output;
 use crate::game::text::quote;
 use crate::game::{Game, Move, Side};
-use crate::protocol::{Error, ErrorCode, Go, Info, InfoScore, Limit, Reply};
-use crate::search::{Limits, Progress, Report, Score, Searcher};
+use crate::protocol::{Command, Error, ErrorCode, Go, Info, InfoScore, Limit, Reply};
+use crate::search::{Limits, Listener, Progress, Report, Score, Searcher};
 
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
 /// The `cp` of a win by repetition, less its plies. No evaluation comes near it.
 const REPETITION_SCORE: i32 = 20_000;
 /// More illegal `searchmoves` than this are skipped in silence.
 const MOST_REPORTED: usize = 16;
+/// The largest depth or number of moves that is told apart from a larger one.
+const LARGEST_COUNT: u64 = 1 << 30;
+const PERFT_TOTAL: &str = "Nodes searched: ";
 
 pub(super) enum Work {
-    Search(Limits, Search),
+    Move(Limits),
     Perft(u8),
 }
 
-pub(super) struct Job {
+/// A `go` that has been accepted. It has the engine's searcher until it ends.
+pub(super) struct Search {
+    pub command: Command,
+    pub work: Work,
     pub game: Arc<Game>,
     pub searcher: Box<Searcher>,
-    pub work: Work,
-    pub start: Instant,
+    pub start: Duration,
     pub stop: Arc<AtomicBool>,
+    /// Kept back, as the Order says when it is due.
+    pub last_line: Reply,
+}
+
+/// What a running search asks of the thread that runs it.
+pub(super) enum Event {
+    Reply(Reply),
+    /// A chance to look for new lines.
+    Poll,
+}
+
+impl Event {
+    pub(super) fn into_reply(self) -> Option<Reply> {
+        if let Event::Reply(reply) = self { Some(reply) } else { None }
+    }
+}
+
+struct Events<'a>(&'a mut dyn FnMut(Event));
+
+impl Listener for Events<'_> {
+    fn report(&mut self, report: Report) {
+        self.0(Event::Reply(reply_to(report)));
+    }
+
+    fn poll(&mut self) {
+        self.0(Event::Poll);
+    }
 }
 
 impl Work {
     /// Reports the words that it skips, and fails if no move is left to choose from.
-    pub(super) fn of(go: &Go, game: &Game, output: &mut Output) -> Result<Self, Error> {
+    pub(super) fn of(command: &Command, game: &Game, output: &mut Output) -> Result<Self, Error> {
+        let go = match command {
+            Command::Go(go) => go,
+            Command::Perft(depth) => return Ok(Work::Perft(*depth)),
+            _ => return Err(Error::bad_argument("only go asks for a search")),
+        };
         let mut limits = if go.is_infinite() { Limits::new() } else { bounds(go, game.turn()) };
         let mut skipped = go.skipped().to_vec();
         if let Some(words) = go.search_moves() {
@@ -41,7 +79,7 @@ impl Work {
             skipped.extend(illegal);
         }
         skipped.into_iter().for_each(|error| output.say(Reply::Error(error)));
-        Ok(Work::Search(limits, if go.is_infinite() { Search::Infinite } else { Search::Bounded }))
+        Ok(Work::Move(limits))
     }
 }
 
@@ -69,7 +107,7 @@ fn search_moves(words: &[String], game: &Game) -> Result<(Vec<Move>, Vec<Error>)
 fn bounds(go: &Go, turn: Side) -> Limits {
     let amount = |limit| go.limit(limit).map(|value| value.max(0).unsigned_abs());
     let time = |limit| amount(limit).map(Duration::from_millis);
-    let small = |value: u64| value.min(1 << 30) as u32;
+    let small = |value: u64| value.min(LARGEST_COUNT) as u32;
     let (clock, increment) =
         if turn == Side::X { (Limit::P1Time, Limit::P1Inc) } else { (Limit::P2Time, Limit::P2Inc) };
     let mut limits = Limits::new();
@@ -95,40 +133,64 @@ pub(super) fn best_move_reply(mv: Option<Move>) -> Reply {
 }
 
 pub(super) fn perft_reply(total: Option<u64>) -> Reply {
-    Reply::Text(format!("Nodes searched: {}", total.map_or("none".into(), |total| total.to_string())))
+    Reply::Text(format!("{PERFT_TOTAL}{}", total.map_or("none".into(), |total| total.to_string())))
 }
 
-impl Job {
-    pub(super) fn kind(&self) -> Search {
-        match self.work {
-            Work::Search(_, kind) => kind,
-            Work::Perft(_) => Search::Bounded,
+pub(super) fn is_last_line(reply: &Reply) -> bool {
+    matches!(reply, Reply::BestMove(_)) || matches!(reply, Reply::Text(text) if text.starts_with(PERFT_TOTAL))
+}
+
+impl Search {
+    pub(super) fn new(command: Command, work: Work, game: Arc<Game>, searcher: Box<Searcher>) -> Self {
+        let last_line = if matches!(work, Work::Perft(_)) { perft_reply(None) } else { best_move_reply(None) };
+        Self { command, work, game, start: searcher.now(), searcher, stop: Arc::default(), last_line }
+    }
+
+    pub(super) fn kind(&self) -> SearchKind {
+        match &self.command {
+            Command::Go(go) if go.is_infinite() => SearchKind::Infinite,
+            _ => SearchKind::Bounded,
         }
     }
 
     /// Whether it takes less time than handing it to another thread would.
     pub(super) fn is_instant(&self) -> bool {
-        matches!(self.work, Work::Search(_, Search::Bounded)) && self.searcher.is_instant()
+        matches!(self.work, Work::Move(_)) && self.kind() == SearchKind::Bounded && self.searcher.is_instant()
     }
 
-    /// Does the work, and returns its last line unsaid.
-    pub(super) fn run(&mut self, say: &mut dyn FnMut(Reply)) -> Reply {
-        match &self.work {
-            Work::Search(limits, _) => {
-                let listener = &mut |report| say(reply_to(report));
+    pub(super) fn lacks_move(&self) -> bool {
+        self.last_line == best_move_reply(None)
+    }
+
+    /// Does the work, and sets `last_line`.
+    pub(super) fn run(&mut self, on_event: &mut dyn FnMut(Event)) {
+        self.last_line = match &self.work {
+            Work::Move(limits) => {
+                let listener = &mut Events(on_event);
                 best_move_reply(self.searcher.search_since(self.start, &self.game, limits, &self.stop, listener))
             }
-            Work::Perft(depth) => perft_reply(self.perft(*depth, say)),
-        }
+            Work::Perft(depth) => perft_reply(self.perft(*depth, on_event)),
+        };
     }
 
-    fn perft(&self, depth: u8, say: &mut dyn FnMut(Reply)) -> Option<u64> {
+    /// Does the least work that gives a move.
+    pub(super) fn run_briefly(&mut self, on_event: &mut dyn FnMut(Event)) {
+        self.stop.store(true, Relaxed);
+        self.run(on_event);
+    }
+
+    fn perft(&self, depth: u8, on_event: &mut dyn FnMut(Event)) -> Option<u64> {
         if depth == 0 {
             return Some(self.game.outcome().is_none().into());
         }
+        let on_event = RefCell::new(on_event);
+        let stopped = || {
+            on_event.borrow_mut()(Event::Poll);
+            self.stop.load(Relaxed)
+        };
         self.game.legal_moves().into_iter().try_fold(0, |total, mv| {
-            let count = self.game.perft(mv, depth, &|| self.stop.load(Relaxed))?;
-            say(Reply::Text(format!("{mv}: {count}")));
+            let count = self.game.perft(mv, depth, &stopped)?;
+            on_event.borrow_mut()(Event::Reply(Reply::Text(format!("{mv}: {count}"))));
             Some(total + count)
         })
     }
