@@ -110,7 +110,7 @@ impl Args {
 
         // Read back from the file, which shows that it opens.
         let table = Table::open(File::open(&path)?, id).map_err(anyhow::Error::msg)?;
-        let starts = geometry::squares(geometry::centres(self.size)).map(|grid| {
+        let starts = geometry::centres(self.size).iter().map(|grid| {
             let position = Position::empty(rules, self.size, grid);
             let value = table.value(&position).map_err(anyhow::Error::msg)?;
             let with_repetition = match value.cmp(&Value::Draw) {

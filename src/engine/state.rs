@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::game::two::geometry::{self, squares};
-use crate::game::{Game, Move, Outcome, Play, Side, trek, two};
+use crate::game::two::geometry;
+use crate::game::{AnyGame, Game, Move, Outcome, Side, trek, two};
 
 fn texts<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
@@ -61,9 +61,9 @@ pub fn describe(game: &Game) -> String {
         "last": played.last().map(|&(mv, _)| shape(mv)),
         "start": game.first_fen(),
     });
-    let own = match game.in_play() {
-        Play::Two(record) => board(record),
-        Play::Trek(record) => table(record.position()),
+    let own = match game.by_kind() {
+        AnyGame::Two(record) => board(record),
+        AnyGame::Trek(record) => table(record.position()),
     };
     let played =
         played.iter().map(|(mv, drawn)| Ply { r#move: mv.to_string(), draw: drawn.map(trek::Terrain::as_draw) });
@@ -84,9 +84,9 @@ fn shape(mv: Move) -> Value {
 
 fn describe_move(game: &Game, mv: Move) -> Value {
     let result = |outcome: Option<Outcome>| outcome.map_or("none", Outcome::result);
-    let effect = match (game.in_play(), mv) {
-        (Play::Two(record), Move::Two(mv)) => json!({ "result": result(record.outcome_after(mv)) }),
-        (Play::Trek(record), Move::Trek(mv)) => {
+    let effect = match (game.by_kind(), mv) {
+        (AnyGame::Two(record), Move::Two(mv)) => json!({ "result": result(record.outcome_after(mv)) }),
+        (AnyGame::Trek(record), Move::Trek(mv)) => {
             let mut next = *record.position();
             let lights = next.play(mv).is_ok() && next.fires(game.turn()).contains(&mv.square());
             json!({ "result": result(next.outcome()), "fire": lights, "score": by_side(|side| next.points(side)) })
@@ -96,17 +96,18 @@ fn describe_move(game: &Game, mv: Move) -> Value {
     merge(shape(mv), effect)
 }
 
-fn board(record: &two::Record) -> Value {
+fn board(record: &two::TwoGame) -> Value {
     let position = record.position();
     let (size, centre) = (position.size(), position.grid());
     let place = |square: two::Square| json!({ "square": square.to_string(), "x": square.file(), "y": square.rank() });
     let cell = |square: two::Square| {
         let piece = position.piece_at(square).map(|side| side.to_string());
-        merge(place(square), json!({ "piece": piece, "in_grid": geometry::grid(centre) & square.bit() != 0 }))
+        merge(place(square), json!({ "piece": piece, "in_grid": geometry::grid(centre).contains(square) }))
     };
     let lines = Side::BOTH.into_iter().flat_map(|side| {
-        let whole = geometry::lines(centre).into_iter().filter(move |line| line & !position.pieces_of(side) == 0);
-        whole.map(move |line| (side, texts(squares(line))))
+        let whole =
+            geometry::lines(centre).into_iter().filter(move |line| (*line & !position.pieces_of(side)).is_empty());
+        whole.map(move |line| (side, texts(line.iter())))
     });
     let winner = record.outcome().and_then(Outcome::winner);
     let legal = record.legal_moves();
@@ -116,7 +117,7 @@ fn board(record: &two::Record) -> Value {
     };
     json!({
         "size": size,
-        "cells": squares(geometry::board(size)).map(cell).collect::<Value>(),
+        "cells": geometry::board(size).iter().map(cell).collect::<Value>(),
         "grid": place(centre),
         "reserves": by_side(|side| position.reserve(side)),
         "line": lines.clone().find(|&(side, _)| Some(side) == winner).map(|(_, line)| line),
@@ -124,7 +125,7 @@ fn board(record: &two::Record) -> Value {
         "barred": texts(barred),
         "ply": position.ply(),
         "move_limit": record.move_limit(),
-        "starts": squares(geometry::centres(size)).map(start).collect::<Value>(),
+        "starts": geometry::centres(size).iter().map(start).collect::<Value>(),
     })
 }
 

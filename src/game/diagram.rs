@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use super::{Game, Play, Side, trek, two};
+use super::{AnyGame, Game, Side, trek, two};
 
 pub(super) fn draw(game: &Game, out: &mut impl Write) -> fmt::Result {
-    match game.in_play() {
-        Play::Two(record) => board(record.position(), out)?,
-        Play::Trek(record) => table(record.position(), out)?,
+    match game.by_kind() {
+        AnyGame::Two(game) => two_board(game.position(), out)?,
+        AnyGame::Trek(game) => trek_board(game.position(), out)?,
     }
     match game.outcome() {
         Some(outcome) => writeln!(out, "Game: {}. {outcome}.", game.rule_set())?,
@@ -16,7 +16,7 @@ pub(super) fn draw(game: &Game, out: &mut impl Write) -> fmt::Result {
     write!(out, "Fen: {}", game.fen())
 }
 
-fn board(position: &two::Position, out: &mut impl Write) -> fmt::Result {
+fn two_board(position: &two::Position, out: &mut impl Write) -> fmt::Result {
     let size = position.size();
     let (grid_file, grid_rank) = (position.grid().file(), position.grid().rank());
     let frame = format!("{}+-----------+", " ".repeat(4 * usize::from(grid_file) - 1));
@@ -42,7 +42,7 @@ fn board(position: &two::Position, out: &mut impl Write) -> fmt::Result {
     writeln!(out, "Reserve: X {}, O {}", position.reserve(Side::X), position.reserve(Side::O))
 }
 
-fn table(position: &trek::Position, out: &mut impl Write) -> fmt::Result {
+fn trek_board(position: &trek::Position, out: &mut impl Write) -> fmt::Result {
     let tiles = position.tiles();
     let open: Vec<trek::Square> = position.legal_moves().iter().map(|mv| mv.square()).collect();
     let span = |axis: fn(trek::Square) -> i8| {

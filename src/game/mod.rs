@@ -11,11 +11,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod bits;
+mod bitboard;
 pub(crate) mod cpu;
 mod diagram;
 mod error;
-mod hosted;
+mod in_progress;
+mod numbering;
 mod outcome;
 pub(crate) mod random;
 mod rule_set;
@@ -24,9 +25,10 @@ pub(crate) mod text;
 pub mod trek;
 pub mod two;
 
-pub use error::{FenError, IllegalMove, UnknownRuleSet};
-pub use hosted::{Game, Move, Setup};
-pub(crate) use hosted::{Play, USUAL_MOVE_LIMIT};
+pub(crate) use bitboard::Bitboard;
+pub use error::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind, UnknownRuleSet};
+pub(crate) use in_progress::{AnyGame, USUAL_MOVE_LIMIT};
+pub use in_progress::{Game, Move, Setup};
 pub use outcome::{Outcome, Reason, Side};
 pub use rule_set::RuleSet;
 pub(crate) use rule_set::Rules;

@@ -23,7 +23,7 @@ const fn trek(ending: Ending, fires_block: bool, fires_move: bool) -> Rules {
 }
 
 #[rustfmt::skip]
-const TABLE: &[(&str, Rules)] = {
+const RULE_SETS: &[(&str, Rules)] = {
     use {GridStep::*, Zone::*};
     &[
         //                              add    lift   drop   grid
@@ -51,7 +51,7 @@ pub struct RuleSet {
 impl RuleSet {
     /// Every rule set.
     pub fn all() -> impl Iterator<Item = RuleSet> {
-        TABLE.iter().map(|&(name, rules)| RuleSet { name, rules })
+        RULE_SETS.iter().map(|&(name, rules)| RuleSet { name, rules })
     }
 
     /// The value of the option `Game` that selects it.
@@ -90,7 +90,7 @@ impl FromStr for RuleSet {
         let wanted = text::plain(text::trim(name));
         Self::all().find(|rule_set| rule_set.name == wanted).ok_or_else(|| {
             let hint = text::suggest(name, Self::all().map(Self::name));
-            UnknownRuleSet::new(format!("{} is not a rule set; {hint}", text::quote(name)))
+            UnknownRuleSet { message: format!("{} is not a rule set; {hint}", text::quote(name)) }
         })
     }
 }

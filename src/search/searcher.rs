@@ -13,7 +13,7 @@ use super::deepen::Task;
 use super::transpositions::Transpositions;
 use super::{Clock, Limits, Listener, Report, SystemClock, trek, two};
 use crate::game::random::Random;
-use crate::game::{Game, Move, Play};
+use crate::game::{AnyGame, Game, Move};
 use crate::solve::Tables;
 
 pub(crate) const FULL_SKILL: u8 = 20;
@@ -188,9 +188,9 @@ impl Searcher {
         if moves.is_empty() || self.is_instant() {
             return random.pick(&moves);
         }
-        let expected_moves = match game.in_play() {
-            Play::Two(record) => two::expected_moves(record),
-            Play::Trek(record) => trek::expected_moves(record.position()),
+        let expected_moves = match game.by_kind() {
+            AnyGame::Two(record) => two::expected_moves(record),
+            AnyGame::Trek(record) => trek::expected_moves(record.position()),
         };
         let budget = limits.budget(expected_moves, self.tuning.overhead);
         log::debug!("searching {} with {budget:?}", game.fen());
@@ -205,13 +205,13 @@ impl Searcher {
             skill: self.tuning.skill,
             luck: random.word(),
         };
-        Some(match game.in_play() {
-            Play::Two(record) => {
+        Some(match game.by_kind() {
+            AnyGame::Two(record) => {
                 let moves = moves.iter().filter_map(|&mv| if let Move::Two(mv) = mv { Some(mv) } else { None });
                 Move::Two(two::choose(task, &mut self.tables, game.rule_set(), record, moves.collect(), listener))
             }
             // Only the position goes in: the record holds the seed.
-            Play::Trek(record) => {
+            AnyGame::Trek(record) => {
                 Move::Trek(trek::search(task, record.position(), |mv| moves.contains(&Move::Trek(mv)), listener)?)
             }
         })

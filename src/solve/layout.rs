@@ -4,7 +4,7 @@
 //! symmetric forms. Within a column come all the mover's sets on the other squares, by size and then
 //! as numbers. Colours do not matter, and the reserves follow from the pieces.
 
-use crate::game::bits::ones;
+use crate::game::Bitboard;
 use crate::game::two::geometry::{self, Symmetry};
 use crate::game::two::{Position, Square, USUAL_PIECES};
 
@@ -29,7 +29,7 @@ const CHOOSE: [[usize; PIECES + 1]; 65] = {
 #[derive(Clone, Copy)]
 pub(super) struct Column {
     pub grid: Square,
-    pub waiting: u64,
+    pub waiting: Bitboard,
     /// The index of its first position.
     pub first: usize,
 }
@@ -43,21 +43,21 @@ pub(super) struct Layout {
 
 /// The place of a set among all sets of the `free` squares.
 #[inline(always)]
-pub(super) fn rank(set: u64, free: u64) -> usize {
-    let squares = free.count_ones() as usize;
+pub(super) fn rank(set: Bitboard, free: Bitboard) -> usize {
+    let squares = free.count() as usize;
     let mut rank = 0;
-    for (smaller, square) in ones(set).enumerate() {
-        rank += CHOOSE[squares][smaller] + CHOOSE[(free & ((1 << square) - 1)).count_ones() as usize][smaller + 1];
+    for (smaller, square) in set.iter().enumerate() {
+        rank += CHOOSE[squares][smaller] + CHOOSE[free.count_below(square) as usize][smaller + 1];
     }
     rank
 }
 
 /// Every set of one side's pieces, in the order of `rank`.
-pub(super) fn piece_sets(size: u8) -> Vec<u64> {
-    let mut sets = vec![0];
+pub(super) fn piece_sets(size: u8) -> Vec<Bitboard> {
+    let mut sets = vec![Bitboard::EMPTY];
     let mut smaller = 0..1;
     for _ in 0..PIECES {
-        for highest in ones(geometry::board(size)).map(|square| 1u64 << square) {
+        for highest in geometry::board(size).iter().map(Square::bit) {
             let below = sets[smaller.clone()].partition_point(|&set| set < highest);
             sets.extend_from_within(smaller.start..smaller.start + below);
             sets.iter_mut().rev().take(below).for_each(|set| *set |= highest);
@@ -70,13 +70,13 @@ pub(super) fn piece_sets(size: u8) -> Vec<u64> {
 impl Layout {
     pub(super) fn new(size: u8) -> Self {
         let (sets, mut columns, mut positions) = (piece_sets(size), Vec::new(), 0);
-        for grid in geometry::squares(geometry::centres(size)).filter(|&grid| least_grid(size, grid) == grid) {
+        for grid in geometry::centres(size).iter().filter(|&grid| least_grid(size, grid) == grid) {
             let others: Vec<Symmetry> =
                 settling(size, grid).filter(|&symmetry| symmetry != Symmetry::IDENTITY).collect();
             for &waiting in sets.iter().filter(|&&set| others.iter().all(|symmetry| symmetry.of_set(size, set) >= set))
             {
                 columns.push(Column { grid, waiting, first: positions });
-                positions += CHOOSE[usize::from(size * size) - waiting.count_ones() as usize].iter().sum::<usize>();
+                positions += CHOOSE[usize::from(size * size) - waiting.count() as usize].iter().sum::<usize>();
             }
         }
         Self { size, columns, positions }
@@ -87,7 +87,7 @@ impl Layout {
         let ([moving, waiting], size) = (position.pieces(), self.size);
         let forms = settling(size, position.grid()).map(|symmetry| (symmetry.of_set(size, waiting), symmetry));
         let (waiting, symmetry) = forms.min_by_key(|&(waiting, _)| waiting).unwrap_or((waiting, Symmetry::IDENTITY));
-        let order = |grid: Square, set: u64| (grid, set.count_ones(), set);
+        let order = |grid: Square, set: Bitboard| (grid, set.count(), set);
         let wanted = order(symmetry.of_square(size, position.grid()), waiting);
         let column = self.columns[self.columns.partition_point(|column| order(column.grid, column.waiting) < wanted)];
         column.first + rank(symmetry.of_set(size, moving), geometry::board(size) & !waiting)

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::{BitOr, Not};
 
 use super::Value;
-use crate::game::two::{Key, Move, Position, REPEATS_ALLOWED, Record};
+use crate::game::two::{Key, Move, Position, REPEATS_ALLOWED, TwoGame};
 
 /// Whether some moves can be part of a forced win, and whether they can save a player from a loss.
 pub(crate) struct CountFor<T> {
@@ -65,12 +65,12 @@ impl Barrable<'_> {
 }
 
 impl History {
-    pub(crate) fn of(record: &Record) -> Self {
+    pub(crate) fn of(game: &TwoGame) -> Self {
         let mut history = Self::default();
-        for (position, mv) in record.repeatable().filter(|(position, _)| !position.is_under_threat()) {
-            let times = record.times_made(&position, mv).min(REPEATS_ALLOWED);
+        for (position, mv) in game.repeatable().filter(|(position, _)| !position.is_under_threat()) {
+            let times = game.times_made(&position, mv).min(REPEATS_ALLOWED);
             let (next, back) = (position.after(mv), Move::Grid(position.grid()));
-            if mv.moves_grid() && record.times_made(&next, back) < times {
+            if mv.moves_grid() && game.times_made(&next, back) < times {
                 history.add(next, back);
             } else if !mv.moves_grid() && times == REPEATS_ALLOWED {
                 history.add(position, mv);

@@ -37,7 +37,7 @@ pub(crate) struct TableId {
 impl TableId {
     /// What a table with this position would be of, if there can be one.
     pub(crate) fn of(rule_set: RuleSet, position: &Position) -> Option<Self> {
-        let owned = |side: usize| position.pieces()[side].count_ones() + u32::from(position.reserves()[side]);
+        let owned = |side: usize| position.pieces()[side].count() + u32::from(position.reserves()[side]);
         let is_usual = (0..2).all(|side| owned(side) == u32::from(USUAL_PIECES)) && SIZES.contains(&position.size());
         is_usual.then_some(Self { rule_set, size: position.size() })
     }

@@ -9,6 +9,7 @@ mod layers;
 mod library;
 mod limits;
 mod mistakes;
+mod moves;
 mod promises;
 mod properties;
 mod reference;

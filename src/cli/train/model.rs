@@ -4,8 +4,8 @@
 
 use crate::game::cpu::accelerated;
 use crate::game::random::Random;
-use crate::search::trek::features::{FEATURES, Features};
-use crate::search::trek::network::{CAP, HEAD_ROWS, HIDDEN, ROWS, SHIFT, WIDTH};
+use crate::search::trek::features::{FEATURES, Features, WHOLE_CHANCE};
+use crate::search::trek::network::{CAP, HEAD_ROWS, HIDDEN, ROWS, SHIFT, WIDTH, header};
 
 type Row = [f32; WIDTH];
 
@@ -53,7 +53,8 @@ impl Model {
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let weights = self.weights.as_flattened().iter();
-        weights.flat_map(|weight| ((weight * SCALE + 0.5f32.copysign(*weight)) as i16).to_le_bytes()).collect()
+        let rounded = weights.map(|weight| (weight * SCALE + 0.5f32.copysign(*weight)) as i16);
+        header().into_bytes().into_iter().chain(rounded.flat_map(i16::to_le_bytes)).collect()
     }
 
     /// Adds the gradient of the cross-entropy between the prediction and `target`.
@@ -71,7 +72,7 @@ impl Model {
             add_scaled(&mut sums, &self.weights[usize::from(feature)], 1.0);
         }
         for &(feature, chance) in &features.weighted {
-            add_scaled(&mut sums, &self.weights[usize::from(feature)], f32::from(chance) / 16384.0);
+            add_scaled(&mut sums, &self.weights[usize::from(feature)], f32::from(chance) / WHOLE_CHANCE as f32);
         }
         let active = sums.map(|sum| sum.clamp(0.0, LIMIT));
         let head = FEATURES + features.head * HEAD_ROWS;
@@ -100,7 +101,7 @@ impl Model {
             add_scaled(&mut self.gradients[usize::from(feature)], &blame, 1.0);
         }
         for &(feature, chance) in &features.weighted {
-            add_scaled(&mut self.gradients[usize::from(feature)], &blame, f32::from(chance) / 16384.0);
+            add_scaled(&mut self.gradients[usize::from(feature)], &blame, f32::from(chance) / WHOLE_CHANCE as f32);
         }
     }
 

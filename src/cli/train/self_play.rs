@@ -2,8 +2,8 @@
 
 use crate::game::random::Random;
 use crate::game::trek::{Position, Rules};
+use crate::search::trek::evaluator::Evaluator;
 use crate::search::trek::features::Features;
-use crate::search::trek::judge::Judge;
 use crate::search::trek::network::{CERTAIN, Network, chance_of};
 use crate::search::trek::node::Node;
 
@@ -23,7 +23,7 @@ pub(super) struct Sample {
 pub(super) fn play(rules: Rules, network: &Network, random: &mut Random) -> Vec<Sample> {
     let fraction = |chance: i32| chance as f32 / CERTAIN as f32;
     let mut node = Node::new(&Position::start(rules, random.word()));
-    let mut judge = Judge::new(network, &node);
+    let mut evaluator = Evaluator::new(network, &node);
     let mut candidates = Vec::new();
     let mut samples = Vec::new();
     let mut estimates = Vec::new();
@@ -33,11 +33,11 @@ pub(super) fn play(rules: Rules, network: &Network, random: &mut Random) -> Vec<
         let explores = random.below(EXPLORE_ONE_IN) == 0;
         let mut expected = 0;
         for terrain in bag.terrains() {
-            judge.rank(&parent, terrain, &mut candidates);
+            evaluator.rank(&parent, terrain, &mut candidates);
             expected += candidates[0].chance() * i32::from(bag.count(terrain));
             if drawn == Some(terrain) {
                 let chosen = candidates[if explores { random.below(candidates.len()) } else { 0 }];
-                node.follow(&parent, chosen.slot, terrain, chosen.mv.fire_from());
+                node.become_child(&parent, chosen.slot, terrain, chosen.mv.fire_from());
             }
         }
         let mut features = Features::default();

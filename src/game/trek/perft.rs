@@ -3,7 +3,7 @@
 use super::Position;
 use crate::game::cpu::accelerated;
 
-/// Counts from before a draw: it branches on each terrain that is not all on the table.
+/// Counts from before a draw: it branches on each terrain that is not all on the board.
 pub(crate) fn perft(position: &Position, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
     match depth {
         0 => return Some(1),
@@ -55,7 +55,7 @@ fn count_moves(position: &Position) -> u64 {
         if position.must_move_fires() {
             position.for_each_move(terrain, |_, _| total += 1);
         } else {
-            total += u64::from(position.table().open_to(terrain).count_ones());
+            total += u64::from(position.board().open_to(terrain).count());
         }
     }
     total

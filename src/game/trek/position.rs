@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::table::{FIRE, Table, mark_of};
+use super::board::{Board, FIRE, mark_of};
 use super::{Bag, Ending, FIRES, Rules, Square, TILES, Terrain, Tile};
-use crate::game::bits::ones;
-use crate::game::{FenError, IllegalMove, Outcome, Reason, Side};
+use crate::game::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind, Outcome, Reason, Side};
 
 /// A move of Trek. It parses from and displays as `0,1`, or `0,1:2,-1` if it moves a fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,16 +25,16 @@ impl Move {
     }
 }
 
-/// The table, the side to move and the tile in hand. It knows no seed, and displays as a FEN.
+/// The board, the side to move and the tile in hand. It knows no seed, and displays as a FEN.
 ///
 /// Chance is a step of its own: after [`play`](Self::play) the hand is empty until [`draw`](Self::draw).
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
-    table: Table,
+    board: Board,
     fires: [[Square; FIRES]; 2],
     lit: [u8; 2],
     points: [u8; 2],
-    /// Every tile that is not on the table, the one in hand included.
+    /// Every tile that is not on the board, the one in hand included.
     unlaid: Bag,
     hand: Option<Terrain>,
     turn: Side,
@@ -45,14 +44,14 @@ pub struct Position {
 impl Position {
     fn empty(rules: Rules, turn: Side) -> Self {
         let fires = [[Square::default(); FIRES]; 2];
-        Self { table: Table::new(), fires, lit: [0; 2], points: [0; 2], unlaid: Bag::FULL, hand: None, turn, rules }
+        Self { board: Board::new(), fires, lit: [0; 2], points: [0; 2], unlaid: Bag::FULL, hand: None, turn, rules }
     }
 
     /// The two starting tiles that `seed` deals, with nothing in hand yet.
     pub(crate) fn start(rules: Rules, seed: u64) -> Self {
         let mut position = Self::empty(rules, Side::X);
         for (x, side) in [(0, Side::X), (1, Side::O)] {
-            let slot = position.table.slot_of(Square::new(x, 0));
+            let slot = position.board.slot_of(Square::new(x, 0));
             let (slot, terrain) = slot.zip(position.unlaid.deal(seed)).expect("a new table and bag have room");
             position.put(slot, side, terrain);
         }
@@ -63,26 +62,38 @@ impl Position {
     pub(crate) fn from_tiles(rules: Rules, mut tiles: Vec<Tile>, turn: Side) -> Result<Self, FenError> {
         tiles.sort_by_key(|tile| (tile.square.y(), tile.square.x()));
         if let Some(pair) = tiles.windows(2).find(|pair| pair[0].square == pair[1].square) {
-            return Err(FenError::new(format!("two tiles lie on {}; a square holds one", pair[0].square)));
+            return Err(FenError::new(
+                FenErrorKind::OverlappingTiles,
+                format!("two tiles lie on {}; a square holds one", pair[0].square),
+            ));
         }
         if tiles.iter().all(|tile| tile.square != Square::default()) {
-            return Err(FenError::new("no tile lies on 0,0; one must"));
+            return Err(FenError::new(FenErrorKind::NoOrigin, "no tile lies on 0,0; one must"));
         }
         let mut position = Self::empty(rules, turn);
         while !tiles.is_empty() {
-            let joined = |(at, tile): (usize, &Tile)| Some((at, position.table.slot_of(tile.square)?));
+            let joined = |(at, tile): (usize, &Tile)| Some((at, position.board.slot_of(tile.square)?));
             let Some((at, slot)) = tiles.iter().enumerate().find_map(joined) else {
                 let stray = tiles[0].square;
-                return Err(FenError::new(format!("the tile on {stray} is not joined edge to edge with the rest")));
+                return Err(FenError::new(
+                    FenErrorKind::DetachedTile,
+                    format!("the tile on {stray} is not joined edge to edge with the rest"),
+                ));
             };
             let Tile { square, side, terrain, fire } = tiles.remove(at);
             if position.unlaid.count(terrain) == 0 {
                 let (name, most) = (terrain.name(), Bag::FULL.count(terrain));
-                return Err(FenError::new(format!("there are too many {name} tiles; the bag holds {most}")));
+                return Err(FenError::new(
+                    FenErrorKind::TerrainCount,
+                    format!("there are too many {name} tiles; the bag holds {most}"),
+                ));
             }
             position.put(slot, side, terrain);
             if fire && position.all_fires_out(side) {
-                return Err(FenError::new(format!("{} has too many fires; a side has six", side.capital())));
+                return Err(FenError::new(
+                    FenErrorKind::FireCount,
+                    format!("{} has too many fires; a side has six", side.capital()),
+                ));
             } else if fire {
                 position.light(square, side);
             }
@@ -106,9 +117,9 @@ impl Position {
         self.hand.map_or(self.unlaid, |hand| self.unlaid.without(hand))
     }
 
-    /// The tiles on the table, by y and then x.
+    /// The tiles on the board, by y and then x.
     pub fn tiles(&self) -> Vec<Tile> {
-        let mut tiles: Vec<Tile> = self.table.tiles().collect();
+        let mut tiles: Vec<Tile> = self.board.tiles().collect();
         tiles.sort_by_key(|tile| (tile.square.y(), tile.square.x()));
         tiles
     }
@@ -149,7 +160,7 @@ impl Position {
     /// The moves for the tile in hand; none if the hand is empty.
     pub fn legal_moves(&self) -> Vec<Move> {
         let Some(hand) = self.hand else { return Vec::new() };
-        let mut moves = Vec::with_capacity(self.table.open_to(hand).count_ones() as usize);
+        let mut moves = Vec::with_capacity(self.board.open_to(hand).count() as usize);
         self.for_each_move(hand, |_, mv| moves.push(mv));
         moves
     }
@@ -167,7 +178,10 @@ impl Position {
             return Err(IllegalMove::game_over());
         }
         if self.unlaid.count(terrain) == 0 {
-            return Err(IllegalMove::new(format!("the bag has no {} left; it holds {}", terrain.name(), self.unlaid)));
+            return Err(IllegalMove::new(
+                IllegalMoveKind::NotInBag,
+                format!("the bag has no {} left; it holds {}", terrain.name(), self.unlaid),
+            ));
         }
         self.hand = Some(terrain);
         Ok(())
@@ -181,8 +195,8 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn table(&self) -> &Table {
-        &self.table
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
     }
 
     #[inline(always)]
@@ -190,7 +204,7 @@ impl Position {
         self.rules
     }
 
-    /// Every tile that is not on the table, the one in hand included.
+    /// Every tile that is not on the board, the one in hand included.
     #[inline(always)]
     pub(crate) fn unlaid(&self) -> Bag {
         self.unlaid
@@ -198,13 +212,13 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn tiles_left(&self) -> usize {
-        TILES - self.table.tile_count()
+        TILES - self.board.tile_count()
     }
 
     /// What a fire on this square is, or would be, worth.
     #[inline(always)]
     pub(crate) fn worth(&self, square: Square) -> u8 {
-        self.table.count_around(square.cell(), 0)
+        self.board.count_around(square.cell(), 0)
     }
 
     #[inline(always)]
@@ -224,7 +238,7 @@ impl Position {
 
     #[inline(always)]
     fn makes_line(&self, square: Square) -> bool {
-        self.table.makes_line(square.cell(), self.turn, self.rules.fires_block)
+        self.board.makes_line(square.cell(), self.turn, self.rules.fires_block)
     }
 
     /// Whether a line would make the mover move a fire.
@@ -236,8 +250,8 @@ impl Position {
     /// Visits each move for a tile of this terrain, with its slot.
     #[inline(always)]
     pub(crate) fn for_each_move(&self, terrain: Terrain, mut visit: impl FnMut(usize, Move)) {
-        for slot in ones(self.table.open_to(terrain)) {
-            let square = self.table.square(slot);
+        for slot in self.board.open_to(terrain).iter() {
+            let square = self.board.square(slot);
             let moves_fire = self.must_move_fires() && self.makes_line(square);
             for choice in 0..if moves_fire { FIRES } else { 1 } {
                 visit(slot, Move { square, fire_from: moves_fire.then(|| self.fires[self.turn.index()][choice]) });
@@ -247,39 +261,60 @@ impl Position {
 
     /// The slot and terrain of a legal move, or the rule that it breaks.
     pub(crate) fn check(&self, mv: Move) -> Result<(usize, Terrain), IllegalMove> {
-        let refuse = |why: String| Err(IllegalMove::new(why));
+        let refuse = |kind: IllegalMoveKind, why: String| Err(IllegalMove::new(kind, why));
         let (square, side) = (mv.square, self.turn.capital());
         let Some(hand) = self.hand else {
-            return Err(if self.is_over() { IllegalMove::game_over() } else { IllegalMove::new("no tile is in hand") });
+            return Err(if self.is_over() {
+                IllegalMove::game_over()
+            } else {
+                IllegalMove::new(IllegalMoveKind::EmptyHand, "no tile is in hand")
+            });
         };
-        let Some(slot) = self.table.slot_of(square) else {
-            if self.table.tiles().any(|tile| tile.square == square) {
-                return refuse(format!("{square} is occupied; a tile needs an empty square"));
+        let Some(slot) = self.board.slot_of(square) else {
+            if self.board.tiles().any(|tile| tile.square == square) {
+                return refuse(
+                    IllegalMoveKind::Occupied,
+                    format!("{square} is occupied; a tile needs an empty square"),
+                );
             }
-            return refuse("the square is not next to any tile; a new one must share an edge".into());
+            return refuse(
+                IllegalMoveKind::NotAdjacent,
+                "the square is not next to any tile; a new one must share an edge".into(),
+            );
         };
-        if self.table.open_to(hand) & (1 << slot) == 0 {
-            return refuse(format!("the {0} in hand must be laid next to a {0} or a lake", hand.name()));
+        if !self.board.open_to(hand).contains(slot) {
+            return refuse(
+                IllegalMoveKind::TerrainMismatch,
+                format!("the {0} in hand must be laid next to a {0} or a lake", hand.name()),
+            );
         }
         match (self.must_move_fires() && self.makes_line(square), mv.fire_from) {
             (false, None) => Ok((slot, hand)),
             (true, Some(from)) if self.fires(self.turn).contains(&from) => Ok((slot, hand)),
-            (true, Some(_)) => refuse(format!("{side} has no fire there; only an own fire can be moved")),
-            (true, None) => refuse(format!(
-                "it makes a line with all six fires out, so one must be moved, as in {square}:{}",
-                self.fires(self.turn)[0]
-            )),
-            (false, Some(_)) if self.rules.fires_move => {
-                refuse(format!("a fire moves only when a line is made with all six out; play {square}"))
+            (true, Some(_)) => {
+                refuse(IllegalMoveKind::NotOwnFire, format!("{side} has no fire there; only an own fire can be moved"))
             }
-            (false, Some(_)) => refuse(format!("fires never move in this rule set; play {square}")),
+            (true, None) => refuse(
+                IllegalMoveKind::FireMustMove,
+                format!(
+                    "it makes a line with all six fires out, so one must be moved, as in {square}:{}",
+                    self.fires(self.turn)[0]
+                ),
+            ),
+            (false, Some(_)) if self.rules.fires_move => refuse(
+                IllegalMoveKind::FireCannotMove,
+                format!("a fire moves only when a line is made with all six out; play {square}"),
+            ),
+            (false, Some(_)) => {
+                refuse(IllegalMoveKind::FireCannotMove, format!("fires never move in this rule set; play {square}"))
+            }
         }
     }
 
     /// Makes a move that is legal for a tile of this terrain.
     #[inline(always)]
     pub(crate) fn lay(&mut self, slot: usize, terrain: Terrain, fire_from: Option<Square>) {
-        let (square, side) = (self.table.square(slot), self.turn);
+        let (square, side) = (self.board.square(slot), self.turn);
         let line = self.makes_line(square);
         self.put(slot, side, terrain);
         if let Some(from) = fire_from {
@@ -295,18 +330,18 @@ impl Position {
     #[inline(always)]
     fn put(&mut self, slot: usize, side: Side, terrain: Terrain) {
         if self.points != [0; 2] {
-            let cell = self.table.square(slot).cell();
+            let cell = self.board.square(slot).cell();
             for owner in Side::BOTH {
-                self.points[owner.index()] -= self.table.count_around(cell, mark_of(owner) | FIRE);
+                self.points[owner.index()] -= self.board.count_around(cell, mark_of(owner) | FIRE);
             }
         }
-        self.table.lay(slot, side, terrain);
+        self.board.lay(slot, side, terrain);
         self.unlaid = self.unlaid.without(terrain);
     }
 
     #[inline(always)]
     fn light(&mut self, square: Square, side: Side) {
-        self.table.toggle_fire(square.cell());
+        self.board.toggle_fire(square.cell());
         self.fires[side.index()][usize::from(self.lit[side.index()])] = square;
         self.lit[side.index()] += 1;
         self.points[side.index()] += self.worth(square);
@@ -314,7 +349,7 @@ impl Position {
 
     fn put_out(&mut self, square: Square, side: Side) {
         let Some(at) = self.fires(side).iter().position(|&fire| fire == square) else { return };
-        self.table.toggle_fire(square.cell());
+        self.board.toggle_fire(square.cell());
         self.fires[side.index()][at..].rotate_left(1);
         self.lit[side.index()] -= 1;
         self.points[side.index()] -= self.worth(square);

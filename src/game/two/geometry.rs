@@ -1,7 +1,7 @@
-//! Squares and sets of them. A set is a `u64` with eight bits a rank, whatever the board's size.
+//! Squares and sets of them. A bitboard has eight bits a rank, whatever the board's size.
 
 use super::GridStep;
-use crate::game::bits::ones;
+use crate::game::Bitboard;
 
 /// A square of the board. `a1` is at the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -9,7 +9,7 @@ pub struct Square(u8);
 
 impl Square {
     pub(crate) fn at(file: u8, rank: u8) -> Self {
-        Self(rank * 8 + file)
+        Self(rank * RANK + file)
     }
 
     #[inline(always)]
@@ -19,12 +19,12 @@ impl Square {
 
     /// The column, from 0 at the left.
     pub fn file(self) -> u8 {
-        self.0 % 8
+        self.0 % RANK
     }
 
     /// The row, from 0 at the bottom.
     pub fn rank(self) -> u8 {
-        self.0 / 8
+        self.0 / RANK
     }
 
     #[inline(always)]
@@ -33,70 +33,80 @@ impl Square {
     }
 
     #[inline(always)]
-    pub(crate) fn bit(self) -> u64 {
-        1 << self.index()
+    pub(crate) fn bit(self) -> Bitboard {
+        Bitboard::single(self)
     }
 }
 
-#[inline(always)]
-pub(crate) fn squares(set: u64) -> impl Iterator<Item = Square> {
-    ones(set).map(Square::from_index)
-}
+/// The distance in bits from a square to the one above it.
+const RANK: u8 = 8;
+/// The bit of `b2`. Shapes around the grid are written for a centre there, and shifted into place.
+const B2: u8 = RANK + 1;
+const FILE_A: u64 = 0x0101_0101_0101_0101;
+const GRID_AROUND_B2: Bitboard = Bitboard::new(0x07_0707);
+const NEXT_TO_B2: Bitboard = Bitboard::new(0x02_0502);
 
+/// The squares of the board, for each size.
 const BOARDS: [u64; 9] = {
     let mut boards = [0; 9];
     let mut size = 1;
     while size <= 8 {
-        boards[size] = (((1 << size) - 1) * 0x0101_0101_0101_0101) & (u64::MAX >> (64 - 8 * size));
+        boards[size] = (((1 << size) - 1) * FILE_A) & (u64::MAX >> (64 - 8 * size));
         size += 1;
     }
     boards
 };
 
 #[inline(always)]
-pub(crate) fn board(size: u8) -> u64 {
-    BOARDS[usize::from(size)]
+pub(crate) fn board(size: u8) -> Bitboard {
+    Bitboard::new(BOARDS[usize::from(size)])
 }
 
 /// Where the grid's centre may be.
 #[inline(always)]
-pub(crate) fn centres(size: u8) -> u64 {
-    board(size - 2) << 9
+pub(crate) fn centres(size: u8) -> Bitboard {
+    board(size - 2) << B2
 }
 
 /// The nine squares of the grid.
 #[inline(always)]
-pub(crate) fn grid(centre: Square) -> u64 {
-    0x07_0707 << (centre.0 - 9)
+pub(crate) fn grid(centre: Square) -> Bitboard {
+    GRID_AROUND_B2 << (centre.0 - B2)
 }
 
 /// Where the grid's centre can go in one move.
 #[inline(always)]
-pub(crate) fn grid_targets(size: u8, centre: Square, step: GridStep) -> u64 {
+pub(crate) fn grid_targets(size: u8, centre: Square, step: GridStep) -> Bitboard {
     let reach = match step {
-        GridStep::Straight => 0x02_0502 << (centre.0 - 9),
+        GridStep::Straight => NEXT_TO_B2 << (centre.0 - B2),
         GridStep::Adjacent => grid(centre),
-        GridStep::Anywhere => u64::MAX,
+        GridStep::Anywhere => Bitboard::FULL,
     };
     reach & centres(size) & !centre.bit()
 }
 
 /// The grid centres that show a line of `pieces`. Bits on the board's rim mean nothing.
 #[inline(always)]
-pub(crate) fn centres_showing_line(pieces: u64) -> u64 {
-    let middles = |step: u32| pieces & (pieces << step) & (pieces >> step);
-    let (rows, columns) = (middles(1), middles(8));
-    rows | (rows << 8) | (rows >> 8) | columns | (columns << 1) | (columns >> 1) | middles(7) | middles(9)
+pub(crate) fn centres_showing_line(pieces: Bitboard) -> Bitboard {
+    let middles = |step: u8| pieces & (pieces << step) & (pieces >> step);
+    let (rows, columns) = (middles(1), middles(RANK));
+    rows | (rows << RANK)
+        | (rows >> RANK)
+        | columns
+        | (columns << 1)
+        | (columns >> 1)
+        | middles(RANK - 1)
+        | middles(RANK + 1)
 }
 
 /// The eight lines of a grid centred on `b2`.
 const LINES: [u64; 8] = [0x07, 0x0700, 0x07_0000, 0x01_0101, 0x02_0202, 0x04_0404, 0x04_0201, 0x01_0204];
 
-pub(crate) fn lines(centre: Square) -> [u64; 8] {
-    LINES.map(|line| line << (centre.0 - 9))
+pub(crate) fn lines(centre: Square) -> [Bitboard; 8] {
+    LINES.map(|line| Bitboard::new(line) << (centre.0 - B2))
 }
 
-/// For each way to fill the grid, the squares that would complete a line.
+/// For each way to fill the grid, packed into nine bits, the squares that would complete a line.
 const COMPLETIONS: [u32; 512] = {
     let mut table = [0; 512];
     let mut packed = 0;
@@ -117,10 +127,10 @@ const COMPLETIONS: [u32; 512] = {
 
 /// The squares of the grid on which one more piece would give `pieces` a line.
 #[inline(always)]
-pub(crate) fn completions(pieces: u64, centre: Square) -> u64 {
-    let window = pieces >> (centre.0 - 9);
+pub(crate) fn completions(pieces: Bitboard, centre: Square) -> Bitboard {
+    let window = (pieces >> (centre.0 - B2)).bits();
     let packed = (window & 7) | ((window >> 5) & 0x38) | ((window >> 10) & 0x1c0);
-    u64::from(COMPLETIONS[packed as usize]) << (centre.0 - 9)
+    Bitboard::new(COMPLETIONS[packed as usize].into()) << (centre.0 - B2)
 }
 
 /// One of the eight ways to turn or mirror the board.
@@ -128,6 +138,9 @@ pub(crate) fn completions(pieces: u64, centre: Square) -> u64 {
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
+    const MIRROR_FILES: u8 = 1;
+    const MIRROR_RANKS: u8 = 2;
+    const SWAP_AXES: u8 = 4;
     pub(crate) const IDENTITY: Self = Self(0);
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
@@ -137,12 +150,12 @@ impl Symmetry {
     #[inline(always)]
     pub(crate) fn of_square(self, size: u8, square: Square) -> Square {
         let mirror = |flag: u8, along: u8| if self.0 & flag == 0 { along } else { size - 1 - along };
-        let (file, rank) = (mirror(1, square.file()), mirror(2, square.rank()));
-        if self.0 & 4 == 0 { Square::at(file, rank) } else { Square::at(rank, file) }
+        let (file, rank) = (mirror(Self::MIRROR_FILES, square.file()), mirror(Self::MIRROR_RANKS, square.rank()));
+        if self.0 & Self::SWAP_AXES == 0 { Square::at(file, rank) } else { Square::at(rank, file) }
     }
 
-    pub(crate) fn of_set(self, size: u8, set: u64) -> u64 {
-        squares(set).fold(0, |image, square| image | self.of_square(size, square).bit())
+    pub(crate) fn of_set(self, size: u8, set: Bitboard) -> Bitboard {
+        set.iter().fold(Bitboard::EMPTY, |image, square| image | self.of_square(size, square).bit())
     }
 
     /// Its place in `all`.
@@ -151,6 +164,7 @@ impl Symmetry {
     }
 
     pub(crate) fn inverse(self) -> Self {
+        // The two quarter turns undo each other. Every other symmetry undoes itself.
         match self.0 {
             5 => Self(6),
             6 => Self(5),

@@ -1,35 +1,35 @@
 //! Counts the legal move sequences of Tic Tac Two.
 
-use super::{Position, REPEATS_ALLOWED, Record};
+use super::{Position, REPEATS_ALLOWED, TwoGame};
 use crate::game::cpu::accelerated;
 
-pub(crate) fn perft(record: &mut Record, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
-    if u32::from(depth) > record.plies_left() {
+pub(crate) fn perft(game: &mut TwoGame, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u64> {
+    if u32::from(depth) > game.plies_left() {
         return Some(0);
     }
-    with_history(record, depth, record.most_repeats(), stopped)
+    with_history(game, depth, game.most_repeats(), stopped)
 }
 
-fn with_history(record: &mut Record, depth: u8, most_repeats: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
+fn with_history(game: &mut TwoGame, depth: u8, most_repeats: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
     if depth == 0 {
         return Some(1);
     }
     if stopped() {
         return None;
     }
-    let position = *record.position();
+    let position = *game.position();
     // No position comes back within one ply, so the last two cannot use a move up.
     if depth <= 2 && most_repeats < REPEATS_ALLOWED {
         return Some(last_plies(&position, depth));
     }
-    let moves = record.legal_moves();
+    let moves = game.legal_moves();
     if depth == 1 {
         return Some(moves.len() as u64);
     }
     moves.into_iter().try_fold(0, |total, mv| {
-        record.push(mv);
-        let below = with_history(record, depth - 1, most_repeats.max(record.times_made(&position, mv)), stopped);
-        record.undo();
+        game.push(mv);
+        let below = with_history(game, depth - 1, most_repeats.max(game.times_made(&position, mv)), stopped);
+        game.undo();
         Some(total + below?)
     })
 }

@@ -1,8 +1,8 @@
 //! A position of Tic Tac Two and the moves from it, leaving repetition and the move limit aside.
 
-use super::geometry::{self, Square, centres_showing_line, completions, squares};
+use super::geometry::{self, Square, centres_showing_line, completions};
 use super::{Rules, Zone};
-use crate::game::{Outcome, Reason, Side};
+use crate::game::{Bitboard, Outcome, Reason, Side};
 
 pub(super) const MAX_PLY: u32 = 1_000_000_000;
 pub(crate) const USUAL_PIECES: u8 = 4;
@@ -27,13 +27,13 @@ impl Move {
 }
 
 /// What repetition compares: pieces, grid and side to move.
-pub(crate) type Key = ([u64; 2], Square, Side);
+pub(crate) type Key = ([Bitboard; 2], Square, Side);
 
 /// The pieces, the grid and the side to move. It displays as a FEN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     // Pieces and reserves are the mover's first, so that move generation needs no side.
-    pub(super) pieces: [u64; 2],
+    pub(super) pieces: [Bitboard; 2],
     pub(super) reserves: [u8; 2],
     pub(super) grid: Square,
     pub(super) size: u8,
@@ -43,12 +43,11 @@ pub struct Position {
 }
 
 /// The moves of a position, as sets of squares.
-#[derive(Default)]
-pub(crate) struct Options {
-    pub adds: u64,
-    pub lifts: u64,
-    pub drops: u64,
-    pub grids: u64,
+pub(crate) struct MoveSets {
+    pub adds: Bitboard,
+    pub lifts: Bitboard,
+    pub drops: Bitboard,
+    pub grids: Bitboard,
 }
 
 impl Position {
@@ -57,7 +56,7 @@ impl Position {
     }
 
     pub(crate) fn empty(rules: Rules, size: u8, grid: Square) -> Self {
-        Self { pieces: [0; 2], reserves: [USUAL_PIECES; 2], grid, size, turn: Side::X, ply: 0, rules }
+        Self { pieces: [Bitboard::EMPTY; 2], reserves: [USUAL_PIECES; 2], grid, size, turn: Side::X, ply: 0, rules }
     }
 
     pub(crate) fn at_ply_zero(self) -> Self {
@@ -91,20 +90,20 @@ impl Position {
 
     /// Whose piece stands on a square.
     pub fn piece_at(&self, square: Square) -> Option<Side> {
-        Side::BOTH.into_iter().find(|&side| self.pieces_of(side) & square.bit() != 0)
+        Side::BOTH.into_iter().find(|&side| self.pieces_of(side).contains(square))
     }
 
     pub(crate) fn rules(&self) -> Rules {
         self.rules
     }
 
-    pub(crate) fn pieces_of(&self, side: Side) -> u64 {
+    pub(crate) fn pieces_of(&self, side: Side) -> Bitboard {
         self.pieces[usize::from(side != self.turn)]
     }
 
     /// The mover's pieces, then the opponent's.
     #[inline(always)]
-    pub(crate) fn pieces(&self) -> [u64; 2] {
+    pub(crate) fn pieces(&self) -> [Bitboard; 2] {
         self.pieces
     }
 
@@ -121,11 +120,11 @@ impl Position {
     #[inline(always)]
     pub(crate) fn in_opening(&self) -> bool {
         let [mine, theirs] = self.pieces;
-        mine & mine.wrapping_sub(1) == 0 || theirs & theirs.wrapping_sub(1) == 0
+        !mine.has_several() || !theirs.has_several()
     }
 
     #[inline(always)]
-    pub(crate) fn zone(&self, zone: Zone) -> u64 {
+    pub(crate) fn zone(&self, zone: Zone) -> Bitboard {
         match zone {
             Zone::Grid => geometry::grid(self.grid),
             Zone::Board => geometry::board(self.size),
@@ -134,13 +133,14 @@ impl Position {
 
     /// What the mover may do, if no line has ended the game.
     #[inline(always)]
-    pub(crate) fn options(&self) -> Options {
+    pub(crate) fn move_sets(&self) -> MoveSets {
         let empty = !(self.pieces[0] | self.pieces[1]);
-        let addable = if self.reserves[0] > 0 { empty } else { 0 };
+        let addable = if self.reserves[0] > 0 { empty } else { Bitboard::EMPTY };
         if self.in_opening() {
-            return Options { adds: addable & self.zone(Zone::Grid), ..Options::default() };
+            let none = Bitboard::EMPTY;
+            return MoveSets { adds: addable & self.zone(Zone::Grid), lifts: none, drops: none, grids: none };
         }
-        Options {
+        MoveSets {
             adds: addable & self.zone(self.rules.add),
             lifts: self.pieces[0] & self.zone(self.rules.lift),
             drops: empty & self.zone(self.rules.drop),
@@ -150,8 +150,8 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn move_count(&self) -> u32 {
-        let Options { adds, lifts, drops, grids } = self.options();
-        adds.count_ones() + lifts.count_ones() * drops.count_ones() + grids.count_ones()
+        let MoveSets { adds, lifts, drops, grids } = self.move_sets();
+        adds.count() + lifts.count() * drops.count() + grids.count()
     }
 
     #[inline(always)]
@@ -162,30 +162,30 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn has_move(&self, mv: Move) -> bool {
-        let Options { adds, lifts, drops, grids } = self.options();
+        let MoveSets { adds, lifts, drops, grids } = self.move_sets();
         match mv {
-            Move::Add(to) => adds & to.bit() != 0,
-            Move::Shift(from, to) => lifts & from.bit() != 0 && drops & to.bit() != 0,
-            Move::Grid(to) => grids & to.bit() != 0,
+            Move::Add(to) => adds.contains(to),
+            Move::Shift(from, to) => lifts.contains(from) && drops.contains(to),
+            Move::Grid(to) => grids.contains(to),
         }
     }
 
     /// Visits the moves until `test` holds for one.
     #[inline(always)]
     pub(crate) fn any_move(&self, mut test: impl FnMut(Move) -> bool) -> bool {
-        let Options { adds, lifts, drops, grids } = self.options();
-        for to in squares(adds) {
+        let MoveSets { adds, lifts, drops, grids } = self.move_sets();
+        for to in adds.iter() {
             if test(Move::Add(to)) {
                 return true;
             }
         }
-        for to in squares(grids) {
+        for to in grids.iter() {
             if test(Move::Grid(to)) {
                 return true;
             }
         }
-        for from in squares(lifts) {
-            for to in squares(drops) {
+        for from in lifts.iter() {
+            for to in drops.iter() {
                 if test(Move::Shift(from, to)) {
                     return true;
                 }
@@ -239,7 +239,7 @@ impl Position {
     /// The result by the lines that the grid shows.
     #[inline(always)]
     pub(crate) fn line_outcome(&self) -> Option<Outcome> {
-        let shows = |pieces: u64| centres_showing_line(pieces) & self.grid.bit() != 0;
+        let shows = |pieces: Bitboard| centres_showing_line(pieces).contains(self.grid);
         match (shows(self.pieces[0]), shows(self.pieces[1])) {
             (false, false) => None,
             (true, false) => Some(Outcome::win(self.turn, Reason::Line)),
@@ -253,16 +253,17 @@ impl Position {
     #[inline(always)]
     pub(crate) fn can_win_at_once(&self) -> bool {
         let [mine, theirs] = self.pieces;
-        let Options { adds, lifts, drops, grids } = self.options();
+        let MoveSets { adds, lifts, drops, grids } = self.move_sets();
         let mut winning_grids = grids & centres_showing_line(mine);
-        if winning_grids != 0 && self.rules.both_lines_draw {
+        if !winning_grids.is_empty() && self.rules.both_lines_draw {
             winning_grids &= !centres_showing_line(theirs);
         }
         let targets = completions(mine, self.grid);
-        if winning_grids | (targets & adds) != 0 {
+        if !(winning_grids | (targets & adds)).is_empty() {
             return true;
         }
-        targets & drops != 0 && squares(lifts).any(|from| completions(mine ^ from.bit(), self.grid) & drops != 0)
+        targets.intersects(drops)
+            && lifts.iter().any(|from| completions(mine ^ from.bit(), self.grid).intersects(drops))
     }
 
     /// Whether the opponent could win by a line at once, were it their turn.

@@ -41,12 +41,12 @@ fn is_well_under_way(game: &Game) -> bool {
     game.plies() >= 9 && game.outcome().is_none()
 }
 
-/// The terrain in hand is on the table, but no square next to it or to a lake is empty.
+/// The terrain in hand is on the board, but no square next to it or to a lake is empty.
 fn is_enclosed(game: &Game) -> bool {
     game.trek().is_some_and(|position| {
-        let (tiles, table) = (position.tiles(), position.table());
+        let (tiles, board) = (position.tiles(), position.board());
         let on_table = |hand| hand != Terrain::Lake && tiles.iter().any(|tile| tile.terrain() == hand);
-        position.hand().is_some_and(|hand| on_table(hand) && table.matching(hand) == 0)
+        position.hand().is_some_and(|hand| on_table(hand) && board.matching(hand).is_empty())
     })
 }
 

@@ -44,7 +44,7 @@ impl BookMaker {
         if self.seen.len() == MOST_DISTINCT as usize {
             self.seen.clear();
         }
-        let centres: Vec<two::Square> = geometry::squares(geometry::centres(usual.size())).collect();
+        let centres: Vec<two::Square> = geometry::centres(usual.size()).iter().collect();
         loop {
             let mut position =
                 two::Position::empty(usual.rules(), usual.size(), centres[self.random.below(centres.len())]);
@@ -52,7 +52,7 @@ impl BookMaker {
             while let Some(mv) = self.random.pick(&position.moves()).filter(|_| position.line_outcome().is_none()) {
                 position = position.after(mv);
                 let ([mine, theirs], grid, turn) = position.key();
-                let key = mix(mix(mine) ^ theirs) ^ (2 * grid.index() + turn.index()) as u64;
+                let key = mix(mix(mine.bits()) ^ theirs.bits()) ^ (2 * grid.index() + turn.index()) as u64;
                 if position.ply() < least_plies || self.seen.contains(&key) {
                     continue;
                 } else if !is_open(&position) {

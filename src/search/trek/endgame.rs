@@ -1,10 +1,10 @@
 //! Exact endgames. A value is the number of distinct orders of the bag that the mover wins, so a
 //! draw's outcomes simply add up, and nothing is rounded.
 
-use super::judge::Candidate;
+use super::evaluator::Candidate;
 use super::last_tiles::{gain, mover_wins};
 use super::network::CERTAIN;
-use super::tree::{Kind, Tree, code, promote};
+use super::tree::{EntryKind, Tree, code, promote};
 use crate::game::cpu::accelerated;
 use crate::game::trek::{Bag, Terrain};
 use crate::search::control::{NodeCounter, Stopped};
@@ -111,7 +111,7 @@ impl Tree<'_> {
         {
             return Ok(wins.into());
         }
-        let key = (left > 2 && all < MAX_VALUE.into()).then(|| self.key(node, terrain, Kind::Exact));
+        let key = (left > 2 && all < MAX_VALUE.into()).then(|| self.key(node, terrain, EntryKind::Exact));
         let entry = key.and_then(|key| self.transpositions.probe(key));
         if let Some(entry) = entry.filter(|entry| {
             entry.bound.settles(entry.value.into(), alpha, beta) || probing && entry.bound == Bound::Lower
@@ -150,14 +150,14 @@ impl Tree<'_> {
         let node = &self.nodes[ply];
         let (position, side) = (&node.position, node.position.turn());
         if position.tiles_left() >= NETWORK_ORDERS_FROM {
-            return self.judge.rank(node, terrain, candidates);
+            return self.evaluator.rank(node, terrain, candidates);
         }
         candidates.clear();
         position.for_each_move(terrain, |slot, mv| {
-            let sight = node.sights()[slot];
-            let brought = mv.fire_from().map_or(0, |from| sight.empties() - i16::from(position.worth(from)));
-            let denied = gain(position, !side, sight).0;
-            let promise = 4 * (gain(position, side, sight).0 + 16 * brought) + 2 * denied + 8 * sight.pairs(side);
+            let around = node.surroundings()[slot];
+            let brought = mv.fire_from().map_or(0, |from| around.empties() - i16::from(position.worth(from)));
+            let denied = gain(position, !side, around).0;
+            let promise = 4 * (gain(position, side, around).0 + 16 * brought) + 2 * denied + 8 * around.pairs(side);
             candidates.push(Candidate { mv, slot, logit: promise.into() });
         });
         candidates.sort_by_key(|candidate| -candidate.logit);

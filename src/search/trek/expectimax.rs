@@ -1,8 +1,8 @@
 //! Expectimax with Star1 pruning and selective depth. Values are chances to win, out of `CERTAIN`.
 
-use super::judge::Candidate;
+use super::evaluator::Candidate;
 use super::network::CERTAIN;
-use super::tree::{Kind, Tree, code, promote};
+use super::tree::{EntryKind, Tree, code, promote};
 use crate::game::trek::Terrain;
 use crate::search::control::{NodeCounter, Stopped};
 use crate::search::transpositions::{Bound, Entry};
@@ -93,7 +93,7 @@ impl Tree<'_> {
         depth: u32,
         (alpha, beta): (i32, i32),
     ) -> Result<i32, Stopped> {
-        let key = self.key(&self.nodes[ply], terrain, Kind::Estimate);
+        let key = self.key(&self.nodes[ply], terrain, EntryKind::Estimate);
         let entry = self.transpositions.probe(key);
         if let Some(entry) =
             entry.filter(|entry| u32::from(entry.depth) >= depth && entry.bound.settles(entry.value, alpha, beta))
@@ -102,7 +102,7 @@ impl Tree<'_> {
             return Ok(entry.value);
         }
         let mut candidates = std::mem::take(&mut self.lists[ply]);
-        self.judge.rank(&self.nodes[ply], terrain, &mut candidates);
+        self.evaluator.rank(&self.nodes[ply], terrain, &mut candidates);
         candidates.iter().try_for_each(|_| counter.count_node())?;
         let best_look = candidates[0].logit;
         if depth > 1 {

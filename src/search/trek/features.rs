@@ -4,9 +4,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::node::{Node, Sight};
+use super::node::{Node, Surroundings};
 use crate::game::Side;
-use crate::game::bits::ones;
+use crate::game::trek::board::{SLOTS, SlotSet};
 use crate::game::trek::{Position, Terrain};
 
 // Where each family's rows begin. The factors are those of the features' formulas below.
@@ -23,24 +23,29 @@ pub(crate) const FEATURES: usize = BAG + 25 * 3;
 /// The network has a head for each stage of the game, and for who will lay the last tile.
 pub(crate) const HEADS: usize = 8;
 
+/// The chance of a draw that is certain.
+pub(crate) const WHOLE_CHANCE: u32 = 1 << 14;
+/// A new stage of the game begins when this many tiles are left.
+const STAGES: [usize; 3] = [4, 9, 15];
+
 #[derive(Clone, Default)]
 pub(crate) struct Features {
     pub plain: ArrayVec<u16, 136>,
-    /// Features of the next draw, each with its chance in 16384ths.
+    /// Features of the next draw, each with its chance out of `WHOLE_CHANCE`.
     pub weighted: ArrayVec<(u16, i16), 10>,
     pub head: usize,
 }
 
 /// What a line would do for one side.
 #[derive(Clone, Copy)]
-struct Lighter {
+struct FireSupply {
     side: Side,
     can_light: bool,
     /// The worth of the fire that it would have to give up.
     cost: i16,
 }
 
-impl Lighter {
+impl FireSupply {
     #[inline(always)]
     fn new(position: &Position, side: Side) -> Self {
         let all_out = position.all_fires_out(side);
@@ -51,62 +56,62 @@ impl Lighter {
     }
 
     #[inline(always)]
-    fn lights(self, sight: Sight) -> i16 {
-        i16::from(self.can_light & sight.makes_line(self.side))
+    fn lights(self, around: Surroundings) -> i16 {
+        i16::from(self.can_light & around.makes_line(self.side))
     }
 
     /// The lead that a tile there gains, moved up by 2 and cut to `0..13`.
     #[inline(always)]
-    fn gain(self, sight: Sight) -> i16 {
-        (self.lights(sight) * (sight.empties() - self.cost) + sight.smothering(self.side) + 2).clamp(0, 12)
+    fn gain(self, around: Surroundings) -> i16 {
+        (self.lights(around) * (around.empties() - self.cost) + around.blocking_gain(self.side) + 2).clamp(0, 12)
     }
 
     /// 0, 1, 2, 3 or 4, and more, as five classes.
     #[inline(always)]
-    fn pairs(self, sight: Sight) -> i16 {
-        let pairs = sight.pairs(self.side);
+    fn pairs(self, around: Surroundings) -> i16 {
+        let pairs = around.pairs(self.side);
         i16::from(self.can_light) * (pairs.min(3) + i16::from(pairs > 4))
     }
 }
 
-/// Slots are described this many at a time, used or not, by code that the compiler can vectorise.
+/// SlotFeatures are described this many at a time, used or not, by code that the compiler can vectorise.
 const LANES: usize = 16;
 
 /// What is known of each slot.
-struct Slots {
-    square: [i16; 64],
-    setup: [i16; 64],
+struct SlotFeatures {
+    square: [i16; SLOTS],
+    setup: [i16; SLOTS],
     /// Ours, then theirs.
-    gains: [[i16; 64]; 2],
-    lights: [[i16; 64]; 2],
+    gains: [[i16; SLOTS]; 2],
+    lights: [[i16; SLOTS]; 2],
 }
 
-impl Slots {
+impl SlotFeatures {
     #[inline(always)]
-    fn describe(&mut self, first: usize, node: &Node, open: &[u64; 5], [us, them]: [Lighter; 2]) {
+    fn describe(&mut self, first: usize, node: &Node, open: &[SlotSet; 5], [us, them]: [FireSupply; 2]) {
         let (bag, left) = (node.position.unlaid(), node.position.tiles_left() as i16);
         let mut fitting = [0i16; LANES];
         for terrain in Terrain::ALL {
-            let (slots, count) = ((open[terrain.index()] >> first) as u16, i16::from(bag.count(terrain)));
+            let (slots, count) = ((open[terrain.index()].bits() >> first) as u16, i16::from(bag.count(terrain)));
             for (lane, fitting) in fitting.iter_mut().enumerate() {
                 *fitting += if slots & (1 << lane) != 0 { count } else { 0 };
             }
         }
         for (slot, fitting) in (first..first + LANES).zip(fitting) {
-            let sight = node.sights()[slot];
+            let around = node.surroundings()[slot];
             // How likely the next tile is to fit here.
             let at_least = |percent: i16| i16::from(100 * fitting >= percent * left);
             let reach = at_least(1) + at_least(25) + at_least(43) + at_least(75);
-            let lights = us.lights(sight) + 2 * them.lights(sight);
-            let smothering = sight.smothering(us.side).clamp(-2, 2) + 2;
-            let room = (sight.empties() - 2).max(0) >> 1;
-            self.square[slot] = SQUARE as i16 + ((lights * 8 + sight.empties()) * 5 + smothering) * 5 + reach;
-            self.setup[slot] = SETUP as i16 + ((us.pairs(sight) * 5 + them.pairs(sight)) * 3 + room) * 5 + reach;
+            let lights = us.lights(around) + 2 * them.lights(around);
+            let blocking_gain = around.blocking_gain(us.side).clamp(-2, 2) + 2;
+            let room = (around.empties() - 2).max(0) >> 1;
+            self.square[slot] = SQUARE as i16 + ((lights * 8 + around.empties()) * 5 + blocking_gain) * 5 + reach;
+            self.setup[slot] = SETUP as i16 + ((us.pairs(around) * 5 + them.pairs(around)) * 3 + room) * 5 + reach;
             // Gains carry their slot in the low byte, to tell whether both sides want one square.
-            self.gains[0][slot] = (us.gain(sight) << 8) | slot as i16;
-            self.gains[1][slot] = (them.gain(sight) << 8) | slot as i16;
-            self.lights[0][slot] = us.lights(sight);
-            self.lights[1][slot] = them.lights(sight);
+            self.gains[0][slot] = (us.gain(around) << 8) | slot as i16;
+            self.gains[1][slot] = (them.gain(around) << 8) | slot as i16;
+            self.lights[0][slot] = us.lights(around);
+            self.lights[1][slot] = them.lights(around);
         }
     }
 }
@@ -116,41 +121,42 @@ impl Features {
     #[inline(always)]
     pub(crate) fn fill(&mut self, node: &Node) {
         let position = &node.position;
-        let (table, bag, left) = (position.table(), position.unlaid(), position.tiles_left());
-        let (us, them) = (Lighter::new(position, position.turn()), Lighter::new(position, !position.turn()));
+        let (board, bag, left) = (position.board(), position.unlaid(), position.tiles_left());
+        let (us, them) = (FireSupply::new(position, position.turn()), FireSupply::new(position, !position.turn()));
         self.plain.clear();
         self.weighted.clear();
 
-        let mut open = [0; 5];
+        let mut open = [SlotSet::EMPTY; 5];
         for terrain in Terrain::ALL {
-            open[terrain.index()] = table.open_to(terrain);
+            open[terrain.index()] = board.open_to(terrain);
         }
-        let mut slots = Slots { square: [0; 64], setup: [0; 64], gains: [[0; 64]; 2], lights: [[0; 64]; 2] };
+        let mut slots =
+            SlotFeatures { square: [0; SLOTS], setup: [0; SLOTS], gains: [[0; SLOTS]; 2], lights: [[0; SLOTS]; 2] };
         for first in [0, LANES, 2 * LANES, 3 * LANES] {
-            if table.frontier() >> first != 0 {
+            if board.frontier().bits() >> first != 0 {
                 slots.describe(first, node, &open, [us, them]);
             }
         }
-        for slot in ones(table.frontier()) {
+        for slot in board.frontier().iter() {
             self.plain.extend([slots.square[slot] as u16, slots.setup[slot] as u16]);
         }
-        node.for_each_remote_sight(
+        node.for_each_remote_square(
             #[inline(always)]
-            |sight| {
-                let lights = us.lights(sight) + 2 * them.lights(sight);
+            |around| {
+                let lights = us.lights(around) + 2 * them.lights(around);
                 if lights != 0 {
-                    self.push(REMOTE + (lights * 9 + sight.empties()) as usize);
+                    self.push(REMOTE + (lights * 9 + around.empties()) as usize);
                 }
             },
         );
 
-        let one_tile = (16384 / left.max(1) as u32) as i16;
+        let one_tile = (WHOLE_CHANCE / left.max(1) as u32) as i16;
         for terrain in bag.terrains() {
             let chance = one_tile * i16::from(bag.count(terrain));
             self.describe_draw(&slots, open[terrain.index()], chance, bag.count(terrain) == 1);
         }
 
-        let stage = [4, 9, 15].iter().filter(|&&most| left > most).count();
+        let stage = STAGES.iter().filter(|&&most| left > most).count();
         let lead = i32::from(position.points(us.side)) - i32::from(position.points(them.side));
         self.push(LEAD + (lead.clamp(-24, 24) + 24) as usize * 4 + stage);
         self.push(FIRES_LIT + (position.fires(us.side).len() * 7 + position.fires(them.side).len()) * 4 + stage);
@@ -160,20 +166,20 @@ impl Features {
 
     /// What either side could do with a tile that fits on the `open` slots.
     #[inline(always)]
-    fn describe_draw(&mut self, slots: &Slots, open: u64, chance: i16, last_of_its_kind: bool) {
+    fn describe_draw(&mut self, slots: &SlotFeatures, open: SlotSet, chance: i16, last_of_its_kind: bool) {
         let (mut ours, mut theirs, mut our_lines, mut their_lines) = (0, 0, 0, 0);
-        for slot in ones(open) {
+        for slot in open.iter() {
             ours = slots.gains[0][slot].max(ours);
             theirs = slots.gains[1][slot].max(theirs);
             our_lines += slots.lights[0][slot];
             their_lines += slots.lights[1][slot];
         }
-        let contested = slots.gains[1][ours as usize % 64] >> 8 == theirs >> 8 && theirs >> 8 > 2;
+        let contested = slots.gains[1][ours as usize % SLOTS] >> 8 == theirs >> 8 && theirs >> 8 > 2;
         let best_gain = ((ours >> 8) * 13 + (theirs >> 8)) * 2 + i16::from(contested);
         self.weighted.push((BEST_GAIN as u16 + best_gain as u16, chance));
 
         const FREEDOM: [i16; 14] = [0, 0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 7];
-        let freedom = FREEDOM[open.count_ones().min(13) as usize];
+        let freedom = FREEDOM[open.count().min(13) as usize];
         let choice = (freedom * 9 + our_lines.min(2) * 3 + their_lines.min(2)) * 2 + i16::from(last_of_its_kind);
         self.weighted.push((CHOICE as u16 + choice as u16, chance));
     }

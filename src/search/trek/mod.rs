@@ -1,16 +1,16 @@
 //! Trek's searcher: expectimax over a learned evaluation, and an exact solver for the endgame.
 
 mod endgame;
+pub(crate) mod evaluator;
 mod expectimax;
 pub(crate) mod features;
-pub(crate) mod judge;
 mod last_tiles;
 pub(crate) mod network;
 pub(crate) mod node;
 mod tree;
 mod worker;
 
-use self::judge::Judge;
+use self::evaluator::Evaluator;
 use self::network::{Network, logit_of};
 use self::node::Node;
 use self::worker::TrekWorker;
@@ -56,7 +56,7 @@ pub(super) fn search(
     let (root, hand) = (Node::new(position), position.hand()?);
     let network = Network::built_in(position.rules());
     let mut candidates = Vec::new();
-    Judge::new(network, &root).rank(&root, hand, &mut candidates);
+    Evaluator::new(network, &root).rank(&root, hand, &mut candidates);
     candidates.retain(|candidate| allowed(candidate.mv));
 
     let handicap = HANDICAPS.get(usize::from(task.skill) - 1).copied();

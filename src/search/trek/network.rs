@@ -24,6 +24,13 @@ struct Row([i16; WIDTH]);
 
 pub(crate) struct Network(Vec<Row>);
 
+/// The first line of a weights file, which names its format and the network's shape.
+pub(crate) fn header() -> String {
+    format!(
+        "tictac-trek-weights 1 i16le features={FEATURES} width={WIDTH} heads={HEADS} hidden={HIDDEN} shift={SHIFT}\n"
+    )
+}
+
 impl Network {
     pub(crate) fn built_in(rules: Rules) -> &'static Network {
         macro_rules! embedded {
@@ -39,9 +46,10 @@ impl Network {
         }
     }
 
-    /// Reads `ROWS` rows of little-endian 16-bit weights.
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
-        assert_eq!(bytes.len(), ROWS * WIDTH * 2, "the weights were trained for other features");
+    /// Reads a weights file: the `header`, and then `ROWS` rows of little-endian 16-bit weights.
+    pub(crate) fn from_bytes(file: &[u8]) -> Self {
+        let bytes = file.strip_prefix(header().as_bytes()).expect("the weights are for another network; train again");
+        assert_eq!(bytes.len(), ROWS * WIDTH * 2, "the weights do not have the shape that their header names");
         let weight = |row: &[u8], at: usize| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]);
         Self(bytes.chunks_exact(2 * WIDTH).map(|row| Row(std::array::from_fn(|at| weight(row, at)))).collect())
     }

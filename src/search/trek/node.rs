@@ -1,21 +1,20 @@
 //! A position together with what the search keeps up to date about it.
 
 use crate::game::Side;
-use crate::game::bits::ones;
 use crate::game::random::mix;
-use crate::game::trek::table::{Cell, FIRE, Mark, STEPS, mark_of};
+use crate::game::trek::board::{Cell, FIRE, Mark, SLOTS, STEPS, SlotSet, mark_of};
 use crate::game::trek::{Position, Square, Terrain};
 
 /// What is seen from an empty square, two steps along each of its four lines: a count in each nibble.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Sight(u32);
+pub(crate) struct Surroundings(u32);
 
 const LINES: u32 = 0;
 const EMPTIES: u32 = 8;
 const FIRES: u32 = 12;
 const PAIRS: u32 = 20;
 
-impl Sight {
+impl Surroundings {
     #[inline(always)]
     fn count(self, field: u32, side: usize) -> i16 {
         (self.0 >> (field + 4 * side as u32)) as i16 & 15
@@ -34,7 +33,7 @@ impl Sight {
 
     /// The lead that `side` gains by taking this square from the fires around it.
     #[inline(always)]
-    pub(crate) fn smothering(self, side: Side) -> i16 {
+    pub(crate) fn blocking_gain(self, side: Side) -> i16 {
         self.count(FIRES, (!side).index()) - self.count(FIRES, side.index())
     }
 
@@ -45,8 +44,8 @@ impl Sight {
     }
 }
 
-/// The sight along one line, for each way to mark its four cells.
-const fn line_sights(fires_block: bool) -> [u32; 4096] {
+/// The around along one line, for each way to mark its four cells.
+const fn line_counts(fires_block: bool) -> [u32; 4096] {
     const fn own(mark: Mark, side: Side, fires_block: bool) -> bool {
         mark == mark_of(side) || (!fires_block && mark == mark_of(side) | FIRE)
     }
@@ -75,13 +74,13 @@ const fn line_sights(fires_block: bool) -> [u32; 4096] {
     table
 }
 
-static LINE_SIGHTS: [[u32; 4096]; 2] = [line_sights(false), line_sights(true)];
+static LINE_COUNTS: [[u32; 4096]; 2] = [line_counts(false), line_counts(true)];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node {
     pub position: Position,
-    /// The sight from each slot.
-    sights: [Sight; 64],
+    /// The around from each slot.
+    surroundings: [Surroundings; SLOTS],
     /// Squares that touched a tile only at a corner when they came to complete a line.
     remote_lines: [i16; 24],
     remote_count: u8,
@@ -107,41 +106,41 @@ impl Node {
         let layout_key = if position.turn() == Side::X { 0 } else { TURN_KEY };
         let mut node = Self {
             position,
-            sights: [Sight(0); 64],
+            surroundings: [Surroundings(0); SLOTS],
             remote_lines: [0; 24],
             remote_count: 0,
             layout_key,
             terrain_keys: [0; 5],
         };
         for tile in tiles {
-            node.notice(tile.square(), tile.side(), tile.terrain());
+            node.add_tile(tile.square(), tile.side(), tile.terrain());
         }
         node
     }
 
     /// Becomes the node after a move of `parent`.
     #[inline(always)]
-    pub(crate) fn follow(&mut self, parent: &Node, slot: usize, terrain: Terrain, fire_from: Option<Square>) {
+    pub(crate) fn become_child(&mut self, parent: &Node, slot: usize, terrain: Terrain, fire_from: Option<Square>) {
         *self = *parent;
-        let square = parent.position.table().square(slot);
+        let square = parent.position.board().square(slot);
         self.position.lay(slot, terrain, fire_from);
         self.layout_key ^= TURN_KEY;
-        self.notice(square, parent.position.turn(), terrain);
+        self.add_tile(square, parent.position.turn(), terrain);
         if let Some(from) = fire_from {
             self.layout_key ^= square_key(from, FIRE);
-            self.look_around(from.cell());
+            self.update_around(from.cell());
         }
     }
 
-    /// Takes in a tile that is on the table.
+    /// Takes in a tile that is on the board.
     #[inline(always)]
-    fn notice(&mut self, square: Square, side: Side, terrain: Terrain) {
+    fn add_tile(&mut self, square: Square, side: Side, terrain: Terrain) {
         self.layout_key ^= square_key(square, mark_of(side));
         self.terrain_keys[terrain.index()] ^= square_key(square, 8 + terrain as u8);
-        if self.position.table().mark(square.cell()) & FIRE != 0 {
+        if self.position.board().mark(square.cell()) & FIRE != 0 {
             self.layout_key ^= square_key(square, FIRE);
         }
-        self.look_around(square.cell());
+        self.update_around(square.cell());
     }
 
     /// Where a terrain lies stops mattering once it is all laid, unless it is a lake. Leaving it out
@@ -155,25 +154,25 @@ impl Node {
             .fold(self.layout_key, |key, terrain| key ^ self.terrain_keys[terrain.index()])
     }
 
-    /// Renews the sights that include a cell.
+    /// Renews the surroundings that include a cell.
     #[inline(always)]
-    fn look_around(&mut self, changed: Cell) {
-        let mut slots = 0;
+    fn update_around(&mut self, changed: Cell) {
+        let mut slots = SlotSet::EMPTY;
         for step in STEPS {
             for distance in [-2, -1, 1, 2] {
-                slots |= self.position.table().slot_bit(changed + distance * step);
+                slots |= self.position.board().slot_bit(changed + distance * step);
             }
         }
-        let own_pairs = 15 << (PAIRS + 4 * u32::from(self.position.table().mark(changed) & mark_of(Side::O) != 0));
+        let own_pairs = 15 << (PAIRS + 4 * u32::from(self.position.board().mark(changed) & mark_of(Side::O) != 0));
         for step in [STEPS[2], STEPS[3]] {
-            if self.look_along(changed, step) & own_pairs != 0 {
+            if self.counts_along(changed, step) & own_pairs != 0 {
                 for distance in [-2, -1, 1, 2] {
                     self.note_remote_line(changed + distance * step, step);
                 }
             }
         }
-        for slot in ones(slots) {
-            self.sights[slot] = self.look_from(self.position.table().square(slot).cell());
+        for slot in slots.iter() {
+            self.surroundings[slot] = self.surroundings_of(self.position.board().square(slot).cell());
         }
     }
 
@@ -181,7 +180,7 @@ impl Node {
     fn note_remote_line(&mut self, cell: Cell, step: Cell) {
         let count = usize::from(self.remote_count);
         let completes_line =
-            self.position.table().is_remote(cell) && self.look_along(cell, step) & (0xff << LINES) != 0;
+            self.position.board().is_remote(cell) && self.counts_along(cell, step) & (0xff << LINES) != 0;
         if completes_line && count < self.remote_lines.len() && !self.remote_lines[..count].contains(&(cell as i16)) {
             self.remote_lines[count] = cell as i16;
             self.remote_count += 1;
@@ -189,34 +188,34 @@ impl Node {
     }
 
     #[inline(always)]
-    fn look_along(&self, cell: Cell, step: Cell) -> u32 {
-        let mark = |distance: Cell| usize::from(self.position.table().mark(cell + distance * step));
+    fn counts_along(&self, cell: Cell, step: Cell) -> u32 {
+        let mark = |distance: Cell| usize::from(self.position.board().mark(cell + distance * step));
         let marks = mark(-2) | (mark(-1) << 3) | (mark(1) << 6) | (mark(2) << 9);
-        LINE_SIGHTS[usize::from(self.position.rules().fires_block)][marks % 4096]
+        LINE_COUNTS[usize::from(self.position.rules().fires_block)][marks % 4096]
     }
 
     #[inline(always)]
-    pub(crate) fn look_from(&self, cell: Cell) -> Sight {
+    pub(crate) fn surroundings_of(&self, cell: Cell) -> Surroundings {
         let [first, second, third, fourth] = STEPS;
-        Sight(
-            self.look_along(cell, first)
-                + self.look_along(cell, second)
-                + self.look_along(cell, third)
-                + self.look_along(cell, fourth),
+        Surroundings(
+            self.counts_along(cell, first)
+                + self.counts_along(cell, second)
+                + self.counts_along(cell, third)
+                + self.counts_along(cell, fourth),
         )
     }
 
     #[inline(always)]
-    pub(crate) fn sights(&self) -> &[Sight; 64] {
-        &self.sights
+    pub(crate) fn surroundings(&self) -> &[Surroundings; SLOTS] {
+        &self.surroundings
     }
 
-    /// Visits the sights from squares that may complete a line, but on which no tile can be laid yet.
+    /// Visits the surroundings from squares that may complete a line, but on which no tile can be laid yet.
     #[inline(always)]
-    pub(crate) fn for_each_remote_sight(&self, mut visit: impl FnMut(Sight)) {
+    pub(crate) fn for_each_remote_square(&self, mut visit: impl FnMut(Surroundings)) {
         for &cell in &self.remote_lines[..self.remote_count.into()] {
-            if self.position.table().is_remote(cell.into()) {
-                visit(self.look_from(cell.into()));
+            if self.position.board().is_remote(cell.into()) {
+                visit(self.surroundings_of(cell.into()));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::judge::{Candidate, Judge};
+use super::evaluator::{Candidate, Evaluator};
 use super::network::Network;
 use super::node::Node;
 use crate::game::cpu::accelerated;
@@ -12,7 +12,7 @@ use crate::search::transpositions::Transpositions;
 
 pub(super) struct Tree<'a> {
     pub transpositions: &'a Transpositions,
-    pub judge: Judge<'a>,
+    pub evaluator: Evaluator<'a>,
     /// The line being searched; the root is first.
     pub nodes: Vec<Node>,
     /// A move list for each ply, kept to save allocating.
@@ -24,7 +24,7 @@ pub(super) struct Tree<'a> {
 
 /// Which search a table entry belongs to; their values are in different units.
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(super) enum EntryKind {
     Estimate,
     Exact,
 }
@@ -34,11 +34,11 @@ impl<'a> Tree<'a> {
         let rules = root.position.rules();
         let salt = 64 + 4 * rules.ending as u64 + 2 * u64::from(rules.fires_block) + u64::from(rules.fires_move);
         let (nodes, lists) = (vec![*root; TILES], vec![Vec::new(); TILES]);
-        Self { transpositions, judge: Judge::new(network, root), nodes, lists, thread, salt: salt << 32 }
+        Self { transpositions, evaluator: Evaluator::new(network, root), nodes, lists, thread, salt: salt << 32 }
     }
 
     /// The key of a node with this tile in hand.
-    pub(super) fn key(&self, node: &Node, terrain: Terrain, kind: Kind) -> u64 {
+    pub(super) fn key(&self, node: &Node, terrain: Terrain, kind: EntryKind) -> u64 {
         node.key() ^ mix(self.salt + 8 * kind as u64 + terrain as u64)
     }
 
@@ -47,7 +47,7 @@ impl<'a> Tree<'a> {
         let (above, below) = self.nodes.split_at_mut(ply + 1);
         accelerated(
             #[inline(always)]
-            || below[0].follow(&above[ply], candidate.slot, terrain, candidate.mv.fire_from()),
+            || below[0].become_child(&above[ply], candidate.slot, terrain, candidate.mv.fire_from()),
         );
     }
 

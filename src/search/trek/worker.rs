@@ -1,9 +1,9 @@
 //! Trek at the root: which depth comes next, and what a value means.
 
-use super::judge::Candidate;
+use super::evaluator::Candidate;
 use super::network::{CERTAIN, Network, SHIFT, chance_of, logit_of};
 use super::node::Node;
-use super::tree::{Kind, Tree, code, likeliest_first};
+use super::tree::{EntryKind, Tree, code, likeliest_first};
 use crate::game::trek::Terrain;
 use crate::search::control::{NodeCounter, Stopped};
 use crate::search::deepen::{Root, Task, Worker};
@@ -26,12 +26,12 @@ impl<'a> TrekWorker<'a> {
     }
 
     /// The move, then the likeliest draws with the replies that the table remembers.
-    fn expected_play(&self, first: Candidate, kind: Kind) -> Vec<String> {
+    fn expected_play(&self, first: Candidate, kind: EntryKind) -> Vec<String> {
         let mut words = vec![first.mv.to_string()];
         let mut node = self.tree.nodes[0];
         let (mut terrain, mut slot, mut mv) = (self.hand, first.slot, first.mv);
         loop {
-            node.follow(&node.clone(), slot, terrain, mv.fire_from());
+            node.become_child(&node.clone(), slot, terrain, mv.fire_from());
             let draws = likeliest_first(node.position.unlaid());
             let Some(&drawn) = draws.first().filter(|_| !node.position.is_over()) else { return words };
             let remembered = self.tree.transpositions.probe(self.tree.key(&node, drawn, kind)).map(|entry| entry.mv);
@@ -72,7 +72,7 @@ impl Worker for TrekWorker<'_> {
             score: Score::Centipawns(logit_of(value) * 100 / (1 << SHIFT)),
             wdl: [win, 0, 1000 - win],
             proven,
-            moves: self.expected_play(mv, if exact { Kind::Exact } else { Kind::Estimate }),
+            moves: self.expected_play(mv, if exact { EntryKind::Exact } else { EntryKind::Estimate }),
         }
     }
 

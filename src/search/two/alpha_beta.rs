@@ -6,7 +6,7 @@
 
 use super::evaluation::evaluate;
 use super::keys::{Keys, code, stored_move, turned};
-use super::ordering::Ordering;
+use super::ordering::MoveOrdering;
 use crate::game::cpu::accelerated;
 use crate::game::two::{Move, Position};
 use crate::search::control::{NodeCounter, Stopped};
@@ -35,8 +35,8 @@ pub(super) struct AlphaBeta<'a> {
     /// Before this ply, parrying a threat costs no depth.
     pub extends_until: usize,
     /// Whether quiet positions are judged, or all look even.
-    judges: bool,
-    ordering: Ordering,
+    evaluates: bool,
+    ordering: MoveOrdering,
     /// A move list for each ply, kept to save allocating.
     lists: Vec<Vec<(i32, Move)>>,
 }
@@ -76,11 +76,11 @@ impl<'a> AlphaBeta<'a> {
         transpositions: &'a Transpositions,
         keys: Keys,
         history: &'a History,
-        judges: bool,
+        evaluates: bool,
         thread: usize,
     ) -> Self {
-        let (ordering, lists) = (Ordering::new(MAX_PLY, thread), vec![Vec::new(); MAX_PLY]);
-        Self { transpositions, keys, history, extends_until: 0, judges, ordering, lists }
+        let (ordering, lists) = (MoveOrdering::new(MAX_PLY, thread), vec![Vec::new(); MAX_PLY]);
+        Self { transpositions, keys, history, extends_until: 0, evaluates, ordering, lists }
     }
 
     /// The value of a position that shows no line, and whose mover cannot win at once.
@@ -106,7 +106,7 @@ impl<'a> AlphaBeta<'a> {
     fn quiet_value(&self, position: &Position, ply: usize) -> i32 {
         if position.is_stuck() {
             ply as i32 - WIN
-        } else if self.judges {
+        } else if self.evaluates {
             evaluate(position)
         } else {
             0

@@ -6,9 +6,9 @@ use crate::game::two::{Position, geometry};
 #[inline(always)]
 fn standing(position: &Position, side: usize) -> i32 {
     let pieces = position.pieces()[side];
-    let well_placed = (pieces & geometry::grid(position.grid())).count_ones()
-        + (pieces & geometry::centres(position.size())).count_ones()
-        + u32::from(pieces & position.grid().bit() != 0);
+    let well_placed = (pieces & geometry::grid(position.grid())).count()
+        + (pieces & geometry::centres(position.size())).count()
+        + u32::from(pieces.contains(position.grid()));
     8 * well_placed as i32 + 16 * i32::from(position.reserves()[side])
 }
 

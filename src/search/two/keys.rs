@@ -1,9 +1,9 @@
 //! Positions and moves as the transposition table holds them.
 
-use crate::game::Side;
 use crate::game::random::mix;
 use crate::game::two::geometry::Symmetry;
 use crate::game::two::{Move, Position, Square};
+use crate::game::{Bitboard, Side};
 use crate::solve::repetition::History;
 
 /// With more pieces down, a search seldom meets a position's mirror image, and looking costs time.
@@ -35,12 +35,12 @@ impl Keys {
     #[inline(always)]
     pub(super) fn of(self, position: &Position) -> (u64, Symmetry) {
         let salt = if self.folds || position.turn() == Side::X { self.salt } else { !self.salt };
-        let hash = |[mine, theirs]: [u64; 2], grid: Square| {
+        let hash = |[mine, theirs]: [Bitboard; 2], grid: Square| {
             let reserves = u64::from(u16::from_le_bytes(position.reserves()));
-            mix(mix(mine ^ salt).wrapping_add((reserves << 6) | grid.index() as u64) ^ mix(!theirs))
+            mix(mix(mine.bits() ^ salt).wrapping_add((reserves << 6) | grid.index() as u64) ^ mix(!theirs.bits()))
         };
         let ([mine, theirs], size) = (position.pieces(), position.size());
-        if !self.folds || (mine | theirs).count_ones() > MOST_PIECES_FOLDED {
+        if !self.folds || (mine | theirs).count() > MOST_PIECES_FOLDED {
             return (hash([mine, theirs], position.grid()), Symmetry::IDENTITY);
         }
         let image = |symmetry: Symmetry| {

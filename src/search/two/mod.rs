@@ -13,13 +13,13 @@ use super::deepen::{self, Task};
 use super::{FULL_SKILL, Listener, Report};
 use crate::game::RuleSet;
 use crate::game::random::Random;
-use crate::game::two::{Move, Record};
+use crate::game::two::{Move, TwoGame};
 use crate::solve::Tables;
 use crate::solve::repetition::History;
 use crate::solve::table::TableId;
 
-pub(super) fn expected_moves(record: &Record) -> u32 {
-    record.plies_left().div_ceil(2).min(25)
+pub(super) fn expected_moves(game: &TwoGame) -> u32 {
+    game.plies_left().div_ceil(2).min(25)
 }
 
 /// How many plies a weakened search sees on this move. Between whole plies, luck decides.
@@ -31,22 +31,22 @@ pub(super) fn choose(
     task: Task,
     tables: &mut Tables,
     rule_set: RuleSet,
-    record: &Record,
+    game: &TwoGame,
     moves: Vec<Move>,
     listener: &mut dyn Listener,
 ) -> Move {
-    if let Some(id) = TableId::of(rule_set, record.position()).filter(|_| task.skill == FULL_SKILL) {
-        let play = |table: &_| perfect::play(&task, table, record, &moves, listener);
+    if let Some(id) = TableId::of(rule_set, game.position()).filter(|_| task.skill == FULL_SKILL) {
+        let play = |table: &_| perfect::play(&task, table, game, &moves, listener);
         match tables.consult(id, || task.control.has_time_to_spare(), play) {
             Ok(Some(mv)) => return mv,
             Ok(None) => {}
             Err(message) => listener.report(Report::BadTable(message)),
         }
     }
-    search(task, record, moves, listener)
+    search(task, game, moves, listener)
 }
 
-fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut dyn Listener) -> Move {
+fn search(mut task: Task, game: &TwoGame, mut moves: Vec<Move>, listener: &mut dyn Listener) -> Move {
     let mut random = Random::new(task.luck);
     let horizon = (task.skill < FULL_SKILL).then(|| horizon(task.skill, &mut random));
     if let Some(horizon) = horizon {
@@ -54,6 +54,6 @@ fn search(mut task: Task, record: &Record, mut moves: Vec<Move>, listener: &mut 
         moves.sort_by_cached_key(|_| random.word());
         task.most_depth = task.most_depth.min(horizon - 1);
     }
-    let history = History::of(record);
-    deepen::search(&task, &moves, |thread| TwoWorker::new(&task, record, &history, horizon, thread), listener)[0].mv
+    let history = History::of(game);
+    deepen::search(&task, &moves, |thread| TwoWorker::new(&task, game, &history, horizon, thread), listener)[0].mv
 }

@@ -5,14 +5,14 @@ use crate::game::two::Move;
 
 const CEILING: i32 = 1 << 14;
 
-pub(super) struct Ordering {
+pub(super) struct MoveOrdering {
     /// For each ply, the last two moves that caused a cut-off.
     killers: Vec<[Option<Move>; 2]>,
     /// For each side, by the ply's parity, how well each move has done.
     history: Vec<[i16; 2]>,
 }
 
-impl Ordering {
+impl MoveOrdering {
     /// Each `thread` but the first begins with its own prejudices, so that threads search apart.
     pub(super) fn new(plies: usize, thread: usize) -> Self {
         let prejudice = |code: usize| [(crate::game::random::mix((code * thread) as u64) >> 56) as i16; 2];

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::revision::Revision;
-use crate::game::two::{Move, Position, Record};
+use crate::game::two::{Move, Position, TwoGame};
 use crate::search::control::{Listener, NodeCounter};
 use crate::search::deepen::Task;
 use crate::search::report::{Evaluation, Line, Report};
@@ -16,7 +16,7 @@ const UNCONFIRMED_CENTIPAWNS: i32 = 400;
 
 struct TablePlayer<'a> {
     table: &'a Table,
-    record: &'a Record,
+    game: &'a TwoGame,
     task: &'a Task<'a>,
 }
 
@@ -24,11 +24,11 @@ struct TablePlayer<'a> {
 pub(super) fn play(
     task: &Task,
     table: &Table,
-    record: &Record,
+    game: &TwoGame,
     moves: &[Move],
     listener: &mut dyn Listener,
 ) -> Result<Move, Damage> {
-    let player = TablePlayer { table, record, task };
+    let player = TablePlayer { table, game, task };
     let (values, is_sure) = player.values(moves)?;
     let ranked = player.rank(values)?;
     let evaluations = ranked.iter().take(task.shown_lines).map(|&(mv, value)| player.evaluation(mv, value, is_sure));
@@ -49,13 +49,13 @@ impl TablePlayer<'_> {
 
     /// What each move is worth in this game, and whether there was time to make sure.
     fn values(&self, moves: &[Move]) -> Result<(Vec<(Move, Value)>, bool), Damage> {
-        let root = self.record.position();
+        let root = self.game.position();
         if !self.table.knows_repetition() {
             let values = moves.iter().map(|&mv| Ok((mv, self.stored(root, mv)?)));
             return Ok((values.collect::<Result<_, Damage>>()?, true));
         }
-        let history = History::of(self.record);
-        let mut revision = Revision::new(self.table, self.record, &history, self.task.control)?;
+        let history = History::of(self.game);
+        let mut revision = Revision::new(self.table, self.game, &history, self.task.control)?;
         let mut values = Vec::new();
         for (mv, ceiling) in history.ceilings(root).into_iter().filter(|(mv, _)| moves.contains(mv)) {
             let value = revision.value(&root.after(mv))?.backed_up();
@@ -74,12 +74,12 @@ impl TablePlayer<'_> {
     /// opponent the most ways to go wrong. Among equal results by repetition, grid moves come first: for the winner,
     /// that is moving the grid back, which uses up the loser's ways to stall.
     fn rank(&self, values: Vec<(Move, Value)>) -> Result<Vec<(Move, Value)>, Damage> {
-        let position = self.record.position();
+        let position = self.game.position();
         let mut ranked = Vec::new();
         for (mv, value) in values {
             let (repeats, merit) = match value {
-                Value::Draw if self.task.control.must_end() => (self.record.times_made(position, mv), 0),
-                Value::Draw => (self.record.times_made(position, mv), self.losing_moves(&position.after(mv))?),
+                Value::Draw if self.task.control.must_end() => (self.game.times_made(position, mv), 0),
+                Value::Draw => (self.game.times_made(position, mv), self.losing_moves(&position.after(mv))?),
                 Value::RepetitionWin(_) | Value::RepetitionLoss(_) => (0, mv.moves_grid().into()),
                 Value::Win(_) | Value::Loss(_) => (0, 0),
             };
@@ -103,7 +103,7 @@ impl TablePlayer<'_> {
             false => Evaluation::estimate(plies.signum() * UNCONFIRMED_CENTIPAWNS, alone.clone()),
         };
         // A result on the board is reported as such, whatever the history.
-        let plies = match (self.stored(self.record.position(), mv)?, value) {
+        let plies = match (self.stored(self.game.position(), mv)?, value) {
             (Value::Win(plies), _) => i32::from(plies),
             (Value::Loss(plies), _) => -i32::from(plies),
             (_, Value::RepetitionWin(plies)) => return Ok(by_repetition(plies.into())),
@@ -111,7 +111,7 @@ impl TablePlayer<'_> {
             _ => return Ok(Evaluation { proven: true, ..Evaluation::estimate(0, alone) }),
         };
         let mut damage = None;
-        let moves = self.record.line_from(mv, plies.unsigned_abs() as usize, |position| {
+        let moves = self.game.line_from(mv, plies.unsigned_abs() as usize, |position| {
             let value = |&mv: &Move| self.stored(position, mv).map_err(|found| damage = Some(found)).ok();
             position.moves().into_iter().max_by_key(value)
         });

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::game::Side;
-use crate::game::two::{Key, Position, Record};
+use crate::game::two::{Key, Position, TwoGame};
 use crate::search::control::Control;
 use crate::solve::Value;
 use crate::solve::repetition::History;
@@ -48,7 +48,7 @@ fn supports(found: Value, claimed: Value) -> bool {
 impl<'a> Revision<'a> {
     pub(super) fn new(
         table: &'a Table,
-        record: &Record,
+        game: &TwoGame,
         history: &'a History,
         control: &'a Control<'a>,
     ) -> Result<Self, Damage> {
@@ -56,7 +56,7 @@ impl<'a> Revision<'a> {
             table,
             history,
             control,
-            reserves: reserves(record.position()),
+            reserves: reserves(game.position()),
             nearest_spoilt: [0; 2],
             confirmed: HashMap::new(),
             solved: BTreeMap::new(),
@@ -74,8 +74,8 @@ impl<'a> Revision<'a> {
             }
         }
         if !changed.is_empty() {
-            let root = record.position();
-            changed.extend(record.repeatable().take(RECENT_POSITIONS).map(|(position, _)| position));
+            let root = game.position();
+            changed.extend(game.repeatable().take(RECENT_POSITIONS).map(|(position, _)| position));
             changed.extend(root.moves().into_iter().map(|mv| root.after(mv)).chain([*root]));
             changed.retain(|position| position.line_outcome().is_none());
             changed.sort_by_key(Position::key);

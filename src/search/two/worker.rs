@@ -2,7 +2,7 @@
 
 use super::alpha_beta::{AlphaBeta, DECIDED, FORCED, MAX_DEPTH, WIN, sudden_value};
 use super::keys::{Keys, stored_move};
-use crate::game::two::{Move, Position, Record};
+use crate::game::two::{Move, Position, TwoGame};
 use crate::search::control::{NodeCounter, Stopped};
 use crate::search::deepen::{Root, Task, Worker};
 use crate::search::report::Evaluation;
@@ -14,7 +14,7 @@ const REPEAT_COST: i32 = 25;
 
 pub(super) struct TwoWorker<'a> {
     search: AlphaBeta<'a>,
-    record: &'a Record,
+    game: &'a TwoGame,
     /// How many plies a weakened search sees.
     horizon: Option<u32>,
     ceilings: Vec<(Move, Option<Value>)>,
@@ -23,19 +23,19 @@ pub(super) struct TwoWorker<'a> {
 impl<'a> TwoWorker<'a> {
     pub(super) fn new(
         task: &Task<'a>,
-        record: &'a Record,
+        game: &'a TwoGame,
         history: &'a History,
         horizon: Option<u32>,
         thread: usize,
     ) -> Self {
         // A weakened search must not profit from what deeper ones stored.
-        let keys = Keys::new(record.position(), history, horizon.map_or(0, |_| task.luck));
+        let keys = Keys::new(game.position(), history, horizon.map_or(0, |_| task.luck));
         let search = AlphaBeta::new(task.transpositions, keys, history, horizon.is_none(), thread);
-        Self { search, record, horizon, ceilings: history.ceilings(record.position()) }
+        Self { search, game, horizon, ceilings: history.ceilings(game.position()) }
     }
 
     fn expected_play(&self, first: Move, plies: usize) -> Vec<String> {
-        self.record.line_from(first, plies, |position| self.expected_move(position))
+        self.game.line_from(first, plies, |position| self.expected_move(position))
     }
 
     fn expected_move(&self, position: &Position) -> Option<Move> {
@@ -50,7 +50,7 @@ impl<'a> TwoWorker<'a> {
 
     /// The most that a move is worth if it is barrable.
     fn ceiling(&mut self, counter: &mut NodeCounter, mv: Move, depth: u32) -> Result<i32, Stopped> {
-        let root = self.record.position();
+        let root = self.game.position();
         Ok(match self.ceilings.iter().find(|&&(other, _)| other == mv).and_then(|&(_, ceiling)| ceiling) {
             Some(Value::Draw) => 0,
             // The opponent can move the grid back, which brings this position again two plies later.
@@ -75,7 +75,7 @@ impl Worker for TwoWorker<'_> {
 
     fn value(&mut self, counter: &mut NodeCounter, mv: Move, depth: u32, floor: Option<i32>) -> Result<i32, Stopped> {
         counter.count_node()?;
-        let next = self.record.position().after(mv);
+        let next = self.game.position().after(mv);
         if self.horizon == Some(1) && next.line_outcome().is_none() {
             return Ok(0);
         }
@@ -86,7 +86,7 @@ impl Worker for TwoWorker<'_> {
             return Ok(0);
         }
         self.search.extends_until = if self.horizon.is_some() { 0 } else { 2 * depth as usize - 1 };
-        let cost = REPEAT_COST * self.record.times_made(self.record.position(), mv) as i32;
+        let cost = REPEAT_COST * self.game.times_made(self.game.position(), mv) as i32;
         let alpha = floor.map_or(-WIN, |floor| if floor.abs() > DECIDED { floor } else { floor + cost });
         let mut search =
             |beta: i32| self.search.value(counter, &next, 1, depth as i32 - 1, (-beta, -alpha)).map(|v| -v);

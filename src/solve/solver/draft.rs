@@ -2,27 +2,27 @@
 
 use rayon::prelude::*;
 
-use super::plane::{Line, Strip, combine};
+use super::plane::{BandBits, RowBits, combine};
 use super::sweep::{Sweeper, Targets};
 use crate::game::cpu::accelerated;
 use crate::game::two::geometry;
 use crate::solve::layout::rank;
 
-/// What a sweep found in one row of one strip.
+/// What a sweep found in one row of one band.
 pub(super) struct Row {
     place: (usize, usize),
-    pub open: Line,
+    pub open: RowBits,
     /// The positions that reach the targets by moving a piece, and by moving the grid.
-    pub by_piece: Line,
-    pub by_grid: Line,
+    pub by_piece: RowBits,
+    pub by_grid: RowBits,
     /// The positions that would be targets with the other side to move.
-    pub by_passing: Line,
+    pub by_passing: RowBits,
 }
 
 impl Row {
     /// The same row of another plane.
     #[inline(always)]
-    pub(super) fn of(&self, plane: &[Strip]) -> Line {
+    pub(super) fn of(&self, plane: &[BandBits]) -> RowBits {
         plane[self.place.0][self.place.1]
     }
 }
@@ -32,11 +32,11 @@ pub(super) struct Draft<'a> {
     /// The table, cut into each band's part.
     parts: Vec<&'a mut [u8]>,
     /// The positions with no value yet.
-    open: Vec<Strip>,
+    open: Vec<BandBits>,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(sweeper: Sweeper<'a>, mut table: &'a mut [u8], open: Vec<Strip>) -> Self {
+    pub(super) fn new(sweeper: Sweeper<'a>, mut table: &'a mut [u8], open: Vec<BandBits>) -> Self {
         let mut parts = Vec::new();
         for band in sweeper.bands.iter().rev() {
             let (before, part) = table.split_at_mut(band.columns[0].first);
@@ -50,13 +50,13 @@ impl<'a> Draft<'a> {
     pub(super) fn find(
         &self,
         targets: Targets,
-        found: &mut [Strip],
-        chosen: impl Fn(Row) -> Line + Sync,
+        found: &mut [BandBits],
+        chosen: impl Fn(Row) -> RowBits + Sync,
     ) -> anyhow::Result<()> {
-        let strips = (&self.sweeper.bands, &self.open, found).into_par_iter().enumerate();
-        strips.try_for_each_init(
+        let bands = (&self.sweeper.bands, &self.open, found).into_par_iter().enumerate();
+        bands.try_for_each_init(
             || self.sweeper.scratch(),
-            |scratch, (strip, (band, open, found))| {
+            |scratch, (index, (band, open, found))| {
                 let scratch = scratch.as_mut().map_err(|error| anyhow::anyhow!("{error}"))?;
                 accelerated(
                     #[inline(always)]
@@ -66,7 +66,7 @@ impl<'a> Draft<'a> {
                             let (by_piece, by_grid) = (scratch.by_piece[row], scratch.by_grid[row]);
                             let by_passing = scratch.same_grid[row];
                             *found =
-                                chosen(Row { place: (strip, row), open: open[row], by_piece, by_grid, by_passing });
+                                chosen(Row { place: (index, row), open: open[row], by_piece, by_grid, by_passing });
                         }
                     },
                 );
@@ -76,16 +76,16 @@ impl<'a> Draft<'a> {
     }
 
     /// Gives a value, as a table stores it, to open positions, which closes them, and counts them.
-    pub(super) fn settle(&mut self, byte: u8, positions: &[Strip]) -> u64 {
+    pub(super) fn settle(&mut self, byte: u8, positions: &[BandBits]) -> u64 {
         let count = self.write(byte, positions);
         combine(&mut self.open, positions, |open, settled| open & !settled);
         count
     }
 
-    fn write(&mut self, byte: u8, positions: &[Strip]) -> u64 {
+    fn write(&mut self, byte: u8, positions: &[BandBits]) -> u64 {
         let (sets, board) = (&self.sweeper.sets, geometry::board(self.sweeper.size));
-        let strips = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
-        let counts = strips.map(|(band, part, open, positions)| {
+        let bands = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
+        let counts = bands.map(|(band, part, open, positions)| {
             let mut count = 0;
             accelerated(
                 #[inline(always)]

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 
 use super::draft::{Draft, Row};
-use super::plane::{Line, Strip, combine, empty_like};
+use super::plane::{BandBits, RowBits, combine, empty_like};
 use super::sweep::Targets;
 use crate::solve::repetition::barrable_moves_count;
 use crate::solve::value::{HIDDEN_WIN, LONGEST_BY_REPETITION, Value};
@@ -24,22 +24,22 @@ pub(crate) struct RepetitionCounts {
 pub(super) struct Draws<'a, 'b> {
     draft: &'a mut Draft<'b>,
     /// Where the side to move is not known to win, and where it cannot win at once.
-    unwon: Vec<Strip>,
-    safe: Vec<Strip>,
+    unwon: Vec<BandBits>,
+    safe: Vec<BandBits>,
     /// Where grid moves count for an attacker, and for a defender.
-    grid_attacks: Vec<Strip>,
-    grid_defends: Vec<Strip>,
+    grid_attacks: Vec<BandBits>,
+    grid_defends: Vec<BandBits>,
     /// What the latest steps found.
-    won: Vec<Strip>,
-    lost: Vec<Strip>,
+    won: Vec<BandBits>,
+    lost: Vec<BandBits>,
 }
 
 impl<'a, 'b> Draws<'a, 'b> {
     pub(super) fn new(
         draft: &'a mut Draft<'b>,
-        unwon: Vec<Strip>,
-        safe: Vec<Strip>,
-        spare: Vec<Strip>,
+        unwon: Vec<BandBits>,
+        safe: Vec<BandBits>,
+        spare: Vec<BandBits>,
     ) -> anyhow::Result<Self> {
         let (mut grid_attacks, mut grid_defends, won) = (empty_like(&safe)?, empty_like(&safe)?, empty_like(&safe)?);
         let grid_counts = |row: Row| barrable_moves_count(!row.by_passing, row.by_piece);
@@ -59,7 +59,7 @@ impl<'a, 'b> Draws<'a, 'b> {
         for ply in 0.. {
             ensure!(ply <= LONGEST_BY_REPETITION, "a result by repetition takes more plies than a table can hold");
             let (settled, total) = if ply % 2 == 0 {
-                (self.settle_losses(Value::RepetitionLoss(ply).to_byte(), |_| Line::EMPTY)?, &mut counts.losses)
+                (self.settle_losses(Value::RepetitionLoss(ply).to_byte(), |_| RowBits::EMPTY)?, &mut counts.losses)
             } else {
                 (self.settle_wins(Value::RepetitionWin(ply).to_byte())?, &mut counts.wins)
             };
@@ -94,7 +94,7 @@ impl<'a, 'b> Draws<'a, 'b> {
     }
 
     /// Settles the positions with no move that counts and holds, and those that `also_lost` picks.
-    fn settle_losses(&mut self, byte: u8, also_lost: impl Fn(&Row) -> Line + Sync) -> anyhow::Result<u64> {
+    fn settle_losses(&mut self, byte: u8, also_lost: impl Fn(&Row) -> RowBits + Sync) -> anyhow::Result<u64> {
         self.draft.find(Targets { of_pieces: &self.unwon, of_grid: &self.unwon }, &mut self.lost, |row| {
             row.open & (also_lost(&row) | !(row.by_piece | (row.by_grid & row.of(&self.grid_defends))))
         })?;

@@ -8,14 +8,14 @@ mod draws;
 mod plane;
 mod sweep;
 
+use crate::game::Bitboard;
 use rayon::prelude::*;
 
 use self::draft::{Draft, Row};
 use self::draws::{Draws, RepetitionCounts};
-use self::plane::{Line, Strip, combine, empty_like, zeros};
+use self::plane::{BandBits, RowBits, combine, empty_like, zeros};
 use self::sweep::{Band, Sweeper, Targets};
-use crate::game::bits::ones;
-use crate::game::two::{Rules, geometry};
+use crate::game::two::{Rules, Square, geometry};
 use crate::solve::Value;
 use crate::solve::layout::Layout;
 
@@ -38,20 +38,22 @@ pub(crate) enum Stage {
 }
 
 /// Of one band: the positions that show no line, those not won and those lost at ply 0, and all.
-fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[Strip; 4]> {
-    let shows_line = |set: u64| geometry::centres_showing_line(set) & band.grid.bit() != 0;
-    let columns_where = |test: &dyn Fn(u64) -> bool| Line::of(band.columns.iter().map(|column| test(column.waiting)));
+fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[BandBits; 4]> {
+    let shows_line = |set: Bitboard| geometry::centres_showing_line(set).contains(band.grid);
+    let columns_where =
+        |test: &dyn Fn(Bitboard) -> bool| RowBits::of(band.columns.iter().map(|column| test(column.waiting)));
     let (all, their_line) = (columns_where(&|_| true), columns_where(&shows_line));
-    let free: Vec<Line> = (0..64).map(|square| columns_where(&|set| set >> square & 1 == 0)).collect();
-    let strip = || zeros(sweeper.sets.len());
-    let [mut open, mut unwon, mut lost, mut every] = [strip()?, strip()?, strip()?, strip()?];
+    let free: Vec<RowBits> =
+        (0..64).map(|square| columns_where(&|set| !set.contains(Square::from_index(square)))).collect();
+    let bits = || zeros(sweeper.sets.len());
+    let [mut open, mut unwon, mut lost, mut every] = [bits()?, bits()?, bits()?, bits()?];
     for (row, &set) in sweeper.sets.iter().enumerate() {
-        let possible = ones(set).fold(all, |possible, square| possible & free[square]);
+        let possible = set.iter().fold(all, |possible, square| possible & free[square.index()]);
         every[row] = possible;
         let theirs = possible & their_line;
         [open[row], unwon[row], lost[row]] = match shows_line(set) {
             false => [possible & !their_line, possible, theirs],
-            true => [Line::EMPTY, theirs, if sweeper.rules.both_lines_draw { Line::EMPTY } else { theirs }],
+            true => [RowBits::EMPTY, theirs, if sweeper.rules.both_lines_draw { RowBits::EMPTY } else { theirs }],
         };
     }
     Ok([open, unwon, lost, every])
@@ -59,7 +61,7 @@ fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[Strip; 4]> {
 
 /// Gives `value` to the open positions that have a move into `target`, for a win, or that have none,
 /// for a loss. Leaves them in `settled`, and counts them.
-fn back_up(draft: &mut Draft, value: Value, target: &[Strip], settled: &mut [Strip]) -> anyhow::Result<u64> {
+fn back_up(draft: &mut Draft, value: Value, target: &[BandBits], settled: &mut [BandBits]) -> anyhow::Result<u64> {
     let wins = matches!(value, Value::Win(_));
     let chosen =
         |Row { open, by_piece, by_grid, .. }| open & if wins { by_piece | by_grid } else { !(by_piece | by_grid) };
@@ -78,11 +80,12 @@ pub(crate) fn solve(
     let layout = Layout::new(size);
     let sweeper = Sweeper::new(&layout, rules);
     let mut planes = [(); 4].map(|()| Vec::new());
-    for strips in sweeper.bands.par_iter().map(|band| finished(&sweeper, band)).collect::<Vec<_>>() {
-        planes.iter_mut().zip(strips?).for_each(|(plane, strip)| plane.push(strip));
+    for bands in sweeper.bands.par_iter().map(|band| finished(&sweeper, band)).collect::<Vec<_>>() {
+        planes.iter_mut().zip(bands?).for_each(|(plane, bits)| plane.push(bits));
     }
     let [open, mut unwon, mut lost, every] = planes;
-    let mut counts = Counts { positions: open.iter().flatten().map(|line| line.count()).sum(), ..Counts::default() };
+    let mut counts =
+        Counts { positions: open.iter().flatten().map(|row_bits| row_bits.count()).sum(), ..Counts::default() };
 
     let mut table = zeros(layout.positions)?;
     let mut draft = Draft::new(sweeper, &mut table, open);

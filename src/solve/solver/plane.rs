@@ -1,22 +1,22 @@
 //! One bit for every position: a row for each set of the mover's pieces, and the layout's columns in
-//! strips of 512, so that a row of a strip is one cache line.
+//! bands of 512, so that a row of a band is one cache line.
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use anyhow::anyhow;
 use rayon::prelude::*;
 
-use crate::game::bits::ones;
+use crate::game::Bitboard;
 
-pub(super) const STRIP_WIDTH: usize = 512;
+pub(super) const BAND_WIDTH: usize = 512;
 
-/// A bit for each column of a strip.
+/// A bit for each column of a band.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub(super) struct Line([u64; 8]);
+pub(super) struct RowBits([u64; 8]);
 
-/// The rows of one strip.
-pub(super) type Strip = Vec<Line>;
+/// The rows of one band.
+pub(super) type BandBits = Vec<RowBits>;
 
 /// Zeros, or an error if there is no memory for them.
 pub(super) fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>> {
@@ -28,24 +28,28 @@ pub(super) fn zeros<T: Clone + Default>(length: usize) -> anyhow::Result<Vec<T>>
     Ok(zeros)
 }
 
-pub(super) fn empty_like(plane: &[Strip]) -> anyhow::Result<Vec<Strip>> {
-    plane.iter().map(|strip| zeros(strip.len())).collect()
+pub(super) fn empty_like(plane: &[BandBits]) -> anyhow::Result<Vec<BandBits>> {
+    plane.iter().map(|bits| zeros(bits.len())).collect()
 }
 
 /// Replaces each line of a plane with `operation` of it and the same line of another.
-pub(super) fn combine(plane: &mut [Strip], other: &[Strip], operation: impl Fn(Line, Line) -> Line + Sync) {
-    plane.par_iter_mut().zip(other).for_each(|(strip, other)| {
-        strip.iter_mut().zip(other).for_each(|(line, &other)| *line = operation(*line, other))
+pub(super) fn combine(
+    plane: &mut [BandBits],
+    other: &[BandBits],
+    operation: impl Fn(RowBits, RowBits) -> RowBits + Sync,
+) {
+    plane.par_iter_mut().zip(other).for_each(|(bits, other)| {
+        bits.iter_mut().zip(other).for_each(|(row_bits, &other)| *row_bits = operation(*row_bits, other))
     });
 }
 
-impl Line {
-    pub(super) const EMPTY: Line = Line([0; 8]);
+impl RowBits {
+    pub(super) const EMPTY: RowBits = RowBits([0; 8]);
 
     pub(super) fn of(columns: impl Iterator<Item = bool>) -> Self {
-        let mut line = Line::EMPTY;
-        columns.enumerate().for_each(|(at, set)| line.0[at / 64] |= u64::from(set) << (at % 64));
-        line
+        let mut row_bits = RowBits::EMPTY;
+        columns.enumerate().for_each(|(at, set)| row_bits.0[at / 64] |= u64::from(set) << (at % 64));
+        row_bits
     }
 
     pub(super) fn count(self) -> u64 {
@@ -55,14 +59,14 @@ impl Line {
     #[inline(always)]
     pub(super) fn for_each_column(self, mut visit: impl FnMut(usize)) {
         for (word, bits) in self.0.into_iter().enumerate() {
-            for bit in ones(bits) {
+            for bit in Bitboard::<usize>::new(bits).iter() {
                 visit(64 * word + bit);
             }
         }
     }
 
     #[inline(always)]
-    fn combine(mut self, other: Line, operation: impl Fn(u64, u64) -> u64) -> Line {
+    fn combine(mut self, other: RowBits, operation: impl Fn(u64, u64) -> u64) -> RowBits {
         for word in 0..8 {
             self.0[word] = operation(self.0[word], other.0[word]);
         }
@@ -70,49 +74,49 @@ impl Line {
     }
 }
 
-impl BitAnd for Line {
-    type Output = Line;
+impl BitAnd for RowBits {
+    type Output = RowBits;
 
     #[inline(always)]
-    fn bitand(self, other: Line) -> Line {
+    fn bitand(self, other: RowBits) -> RowBits {
         self.combine(other, |a, b| a & b)
     }
 }
 
-impl BitOr for Line {
-    type Output = Line;
+impl BitOr for RowBits {
+    type Output = RowBits;
 
     #[inline(always)]
-    fn bitor(self, other: Line) -> Line {
+    fn bitor(self, other: RowBits) -> RowBits {
         self.combine(other, |a, b| a | b)
     }
 }
 
-impl BitOrAssign for Line {
+impl BitOrAssign for RowBits {
     #[inline(always)]
-    fn bitor_assign(&mut self, other: Line) {
+    fn bitor_assign(&mut self, other: RowBits) {
         *self = *self | other;
     }
 }
 
-impl Not for Line {
-    type Output = Line;
+impl Not for RowBits {
+    type Output = RowBits;
 
     #[inline(always)]
-    fn not(self) -> Line {
+    fn not(self) -> RowBits {
         self.combine(self, |a, _| !a)
     }
 }
 
 /// 512 by 512 bits, to be read by column.
-pub(super) struct Block(pub [Line; STRIP_WIDTH]);
+pub(super) struct Block(pub [RowBits; BAND_WIDTH]);
 
 impl Block {
     /// Transposes each 64 by 64 square in place, eight side by side, by swapping ever smaller corners.
     #[inline(always)]
     pub(super) fn transpose_squares(&mut self) {
         #[inline(always)]
-        fn swap_corners<const WIDTH: usize>(rows: &mut [Line]) {
+        fn swap_corners<const WIDTH: usize>(rows: &mut [RowBits]) {
             let mask = u64::MAX / ((1 << WIDTH) + 1);
             for band in rows.chunks_exact_mut(2 * WIDTH) {
                 let (upper, lower) = band.split_at_mut(WIDTH);
@@ -136,11 +140,11 @@ impl Block {
 
     /// A column of the block as it was before `transpose_squares`.
     #[inline(always)]
-    pub(super) fn column(&self, column: usize) -> Line {
-        let mut line = Line::EMPTY;
+    pub(super) fn column(&self, column: usize) -> RowBits {
+        let mut row_bits = RowBits::EMPTY;
         for word in 0..8 {
-            line.0[word] = self.0[64 * word + column % 64].0[column / 64 % 8];
+            row_bits.0[word] = self.0[64 * word + column % 64].0[column / 64 % 8];
         }
-        line
+        row_bits
     }
 }

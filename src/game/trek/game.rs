@@ -4,14 +4,14 @@ use super::{Move, Position, Terrain};
 use crate::game::IllegalMove;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Record {
+pub(crate) struct TrekGame {
     position: Position,
     /// Each move with the position that it was made from.
     history: Vec<(Position, Move)>,
     pub seed: u64,
 }
 
-impl Record {
+impl TrekGame {
     pub(crate) fn new(mut position: Position, seed: u64) -> Self {
         position.deal(seed);
         Self { position, history: Vec::new(), seed }

@@ -32,27 +32,27 @@ impl Candidate {
     }
 }
 
-pub(crate) struct Judge<'a> {
+pub(crate) struct Evaluator<'a> {
     network: &'a Network,
     child: Node,
     features: Features,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Evaluator<'a> {
     pub(crate) fn new(network: &'a Network, root: &Node) -> Self {
         Self { network, child: *root, features: Features::default() }
     }
 
-    fn judge(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
+    fn evaluate(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
         accelerated(
             #[inline(always)]
-            || self.judge_portably(node, terrain, slot, mv),
+            || self.evaluate_portably(node, terrain, slot, mv),
         )
     }
 
     #[inline(always)]
-    fn judge_portably(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
-        self.child.follow(node, slot, terrain, mv.fire_from());
+    fn evaluate_portably(&mut self, node: &Node, terrain: Terrain, slot: usize, mv: Move) -> Candidate {
+        self.child.become_child(node, slot, terrain, mv.fire_from());
         let logit = match self.child.position.outcome() {
             Some(outcome) if outcome.winner() == Some(node.position.turn()) => DECIDED,
             Some(_) => -DECIDED,
@@ -67,7 +67,7 @@ impl<'a> Judge<'a> {
     /// Fills `candidates` with the moves for a tile of this terrain, the best-looking first.
     pub(crate) fn rank(&mut self, node: &Node, terrain: Terrain, candidates: &mut Vec<Candidate>) {
         candidates.clear();
-        node.position.for_each_move(terrain, |slot, mv| candidates.push(self.judge(node, terrain, slot, mv)));
+        node.position.for_each_move(terrain, |slot, mv| candidates.push(self.evaluate(node, terrain, slot, mv)));
         candidates.sort_by_key(|candidate| -candidate.logit);
     }
 }
@@ -84,18 +84,18 @@ mod tests {
             RuleSet::all().filter(|rule_set| rule_set.is_trek()).flat_map(|set| (0..40).map(move |seed| (set, seed)))
         {
             let mut reached = Node::new(Game::start(Setup::new(rule_set).with_seed(seed)).trek().unwrap());
-            let (mut judge, mut random) =
-                (Judge::new(Network::built_in(reached.position.rules()), &reached), Random::new(seed));
+            let (mut evaluator, mut random) =
+                (Evaluator::new(Network::built_in(reached.position.rules()), &reached), Random::new(seed));
             let mut candidates = Vec::new();
             while let Some(terrain) =
                 reached.position.unlaid().pick(random.word()).filter(|_| !reached.position.is_over())
             {
                 assert_eq!(Node::new(&reached.position).key(), reached.key());
-                judge.rank(&reached, terrain, &mut candidates);
+                evaluator.rank(&reached, terrain, &mut candidates);
                 for &candidate in &candidates {
-                    assert_eq!(judge.judge_portably(&reached, terrain, candidate.slot, candidate.mv), candidate);
+                    assert_eq!(evaluator.evaluate_portably(&reached, terrain, candidate.slot, candidate.mv), candidate);
                 }
-                reached.follow(&reached.clone(), candidates[0].slot, terrain, candidates[0].mv.fire_from());
+                reached.become_child(&reached.clone(), candidates[0].slot, terrain, candidates[0].mv.fire_from());
             }
         }
     }

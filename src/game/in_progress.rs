@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::rule_set::Rules;
-use super::{FenError, IllegalMove, Outcome, RuleSet, Side, diagram, trek, two};
+use super::{FenError, IllegalMove, IllegalMoveKind, Outcome, RuleSet, Side, diagram, trek, two};
 use crate::game::text;
 
 pub(crate) const USUAL_MOVE_LIMIT: u32 = 200;
@@ -36,7 +36,7 @@ impl Setup {
 }
 
 /// A move of either game. It displays in the protocol's notation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Move {
     /// A move of Tic Tac Two.
@@ -55,9 +55,9 @@ impl fmt::Display for Move {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Play {
-    Two(two::Record),
-    Trek(Box<trek::Record>),
+pub(crate) enum AnyGame {
+    Two(two::TwoGame),
+    Trek(Box<trek::TrekGame>),
 }
 
 /// A position with its history, and so with undo, the deal, repetition and the move limit.
@@ -66,7 +66,7 @@ pub(crate) enum Play {
 #[derive(Clone, Debug)]
 pub struct Game {
     setup: Setup,
-    play: Play,
+    inner: AnyGame,
 }
 
 impl Game {
@@ -91,24 +91,24 @@ impl Game {
     }
 
     fn of_two(setup: Setup, position: two::Position) -> Self {
-        Self { setup, play: Play::Two(two::Record::new(position, setup.move_limit)) }
+        Self { setup, inner: AnyGame::Two(two::TwoGame::new(position, setup.move_limit)) }
     }
 
     fn of_trek(setup: Setup, position: trek::Position) -> Self {
-        Self { setup, play: Play::Trek(Box::new(trek::Record::new(position, setup.seed))) }
+        Self { setup, inner: AnyGame::Trek(Box::new(trek::TrekGame::new(position, setup.seed))) }
     }
 
     /// The same game, with its later tiles dealt from another seed.
     pub(crate) fn dealing_from(mut self, seed: u64) -> Self {
         self.setup.seed = seed;
-        if let Play::Trek(record) = &mut self.play {
-            record.seed = seed;
+        if let AnyGame::Trek(game) = &mut self.inner {
+            game.seed = seed;
         }
         self
     }
 
-    pub(crate) fn in_play(&self) -> &Play {
-        &self.play
+    pub(crate) fn by_kind(&self) -> &AnyGame {
+        &self.inner
     }
 
     /// The rules that it is played under.
@@ -128,33 +128,33 @@ impl Game {
 
     /// The position, if this is Tic Tac Two.
     pub fn two(&self) -> Option<&two::Position> {
-        match &self.play {
-            Play::Two(record) => Some(record.position()),
-            Play::Trek(_) => None,
+        match &self.inner {
+            AnyGame::Two(game) => Some(game.position()),
+            AnyGame::Trek(_) => None,
         }
     }
 
     /// The position, if this is Trek.
     pub fn trek(&self) -> Option<&trek::Position> {
-        match &self.play {
-            Play::Two(_) => None,
-            Play::Trek(record) => Some(record.position()),
+        match &self.inner {
+            AnyGame::Two(_) => None,
+            AnyGame::Trek(game) => Some(game.position()),
         }
     }
 
     /// The side to move.
     pub fn turn(&self) -> Side {
-        match &self.play {
-            Play::Two(record) => record.position().turn(),
-            Play::Trek(record) => record.position().turn(),
+        match &self.inner {
+            AnyGame::Two(game) => game.position().turn(),
+            AnyGame::Trek(game) => game.position().turn(),
         }
     }
 
     /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        match &self.play {
-            Play::Two(record) => record.outcome(),
-            Play::Trek(record) => record.position().outcome(),
+        match &self.inner {
+            AnyGame::Two(game) => game.outcome(),
+            AnyGame::Trek(game) => game.position().outcome(),
         }
     }
 
@@ -165,33 +165,33 @@ impl Game {
 
     /// The position as a FEN, never with a seed.
     pub fn fen(&self) -> String {
-        match &self.play {
-            Play::Two(record) => record.position().to_string(),
-            Play::Trek(record) => record.position().to_string(),
+        match &self.inner {
+            AnyGame::Two(game) => game.position().to_string(),
+            AnyGame::Trek(game) => game.position().to_string(),
         }
     }
 
     /// The FEN that the game began from, never with a seed.
     pub fn first_fen(&self) -> String {
-        match &self.play {
-            Play::Two(record) => record.first().to_string(),
-            Play::Trek(record) => record.first().to_string(),
+        match &self.inner {
+            AnyGame::Two(game) => game.first().to_string(),
+            AnyGame::Trek(game) => game.first().to_string(),
         }
     }
 
     /// The number of moves played since the first position.
     pub fn plies(&self) -> usize {
-        match &self.play {
-            Play::Two(record) => record.played().len(),
-            Play::Trek(record) => record.played().len(),
+        match &self.inner {
+            AnyGame::Two(game) => game.played().len(),
+            AnyGame::Trek(game) => game.played().len(),
         }
     }
 
     /// The moves played, each with the tile that was drawn after it.
     pub fn played(&self) -> Vec<(Move, Option<trek::Terrain>)> {
-        match &self.play {
-            Play::Two(record) => record.played().map(|mv| (Move::Two(mv), None)).collect(),
-            Play::Trek(record) => record.played().map(|(mv, drawn)| (Move::Trek(mv), drawn)).collect(),
+        match &self.inner {
+            AnyGame::Two(game) => game.played().map(|mv| (Move::Two(mv), None)).collect(),
+            AnyGame::Trek(game) => game.played().map(|(mv, drawn)| (Move::Trek(mv), drawn)).collect(),
         }
     }
 
@@ -212,7 +212,7 @@ impl Game {
     /// The legal moves, in the byte order of their notation.
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = self.unsorted_moves();
-        moves.sort_by_cached_key(Move::to_string);
+        moves.sort_unstable();
         moves
     }
 
@@ -222,27 +222,27 @@ impl Game {
     }
 
     pub(crate) fn unsorted_moves(&self) -> Vec<Move> {
-        match &self.play {
-            Play::Two(record) => record.legal_moves().into_iter().map(Move::Two).collect(),
-            Play::Trek(record) => record.position().legal_moves().into_iter().map(Move::Trek).collect(),
+        match &self.inner {
+            AnyGame::Two(game) => game.legal_moves().into_iter().map(Move::Two).collect(),
+            AnyGame::Trek(game) => game.position().legal_moves().into_iter().map(Move::Trek).collect(),
         }
     }
 
     /// Reads a move and checks that it is legal now.
     pub fn parse_move(&self, word: &str) -> Result<Move, IllegalMove> {
         let word = text::plain(word);
-        match &self.play {
-            Play::Two(record) => word.parse().and_then(|mv| record.check(mv).map(|()| Move::Two(mv))),
-            Play::Trek(record) => word.parse().and_then(|mv| record.position().check(mv).map(|_| Move::Trek(mv))),
+        match &self.inner {
+            AnyGame::Two(game) => word.parse().and_then(|mv| game.check(mv).map(|()| Move::Two(mv))),
+            AnyGame::Trek(game) => word.parse().and_then(|mv| game.position().check(mv).map(|_| Move::Trek(mv))),
         }
     }
 
     /// Plays a move. In Trek, the next tile is then dealt from the seed.
     pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
-        match (&mut self.play, mv) {
-            (Play::Two(record), Move::Two(mv)) => record.play(mv),
-            (Play::Trek(record), Move::Trek(mv)) => record.play(mv),
-            _ => Err(IllegalMove::new("it is a move of the other game")),
+        match (&mut self.inner, mv) {
+            (AnyGame::Two(game), Move::Two(mv)) => game.play(mv),
+            (AnyGame::Trek(game), Move::Trek(mv)) => game.play(mv),
+            _ => Err(IllegalMove::new(IllegalMoveKind::OtherGame, "it is a move of the other game")),
         }
     }
 
@@ -260,10 +260,13 @@ impl Game {
             place += 1;
             if let Err(why) = self.play_word(word) {
                 self.undo(self.plies() - plies);
-                if let (Play::Trek(record), Some(hand)) = (&mut self.play, hand) {
-                    record.draw(hand)?;
+                if let (AnyGame::Trek(game), Some(hand)) = (&mut self.inner, hand) {
+                    game.draw(hand)?;
                 }
-                return Err(IllegalMove::new(format!("{} (move {place} in the list): {why}", text::quote(word))));
+                return Err(IllegalMove::new(
+                    why.kind(),
+                    format!("{} (move {place} in the list): {why}", text::quote(word)),
+                ));
             }
         }
         Ok(place)
@@ -271,13 +274,16 @@ impl Game {
 
     fn play_word(&mut self, word: &str) -> Result<(), IllegalMove> {
         if self.plies() >= LONGEST_GAME {
-            return Err(IllegalMove::new(format!("a game holds {LONGEST_GAME} plies; go on from its FEN")));
+            return Err(IllegalMove::new(
+                IllegalMoveKind::GameTooLong,
+                format!("a game holds {LONGEST_GAME} plies; go on from its FEN"),
+            ));
         }
         let word = text::plain(word);
-        match (&mut self.play, word.strip_prefix('+')) {
-            (Play::Two(record), _) => record.play(word.parse()?),
-            (Play::Trek(record), Some(terrain)) => record.draw(terrain.parse()?),
-            (Play::Trek(record), None) => record.play(word.parse()?),
+        match (&mut self.inner, word.strip_prefix('+')) {
+            (AnyGame::Two(game), _) => game.play(word.parse()?),
+            (AnyGame::Trek(game), Some(terrain)) => game.draw(terrain.parse()?),
+            (AnyGame::Trek(game), None) => game.play(word.parse()?),
         }
     }
 
@@ -285,9 +291,9 @@ impl Game {
     pub fn undo(&mut self, plies: usize) -> bool {
         let possible = plies <= self.plies();
         if possible {
-            (0..plies).for_each(|_| match &mut self.play {
-                Play::Two(record) => record.undo(),
-                Play::Trek(record) => record.undo(),
+            (0..plies).for_each(|_| match &mut self.inner {
+                AnyGame::Two(game) => game.undo(),
+                AnyGame::Trek(game) => game.undo(),
             });
         }
         possible
@@ -301,9 +307,9 @@ impl Game {
         let (Ok(()), Some(rest)) = (game.play(first), depth.checked_sub(1)) else {
             return Some(0);
         };
-        match &mut game.play {
-            Play::Two(record) => two::perft(record, rest, stopped),
-            Play::Trek(record) => trek::perft(record.position(), rest, stopped),
+        match &mut game.inner {
+            AnyGame::Two(game) => two::perft(game, rest, stopped),
+            AnyGame::Trek(game) => trek::perft(game.position(), rest, stopped),
         }
     }
 }

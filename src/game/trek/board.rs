@@ -1,13 +1,13 @@
 //! The tiles laid so far, and the empty squares beside them.
 //!
-//! The table never spans more than 28 squares, so a map of 32×32 cells that wraps around holds it.
+//! The board never spans more than 28 squares, so a map of 32×32 cells that wraps around holds it.
 //! Each empty square that shares an edge with a tile has one of 64 *slots*, so that a set of such
-//! squares is one word.
+//! squares is a bitboard.
 
 use super::{TILES, Terrain};
-use crate::game::Side;
+use crate::game::{Bitboard, Side};
 
-/// A square of the table; y grows upwards. It displays as `x,y`.
+/// A square of the board; y grows upwards. It displays as `x,y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Square {
     x: i8,
@@ -35,7 +35,7 @@ impl Square {
     }
 }
 
-/// A tile on the table. It displays as in a FEN: `xg@-1,0*`.
+/// A tile on the board. It displays as in a FEN: `xg@-1,0*`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile {
     pub(super) square: Square,
@@ -69,6 +69,9 @@ impl Tile {
 /// A place in the wrapping map. Steps are added to it freely; it is wrapped when read.
 pub(crate) type Cell = i32;
 
+pub(crate) const SLOTS: usize = 64;
+pub(crate) type SlotSet = Bitboard<usize>;
+
 const ROW: Cell = 32;
 const CELLS: usize = 1024;
 /// One step along each of the four lines through a cell; the last two are diagonal.
@@ -82,6 +85,7 @@ pub(crate) type Mark = u8;
 pub(crate) const FIRE: Mark = 4;
 /// Set in a cell that holds a slot's number instead of a mark.
 const SLOT: u8 = 0x80;
+const SLOT_NUMBER: u8 = SLOTS as u8 - 1;
 
 #[inline(always)]
 pub(crate) const fn mark_of(side: Side) -> Mark {
@@ -89,23 +93,30 @@ pub(crate) const fn mark_of(side: Side) -> Mark {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Table {
+pub(crate) struct Board {
     cells: [u8; CELLS],
-    slots: [Square; 64],
-    frontier: u64,
+    slots: [Square; SLOTS],
+    frontier: SlotSet,
     /// For each terrain, the slots that share an edge with a tile of it.
-    beside: [u64; 5],
+    beside: [SlotSet; 5],
     laid: [(Square, Terrain); TILES],
     count: u8,
 }
 
-impl Table {
-    /// An empty table on which only `0,0` is open, as slot 0.
+impl Board {
+    /// An empty board on which only `0,0` is open, as slot 0.
     pub(crate) fn new() -> Self {
         let mut cells = [0; CELLS];
         cells[0] = SLOT;
         let laid = [(Square::default(), Terrain::Lake); TILES];
-        Self { cells, slots: [Square::default(); 64], frontier: 1, beside: [0; 5], laid, count: 0 }
+        Self {
+            cells,
+            slots: [Square::default(); SLOTS],
+            frontier: SlotSet::single(0),
+            beside: [SlotSet::EMPTY; 5],
+            laid,
+            count: 0,
+        }
     }
 
     #[inline(always)]
@@ -121,13 +132,13 @@ impl Table {
     #[inline(always)]
     fn slot_at(&self, cell: Cell) -> Option<usize> {
         let raw = self.raw(cell);
-        (raw & SLOT != 0).then_some(usize::from(raw & 63))
+        (raw & SLOT != 0).then_some(usize::from(raw & SLOT_NUMBER))
     }
 
     /// The cell's slot as a set, which is empty if it has none.
     #[inline(always)]
-    pub(crate) fn slot_bit(&self, cell: Cell) -> u64 {
-        u64::from(self.raw(cell) / SLOT) << (self.raw(cell) & 63)
+    pub(crate) fn slot_bit(&self, cell: Cell) -> SlotSet {
+        SlotSet::new(u64::from(self.raw(cell) / SLOT) << (self.raw(cell) & SLOT_NUMBER))
     }
 
     /// Whether a cell is empty and shares no edge with a tile.
@@ -143,26 +154,26 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn square(&self, slot: usize) -> Square {
-        self.slots[slot % 64]
+        self.slots[slot % SLOTS]
     }
 
     /// Every slot in use.
     #[inline(always)]
-    pub(crate) fn frontier(&self) -> u64 {
+    pub(crate) fn frontier(&self) -> SlotSet {
         self.frontier
     }
 
     /// The slots next to a tile of this terrain, or to a lake.
     #[inline(always)]
-    pub(crate) fn matching(&self, terrain: Terrain) -> u64 {
+    pub(crate) fn matching(&self, terrain: Terrain) -> SlotSet {
         self.beside[terrain.index()] | self.beside[Terrain::Lake.index()]
     }
 
     /// The slots on which a tile of this terrain may be laid.
     #[inline(always)]
-    pub(crate) fn open_to(&self, terrain: Terrain) -> u64 {
+    pub(crate) fn open_to(&self, terrain: Terrain) -> SlotSet {
         let matching = self.matching(terrain);
-        if terrain == Terrain::Lake || matching == 0 { self.frontier } else { matching }
+        if terrain == Terrain::Lake || matching.is_empty() { self.frontier } else { matching }
     }
 
     #[inline(always)]
@@ -185,7 +196,7 @@ impl Table {
         self.cells[square.cell() as usize % CELLS] = mark_of(side);
         self.laid[self.tile_count()] = (square, terrain);
         self.count += 1;
-        self.frontier &= !(1 << slot);
+        self.frontier &= !SlotSet::single(slot);
         for beside in &mut self.beside {
             *beside &= self.frontier;
         }
@@ -193,13 +204,13 @@ impl Table {
             let next = Square::new(square.x + dx, square.y + dy);
             if self.raw(next.cell()) == 0 {
                 // 26 joined tiles have at most 54 such squares, so a slot is always free.
-                let free = self.frontier.trailing_ones() as u8 % 64;
-                self.frontier |= 1 << free;
+                let free = self.frontier.bits().trailing_ones() as u8 & SLOT_NUMBER;
+                self.frontier |= SlotSet::single(free.into());
                 self.slots[usize::from(free)] = next;
                 self.cells[next.cell() as usize % CELLS] = SLOT | free;
             }
             if let Some(slot) = self.slot_at(next.cell()) {
-                self.beside[terrain.index()] |= 1 << slot;
+                self.beside[terrain.index()] |= SlotSet::single(slot);
             }
         }
     }

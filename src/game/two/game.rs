@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::{Key, Move, Position};
-use crate::game::{IllegalMove, Outcome, Reason};
+use crate::game::{IllegalMove, IllegalMoveKind, Outcome, Reason};
 
 /// How often one move may be made from one position.
 pub(crate) const REPEATS_ALLOWED: u32 = 3;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Record {
+pub(crate) struct TwoGame {
     position: Position,
     /// Each move with the position that it was made from.
     history: Vec<(Position, Move)>,
@@ -18,7 +18,7 @@ pub(crate) struct Record {
     move_limit: u32,
 }
 
-impl Record {
+impl TwoGame {
     pub(crate) fn new(position: Position, move_limit: u32) -> Self {
         Self { position, history: Vec::new(), made: HashMap::new(), move_limit }
     }
@@ -105,6 +105,7 @@ impl Record {
         self.position.check(mv)?;
         if self.bars(&self.position, mv) {
             return Err(IllegalMove::new(
+                IllegalMoveKind::Repetition,
                 "repetition bars it, as it has been made three times from this position; choose another",
             ));
         }
