@@ -33,22 +33,16 @@ impl TextFile {
 
     /// Fails with the number of the first line that is not text.
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, usize> {
-        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
-            [1..=255, 0, ..] => (UTF_16LE, 0),
-            [0, 1..=255, ..] => (UTF_16BE, 0),
-            _ if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-            // What Windows calls ANSI.
-            _ => (WINDOWS_1252, 0),
-        });
-        let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
+        let (text, encoding, malformed) = unmarked_encoding(bytes).decode(bytes);
         let garbled = |line: &str| line.contains('\0') || malformed && line.contains(char::REPLACEMENT_CHARACTER);
         if let Some(index) = lines_with_ends(&text).position(garbled) {
             return Err(index + 1);
         }
-        Ok(Self { text: text.into_owned(), encoding, byte_order_mark: bytes[..mark].to_vec() })
+        let mark_length = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
+        Ok(Self { text: text.into_owned(), encoding, byte_order_mark: bytes[..mark_length].to_vec() })
     }
 
-    /// Other text, saved the way that this was.
+    /// The bytes of `text` in this file's encoding, so that rewriting a file does not change how it is saved.
     pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
         let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
         let body: Vec<u8> = match self.encoding.encode(text) {
@@ -68,6 +62,16 @@ impl TextFile {
     }
 }
 
+/// The encoding of a file that has no byte-order mark. Release 1.0 read all of these, so they must still open.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=u8::MAX, 0, ..] => UTF_16LE,
+        [0, 1..=u8::MAX, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
 /// Each line with its LF, CRLF or CR.
 pub(crate) fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
@@ -78,7 +82,7 @@ pub(crate) fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A path in which a leading `~` is the home folder, for places where no shell has seen to that.
+/// A path in which a leading `~` is the home folder, for places where no shell has expanded it.
 pub(crate) fn from_home(path: &str) -> PathBuf {
     let rest = Path::new(path).strip_prefix("~").ok();
     rest.zip(std::env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))

@@ -16,7 +16,7 @@ mod clock;
 mod control;
 mod deepen;
 mod limits;
-pub(crate) mod memory;
+mod memory;
 mod report;
 mod searcher;
 mod transpositions;

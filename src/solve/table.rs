@@ -1,14 +1,12 @@
 //! A table file: a header block, then the layout's bytes in blocks, each with a checksum.
 //!
 //! A block is 1020 bytes and their CRC-32, which also covers the block's number and the table's name.
-//! Every look-up checks its block, so damage can never pass as a value.
+//! A block is checked when it is read, so damage can never pass as a value.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
-use memmap2::Mmap;
+use std::sync::{Mutex, PoisonError};
 
 use super::layout::Layout;
 use super::value::HIDDEN_WIN;
@@ -20,9 +18,10 @@ use crate::game::{Outcome, RuleSet, Rules};
 pub(crate) const FORMAT: u32 = 2;
 const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
-const PAYLOAD: usize = BLOCK - 4;
-/// Asking for the file's length costs more than a look-up, so it is done about every ten microseconds.
-const LOOK_UPS_A_CHECK: u32 = 32;
+const CHECKSUM: usize = size_of::<u32>();
+const PAYLOAD: usize = BLOCK - CHECKSUM;
+/// The look-ups of one move lie close together, so keeping this many blocks saves most of the reads.
+const CACHED_BLOCKS: usize = 2048;
 
 /// Why a file cannot be trusted.
 pub(crate) type Damage = String;
@@ -54,8 +53,8 @@ impl TableId {
         }
     }
 
-    fn seal(self, format: u32) -> Seal {
-        Seal(crc32fast::hash(self.description(format).as_bytes()))
+    fn checksummer(self, format: u32) -> Checksummer {
+        Checksummer(crc32fast::hash(self.description(format).as_bytes()))
     }
 
     fn header(self, format: u32) -> Vec<u8> {
@@ -63,9 +62,9 @@ impl TableId {
     }
 
     pub(crate) fn write(self, values: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        let seal = self.seal(FORMAT);
+        let checksummer = self.checksummer(FORMAT);
         for (number, payload) in [&self.header(FORMAT)[..]].into_iter().chain(values.chunks(PAYLOAD)).enumerate() {
-            out.write_all(&seal.block(number, payload))?;
+            out.write_all(&checksummer.block(number, payload))?;
         }
         Ok(())
     }
@@ -84,7 +83,7 @@ impl TableId {
             Err("it is the table of another game".into())
         } else if !rest.starts_with(self.description(format).as_bytes()) {
             Err("it was solved under other rules".into())
-        } else if file[..BLOCK] != self.seal(format).block(0, &self.header(format)) {
+        } else if file[..BLOCK] != self.checksummer(format).block(0, &self.header(format)) {
             Err("its header has been altered".into())
         } else {
             Ok(format)
@@ -92,11 +91,12 @@ impl TableId {
     }
 }
 
+/// The CRC-32 of a table's description, from which each block's checksum starts.
 #[derive(Clone, Copy)]
-struct Seal(u32);
+struct Checksummer(u32);
 
-impl Seal {
-    fn checksum(self, number: usize, block: &[u8]) -> [u8; 4] {
+impl Checksummer {
+    fn checksum(self, number: usize, block: &[u8]) -> [u8; CHECKSUM] {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.0 ^ number as u32);
         hasher.update(&block[..PAYLOAD]);
         hasher.finalize().to_le_bytes()
@@ -119,38 +119,56 @@ impl Seal {
     }
 }
 
+/// A block that has passed its check, and its number.
+type CheckedBlock = (usize, [u8; BLOCK]);
+
 pub(crate) struct Table {
     file: File,
-    map: Mmap,
     layout: Layout,
-    seal: Seal,
+    checksummer: Checksummer,
     format: u32,
-    look_ups: AtomicU32,
+    /// Block `n` is kept at `n % CACHED_BLOCKS`, until another block needs that place.
+    cache: Mutex<Vec<Option<Box<CheckedBlock>>>>,
 }
 
-/// Reads without the map, which would keep the bytes in this process's memory, and fault if the file were cut.
-fn read(mut file: &File, bytes: Range<usize>) -> Result<Vec<u8>, Damage> {
-    let mut read = vec![0; bytes.len()];
-    let done = file.seek(SeekFrom::Start(bytes.start as u64)).and_then(|_| file.read_exact(&mut read));
-    done.map(|()| read).map_err(|error| format!("it cannot be read: {error}"))
+#[cfg(unix)]
+fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
 }
 
-fn length_of(file: &File) -> Result<usize, Damage> {
-    file.metadata().map(|metadata| metadata.len() as usize).map_err(|error| format!("it cannot be read: {error}"))
+/// This moves the file's cursor, which is safe because only one thread uses a table at a time.
+#[cfg(not(unix))]
+fn read_exact_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+    io::Read::read_exact(&mut file, buffer)
+}
+
+fn unreadable(error: io::Error) -> Damage {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => "it has been cut short".into(),
+        _ => format!("it cannot be read: {error}"),
+    }
+}
+
+/// Fills `buffer` from the start of a block. The file is read and not mapped, because touching the map of a file
+/// that has been cut short would end the process.
+fn read(file: &File, first_block: usize, buffer: &mut [u8]) -> Result<(), Damage> {
+    read_exact_at(file, buffer, (first_block * BLOCK) as u64).map_err(unreadable)
 }
 
 impl Table {
     pub(crate) fn open(file: File, id: TableId) -> Result<Self, Damage> {
-        let format = id.check_header(&read(&file, 0..length_of(&file)?.min(BLOCK))?)?;
-        // SAFETY: a block is copied out and checked before it is believed, and `solve` replaces a file without
-        // touching the old one. Reading past the end of a file that has been cut would fault, so its length is watched.
-        let map = unsafe { Mmap::map(&file) }.map_err(|error| format!("it cannot be mapped: {error}"))?;
-        let layout = Layout::new(id.size);
-        let expected = BLOCK * (1 + layout.positions.div_ceil(PAYLOAD));
-        if map.len() != expected {
-            return Err(format!("it has {} bytes, and should have {expected}", map.len()));
+        let length = file.metadata().map_err(unreadable)?.len();
+        let mut header = vec![0; length.min(BLOCK as u64) as usize];
+        read(&file, 0, &mut header)?;
+        let format = id.check_header(&header)?;
+        let cache = Mutex::new(vec![None; CACHED_BLOCKS]);
+        let table = Self { file, layout: Layout::new(id.size), checksummer: id.checksummer(format), format, cache };
+        let expected = (table.blocks() * BLOCK) as u64;
+        if length != expected {
+            return Err(format!("it has {length} bytes, and should have {expected}"));
         }
-        Ok(Self { map, file, layout, seal: id.seal(format), format, look_ups: AtomicU32::new(0) })
+        Ok(table)
     }
 
     pub(crate) fn knows_repetition(&self) -> bool {
@@ -158,14 +176,13 @@ impl Table {
     }
 
     pub(crate) fn blocks(&self) -> usize {
-        self.map.len() / BLOCK
+        1 + self.layout.positions.div_ceil(PAYLOAD)
     }
 
     pub(crate) fn check(&self, blocks: Range<usize>) -> Result<(), Damage> {
-        let bytes = read(&self.file, blocks.start * BLOCK..blocks.end * BLOCK)?;
-        // Time has passed, so the next look-up must check the length.
-        self.look_ups.store(0, Relaxed);
-        blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.seal.check(number, block))
+        let mut bytes = vec![0; blocks.len() * BLOCK];
+        read(&self.file, blocks.start, &mut bytes)?;
+        blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.checksummer.check(number, block))
     }
 
     /// The position must be of the table's id.
@@ -187,12 +204,40 @@ impl Table {
     fn byte(&self, position: &Position) -> Result<u8, Damage> {
         let index = self.layout.index(position);
         let number = 1 + index / PAYLOAD;
-        if self.look_ups.fetch_add(1, Relaxed).is_multiple_of(LOOK_UPS_A_CHECK)
-            && length_of(&self.file)? < self.map.len()
-        {
-            return Err("it has been cut short".into());
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, block) = match &mut cache[number % CACHED_BLOCKS] {
+            Some(cached) if cached.0 == number => &**cached,
+            place => {
+                let mut block = [0; BLOCK];
+                read(&self.file, number, &mut block)?;
+                self.checksummer.check(number, &block)?;
+                &**place.insert(Box::new((number, block)))
+            }
+        };
+        Ok(block[index % PAYLOAD])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Setup};
+
+    #[test]
+    fn a_file_that_changes_while_it_is_open_gives_the_right_value_or_an_error() {
+        let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables-v2/two-hard-4x4.table");
+        let (sound, copy) = (std::fs::read(sample).unwrap(), tempfile::NamedTempFile::new().unwrap());
+        let id = TableId { rule_set: "two-hard".parse().unwrap(), size: 4 };
+        let game = Game::from_fen(Setup::new(id.rule_set), "4/4/4/4 b2 x 4 4").unwrap();
+        let position = game.two().unwrap();
+        for (damaged, cause) in [(vec![], "cut short"), (vec![1; sound.len()], "altered")] {
+            std::fs::write(&copy, &sound).unwrap();
+            let [used, unused] = [(); 2].map(|()| Table::open(copy.reopen().unwrap(), id).unwrap());
+            let value = used.byte(position).unwrap();
+            std::fs::write(&copy, damaged).unwrap();
+            assert_eq!(used.byte(position), Ok(value));
+            assert!(unused.byte(position).unwrap_err().contains(cause));
+            assert!(used.check(1..2).unwrap_err().contains(cause));
         }
-        let block: [u8; BLOCK] = self.map.as_chunks().0[number];
-        self.seal.check(number, &block).map(|()| block[index % PAYLOAD])
     }
 }

@@ -1,4 +1,4 @@
-//! A folder of tables: finds the one for a position, and keeps watch over the file.
+//! A folder of tables: finds the one for a position, and notices when its file changes.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use super::table::{Damage, Table, TableId};
 use crate::game::Rules;
 use crate::game::text::excerpt;
 
-/// Well under a millisecond's checking, from the page cache.
+/// How many blocks are checked between two looks at the clock. From the page cache, they take well under a millisecond.
 const BLOCKS_AT_A_TIME: usize = 120;
 
 /// Where tables are kept unless the user says otherwise.
@@ -34,9 +34,10 @@ fn end_of(path: &Path) -> String {
     format!("{}{}", if start > 0 { "..." } else { "" }, excerpt(&whole[start..], QUOTED_CHARS))
 }
 
-/// A file as it was last seen.
-struct Known {
+/// A table's file, as it was at the last `go`.
+struct TableFile {
     id: TableId,
+    /// Its length and the time of its last change. If either differs, it is opened again.
     stamp: (u64, Option<SystemTime>),
     /// `None` once it has been found damaged.
     table: Option<Table>,
@@ -46,7 +47,7 @@ struct Known {
 #[derive(Default)]
 pub(crate) struct Tables {
     folder: Option<PathBuf>,
-    known: Vec<Known>,
+    known: Vec<TableFile>,
 }
 
 impl Tables {
@@ -57,7 +58,7 @@ impl Tables {
 
     /// Gives `consult` the table of this id, if there is a sound one.
     ///
-    /// Until the whole file has been checked, each call checks on while `has_time` holds. Damage is
+    /// Until the whole file has been checked, each call checks more of it while `has_time` holds. Damage is
     /// returned as a message, once; after that the file is passed over until it changes.
     pub(crate) fn consult<T>(
         &mut self,
@@ -73,7 +74,7 @@ impl Tables {
         let seen = self.known.iter().position(|known| known.id == id).map(|at| self.known.swap_remove(at));
         let seen = seen.filter(|known| known.stamp == stamp);
         let is_new = seen.is_none();
-        let mut known = seen.unwrap_or(Known { id, stamp, table: None, checked_blocks: 0 });
+        let mut known = seen.unwrap_or(TableFile { id, stamp, table: None, checked_blocks: 0 });
         let attempt = || {
             if is_new {
                 let file = if metadata.is_file() {

@@ -1,31 +1,75 @@
-//! Imports run one way, as the table in `docs/architecture.md` says.
+//! Imports run one way: each folder of `src` uses only what is listed here.
 
-use std::collections::HashMap;
 use std::fs;
 
 use regex::Regex;
 
 use crate::common::project;
 
-#[test]
-fn each_folder_imports_only_those_that_the_architecture_page_lists() {
-    let page = fs::read_to_string(project("docs/architecture.md")).unwrap();
-    let (row, name) = (Regex::new(r"(?m)^\| (`\w+/`.*) \| .* \|(.*)\|$").unwrap(), Regex::new(r"\w+").unwrap());
-    let names = |text: &str| name.find_iter(text).map(|found| found.as_str().to_owned()).collect::<Vec<_>>();
-    let mut allowed = HashMap::new();
-    for (_, [folders, imports]) in row.captures_iter(&page).map(|row| row.extract()) {
-        allowed.extend(names(folders).into_iter().map(|folder| (folder, names(imports))));
-    }
-    let import = Regex::new(r"\bcrate::(\w+|\{[^;]*\})").unwrap();
-    let mut crossings = 0;
-    for file in walkdir::WalkDir::new(project("src")).min_depth(2).into_iter().map(Result::unwrap) {
-        let folder = file.path().strip_prefix(project("src")).unwrap().iter().next().unwrap().to_str().unwrap();
-        let source = fs::read_to_string(file.path()).unwrap_or_default();
-        let used = import.captures_iter(&source).flat_map(|found| names(&found[1]));
-        for used in used.filter(|used| folder != "cli" && used != folder && allowed.contains_key(used)) {
-            assert!(allowed[folder].contains(&used), "{} imports {used}", file.path().display());
-            crossings += 1;
+/// Each folder, and what it may import beside itself. The first row that holds a file applies to it.
+const LAYERS: &[(&str, &[&str])] = &[
+    ("game", &[]),
+    ("protocol", &["game::text"]),
+    ("solve", &["game"]),
+    ("search", &["solve", "game"]),
+    ("engine", &["protocol", "search", "solve", "game"]),
+    ("host::client", &["host::interrupt", "protocol", "game::text"]),
+    ("host::gui", &["host::client", "host::interrupt", "protocol", "game::text"]),
+    ("host::script", &["host::client", "host::console", "host::files", "host::interrupt", "protocol", "game::text"]),
+    ("host::check", &["host::client", "host::console", "host::interrupt", "protocol", "game"]),
+    ("host::tournament", &["host::client", "host::console", "host::files", "host::interrupt", "protocol", "game"]),
+    ("host::console", &["game::text"]),
+    ("host::files", &["game::text"]),
+    ("host::interrupt", &["host::console"]),
+    ("host::mod", &[]),
+    ("cli", &["engine", "host", "protocol", "search", "solve", "game"]),
+];
+
+fn is_within(path: &str, module: &str) -> bool {
+    path.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+}
+
+/// Every path that follows `crate::` in some code, with `a::{b, c}` written out as `a::b` and `a::c`.
+fn imports(source: &str) -> Vec<String> {
+    let [comment, import, token] =
+        [r"(?m)^\s*//.*", r"\bcrate::((?:\w+::)*(?:\w+|\{[^;]*\}))", r"[\w:]+|[{},]"].map(|it| Regex::new(it).unwrap());
+    let mut paths = Vec::new();
+    for found in import.captures_iter(&comment.replace_all(source, "")) {
+        let mut prefixes = Vec::new();
+        for token in token.find_iter(&found[1]).map(|token| token.as_str()) {
+            match token {
+                "{" | "," => {}
+                "}" => drop(prefixes.pop()),
+                prefix if prefix.ends_with("::") => prefixes.push(prefix),
+                name => paths.push(prefixes.concat() + name),
+            }
         }
     }
-    assert!(crossings > 50, "{allowed:?}");
+    paths
+}
+
+/// The imports that the module at this path may not have.
+fn forbidden(module: &str, source: &str) -> Vec<String> {
+    let (layer, allowed) = LAYERS.iter().find(|(layer, _)| is_within(module, layer)).expect(module);
+    let is_allowed = |path: &str| allowed.iter().chain([layer]).any(|module| is_within(path, module));
+    imports(source).into_iter().filter(|path| !is_allowed(path)).collect()
+}
+
+#[test]
+fn each_folder_imports_only_what_its_layer_allows() {
+    let files = walkdir::WalkDir::new(project("src")).min_depth(2).into_iter().map(|entry| entry.unwrap().into_path());
+    let files: Vec<_> = files.filter(|file| file.extension().is_some_and(|extension| extension == "rs")).collect();
+    assert!(files.len() > LAYERS.len());
+    for file in files {
+        let stem = file.strip_prefix(project("src")).unwrap().with_extension("");
+        let module = stem.iter().map(|part| part.to_str().unwrap()).collect::<Vec<_>>().join("::");
+        let found = forbidden(&module, &fs::read_to_string(&file).unwrap());
+        assert!(found.is_empty(), "{} imports {found:?}", file.display());
+    }
+}
+
+#[test]
+fn an_import_from_the_wrong_layer_is_found_however_it_is_written() {
+    let source = "use crate::{game::{text, Game}, host::gui};\n// crate::engine\nlet room = crate::search::room();";
+    assert_eq!(forbidden("host::client::engine", source), ["game::Game", "host::gui", "search::room"]);
 }

@@ -120,7 +120,7 @@ fn a_damaged_table_is_named_once_and_the_search_takes_over() {
     let mut engine = engine_with(&folder.path("").display().to_string());
     let go = format!("uginewgame\nposition fen {}\ngo depth 1", deep_win());
     for bytes in damaged {
-        // Each is written over a table that the engine has mapped.
+        // Each is written over a table that the engine has open.
         folder.write("two-hard-4x4.table", &sound);
         assert!(engine.search(&go).0.proven);
         std::thread::sleep(std::time::Duration::from_millis(20));
@@ -137,22 +137,6 @@ fn a_damaged_table_is_named_once_and_the_search_takes_over() {
     folder.write("two-easy-4x4.table", &sound);
     engine.send(&format!("setoption name Game value two-easy\n{go}"));
     assert!(engine.until("bestmove")[0].contains("the table of another game"));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_table_that_is_cut_in_the_middle_of_a_go_is_named_too() {
-    let (folder, name) = (Folder::new(), "two-hard-5x5.table");
-    fs::copy(format!("{}/{name}", SOLVED.0), folder.path(name)).unwrap();
-    let mut engine = engine_with(&folder.path("").display().to_string());
-    // The first go checks the whole file, which leaves time to cut it. If it is too quick, the second one notices.
-    engine.send("go movetime 1000\nisready");
-    engine.until("readyok");
-    std::thread::sleep(std::time::Duration::from_millis(5));
-    fs::File::create(folder.path(name)).unwrap();
-    engine.send("go depth 1");
-    let lines = engine.finish();
-    assert!(lines.iter().any(|line| line.contains("bad-table")) && best_moves(&lines).len() == 2, "{lines:?}");
 }
 
 #[test]

@@ -22,11 +22,12 @@ use super::{referee, report::headline};
 use crate::game::Game;
 use crate::host::console::{self, count};
 use crate::host::interrupt;
-use crate::search::memory;
 
 const BAR_EVERY: Duration = Duration::from_millis(200);
 /// Where there is no terminal for a bar, a line is logged this often.
 const LOG_EVERY: Duration = Duration::from_secs(10);
+/// glibc reserves 64 MiB of address space for a new thread, and a game needs some more.
+const THREAD_HEADROOM: usize = 80 << 20;
 
 /// What the games share.
 struct Desk<'a> {
@@ -109,6 +110,11 @@ fn announce(settings: &Settings, tally: &Tally, folder: Option<&Folder>) {
     }
 }
 
+/// A thread that starts with no memory left would end the process at its first allocation.
+fn has_room_for_a_thread() -> bool {
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(THREAD_HEADROOM).is_ok()
+}
+
 impl<'a> Run<'a> {
     fn desk(&self) -> MutexGuard<'_, Desk<'a>> {
         self.desk.lock().unwrap_or_else(PoisonError::into_inner)
@@ -123,7 +129,7 @@ impl<'a> Run<'a> {
         thread::scope(|scope| {
             // No game begins until every thread is there.
             let mut desk = self.desk();
-            let start = |_| memory::has_room(0) && thread::Builder::new().spawn_scoped(scope, work).is_ok();
+            let start = |_| has_room_for_a_thread() && thread::Builder::new().spawn_scoped(scope, work).is_ok();
             if !(0..self.settings.concurrency).all(start) {
                 desk.error = Some(anyhow!("there is no room for so many threads; lower --concurrency"));
             }
