@@ -38,7 +38,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Searched {
+struct SearchFigures {
     game: &'static str,
     depth: u32,
     nodes: u64,
@@ -47,14 +47,14 @@ struct Searched {
 
 #[derive(Serialize)]
 struct Totals {
-    searches: Vec<Searched>,
+    searches: Vec<SearchFigures>,
     nodes: u64,
     nps: u64,
 }
 
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for Searched { game, depth, nodes, nps } in &self.searches {
+        for SearchFigures { game, depth, nodes, nps } in &self.searches {
             writeln!(f, "{game:<12} depth {depth:>2}: {nodes:>9} at {nps:>9} a second")?;
         }
         write!(f, "{} nodes {} nps", self.nodes, self.nps)
@@ -73,7 +73,7 @@ impl Args {
                     nodes = line.progress().nodes();
                 }
             });
-            searches.push(Searched { game: name, depth, nodes, nps: rate(nodes, start) });
+            searches.push(SearchFigures { game: name, depth, nodes, nps: rate(nodes, start) });
         }
         let nodes = searches.iter().map(|search| search.nodes).sum();
         show(&Totals { searches, nodes, nps: rate(nodes, start) }, self.json).map(|()| Status::Ok)

@@ -97,7 +97,7 @@ pub fn books(bytes: &[u8]) {
 /// Stored games and settings are read or refused, and a game that is read can be walked through.
 pub fn journals(bytes: &[u8]) {
     journal::read_from(bytes, "games.jsonl", |game| {
-        game.walk(|now, _| write!(String::new(), "{now} {}", game.remark(now.plies()))).map(drop)
+        game.walk(|now, _| write!(String::new(), "{now} {}", game.annotation(now.plies()))).map(drop)
     })
     .ok();
     Settings::from_json(&String::from_utf8_lossy(bytes)).ok();

@@ -8,7 +8,7 @@ use anyhow::Context;
 use super::Status;
 use crate::host::client::Launch;
 use crate::host::console;
-use crate::host::gui::{self, Offer};
+use crate::host::gui::{self, OfferedEngine};
 
 /// The browser keeps a game for each address, so the same port is tried first every time.
 const USUAL_PORT: u16 = 7333;
@@ -28,9 +28,9 @@ pub(super) struct Args {
     engines: Vec<PathBuf>,
 }
 
-fn offer(program: Option<&Path>) -> anyhow::Result<Offer> {
+fn offer(program: Option<&Path>) -> anyhow::Result<OfferedEngine> {
     let name = program.map_or("tictac".into(), |program| program.display().to_string());
-    Ok(Offer { name, launch: Launch::new(program, Vec::new(), None)?.with_tables() })
+    Ok(OfferedEngine { name, launch: Launch::new(program, Vec::new(), None)?.with_tables() })
 }
 
 impl Args {

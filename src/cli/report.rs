@@ -12,6 +12,9 @@ use crate::host::tournament::folder::Folder;
 use crate::host::tournament::report::{self, Stats, Summary};
 use crate::host::tournament::statistics::{Pentanomial, Sprt, Verdict};
 
+/// The most that one number of `--counts` may be.
+const MOST_PAIRS: u64 = 1_000_000_000_000;
+
 /// Summarise a run, or merge its shards
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -42,13 +45,13 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Counted {
+struct CountsReport {
     games: u64,
     standings: [(); 0],
     stats: Stats,
 }
 
-impl fmt::Display for Counted {
+impl fmt::Display for CountsReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}\n{}", console::count(self.games, "game"), self.stats)
     }
@@ -58,7 +61,7 @@ fn parse_counts(text: &str) -> Result<Pentanomial, &'static str> {
     let counts = text
         .trim_matches(['[', ']'])
         .split(',')
-        .map(|count| count.trim().parse().ok().filter(|&count: &u64| count <= 1_000_000_000_000));
+        .map(|count| count.trim().parse().ok().filter(|&count: &u64| count <= MOST_PAIRS));
     let counts = counts.collect::<Option<Vec<u64>>>().and_then(|counts| counts.try_into().ok());
     counts.ok_or("give five whole numbers of up to 10^12, such as 12,48,110,61,19")
 }
@@ -92,8 +95,11 @@ impl Args {
         }
         let sprt = parse_sprt(&self.sprt)?;
         if let Some(counts) = self.counts {
-            let counted =
-                Counted { games: 2 * counts.iter().sum::<u64>(), standings: [], stats: Stats::of_counts(counts, sprt) };
+            let counted = CountsReport {
+                games: 2 * counts.iter().sum::<u64>(),
+                standings: [],
+                stats: Stats::of_counts(counts, sprt),
+            };
             return show(&counted, self.json).map(|()| status_of(Some(&counted.stats)));
         }
         let folders: Vec<Folder> = self.folders.iter().map(|path| Folder::new(path)).collect();

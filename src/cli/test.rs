@@ -9,6 +9,8 @@ use crate::game::text;
 use crate::host::script::Suite;
 use crate::host::{console, files, interrupt};
 
+const MOST_JOBS: i64 = 1024;
+
 /// Run .ugi regression scripts against an engine
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -28,7 +30,7 @@ pub(super) struct Args {
     #[arg(long)]
     update: bool,
     /// How many scripts to run at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
     jobs: Option<u16>,
     /// How long each expectation may wait, unless the script says otherwise
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = text::positive_seconds)]

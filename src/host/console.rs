@@ -10,7 +10,7 @@ pub(crate) fn print(text: impl Display) -> io::Result<()> {
     unless_reader_left(writeln!(io::stdout().lock(), "{text}"))
 }
 
-/// A reader that has gone away, such as `head`, is no error.
+/// It is not an error if the reader, such as `head`, has closed the pipe.
 pub(crate) fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -18,7 +18,7 @@ pub(crate) fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
     }
 }
 
-/// Prints on standard error, where a failure has nowhere to be told.
+/// Prints on standard error, and ignores a failure, since there is nowhere left to report it.
 pub(crate) fn notice(text: impl Display) {
     writeln!(io::stderr().lock(), "{text}").ok();
 }

@@ -18,7 +18,7 @@ pub(crate) fn catch() {
     }
 }
 
-/// ctrlc takes SIGHUP even where `nohup` has had it ignored, so that a run would end with its terminal.
+/// The ctrlc crate handles SIGHUP even under `nohup`, which would end a run when its terminal closes.
 #[cfg(unix)]
 fn respecting_nohup<T>(install: impl FnOnce() -> T) -> T {
     // SAFETY: ignoring a signal runs no code.

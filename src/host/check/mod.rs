@@ -5,54 +5,55 @@ mod conduct;
 mod play;
 mod positions;
 mod report;
-mod subject;
+mod under_test;
 
 pub(crate) use self::report::Report;
-use self::report::{Finding, Need, Status};
-use self::subject::{Checked, Problem, Subject};
+use self::report::{CheckResult, CheckStatus, NeededFor};
+use self::under_test::{Checked, EngineUnderTest, Problem};
 use crate::game::RuleSet;
 use crate::host::client::{Engine, Launch};
 use crate::host::{console, interrupt};
 
-const LINES_OF_EVIDENCE: usize = 12;
+const DIAGNOSTIC_LINES: usize = 12;
 
 struct Check {
     name: String,
-    need: Need,
+    need: NeededFor,
     rule_set: RuleSet,
-    run: Box<dyn Fn(&mut Subject) -> Checked>,
+    run: Box<dyn Fn(&mut EngineUnderTest) -> Checked>,
 }
 
 impl Check {
     fn new(
         name: impl Into<String>,
-        need: Need,
+        need: NeededFor,
         rule_set: RuleSet,
-        run: impl Fn(&mut Subject) -> Checked + 'static,
+        run: impl Fn(&mut EngineUnderTest) -> Checked + 'static,
     ) -> Self {
         Self { name: name.into(), need, rule_set, run: Box::new(run) }
     }
 
-    fn perform(&self, launch: &Launch, lists_moves: bool) -> anyhow::Result<(Finding, Subject)> {
-        let mut subject = Subject::new(Engine::start(launch)?, self.rule_set, lists_moves);
-        let (status, advice) = match subject.greet().and_then(|()| (self.run)(&mut subject)) {
-            Ok(()) if self.need == Need::Addition => (Status::Present, None),
-            Ok(()) => (Status::Passed, None),
-            Err(Problem::Absent) => (Status::Absent, None),
-            Err(Problem::Doubtful(advice)) => (Status::Warning, Some(advice)),
-            Err(Problem::Wrong(advice)) => (Status::Failed, Some(advice)),
+    fn perform(&self, launch: &Launch, lists_moves: bool) -> anyhow::Result<(CheckResult, EngineUnderTest)> {
+        let mut tested = EngineUnderTest::new(Engine::start(launch)?, self.rule_set, lists_moves);
+        let (status, advice) = match tested.handshake().and_then(|()| (self.run)(&mut tested)) {
+            Ok(()) if self.need == NeededFor::Addition => (CheckStatus::Present, None),
+            Ok(()) => (CheckStatus::Passed, None),
+            Err(Problem::Absent) => (CheckStatus::Absent, None),
+            Err(Problem::Doubtful(advice)) => (CheckStatus::Warning, Some(advice)),
+            Err(Problem::Wrong(advice)) => (CheckStatus::Failed, Some(advice)),
         };
-        let evidence = advice.is_some().then(|| subject.engine.evidence(LINES_OF_EVIDENCE));
-        Ok((Finding { name: self.name.clone(), needed_for: self.need, status, advice, evidence }, subject))
+        let diagnostics = advice.is_some().then(|| tested.engine.diagnostics(DIAGNOSTIC_LINES));
+        Ok((CheckResult { name: self.name.clone(), needed_for: self.need, status, advice, diagnostics }, tested))
     }
 }
 
 /// Checks one rule set, or else each that the engine lists. With `lists_moves`, every `go` names the legal moves.
 pub(crate) fn check(launch: &Launch, rule_set: Option<RuleSet>, lists_moves: bool) -> anyhow::Result<Report> {
     let first = rule_set.unwrap_or_default();
-    let (handshake, subject) = Check::new("handshake", Need::Match, first, |_| Ok(())).perform(launch, lists_moves)?;
-    let identity = subject.identity;
-    drop(subject.engine);
+    let (handshake, tested) =
+        Check::new("handshake", NeededFor::Match, first, |_| Ok(())).perform(launch, lists_moves)?;
+    let identity = tested.identity;
+    drop(tested.engine);
 
     let mut rule_sets: Vec<RuleSet> = Vec::new();
     for listed in identity.choices("Game").into_iter().flatten().flat_map(str::parse) {
@@ -69,24 +70,24 @@ pub(crate) fn check(launch: &Launch, rule_set: Option<RuleSet>, lists_moves: boo
         .chain(additions::checks(&rule_sets))
         .collect();
 
-    let can_talk = handshake.status == Status::Passed;
-    let mut findings = vec![handshake];
+    let can_talk = handshake.status == CheckStatus::Passed;
+    let mut results = vec![handshake];
     let bar = console::progress(Some(checks.len() as u64));
     for check in checks.into_iter().take_while(|_| !interrupt::requested()) {
         bar.set_message(check.name.clone());
-        findings.push(match can_talk {
+        results.push(match can_talk {
             true => check.perform(launch, lists_moves)?.0,
-            false => Finding {
+            false => CheckResult {
                 name: check.name,
                 needed_for: check.need,
-                status: Status::Skipped,
+                status: CheckStatus::Skipped,
                 advice: None,
-                evidence: None,
+                diagnostics: None,
             },
         });
         bar.inc(1);
     }
     bar.finish_and_clear();
     let name = identity.name.unwrap_or_else(|| launch.program().display().to_string());
-    Ok(Report::new(name, &rule_sets, findings))
+    Ok(Report::new(name, &rule_sets, results))
 }

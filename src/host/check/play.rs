@@ -2,8 +2,8 @@
 
 use super::Check;
 use super::positions::{barred_positions, hard_positions, random_game, reversible_positions, with_move_barred};
-use super::report::Need;
-use super::subject::{Checked, Problem, Subject, position_of};
+use super::report::NeededFor;
+use super::under_test::{Checked, EngineUnderTest, Problem, position_of};
 use crate::game::{Game, RuleSet};
 use crate::protocol::Query;
 
@@ -13,8 +13,8 @@ const PLIES_AT_EACH_END: usize = 12;
 
 pub(super) fn checks(rule_set: RuleSet) -> Vec<Check> {
     let legal = |kind: &str, games: Vec<Game>| {
-        Check::new(format!("{rule_set}: legal moves with {kind}"), Need::Match, rule_set, move |subject| {
-            games.iter().try_for_each(|game| legal_move(subject, game))
+        Check::new(format!("{rule_set}: legal moves with {kind}"), NeededFor::Match, rule_set, move |tested| {
+            games.iter().try_for_each(|game| legal_move(tested, game))
         })
     };
     let mut checks = vec![legal("random play", random_positions(rule_set))];
@@ -22,24 +22,24 @@ pub(super) fn checks(rule_set: RuleSet) -> Vec<Check> {
     if !barred_positions(rule_set).is_empty() {
         checks.push(Check::new(
             format!("{rule_set}: legal moves with a barred repetition"),
-            Need::Match,
+            NeededFor::Match,
             rule_set,
             repetition,
         ));
     }
     checks.push(Check::new(
         format!("{rule_set}: query p1turn, gameover and result"),
-        Need::Host,
+        NeededFor::Host,
         rule_set,
-        |subject| {
-            compare_everywhere(subject, &[Query::P1Turn, Query::GameOver, Query::Result]).map_err(|problem| {
-                match problem {
+        |tested| {
+            compare_everywhere(tested, &[Query::P1Turn, Query::GameOver, Query::Result]).map_err(
+                |problem| match problem {
                     Problem::Absent => {
                         Problem::Wrong("A query got no response. Answer each with 'response' and the answer.".into())
                     }
                     wrong => wrong,
-                }
-            })
+                },
+            )
         },
     ));
     checks
@@ -56,28 +56,28 @@ fn random_positions(rule_set: RuleSet) -> Vec<Game> {
 }
 
 /// In a finished game, asks for the last move again.
-fn legal_move(subject: &mut Subject, game: &Game) -> Checked {
+fn legal_move(tested: &mut EngineUnderTest, game: &Game) -> Checked {
     let mut game = game.clone();
     game.undo(game.outcome().is_some().into());
-    subject.quick_move(&game).map(drop)
+    tested.quick_move(&game).map(drop)
 }
 
-/// Bars the very move that the engine likes, and asks again.
-fn repetition(subject: &mut Subject) -> Checked {
-    for game in reversible_positions(subject.rule_set) {
-        if let Some(barred) = with_move_barred(&game, subject.quick_move(&game)?) {
-            subject.quick_move(&barred)?;
+/// Repeats the engine's chosen move until the repetition rule bars it, and then asks for a move again.
+fn repetition(tested: &mut EngineUnderTest) -> Checked {
+    for game in reversible_positions(tested.rule_set) {
+        if let Some(barred) = with_move_barred(&game, tested.quick_move(&game)?) {
+            tested.quick_move(&barred)?;
         }
     }
-    barred_positions(subject.rule_set).iter().try_for_each(|game| legal_move(subject, game))
+    barred_positions(tested.rule_set).iter().try_for_each(|game| legal_move(tested, game))
 }
 
-pub(super) fn compare_everywhere(subject: &mut Subject, queries: &[Query]) -> Checked {
-    let rule_set = subject.rule_set;
+pub(super) fn compare_everywhere(tested: &mut EngineUnderTest, queries: &[Query]) -> Checked {
+    let rule_set = tested.rule_set;
     let hard = hard_positions(rule_set).into_iter().flat_map(|(_, games)| games).chain(barred_positions(rule_set));
     for game in random_positions(rule_set).into_iter().chain(hard) {
-        subject.send(position_of(&game))?;
-        queries.iter().try_for_each(|&query| subject.compare(&game, query))?;
+        tested.send(position_of(&game))?;
+        queries.iter().try_for_each(|&query| tested.compare(&game, query))?;
     }
     Ok(())
 }

@@ -1,17 +1,17 @@
-//! What the checks found, and the two verdicts.
+//! What the checks found, and whether the engine is fit for `tictac match` and for other hosts.
 
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::game::RuleSet;
-use crate::host::client::Evidence;
+use crate::host::client::Diagnostics;
 use crate::host::console::{Tone, paint};
 
 /// Who needs a check to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Need {
+pub(super) enum NeededFor {
     Match,
     Host,
     Addition,
@@ -19,7 +19,7 @@ pub(super) enum Need {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Status {
+pub(super) enum CheckStatus {
     Passed,
     /// Passed, with advice.
     Warning,
@@ -31,13 +31,13 @@ pub(super) enum Status {
 }
 
 #[derive(Serialize)]
-pub(super) struct Finding {
+pub(super) struct CheckResult {
     pub name: String,
-    pub needed_for: Need,
-    pub status: Status,
+    pub needed_for: NeededFor,
+    pub status: CheckStatus,
     pub advice: Option<String>,
     #[serde(flatten)]
-    pub evidence: Option<Evidence>,
+    pub diagnostics: Option<Diagnostics>,
 }
 
 #[derive(Serialize)]
@@ -46,15 +46,16 @@ pub(crate) struct Report {
     games: Vec<&'static str>,
     pub fit_for_match: bool,
     fit_for_ugi: bool,
-    checks: Vec<Finding>,
+    checks: Vec<CheckResult>,
 }
 
 impl Report {
-    pub(super) fn new(engine: String, rule_sets: &[RuleSet], checks: Vec<Finding>) -> Self {
-        let passed = |check: &Finding| matches!(check.status, Status::Passed | Status::Warning);
+    pub(super) fn new(engine: String, rule_sets: &[RuleSet], checks: Vec<CheckResult>) -> Self {
+        let passed = |check: &CheckResult| matches!(check.status, CheckStatus::Passed | CheckStatus::Warning);
         let met = |need| checks.iter().all(|check| check.needed_for != need || passed(check));
-        let (fit_for_match, games) = (met(Need::Match), rule_sets.iter().map(|rule_set| rule_set.name()).collect());
-        Self { engine, games, fit_for_match, fit_for_ugi: fit_for_match && met(Need::Host), checks }
+        let (fit_for_match, games) =
+            (met(NeededFor::Match), rule_sets.iter().map(|rule_set| rule_set.name()).collect());
+        Self { engine, games, fit_for_match, fit_for_ugi: fit_for_match && met(NeededFor::Host), checks }
     }
 }
 
@@ -62,24 +63,24 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{} in {}", self.engine, self.games.join(", "))?;
         let groups = [
-            (Need::Match, "What tictac match needs"),
-            (Need::Host, "What other UGI hosts also need, and tictac match does not"),
-            (Need::Addition, "Additions, which are optional"),
+            (NeededFor::Match, "What tictac match needs"),
+            (NeededFor::Host, "What other UGI hosts also need, and tictac match does not"),
+            (NeededFor::Addition, "Additions, which are optional"),
         ];
         for (need, title) in groups {
             writeln!(f, "\n{title}")?;
             for check in self.checks.iter().filter(|check| check.needed_for == need) {
                 let (word, tone) = match check.status {
-                    Status::Passed => ("ok     ", Tone::Good),
-                    Status::Present => ("present", Tone::Good),
-                    Status::Warning => ("warning", Tone::Doubtful),
-                    Status::Failed => ("FAIL   ", Tone::Bad),
-                    Status::Skipped => ("skipped", Tone::Doubtful),
-                    Status::Absent => ("absent ", Tone::Doubtful),
+                    CheckStatus::Passed => ("ok     ", Tone::Good),
+                    CheckStatus::Present => ("present", Tone::Good),
+                    CheckStatus::Warning => ("warning", Tone::Doubtful),
+                    CheckStatus::Failed => ("FAIL   ", Tone::Bad),
+                    CheckStatus::Skipped => ("skipped", Tone::Doubtful),
+                    CheckStatus::Absent => ("absent ", Tone::Doubtful),
                 };
                 writeln!(f, "  {} {}", paint(word, tone), check.name)?;
-                if let (Some(advice), Some(evidence)) = (&check.advice, &check.evidence) {
-                    writeln!(f, "          {advice}{}", evidence.to_string().replace('\n', "\n        "))?;
+                if let (Some(advice), Some(diagnostics)) = (&check.advice, &check.diagnostics) {
+                    writeln!(f, "          {advice}{}", diagnostics.to_string().replace('\n', "\n        "))?;
                 }
             }
         }

@@ -8,6 +8,7 @@ use crate::protocol::{Command, Error, Info, Reply};
 
 /// More options than this are not remembered.
 const MOST_OPTIONS: usize = 1000;
+const LONGEST_NAME: usize = 60;
 const LONGEST_DECLARATION: usize = 2000;
 const TIME_TO_QUIT: Duration = Duration::from_millis(500);
 
@@ -49,9 +50,9 @@ impl Identity {
     }
 }
 
-/// What came before a `readyok`.
+/// What an engine said before its `readyok`.
 #[derive(Default)]
-pub(crate) struct Backlog {
+pub(crate) struct PendingReplies {
     pub error: Option<Error>,
     pub response: Option<String>,
     pub best_moves: usize,
@@ -69,7 +70,7 @@ impl Engine {
         loop {
             match self.reply(deadline)? {
                 Reply::UgiOk => return Ok(identity),
-                Reply::Name(name) => identity.name = Some(excerpt(&name, 60)),
+                Reply::Name(name) => identity.name = Some(excerpt(&name, LONGEST_NAME)),
                 Reply::Option(name, kind) if identity.options.len() < MOST_OPTIONS => {
                     identity.options.push((excerpt(&name, LONGEST_DECLARATION), excerpt(&kind, LONGEST_DECLARATION)));
                 }
@@ -79,15 +80,15 @@ impl Engine {
     }
 
     /// Sends some commands and then `isready`, and reads up to `readyok`.
-    pub(crate) fn synchronise(&mut self, commands: &[Command], deadline: Deadline) -> Result<Backlog, Failure> {
+    pub(crate) fn synchronise(&mut self, commands: &[Command], deadline: Deadline) -> Result<PendingReplies, Failure> {
         self.send(&text::join(commands.iter().chain([&Command::IsReady]), "\n"), deadline)?;
-        let mut backlog = Backlog::default();
+        let mut pending = PendingReplies::default();
         loop {
             match self.reply(deadline)? {
-                Reply::ReadyOk => return Ok(backlog),
-                Reply::Error(error) => backlog.error = backlog.error.or(Some(error)),
-                Reply::Response(response) => backlog.response = Some(response),
-                Reply::BestMove(_) => backlog.best_moves += 1,
+                Reply::ReadyOk => return Ok(pending),
+                Reply::Error(error) => pending.error = pending.error.or(Some(error)),
+                Reply::Response(response) => pending.response = Some(response),
+                Reply::BestMove(_) => pending.best_moves += 1,
                 _ => {}
             }
         }
@@ -108,7 +109,7 @@ impl Engine {
     }
 
     /// Asks engines to exit, and gives them a moment together before they are killed.
-    pub(crate) fn dismiss(engines: impl IntoIterator<Item = Engine>) {
+    pub(crate) fn quit_all(engines: impl IntoIterator<Item = Engine>) {
         let deadline = Deadline::after(TIME_TO_QUIT);
         let mut engines: Vec<Engine> = engines.into_iter().collect();
         for engine in &mut engines {

@@ -12,14 +12,17 @@ use super::group::Group;
 use super::polled_pipes::Pipes;
 #[cfg(not(unix))]
 use super::threaded_pipes::Pipes;
-use super::transcript::{Evidence, Transcript};
+use super::transcript::{Diagnostics, Transcript};
 use super::{Launch, Stream};
 use crate::host::interrupt;
 use crate::protocol::lines::Lines;
 
 /// How often a wait looks for Ctrl-C, and for an engine that died while a child holds its pipes.
-const GLANCE: Duration = Duration::from_millis(50);
-/// Past this much unread output, the engine is left to block.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const SHORTEST_POLL_INTERVAL: Duration = Duration::from_micros(20);
+/// How long an engine that has closed a pipe is given to exit, so that its status can be reported.
+const TIME_TO_EXIT: Duration = Duration::from_millis(200);
+/// With this many bytes of output waiting, no more is read, so the engine blocks when it writes.
 const MOST_UNREAD: usize = 16 << 20;
 /// What a line costs in memory, beyond its text.
 const LINE_OVERHEAD: usize = 64;
@@ -44,7 +47,7 @@ impl Deadline {
     }
 }
 
-/// Why an engine did not take or give a line. It displays as what the engine did.
+/// Why an engine did not take or give a line. It displays as a phrase such as "exited with status 1".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
     Timeout(Duration),
@@ -74,7 +77,8 @@ pub(crate) struct Engine {
     unread: VecDeque<String>,
     unread_bytes: usize,
     output_ended: bool,
-    /// The deadline that has had its last look at the pipes, so that a flood cannot stretch it.
+    /// A deadline that has passed. The pipes are read once more after it, and only once, so that an engine that
+    /// prints without end still times out.
     spent: Option<Deadline>,
     transcript: Transcript,
 }
@@ -95,8 +99,8 @@ impl Engine {
             transcript: Transcript::default(),
         };
         if launch.without_tables {
-            // If this fails, so does whatever comes next, which can say more.
-            engine.send("setoption name Tables value off", Deadline::after(GLANCE)).ok();
+            // If this fails, the next command fails too, and its caller can report that better.
+            engine.send("setoption name Tables value off", Deadline::after(POLL_INTERVAL)).ok();
         }
         Ok(engine)
     }
@@ -107,7 +111,7 @@ impl Engine {
         let text = [lines, "\n"].concat();
         let mut unsent = text.as_bytes();
         while !unsent.is_empty() {
-            let written = self.exchange(unsent, deadline, GLANCE)?;
+            let written = self.exchange(unsent, deadline, POLL_INTERVAL)?;
             unsent = &unsent[written..];
         }
         Ok(())
@@ -124,7 +128,7 @@ impl Engine {
             if self.output_ended {
                 return Err(self.gone());
             }
-            self.exchange(&[], deadline, GLANCE)?;
+            self.exchange(&[], deadline, POLL_INTERVAL)?;
             if self.unread.is_empty() && !self.output_ended {
                 // If it has exited, this kills the children that keep its output open.
                 self.group.status();
@@ -143,14 +147,14 @@ impl Engine {
                 return Ok(status);
             }
             // An exit follows within microseconds of the pipes' closing, so begin with short waits.
-            self.exchange(&[], deadline, (deadline.elapsed() / 2).clamp(Duration::from_micros(20), GLANCE))?;
+            self.exchange(&[], deadline, (deadline.elapsed() / 2).clamp(SHORTEST_POLL_INTERVAL, POLL_INTERVAL))?;
         }
     }
 
     /// Up to `count` of the last lines of the conversation and of standard error.
-    pub(crate) fn evidence(&mut self, count: usize) -> Evidence {
-        self.exchange(&[], Deadline::after(Duration::ZERO), GLANCE).ok();
-        self.transcript.evidence(count)
+    pub(crate) fn diagnostics(&mut self, count: usize) -> Diagnostics {
+        self.exchange(&[], Deadline::after(Duration::ZERO), POLL_INTERVAL).ok();
+        self.transcript.diagnostics(count)
     }
 
     pub(crate) fn forget_conversation(&mut self) {
@@ -158,7 +162,7 @@ impl Engine {
     }
 
     fn gone(&mut self) -> Failure {
-        match self.exit_status(Deadline::after(4 * GLANCE)) {
+        match self.exit_status(Deadline::after(TIME_TO_EXIT)) {
             Err(Failure::Interrupted) => Failure::Interrupted,
             status => Failure::Gone(status.ok()),
         }

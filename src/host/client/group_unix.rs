@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
 
-/// The most that macOS grants. An engine takes three.
+/// The most open files that macOS allows. Each engine needs three, for its pipes.
 const OPEN_FILES: u64 = 10_240;
 
 static REAPER: Mutex<Option<Child>> = Mutex::new(None);
@@ -32,7 +32,7 @@ impl Group {
 
     /// The engine's status once it has exited; what is left of its group is then killed.
     pub(super) fn status(&mut self) -> Option<ExitStatus> {
-        // The leader is not reaped yet, so its number cannot pass to a stranger's group before the kill.
+        // NOWAIT keeps the process id in use, so it cannot be given to an unrelated group before the kill.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         if self.status.is_none() && !matches!(waitid(WaitId::Pid(Pid::from_child(&self.leader)), options), Ok(None)) {
             self.kill();

@@ -7,6 +7,9 @@ use std::{env, fs};
 
 use anyhow::{Context, bail};
 
+/// Linux reads no more than this of a `#!` line.
+const LONGEST_SHEBANG: u64 = 256;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Launch {
     program: PathBuf,
@@ -23,7 +26,7 @@ impl Launch {
         if let Some(dir) = dir.as_ref().filter(|dir| !dir.is_dir()) {
             bail!("there is no folder {}", dir.display());
         }
-        // Not for a named copy of this program, which would be at a disadvantage against another build.
+        // A copy of this program that is named by its path keeps its tables, as another build of it would.
         let without_tables = program.is_none();
         let own = || env::current_exe().context("cannot find this program's own file");
         let program = program.map_or_else(own, |program| find(program, dir.as_deref()))?;
@@ -53,7 +56,7 @@ impl Launch {
 fn check_first_line(program: &Path) -> anyhow::Result<()> {
     let mut start = Vec::new();
     // If it cannot be read, starting it will tell.
-    fs::File::open(program).and_then(|file| file.take(256).read_to_end(&mut start)).ok();
+    fs::File::open(program).and_then(|file| file.take(LONGEST_SHEBANG).read_to_end(&mut start)).ok();
     let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     if cfg!(unix) && (line.starts_with("\u{feff}#!".as_bytes()) || line.starts_with(b"#!") && line.ends_with(b"\r")) {
         bail!("the #! line of {} cannot be read; save it with LF line ends and no byte-order mark", program.display());

@@ -19,7 +19,7 @@ pub(crate) use dialogue::Identity;
 pub(crate) use engine::{Deadline, Engine, Failure};
 pub(crate) use group::{Reaper, allow_many_engines, reap};
 pub(crate) use launch::Launch;
-pub(crate) use transcript::Evidence;
+pub(crate) use transcript::Diagnostics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stream {

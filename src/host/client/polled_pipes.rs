@@ -1,4 +1,4 @@
-//! An engine's three pipes, served by `poll` in the calling thread, which saves a hop for every line.
+//! An engine's three pipes, served by `poll` in the calling thread, which saves a switch of threads for every line.
 
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -10,6 +10,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, read};
 
 use super::Stream;
+
+const READ_BUFFER_BYTES: usize = 1 << 16;
 
 pub(super) struct Pipes {
     input: Option<ChildStdin>,
@@ -23,7 +25,11 @@ impl Pipes {
         for pipe in [input.as_fd(), output.as_fd(), errors.as_fd()] {
             ioctl_fionbio(pipe, true)?;
         }
-        Ok(Self { input: Some(input), sources: [Some(output.into()), Some(errors.into())], buffer: vec![0; 1 << 16] })
+        Ok(Self {
+            input: Some(input),
+            sources: [Some(output.into()), Some(errors.into())],
+            buffer: vec![0; READ_BUFFER_BYTES],
+        })
     }
 
     pub(super) fn close_input(&mut self) {

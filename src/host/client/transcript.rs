@@ -38,12 +38,12 @@ impl Transcript {
     }
 
     /// Up to `count` of the last lines of the conversation, and of standard error.
-    pub(super) fn evidence(&self, count: usize) -> Evidence {
+    pub(super) fn diagnostics(&self, count: usize) -> Diagnostics {
         let last = |lines: Vec<&str>| {
             lines[lines.len().saturating_sub(count)..].iter().map(|line| excerpt(line, MOST_LINE_BYTES + 5)).collect()
         };
         let errors: Vec<u8> = self.errors.iter().copied().collect();
-        Evidence {
+        Diagnostics {
             conversation: last(self.lines.iter().map(String::as_str).collect()),
             stderr: last(String::from_utf8_lossy(&errors).lines().collect()),
         }
@@ -52,12 +52,12 @@ impl Transcript {
 
 /// The end of a transcript, as a report shows it. Lines sent are marked `>`, and lines received `<`.
 #[derive(Clone, Debug, Default, serde::Serialize)]
-pub(crate) struct Evidence {
+pub(crate) struct Diagnostics {
     pub conversation: Vec<String>,
     pub stderr: Vec<String>,
 }
 
-impl std::fmt::Display for Evidence {
+impl std::fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         for (title, lines) in [("conversation", &self.conversation), ("standard error", &self.stderr)] {
             if !lines.is_empty() {

@@ -13,29 +13,31 @@ use crate::host::client::{Deadline, Engine, Failure, Launch};
 use crate::protocol::Reply;
 
 const MESSAGES_IN_FLIGHT: usize = 64;
-/// All that a WebSocket's closing frame has room for.
+const QUOTED_ERROR_CHARS: usize = 80;
+const IDLE_AFTER: Duration = Duration::from_secs(1);
+/// The most bytes of text that a WebSocket's closing frame can hold.
 const LONGEST_REASON: usize = 123;
 const LONGEST_WRITE: Duration = Duration::from_secs(10);
 /// The engine's thread cannot wait on both sides at once, so it looks at the page this often...
-const BUSY_GLANCE: Duration = Duration::from_millis(1);
+const BUSY_POLL_INTERVAL: Duration = Duration::from_millis(1);
 /// ...and this often, once nothing has been said for a second.
-const IDLE_GLANCE: Duration = Duration::from_millis(10);
+const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-pub(super) async fn connect(mut socket: WebSocket, launch: Launch, place: Option<OwnedSemaphorePermit>) {
+pub(super) async fn connect(mut socket: WebSocket, launch: Launch, permit: Option<OwnedSemaphorePermit>) {
     let (to_engine, commands) = mpsc::channel(MESSAGES_IN_FLIGHT);
     let (replies, mut from_engine) = mpsc::channel(MESSAGES_IN_FLIGHT);
-    let tend = move || {
+    let run_engine = move || {
         let started =
-            place.as_ref().ok_or("was refused, as too many engines are running; close another tab".to_owned());
+            permit.as_ref().ok_or("was refused, as too many engines are running; close another tab".to_owned());
         let ending = started.and_then(|_| relay(&launch, commands, &replies));
-        // The place is free only now that the engine is gone.
-        drop(place);
+        // Another engine may start only now that this one has ended.
+        drop(permit);
         if let Err(why) = ending {
             let reason = text::head(&why, LONGEST_REASON).into();
             replies.blocking_send(Message::Close(Some(CloseFrame { code: close_code::ERROR, reason }))).ok();
         }
     };
-    if thread::Builder::new().spawn(tend).is_err() {
+    if thread::Builder::new().spawn(run_engine).is_err() {
         return;
     }
     loop {
@@ -64,17 +66,17 @@ async fn linger(mut socket: WebSocket) {
 /// Runs until the page goes away, or fails with what happened to the engine.
 fn relay(launch: &Launch, mut commands: Receiver<String>, replies: &Sender<Message>) -> Result<(), String> {
     let mut engine = Engine::start(launch).map_err(|error| format!("could not start: {}", error.root_cause()))?;
-    let mut last_word = Instant::now();
+    let mut last_command = Instant::now();
     let tell = |line: String| replies.blocking_send(Message::Text(line.into())).is_ok();
     loop {
         match commands.try_recv() {
             Ok(lines) => {
-                last_word = Instant::now();
+                last_command = Instant::now();
                 for line in lines.lines().filter(|line| !text::trim(line).is_empty()) {
                     match admit(line) {
                         Ok(line) => engine
                             .send(&line, Deadline::after(LONGEST_WRITE))
-                            .map_err(|failure| obituary(&mut engine, failure))?,
+                            .map_err(|failure| describe_failure(&mut engine, failure))?,
                         Err(refusal) => drop(tell(Reply::Error(refusal).to_string())),
                     }
                 }
@@ -82,22 +84,22 @@ fn relay(launch: &Launch, mut commands: Receiver<String>, replies: &Sender<Messa
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => break,
         }
-        let glance = if last_word.elapsed() < Duration::from_secs(1) { BUSY_GLANCE } else { IDLE_GLANCE };
-        match engine.receive(Deadline::after(glance)) {
+        let poll_interval = if last_command.elapsed() < IDLE_AFTER { BUSY_POLL_INTERVAL } else { IDLE_POLL_INTERVAL };
+        match engine.receive(Deadline::after(poll_interval)) {
             Ok(line) => {
                 if !tell(line) {
                     break;
                 }
             }
             Err(Failure::Timeout(_)) => {}
-            Err(failure) => return Err(obituary(&mut engine, failure)),
+            Err(failure) => return Err(describe_failure(&mut engine, failure)),
         }
     }
-    Engine::dismiss([engine]);
+    Engine::quit_all([engine]);
     Ok(())
 }
 
-fn obituary(engine: &mut Engine, failure: Failure) -> String {
-    let last_words = engine.evidence(1).stderr.pop().map(|line| format!(": {}", excerpt(&line, 80)));
-    format!("{failure}{}", last_words.unwrap_or_default())
+fn describe_failure(engine: &mut Engine, failure: Failure) -> String {
+    let last_error = engine.diagnostics(1).stderr.pop().map(|line| format!(": {}", excerpt(&line, QUOTED_ERROR_CHARS)));
+    format!("{failure}{}", last_error.unwrap_or_default())
 }

@@ -4,4 +4,4 @@ mod bridge;
 mod filter;
 mod server;
 
-pub(crate) use server::{Offer, serve};
+pub(crate) use server::{OfferedEngine, serve};

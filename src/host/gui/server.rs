@@ -18,6 +18,9 @@ use crate::host::interrupt;
 
 /// A tab uses up to four: the host, the analyst and two players.
 const MOST_ENGINES: usize = 16;
+const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// Browsers leave this port out of an address.
+const HTTP_PORT: u16 = 80;
 const LONGEST_MESSAGE: usize = 256 << 10;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
@@ -36,21 +39,24 @@ const FILES: [(&str, &str, &str); 12] = page_files! {
 };
 
 /// An engine that the page may ask for, by its place in the list.
-pub(crate) struct Offer {
+pub(crate) struct OfferedEngine {
     pub name: String,
     pub launch: Launch,
 }
 
-struct Site {
+struct ServerState {
     port: u16,
-    offers: Vec<Offer>,
-    places: Arc<Semaphore>,
+    offers: Vec<OfferedEngine>,
+    permits: Arc<Semaphore>,
 }
 
 /// Serves until Ctrl-C.
-pub(crate) fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result<()> {
-    let site =
-        Arc::new(Site { port: listener.local_addr()?.port(), offers, places: Arc::new(Semaphore::new(MOST_ENGINES)) });
+pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>) -> anyhow::Result<()> {
+    let server = Arc::new(ServerState {
+        port: listener.local_addr()?.port(),
+        offers,
+        permits: Arc::new(Semaphore::new(MOST_ENGINES)),
+    });
     let files = [("/", FILES[0].1, FILES[0].2)].into_iter().chain(FILES);
     let routes = files
         .fold(Router::new(), |routes, (route, kind, text)| {
@@ -58,8 +64,8 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result
         })
         .route("/engines", get(names))
         .route("/engines/{index}", get(engine))
-        .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
-        .with_state(site);
+        .layer(middleware::from_fn_with_state(Arc::clone(&server), guard))
+        .with_state(server);
 
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -68,7 +74,7 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result
         let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
         let interrupted = async {
             while !interrupt::requested() {
-                tokio::time::sleep(Duration::from_millis(100)).await;
+                tokio::time::sleep(INTERRUPT_POLL_INTERVAL).await;
             }
         };
         tokio::select! {
@@ -78,19 +84,21 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<Offer>) -> anyhow::Result
     })
 }
 
-/// Another site's page could reach this port, by its own name if it rebinds DNS, or by ours.
+/// Refuses requests from other sites' pages. They can reach this port under our address, or under their own name by
+/// DNS rebinding.
 fn is_from_own_page(headers: &HeaderMap, port: u16) -> bool {
     let is_own = |value: &HeaderValue, scheme: &str| {
-        let named =
-            |host| *value == format!("{scheme}{host}:{port}") || port == 80 && *value == format!("{scheme}{host}");
+        let named = |host| {
+            *value == format!("{scheme}{host}:{port}") || port == HTTP_PORT && *value == format!("{scheme}{host}")
+        };
         ["127.0.0.1", "localhost"].into_iter().any(named)
     };
     let all_own = |name, scheme| headers.get_all(name).iter().all(|value| is_own(value, scheme));
     headers.contains_key(header::HOST) && all_own(header::HOST, "") && all_own(header::ORIGIN, "http://")
 }
 
-async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    if !is_from_own_page(request.headers(), site.port) {
+async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: Next) -> Response {
+    if !is_from_own_page(request.headers(), server.port) {
         return (StatusCode::FORBIDDEN, "This server answers only its own page.\n").into_response();
     }
     let headers = [
@@ -101,16 +109,20 @@ async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> R
     (headers, next.run(request).await).into_response()
 }
 
-async fn names(State(site): State<Arc<Site>>) -> impl IntoResponse {
-    let names: serde_json::Value = site.offers.iter().map(|offer| offer.name.as_str()).collect();
+async fn names(State(server): State<Arc<ServerState>>) -> impl IntoResponse {
+    let names: serde_json::Value = server.offers.iter().map(|offer| offer.name.as_str()).collect();
     ([(header::CONTENT_TYPE, "application/json")], names.to_string())
 }
 
-async fn engine(State(site): State<Arc<Site>>, Path(index): Path<usize>, upgrade: WebSocketUpgrade) -> Response {
-    let Some(launch) = site.offers.get(index).map(|offer| offer.launch.clone()) else {
+async fn engine(
+    State(server): State<Arc<ServerState>>,
+    Path(index): Path<usize>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let Some(launch) = server.offers.get(index).map(|offer| offer.launch.clone()) else {
         return StatusCode::NOT_FOUND.into_response();
     };
-    let place = Arc::clone(&site.places).try_acquire_owned().ok();
+    let permit = Arc::clone(&server.permits).try_acquire_owned().ok();
     let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
-    upgrade.on_upgrade(|socket| bridge::connect(socket, launch, place))
+    upgrade.on_upgrade(|socket| bridge::connect(socket, launch, permit))
 }

@@ -31,7 +31,7 @@ fn compile(source: &str) -> Result<Arc<Compiled>, regex::Error> {
         return Ok(Arc::clone(known));
     }
     let simple = text::ascii_marks(source);
-    // Alone first, so that a stray bracket cannot pair with those put around it.
+    // Compile it without the anchors first, so that a stray bracket cannot pair with the ones added around it.
     let is_large = match RegexBuilder::new(&simple).size_limit(SMALL_PROGRAM).build() {
         Err(regex::Error::CompiledTooBig(_)) => true,
         alone => alone.map(|_| false)?,

@@ -7,16 +7,16 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::run::{Mismatch, finish, send};
-use super::syntax::{Action, Expectation, Script, Step, is_chatter};
+use super::syntax::{Action, Expectation, Script, Step, is_skipped_info};
 use crate::host::client::{Deadline, Engine};
 use crate::protocol::{Command, Limit, Reply};
 
 const MOST_RECORDED_BYTES: usize = 16 << 20;
-/// An `info` line is kept if a `*` line of its command wants it, or one of so many more. Asking all would take
-/// quadratic time.
+/// An `info` line is kept if it matches a `*` line of its own command, or one of this many later `*` lines.
+/// Comparing it with all of them would take quadratic time.
 const AWAITED_AHEAD: usize = 64;
 
-pub(super) struct Said {
+pub(super) struct RecordedLine {
     pub text: String,
     /// How many lines had been sent.
     pub after: usize,
@@ -33,7 +33,7 @@ struct Recorder<'a> {
     /// The last line before the next command.
     last_own_line: usize,
     sent: usize,
-    said: Vec<Said>,
+    said: Vec<RecordedLine>,
     bytes: usize,
     /// For each search that has not ended, whether its move depends on timing.
     searches: Vec<bool>,
@@ -41,7 +41,7 @@ struct Recorder<'a> {
     threaded: bool,
 }
 
-pub(super) fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result<Vec<Said>, Mismatch> {
+pub(super) fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result<Vec<RecordedLine>, Mismatch> {
     let awaited = script.steps.iter().filter_map(|step| match &step.action {
         Action::Expect(wanted @ Expectation::Eventually(_)) => Some((step.line, wanted)),
         _ => None,
@@ -77,7 +77,7 @@ pub(super) fn record(script: &Script, engine: &mut Engine, timeout: Duration) ->
     }
     let (mut rest, mut bytes, line) = (Vec::new(), 0, recorder.line);
     finish(recorder.engine, recorder.timeout, line, |text| {
-        bytes += text.len() + size_of::<Said>();
+        bytes += text.len() + size_of::<RecordedLine>();
         rest.push(text);
         within_bounds(bytes, line)
     })?;
@@ -179,16 +179,16 @@ impl Recorder<'_> {
     fn note(&mut self, text: String) -> Result<(), Mismatch> {
         let reply = Reply::parse(&text);
         if let (Reply::Info(info), Some(timed)) = (&reply, self.searches.first_mut()) {
-            // What the first ply proves is the same however long the search was given.
+            // A result that is proven at depth 1 does not depend on how long the search was given.
             let is_settled = info.proven && info.depth == Some(1) && info.multipv.is_none_or(|rank| rank == 1);
             *timed &= !is_settled || self.threaded;
         }
         let timed = ends_search(&text) && !self.searches.is_empty() && self.searches.remove(0);
         let varies = timed && reply != Reply::BestMove("none".into());
         let asked = self.awaited.partition_point(|&(line, _)| line <= self.last_own_line) + AWAITED_AHEAD;
-        if !is_chatter(&text) || self.awaited.iter().take(asked).any(|(_, wanted)| wanted.accepts(&text)) {
-            self.bytes += text.len() + size_of::<Said>();
-            self.said.push(Said { text, after: self.sent, varies });
+        if !is_skipped_info(&text) || self.awaited.iter().take(asked).any(|(_, wanted)| wanted.accepts(&text)) {
+            self.bytes += text.len() + size_of::<RecordedLine>();
+            self.said.push(RecordedLine { text, after: self.sent, varies });
         }
         within_bounds(self.bytes, self.line)
     }

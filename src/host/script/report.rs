@@ -8,12 +8,14 @@ use serde::Serialize;
 
 use super::run::Mismatch;
 use crate::game::text::excerpt;
-use crate::host::client::Evidence;
+use crate::host::client::Diagnostics;
 use crate::host::console::{Tone, paint};
+
+const QUOTED_REASON_CHARS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
+pub(super) enum TestStatus {
     Passed,
     Failed,
     /// It failed, as `@xfail` said it would.
@@ -23,16 +25,16 @@ pub(super) enum Verdict {
 }
 
 #[derive(Serialize)]
-pub(super) struct Outcome {
+pub(super) struct TestResult {
     pub path: String,
-    pub status: Verdict,
+    pub status: TestStatus,
     pub updated: bool,
     pub seconds: f64,
     pub xfail: Option<String>,
     #[serde(flatten)]
     pub mismatch: Option<Mismatch>,
     #[serde(flatten)]
-    pub evidence: Option<Evidence>,
+    pub diagnostics: Option<Diagnostics>,
 }
 
 #[derive(Serialize)]
@@ -42,12 +44,12 @@ pub(crate) struct Results {
     xfailed: usize,
     updated: usize,
     seconds: f64,
-    scripts: Vec<Outcome>,
+    scripts: Vec<TestResult>,
 }
 
-impl Outcome {
+impl TestResult {
     fn counts_as_failed(&self) -> bool {
-        matches!(self.status, Verdict::Failed | Verdict::Xpassed)
+        matches!(self.status, TestStatus::Failed | TestStatus::Xpassed)
     }
 
     fn headline(&self) -> String {
@@ -62,7 +64,7 @@ impl Outcome {
         if let Some(Mismatch { expected, actual, .. }) = &self.mismatch {
             details = format!("\n  expected: {expected}\n  actual:   {}", actual.as_deref().unwrap_or("nothing"));
         }
-        details + &self.evidence.as_ref().map(Evidence::to_string).unwrap_or_default()
+        details + &self.diagnostics.as_ref().map(Diagnostics::to_string).unwrap_or_default()
     }
 }
 
@@ -73,13 +75,13 @@ fn xml_text(text: &str) -> String {
 }
 
 impl Results {
-    pub(super) fn new(scripts: Vec<Outcome>, time: Duration) -> Self {
-        let count = |test: fn(&Outcome) -> bool| scripts.iter().filter(|outcome| test(outcome)).count();
+    pub(super) fn new(scripts: Vec<TestResult>, time: Duration) -> Self {
+        let count = |test: fn(&TestResult) -> bool| scripts.iter().filter(|result| test(result)).count();
         Self {
-            passed: count(|outcome| outcome.status == Verdict::Passed),
-            failed: count(Outcome::counts_as_failed),
-            xfailed: count(|outcome| outcome.status == Verdict::Xfailed),
-            updated: count(|outcome| outcome.updated),
+            passed: count(|result| result.status == TestStatus::Passed),
+            failed: count(TestResult::counts_as_failed),
+            xfailed: count(|result| result.status == TestStatus::Xfailed),
+            updated: count(|result| result.updated),
             seconds: time.as_secs_f64(),
             scripts,
         }
@@ -87,17 +89,17 @@ impl Results {
 
     pub(crate) fn junit(&self) -> anyhow::Result<String> {
         let mut suite = TestSuite::new("ugi");
-        for outcome in &self.scripts {
+        for result in &self.scripts {
             let mut status = TestCaseStatus::success();
-            if outcome.counts_as_failed() {
+            if result.counts_as_failed() {
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                status.set_message(xml_text(&outcome.headline())).set_description(xml_text(&outcome.details()));
-            } else if let Some(why) = &outcome.xfail {
+                status.set_message(xml_text(&result.headline())).set_description(xml_text(&result.details()));
+            } else if let Some(why) = &result.xfail {
                 status = TestCaseStatus::skipped();
                 status.set_message(xml_text(why));
             }
-            let mut case = TestCase::new(xml_text(&outcome.path), status);
-            case.set_classname("ugi").set_time(Duration::from_secs_f64(outcome.seconds));
+            let mut case = TestCase::new(xml_text(&result.path), status);
+            case.set_classname("ugi").set_time(Duration::from_secs_f64(result.seconds));
             suite.add_test_case(case);
         }
         let mut report = Report::new("tictac test");
@@ -108,14 +110,20 @@ impl Results {
 
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for outcome in &self.scripts {
-            if outcome.updated {
-                writeln!(f, "{} {}", paint("UPDATED", Tone::Doubtful), outcome.path)?;
+        for result in &self.scripts {
+            if result.updated {
+                writeln!(f, "{} {}", paint("UPDATED", Tone::Doubtful), result.path)?;
             }
-            if outcome.counts_as_failed() {
-                writeln!(f, "{} {}{}\n", paint("FAIL", Tone::Bad), outcome.headline(), outcome.details())?;
-            } else if let Some(why) = &outcome.xfail {
-                writeln!(f, "{} {}: {}", paint("XFAIL", Tone::Doubtful), outcome.path, excerpt(why, 200))?;
+            if result.counts_as_failed() {
+                writeln!(f, "{} {}{}\n", paint("FAIL", Tone::Bad), result.headline(), result.details())?;
+            } else if let Some(why) = &result.xfail {
+                writeln!(
+                    f,
+                    "{} {}: {}",
+                    paint("XFAIL", Tone::Doubtful),
+                    result.path,
+                    excerpt(why, QUOTED_REASON_CHARS)
+                )?;
             }
         }
         let tone = if self.failed == 0 { Tone::Good } else { Tone::Bad };

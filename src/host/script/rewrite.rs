@@ -1,17 +1,17 @@
 //! For `--update`: fits what the engine said into a script's text.
 //!
-//! The `~` and `*` lines stay, and each claims a line of the record. What was said between two such
-//! claims becomes the `<` lines between them.
+//! The `~` and `*` lines stay, and each is matched with one recorded line. What the engine said between two such
+//! matches becomes the `<` lines between them.
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::record::Said;
+use super::record::RecordedLine;
 use super::run::Mismatch;
-use super::syntax::{Action, Expectation, Script, is_chatter};
+use super::syntax::{Action, Expectation, Script, is_skipped_info};
 use crate::host::files::lines_with_ends;
 
 /// An existing `<` line.
-struct Slot<'a> {
+struct ExactLine<'a> {
     line: usize,
     /// How many lines the script has sent before it.
     after: usize,
@@ -20,8 +20,8 @@ struct Slot<'a> {
 
 /// The steps between two patterns.
 #[derive(Default)]
-struct Stretch<'a> {
-    slots: Vec<Slot<'a>>,
+struct Section<'a> {
+    exact_lines: Vec<ExactLine<'a>>,
     /// For each count of lines sent, the line after which a new `<` goes.
     ends: BTreeMap<usize, usize>,
 }
@@ -36,7 +36,7 @@ struct Edits {
 const ANY_MOVE: &str = r"~ bestmove \S+";
 
 /// What an update wrote that its user may not have meant.
-pub(super) fn cautions(old: &str, new: &str) -> impl Iterator<Item = &'static str> {
+pub(super) fn warnings(old: &str, new: &str) -> impl Iterator<Item = &'static str> {
     let kinds = [
         (ANY_MOVE, "a move that depends on timing is not pinned; use go depth or go nodes, with one thread, for that"),
         ("< info string error", "it now expects an error from the engine; check that one was meant"),
@@ -44,30 +44,30 @@ pub(super) fn cautions(old: &str, new: &str) -> impl Iterator<Item = &'static st
     kinds.into_iter().filter(|(line, _)| new.matches(line).count() > old.matches(line).count()).map(|(_, why)| why)
 }
 
-fn expectation_of(said: &Said) -> String {
+fn expectation_of(said: &RecordedLine) -> String {
     if said.varies { ANY_MOVE.into() } else { format!("< {}", said.text) }
 }
 
 impl Edits {
-    fn fill(&mut self, slot: &Slot, said: Option<&Said>) {
-        if !said.is_some_and(|said| slot.expectation.accepts(&said.text)) {
-            self.replaced.insert(slot.line, said.map(expectation_of));
+    fn fill(&mut self, exact: &ExactLine, said: Option<&RecordedLine>) {
+        if !said.is_some_and(|said| exact.expectation.accepts(&said.text)) {
+            self.replaced.insert(exact.line, said.map(expectation_of));
         }
     }
 
-    fn settle(&mut self, stretch: &Stretch, said: &[&Said]) {
+    fn update(&mut self, section: &Section, said: &[&RecordedLine]) {
         // A later line's answer could overtake a `bestmove`, so that is expected before anything is sent.
-        let fits = |(slot, said): (&Slot, &&Said)| {
-            slot.after == said.after || slot.after > said.after && !said.text.starts_with("bestmove")
+        let fits = |(exact, said): (&ExactLine, &&RecordedLine)| {
+            exact.after == said.after || exact.after > said.after && !said.text.starts_with("bestmove")
         };
-        if stretch.slots.len() == said.len() && stretch.slots.iter().zip(said).all(fits) {
-            return stretch.slots.iter().zip(said).for_each(|(slot, said)| self.fill(slot, Some(said)));
+        if section.exact_lines.len() == said.len() && section.exact_lines.iter().zip(said).all(fits) {
+            return section.exact_lines.iter().zip(said).for_each(|(exact, said)| self.fill(exact, Some(said)));
         }
-        let (mut slots, mut said) = (stretch.slots.iter().peekable(), said.iter().peekable());
-        for (&after, &end) in &stretch.ends {
+        let (mut exact_lines, mut said) = (section.exact_lines.iter().peekable(), said.iter().peekable());
+        for (&after, &end) in &section.ends {
             let mut next_said = || said.next_if(|said| said.after <= after).copied();
-            while let Some(slot) = slots.next_if(|slot| slot.after == after) {
-                self.fill(slot, next_said());
+            while let Some(exact) = exact_lines.next_if(|exact| exact.after == after) {
+                self.fill(exact, next_said());
             }
             self.inserted_after.entry(end).or_default().extend(std::iter::from_fn(next_said).map(expectation_of));
         }
@@ -93,48 +93,52 @@ impl Edits {
     }
 }
 
-fn spoken(said: &[Said]) -> Vec<&Said> {
-    said.iter().filter(|said| !is_chatter(&said.text)).collect()
+fn without_info(said: &[RecordedLine]) -> Vec<&RecordedLine> {
+    said.iter().filter(|said| !is_skipped_info(&said.text)).collect()
 }
 
 /// Which of the lines that a pattern could see is its own, if `written` `<` lines stand before it.
-fn claim(pattern: &Expectation, seen: &[Said], written: usize) -> Option<usize> {
+fn find_match(pattern: &Expectation, seen: &[RecordedLine], written: usize) -> Option<usize> {
     let skips = matches!(pattern, Expectation::Eventually(_));
-    let spoken_at: Vec<usize> = (0..seen.len()).filter(|&at| !is_chatter(&seen[at].text)).collect();
+    let spoken_at: Vec<usize> = (0..seen.len()).filter(|&at| !is_skipped_info(&seen[at].text)).collect();
     let usual = written.checked_sub(1).map_or(0, |last| spoken_at.get(last).map_or(seen.len(), |at| at + 1));
-    let matches = |&at: &usize| (skips || !is_chatter(&seen[at].text)) && pattern.accepts(&seen[at].text);
+    let matches = |&at: &usize| (skips || !is_skipped_info(&seen[at].text)) && pattern.accepts(&seen[at].text);
     // A `~` that matches nothing keeps its place, and goes on failing there.
     let in_place = || spoken_at.get(written).or(spoken_at.last()).copied().filter(|_| !skips);
     (usual..seen.len()).chain(0..usual).find(matches).or_else(in_place)
 }
 
-pub(super) fn rewrite(text: &str, script: &Script, mut said: &[Said]) -> Result<String, Mismatch> {
-    let (mut edits, mut stretch, mut sent) = (Edits::default(), Stretch::default(), 0);
-    stretch.ends.insert(0, 0);
+pub(super) fn rewrite(text: &str, script: &Script, mut said: &[RecordedLine]) -> Result<String, Mismatch> {
+    let (mut edits, mut section, mut sent) = (Edits::default(), Section::default(), 0);
+    section.ends.insert(0, 0);
     for step in &script.steps {
         match &step.action {
             Action::Send(_) => sent += 1,
-            Action::Timeout(_) if stretch.slots.last().is_some_and(|slot| slot.after == sent) => continue,
+            Action::Timeout(_) if section.exact_lines.last().is_some_and(|exact| exact.after == sent) => {
+                continue;
+            }
             Action::Timeout(_) => {}
             Action::Expect(expectation @ Expectation::Text(_)) => {
-                stretch.slots.push(Slot { line: step.line, after: sent, expectation });
+                section.exact_lines.push(ExactLine { line: step.line, after: sent, expectation });
             }
             Action::Expect(pattern) => {
                 let seen = &said[..said.partition_point(|said| said.after <= sent)];
-                let at = claim(pattern, seen, stretch.slots.len())
+                let at = find_match(pattern, seen, section.exact_lines.len())
                     .ok_or_else(|| Mismatch::of_line(step.line, "no such line came", &pattern.describe(), "none"))?;
-                let mut before = spoken(&said[..at]);
+                let mut before = without_info(&said[..at]);
                 if matches!(pattern, Expectation::Eventually(_)) {
-                    // What `*` skips of its own command's answer stays unwritten.
+                    // The lines that a `*` skips in its own command's answer are not written as `<` lines.
                     let earlier = before.partition_point(|line| line.after < said[at].after);
-                    before.truncate(earlier + stretch.slots.iter().filter(|slot| slot.after >= said[at].after).count());
+                    before.truncate(
+                        earlier + section.exact_lines.iter().filter(|exact| exact.after >= said[at].after).count(),
+                    );
                 }
-                edits.settle(&std::mem::take(&mut stretch), &before);
+                edits.update(&std::mem::take(&mut section), &before);
                 said = &said[at + 1..];
             }
         }
-        stretch.ends.insert(sent, step.line);
+        section.ends.insert(sent, step.line);
     }
-    edits.settle(&stretch, &spoken(said));
+    edits.update(&section, &without_info(said));
     Ok(edits.apply(text))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::syntax::{Action, Expectation, Script, is_chatter};
+use super::syntax::{Action, Expectation, Script, is_skipped_info};
 use crate::game::text::{self, excerpt};
 use crate::host::client::{Deadline, Engine, Failure};
 
@@ -40,7 +40,7 @@ pub(super) fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -
         }
     }
     let line = script.steps.last().map_or(1, |step| step.line);
-    finish(engine, timeout, line, |output| match is_chatter(&output) {
+    finish(engine, timeout, line, |output| match is_skipped_info(&output) {
         true => Ok(()),
         false => {
             Err(Mismatch::of_line(line, "the engine said more than the script expects", "no more output", &output))
@@ -62,7 +62,7 @@ fn expect(engine: &mut Engine, expectation: &Expectation, timeout: Duration, lin
     loop {
         let actual =
             engine.receive(deadline).map_err(|failure| Mismatch::of_failure(line, &expectation.describe(), failure))?;
-        let considered = skips_all || !is_chatter(&actual);
+        let considered = skips_all || !is_skipped_info(&actual);
         if considered && expectation.accepts(&actual) {
             return Ok(());
         } else if considered && !skips_all {

@@ -8,15 +8,15 @@ use anyhow::{anyhow, bail};
 use rayon::prelude::*;
 
 use super::record::record;
-use super::report::{Outcome, Results, Verdict};
-use super::rewrite::{cautions, rewrite};
+use super::report::{Results, TestResult, TestStatus};
+use super::rewrite::{rewrite, warnings};
 use super::run::{Mismatch, run};
 use super::syntax::{LARGEST_SCRIPT_MIB, MOST_ERRORS, Script};
-use crate::host::client::{Engine, Evidence, Launch};
+use crate::host::client::{Diagnostics, Engine, Launch};
 use crate::host::files::{self, TextFile};
 use crate::host::{console, interrupt};
 
-const LINES_OF_EVIDENCE: usize = 12;
+const DIAGNOSTIC_LINES: usize = 12;
 
 pub(crate) struct Suite {
     pub launch: Launch,
@@ -25,8 +25,8 @@ pub(crate) struct Suite {
     pub jobs: usize,
 }
 
-/// What came of a conversation that could be started.
-type Trial<T> = Result<T, (Mismatch, Evidence)>;
+/// The result of talking to an engine that did start: a value, or where it went wrong.
+type Attempt<T> = Result<T, (Mismatch, Diagnostics)>;
 
 struct Case {
     path: PathBuf,
@@ -69,12 +69,12 @@ impl Suite {
         let bar = console::progress(Some(cases.len() as u64));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(cases.len())).build();
         let pool = pool.map_err(|error| anyhow!("cannot start a thread; lower --jobs: {error}"))?;
-        let outcomes = pool.install(|| {
+        let results = pool.install(|| {
             let cases = cases.into_par_iter().with_max_len(1).filter(|_| !interrupt::requested());
             cases.map(|case| self.run_case(case).inspect(|_| bar.inc(1))).collect::<anyhow::Result<_>>()
         });
         bar.finish_and_clear();
-        Ok(Results::new(outcomes?, start.elapsed()))
+        Ok(Results::new(results?, start.elapsed()))
     }
 
     fn load(&self, roots: &[PathBuf]) -> anyhow::Result<Vec<Case>> {
@@ -102,17 +102,17 @@ impl Suite {
         if errors.is_empty() { Ok(cases) } else { bail!("{}", errors.join("\n")) }
     }
 
-    /// Has a fresh engine do something.
-    fn converse<T>(&self, talk: impl FnOnce(&mut Engine) -> Result<T, Mismatch>) -> anyhow::Result<Trial<T>> {
+    /// Starts a new engine, and runs `talk` with it.
+    fn converse<T>(&self, talk: impl FnOnce(&mut Engine) -> Result<T, Mismatch>) -> anyhow::Result<Attempt<T>> {
         let mut engine = Engine::start(&self.launch)?;
-        Ok(talk(&mut engine).map_err(|mismatch| (mismatch, engine.evidence(LINES_OF_EVIDENCE))))
+        Ok(talk(&mut engine).map_err(|mismatch| (mismatch, engine.diagnostics(DIAGNOSTIC_LINES))))
     }
 
-    fn try_script(&self, script: &Script) -> anyhow::Result<Trial<()>> {
+    fn try_script(&self, script: &Script) -> anyhow::Result<Attempt<()>> {
         self.converse(|engine| run(script, engine, self.timeout))
     }
 
-    fn run_case(&self, case: Case) -> anyhow::Result<Outcome> {
+    fn run_case(&self, case: Case) -> anyhow::Result<TestResult> {
         let start = Instant::now();
         let as_it_is = case.script.expectations().next().map(|_| self.try_script(&case.script)).transpose()?;
         // A script that is known to fail says what should happen, which an update would lose.
@@ -120,26 +120,26 @@ impl Suite {
             Some(result) if result.is_ok() || !self.update || case.script.known_failure.is_some() => (result, false),
             _ => self.update_case(&case)?,
         };
-        let verdict = match (&result, &case.script.known_failure) {
-            (Ok(()), None) => Verdict::Passed,
-            (Ok(()), Some(_)) => Verdict::Xpassed,
-            (Err(_), None) => Verdict::Failed,
-            (Err(_), Some(_)) => Verdict::Xfailed,
+        let status = match (&result, &case.script.known_failure) {
+            (Ok(()), None) => TestStatus::Passed,
+            (Ok(()), Some(_)) => TestStatus::Xpassed,
+            (Err(_), None) => TestStatus::Failed,
+            (Err(_), Some(_)) => TestStatus::Xfailed,
         };
-        let (mismatch, evidence) = result.err().unzip();
-        Ok(Outcome {
+        let (mismatch, diagnostics) = result.err().unzip();
+        Ok(TestResult {
             path: case.path.display().to_string(),
-            status: verdict,
+            status: status,
             updated,
             seconds: start.elapsed().as_secs_f64(),
             xfail: case.script.known_failure,
             mismatch,
-            evidence,
+            diagnostics,
         })
     }
 
     /// Rewrites the script, tries the result, and says whether the file was changed.
-    fn update_case(&self, case: &Case) -> anyhow::Result<(Trial<()>, bool)> {
+    fn update_case(&self, case: &Case) -> anyhow::Result<(Attempt<()>, bool)> {
         let recorded = self.converse(|engine| {
             let said = record(&case.script, engine, self.timeout)?;
             if said.is_empty() {
@@ -163,8 +163,8 @@ impl Suite {
         let changes = !engine_failed && file.text != case.file.text;
         if changes {
             files::write_bytes(&case.path, &file.encode(&file.text))?;
-            for caution in cautions(&case.file.text, &file.text) {
-                console::warn(format!("{}: {caution}", case.path.display()));
+            for warning in warnings(&case.file.text, &file.text) {
+                console::warn(format!("{}: {warning}", case.path.display()));
             }
         }
         Ok((result, changes))

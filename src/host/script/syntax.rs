@@ -42,7 +42,7 @@ pub(crate) struct Script {
 }
 
 /// Whether `<` and `~` pass over a line.
-pub(crate) fn is_chatter(line: &str) -> bool {
+pub(crate) fn is_skipped_info(line: &str) -> bool {
     let mut words = text::words(line);
     words.next() == Some("info") && words.next() != Some("string")
 }

@@ -65,7 +65,7 @@ impl BookMaker {
     }
 
     pub(crate) fn next_start(&mut self) -> String {
-        // SplitMix64 never repeats a word, so neither do the deals.
+        // SplitMix64 never gives the same number twice, so no two starts have the same seed.
         let seed = self.random.word();
         let game = Game::start(Setup::new(self.rule_set).with_seed(seed));
         match game.two() {

@@ -6,6 +6,9 @@ use super::entrant::Entrant;
 use crate::game::{Game, Side};
 use crate::protocol::{Go, Limit};
 
+/// Over three centuries, and small enough that sums of times cannot overflow.
+const MOST_SECONDS: f64 = 1e10;
+
 pub(super) struct Clocks<'a> {
     players: [&'a Entrant; 2],
     left: [Option<Duration>; 2],
@@ -13,7 +16,7 @@ pub(super) struct Clocks<'a> {
 
 /// Stored settings may have been edited, so no number of seconds is trusted to be a time.
 pub(super) fn duration(seconds: f64) -> Duration {
-    Duration::try_from_secs_f64(seconds.clamp(0.0, 1e10)).unwrap_or_default()
+    Duration::try_from_secs_f64(seconds.clamp(0.0, MOST_SECONDS)).unwrap_or_default()
 }
 
 impl<'a> Clocks<'a> {

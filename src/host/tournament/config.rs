@@ -35,16 +35,16 @@ pub(crate) struct Request {
     pub json: bool,
 }
 
-type Table = BTreeMap<Spanned<String>, Value>;
+type TomlTable = BTreeMap<Spanned<String>, Value>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct File {
     game: Option<Spanned<String>>,
     #[serde(default, alias = "engines")]
-    engine: Vec<Table>,
+    engine: Vec<TomlTable>,
     #[serde(default)]
-    each: Table,
+    each: TomlTable,
     pairs: Option<Spanned<u64>>,
     #[serde(default)]
     gauntlet: bool,
@@ -61,8 +61,8 @@ struct File {
     json: bool,
 }
 
-/// A cause, and the byte of the file at which it lies.
-type Located = (usize, String);
+/// The byte offset of an error in the file, and its message.
+type ErrorAt = (usize, String);
 
 /// A value as it would be written on the command line.
 fn word(value: &Value) -> String {
@@ -84,7 +84,7 @@ fn hint_for(line: &str, cause: &str) -> &'static str {
     }
 }
 
-fn entrant(table: &Table) -> Result<Entrant, Located> {
+fn entrant(table: &TomlTable) -> Result<Entrant, ErrorAt> {
     let mut entrant = Entrant::default();
     for (key, value) in table {
         let set = match (key.get_ref().as_str(), value) {
@@ -102,7 +102,7 @@ fn entrant(table: &Table) -> Result<Entrant, Located> {
     Ok(entrant)
 }
 
-fn convert<T, U>(value: Option<Spanned<T>>, parse: impl Fn(&T) -> Result<U, String>) -> Result<Option<U>, Located> {
+fn convert<T, U>(value: Option<Spanned<T>>, parse: impl Fn(&T) -> Result<U, String>) -> Result<Option<U>, ErrorAt> {
     value.map(|value| parse(value.get_ref()).map_err(|cause| (value.span().start, cause))).transpose()
 }
 
@@ -118,7 +118,7 @@ impl Request {
         })
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, Located> {
+    pub(crate) fn parse(text: &str) -> Result<Self, ErrorAt> {
         let file: File = toml::from_str(text).map_err(|error| {
             (
                 error.span().unwrap_or(0..0).start,
@@ -145,7 +145,7 @@ impl Request {
         })
     }
 
-    /// Takes from `file` what it does not say itself. Its engines come after the file's.
+    /// Fills in from `file` the settings that the flags left out. The file's engines come first.
     pub(crate) fn or(self, file: Request) -> Self {
         Self {
             game: self.game.or(file.game),

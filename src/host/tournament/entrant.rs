@@ -13,6 +13,8 @@ use crate::host::files::from_home;
 const KEYS: [&str; 11] =
     ["name", "cmd", "arg", "dir", "option.NAME", "tc", "st", "depth", "nodes", "timemargin", "legalmoves"];
 const DEFAULT_MARGIN_MS: u64 = 100;
+/// Numbers stay below this, so that they fit the signed numbers of `go`.
+const NUMBER_LIMIT: u64 = 1 << 62;
 const DEFAULT_CLOCK: TimeControl = TimeControl { base: 1.0, increment: 0.01 };
 
 /// In seconds.
@@ -38,7 +40,7 @@ pub(crate) struct Entrant {
     pub nodes: Option<u64>,
     pub timemargin: Option<u64>,
     pub legalmoves: Option<bool>,
-    /// Of the program, and of any script among its arguments.
+    /// The hashes of the program, and of any script among its arguments.
     pub sha256: Vec<String>,
 }
 
@@ -66,7 +68,7 @@ impl Entrant {
         let bad = |what: &str| format!("{key} must be {what}, not {}", quote(value));
         let one_line = !(key.to_owned() + value).contains(char::is_control);
         let count =
-            |least: u64| text::trim(value).parse::<u64>().ok().filter(|number| (least..1 << 62).contains(number));
+            |least: u64| text::trim(value).parse::<u64>().ok().filter(|number| (least..NUMBER_LIMIT).contains(number));
         match key.to_ascii_lowercase().as_str() {
             "arg" => self.args.push(value.into()),
             _ if !one_line => return Err(format!("{} must be one line of text", quote(key))),
@@ -101,7 +103,7 @@ impl Entrant {
         self.tc.is_some() || self.st.is_some() || self.depth.is_some() || self.nodes.is_some()
     }
 
-    /// Takes from `each` what it does not say itself. A `tc` and an `st` stand in for each other.
+    /// Fills in from `each` the keys that this engine lacks. If it has a `tc` or an `st`, it takes neither.
     pub(crate) fn or(mut self, each: &Entrant) -> Self {
         if self.tc.is_none() && self.st.is_none() {
             (self.tc, self.st) = (each.tc, each.st);
@@ -151,7 +153,7 @@ impl Entrant {
     }
 }
 
-/// Names the nameless after their files, and requires all names to differ.
+/// Names each engine that has no name after its file, and requires all names to differ.
 pub(crate) fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
     let mut taken = HashSet::new();
     let named = |entrant: &&mut Entrant| !entrant.name.is_empty();

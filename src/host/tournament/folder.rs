@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::journal::{self, End};
+use super::journal::{self, ValidPart};
 use super::record::GameRecord;
 use super::settings::Settings;
 use crate::host::files::{self, TextFile};
@@ -70,12 +70,12 @@ impl Folder {
         files::write_bytes(&self.settings_file(), (serde_json::to_string_pretty(settings)? + "\n").as_bytes())
     }
 
-    pub(crate) fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+    pub(crate) fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<ValidPart> {
         journal::read(&self.journal(), visit)
     }
 
     /// As `games`, and tells the user of a torn last line.
-    pub(crate) fn load(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+    pub(crate) fn load(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<ValidPart> {
         let end = self.games(visit)?;
         if let Some(line) = end.torn_line {
             let journal = self.journal();

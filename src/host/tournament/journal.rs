@@ -14,9 +14,9 @@ const LONGEST_LINE: u64 = 32 << 20;
 /// Killing the program loses nothing; a power cut loses at most this much, which is then played again.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
 
-/// Where the sound part of a journal ends.
+/// The part of a journal that holds whole games, after which new ones are added.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct End {
+pub(crate) struct ValidPart {
     length: u64,
     lacks_newline: bool,
     /// The number of a last line that was cut short.
@@ -24,9 +24,9 @@ pub(crate) struct End {
 }
 
 /// Visits each game. A missing file has none.
-pub(crate) fn read(path: &Path, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<End> {
+pub(crate) fn read(path: &Path, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<ValidPart> {
     match File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(End::default()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(ValidPart::default()),
         file => {
             let file = file.with_context(|| format!("cannot read {}", path.display()))?;
             read_from(BufReader::new(file), &path.display().to_string(), visit)
@@ -38,8 +38,8 @@ pub(crate) fn read_from(
     mut input: impl BufRead,
     name: &str,
     mut visit: impl FnMut(GameRecord) -> anyhow::Result<()>,
-) -> anyhow::Result<End> {
-    let (mut end, mut line) = (End::default(), Vec::new());
+) -> anyhow::Result<ValidPart> {
+    let (mut end, mut line) = (ValidPart::default(), Vec::new());
     for number in 1.. {
         line.clear();
         if (&mut input)
@@ -60,14 +60,18 @@ pub(crate) fn read_from(
             match serde_json::from_slice(text) {
                 Ok(game) => visit(game).with_context(|| format!("{name}:{number}"))?,
                 Err(error) if !error.is_data() && input.fill_buf()?.is_empty() => {
-                    return Ok(End { torn_line: Some(number), ..end });
+                    return Ok(ValidPart { torn_line: Some(number), ..end });
                 }
                 Err(error) => {
                     bail!("{name}:{number}: this is not a game ({error}); delete the line to have it played again")
                 }
             }
         }
-        end = End { length: end.length + line.len() as u64, lacks_newline: !line.ends_with(b"\n"), torn_line: None };
+        end = ValidPart {
+            length: end.length + line.len() as u64,
+            lacks_newline: !line.ends_with(b"\n"),
+            torn_line: None,
+        };
     }
     Ok(end)
 }
@@ -81,8 +85,8 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    /// Cuts off what is torn, and goes on from there.
-    pub(crate) fn open(path: PathBuf, end: End) -> anyhow::Result<Self> {
+    /// Removes a last line that was cut short, and opens the file for appending.
+    pub(crate) fn open(path: PathBuf, end: ValidPart) -> anyhow::Result<Self> {
         let open = || {
             if end.torn_line.is_some() {
                 File::options().write(true).open(&path)?.set_len(end.length)?;

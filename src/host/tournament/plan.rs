@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::config::Request;
 use super::entrant::{self, Entrant};
-use super::settings::{BookStamp, FORMAT, Settings, check_engine_count};
+use super::settings::{BookFingerprint, FORMAT, Settings, check_engine_count};
 use super::starts::Book;
 use crate::game::USUAL_MOVE_LIMIT;
 use crate::game::random::fresh_seed;
@@ -18,6 +18,7 @@ use crate::game::text::quote;
 use crate::host::client::Launch;
 
 const DEFAULT_PAIRS: u64 = 100;
+const READ_BUFFER_BYTES: usize = 1 << 16;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 
 pub(super) struct Plan {
@@ -31,7 +32,7 @@ fn hexadecimal(hasher: Sha256) -> String {
 }
 
 fn fingerprint(path: &Path) -> std::io::Result<String> {
-    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+    let (mut file, mut hasher) = (BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?), Sha256::new());
     while let piece @ [_, ..] = file.fill_buf()? {
         let length = piece.len();
         hasher.update(piece);
@@ -84,7 +85,7 @@ impl Plan {
         settings.book = request.book.zip(book.as_ref()).map(|(path, book)| {
             let hasher =
                 book.lines().iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
-            BookStamp { path, sha256: hexadecimal(hasher) }
+            BookFingerprint { path, sha256: hexadecimal(hasher) }
         });
         let mut known = HashMap::new();
         let launches = settings.engines.iter_mut().map(|engine| {

@@ -12,8 +12,10 @@ use crate::host::client::{Deadline, Engine, Failure, Identity, Launch};
 use crate::host::console;
 use crate::protocol::{Command, Error};
 
-/// With more engines waiting than this and the games' own, the longest idle are ended, to spare open files.
+/// How many idle engines are kept beyond two for each concurrent game. The oldest are ended, to save open files.
 const MOST_IDLE: usize = 64;
+const DIAGNOSTIC_LINES: usize = 10;
+const QUOTED_ERROR_CHARS: usize = 300;
 
 pub(super) struct Pool<'a> {
     settings: &'a Settings,
@@ -46,11 +48,11 @@ impl<'a> Pool<'a> {
     }
 
     /// Starts an engine for the first time, and fails if it cannot take part.
-    pub(super) fn admit(&self, entrant: usize) -> anyhow::Result<()> {
+    pub(super) fn start_and_check(&self, entrant: usize) -> anyhow::Result<()> {
         let (name, game) = (quote(&self.settings.engines[entrant].name), self.settings.game);
         let mut engine = Engine::start(&self.launches[entrant]).with_context(|| format!("engine {name}"))?;
         let failed = |engine: &mut Engine, awaited, failure| {
-            anyhow!("engine {name} {failure}, and never said {awaited}{}", engine.evidence(10))
+            anyhow!("engine {name} {failure}, and never said {awaited}{}", engine.diagnostics(DIAGNOSTIC_LINES))
         };
         let identity = engine.handshake(self.deadline()).map_err(|failure| failed(&mut engine, "ugiok", failure))?;
         ensure!(
@@ -59,16 +61,16 @@ impl<'a> Pool<'a> {
         );
         let options = self.settings.engines[entrant].options.values().map(|(option, _)| option.as_str());
         for option in ["Game"].into_iter().chain(options).filter(|option| !identity.declares(option)) {
-            let upshot =
+            let consequence =
                 if option == "Game" { format!("it is taken to play {game}") } else { "it is set anyway".into() };
-            console::warn(format!("engine {name} declares no option {option}; {upshot}"));
+            console::warn(format!("engine {name} declares no option {option}; {consequence}"));
         }
         let refusal =
             self.set_up(entrant, &mut engine, &identity).map_err(|failure| failed(&mut engine, "readyok", failure))?;
         if let Some(error) = refusal {
             return Err(anyhow!(
                 "engine {name} refused an option: {}",
-                crate::game::text::excerpt(&error.to_string(), 300)
+                crate::game::text::excerpt(&error.to_string(), QUOTED_ERROR_CHARS)
             ));
         }
         self.give_back(entrant, engine);
@@ -100,12 +102,12 @@ impl<'a> Pool<'a> {
         idle.push_back((entrant, engine));
         let surplus = if idle.len() > MOST_IDLE + 2 * self.settings.concurrency { idle.pop_front() } else { None };
         drop(idle);
-        Engine::dismiss(surplus.map(|(_, engine)| engine));
+        Engine::quit_all(surplus.map(|(_, engine)| engine));
     }
 }
 
 impl Drop for Pool<'_> {
     fn drop(&mut self) {
-        Engine::dismiss(self.idle().drain(..).map(|(_, engine)| engine));
+        Engine::quit_all(self.idle().drain(..).map(|(_, engine)| engine));
     }
 }

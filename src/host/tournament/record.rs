@@ -7,6 +7,10 @@ use super::settings::by_name;
 use crate::game::text::excerpt;
 use crate::game::{Game, RuleSet, Setup, Side};
 
+/// Names and moves come from a file that may have been edited, so only so many characters of them are shown.
+const LONGEST_CAPTION: usize = 1000;
+const LONGEST_PLY: usize = 40;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum GameResult {
@@ -73,7 +77,7 @@ impl GameRecord {
     }
 
     /// What the engine said of a ply, as in `+0.25/7 0.031s`.
-    pub(crate) fn remark(&self, ply: usize) -> String {
+    pub(crate) fn annotation(&self, ply: usize) -> String {
         let Some(milliseconds) = self.times.get(ply).copied().flatten() else { return "book".into() };
         let score = self.scores.get(ply).copied().flatten().map(|score| match score {
             Score::Cp(value) => format!("{:+.2}", value as f64 / 100.0),
@@ -84,12 +88,15 @@ impl GameRecord {
     }
 
     pub(crate) fn title(&self) -> String {
-        excerpt(&format!("Game {}: {} (X) against {} (O)", self.id, self.x, self.o), 1000)
+        excerpt(&format!("Game {}: {} (X) against {} (O)", self.id, self.x, self.o), LONGEST_CAPTION)
     }
 
     pub(crate) fn ending(&self) -> String {
         let forfeit = self.forfeit.as_ref().map(|forfeit| format!(": {} {}", forfeit.engine, forfeit.cause));
-        excerpt(&format!("Result: {}, {}{}", self.result.as_pgn(), self.reason, forfeit.unwrap_or_default()), 1000)
+        excerpt(
+            &format!("Result: {}, {}{}", self.result.as_pgn(), self.reason, forfeit.unwrap_or_default()),
+            LONGEST_CAPTION,
+        )
     }
 
     /// Plays the game again, and visits it at the start and after each ply.
@@ -98,7 +105,7 @@ impl GameRecord {
         visit(&game, None)?;
         for words in self.plies().map(|words| words.join(" ")) {
             game.play_all(&words).with_context(|| format!("game {} is not legal", self.id))?;
-            visit(&game, Some(&excerpt(&words, 40)))?;
+            visit(&game, Some(&excerpt(&words, LONGEST_PLY)))?;
         }
         Ok(game)
     }

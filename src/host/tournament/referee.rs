@@ -11,12 +11,15 @@ use super::schedule::Fixture;
 use super::settings::Settings;
 use crate::game::text::quote;
 use crate::game::{Game, Side};
-use crate::host::client::{Deadline, Engine, Evidence, Failure};
+use crate::host::client::{Deadline, Diagnostics, Engine, Failure};
 use crate::host::interrupt;
 use crate::protocol::InfoScore;
 
+/// How much later than its engines this process may get a signal that was sent to them all.
+const SIGNAL_DELAY: Duration = Duration::from_millis(50);
+
 /// Why a game ends early.
-enum Breach {
+enum Violation {
     Failed(Failure),
     Late { taken: Duration, allowed: Duration },
     Illegal(String),
@@ -38,34 +41,35 @@ pub(super) fn play(
     pool: &Pool,
     fixture: Fixture,
     game: Game,
-) -> anyhow::Result<Option<(GameRecord, Option<Evidence>)>> {
+) -> anyhow::Result<Option<(GameRecord, Option<Diagnostics>)>> {
     let mut referee = Referee::new(settings, fixture, game);
     let [(x, x_ready), (o, o_ready)] = [pool.take(fixture.players[0])?, pool.take(fixture.players[1])?];
     let mut engines = [x, o];
     let readiness = [(Side::X, x_ready), (Side::O, o_ready)];
-    let mut breach = readiness.iter().find_map(|&(side, ready)| Some((side, Breach::Failed(ready.err()?))));
-    while breach.is_none() && referee.game.outcome().is_none() {
+    let mut violation = readiness.iter().find_map(|&(side, ready)| Some((side, Violation::Failed(ready.err()?))));
+    while violation.is_none() && referee.game.outcome().is_none() {
         let side = referee.game.turn();
-        breach = referee.take_turn(&mut engines[side.index()]).err().map(|breach| (side, breach));
+        violation = referee.take_turn(&mut engines[side.index()]).err().map(|violation| (side, violation));
     }
 
-    if let Some((_, Breach::Failed(Failure::Gone(Some(status))))) = &breach
+    if let Some((_, Violation::Failed(Failure::Gone(Some(status))))) = &violation
         && status.code().is_none()
     {
-        // A scheduler signals every process of a job, and ours may be a moment later than the engine's.
-        std::thread::sleep(Duration::from_millis(50));
+        // A cluster's scheduler ends a job by signalling all its processes. Wait for our signal, or the engine's
+        // death would count as a forfeit.
+        std::thread::sleep(SIGNAL_DELAY);
     }
-    if breach.is_some() && interrupt::requested() {
+    if violation.is_some() && interrupt::requested() {
         return Ok(None);
     }
-    let evidence = breach.as_ref().map(|(side, _)| engines[side.index()].evidence(usize::MAX));
+    let diagnostics = violation.as_ref().map(|(side, _)| engines[side.index()].diagnostics(usize::MAX));
     for (engine, (side, ready)) in engines.into_iter().zip(readiness) {
         // An offender is ended here, so a late move cannot reach its next game.
-        if ready.is_ok() && breach.as_ref().is_none_or(|(offender, _)| *offender != side) {
+        if ready.is_ok() && violation.as_ref().is_none_or(|(offender, _)| *offender != side) {
             pool.give_back(fixture.players[side.index()], engine);
         }
     }
-    Ok(Some((referee.into_record(breach), evidence)))
+    Ok(Some((referee.into_record(violation), diagnostics)))
 }
 
 impl<'a> Referee<'a> {
@@ -92,19 +96,19 @@ impl<'a> Referee<'a> {
         Self { game, players, clocks, timeout, position, record }
     }
 
-    fn take_turn(&mut self, engine: &mut Engine) -> Result<(), Breach> {
+    fn take_turn(&mut self, engine: &mut Engine) -> Result<(), Violation> {
         let mover = self.game.turn();
         let (go, allowed) = self.clocks.request(&self.game, self.timeout);
         let lines = format!("{}\n{go}", self.position);
         let deadline = Deadline::after(allowed);
         let (word, info) =
-            engine.send(&lines, deadline).and_then(|()| engine.best_move(deadline)).map_err(Breach::Failed)?;
+            engine.send(&lines, deadline).and_then(|()| engine.best_move(deadline)).map_err(Violation::Failed)?;
         let taken = deadline.elapsed();
         if taken > allowed {
-            return Err(Breach::Late { taken, allowed });
+            return Err(Violation::Late { taken, allowed });
         }
         let played = self.game.parse_move(&word).and_then(|mv| self.game.play(mv).map(|()| mv));
-        let mv = played.map_err(|why| Breach::Illegal(format!("played {}: {why}", quote(&word))))?;
+        let mv = played.map_err(|why| Violation::Illegal(format!("played {}: {why}", quote(&word))))?;
         self.clocks.spend(mover, taken);
 
         let draw = self.game.trek().and_then(|position| position.hand()).map(|hand| hand.as_draw());
@@ -121,19 +125,19 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    fn into_record(self, breach: Option<(Side, Breach)>) -> GameRecord {
-        let Some((side, breach)) = breach else {
+    fn into_record(self, violation: Option<(Side, Violation)>) -> GameRecord {
+        let Some((side, violation)) = violation else {
             let (winner, reason) =
                 self.game.outcome().map(|outcome| (outcome.winner(), outcome.reason().name())).unwrap_or_default();
             return GameRecord { result: GameResult::won_by(winner), reason: reason.into(), ..self.record };
         };
-        let (reason, cause) = match breach {
-            Breach::Failed(failure @ Failure::Timeout(_)) => ("time", failure.to_string()),
-            Breach::Failed(failure) => ("crash", failure.to_string()),
-            Breach::Late { taken, allowed } => {
+        let (reason, cause) = match violation {
+            Violation::Failed(failure @ Failure::Timeout(_)) => ("time", failure.to_string()),
+            Violation::Failed(failure) => ("crash", failure.to_string()),
+            Violation::Late { taken, allowed } => {
                 ("time", format!("took {} ms of {} allowed", taken.as_millis(), allowed.as_millis()))
             }
-            Breach::Illegal(cause) => ("illegal-move", cause),
+            Violation::Illegal(cause) => ("illegal-move", cause),
         };
         let forfeit = Some(Forfeit { engine: self.players[side.index()].name.clone(), cause, log: None });
         GameRecord { result: GameResult::won_by(Some(!side)), reason: reason.into(), forfeit, ..self.record }

@@ -15,6 +15,7 @@ use crate::protocol::Command;
 
 /// Each question repeats the game so far, so a very long game is asked about only at its end.
 const LAST_PLIES_ASKED: usize = 200;
+const QUOTED_MOVE_CHARS: usize = 40;
 
 pub(crate) struct Replay {
     pub record: GameRecord,
@@ -45,7 +46,7 @@ impl Replay {
                     "\n\nPly {}: {} plays {words} ({})",
                     ply + 1,
                     (!game.turn()).capital(),
-                    self.record.remark(ply)
+                    self.record.annotation(ply)
                 )?;
             }
             write!(text, "\n{game}")
@@ -96,7 +97,7 @@ impl Replay {
             if is_asked && (game.turn() == loser || record.forfeit.is_some()) {
                 let (go, allowed) = clocks.request(game, duration(self.settings.timeout));
                 if let Some(mv) = played.get(ply) {
-                    writeln!(script, "\n# It played {}.", excerpt(mv, 40))?;
+                    writeln!(script, "\n# It played {}.", excerpt(mv, QUOTED_MOVE_CHARS))?;
                 }
                 writeln!(script, "@timeout {}\n> position {}", allowed.as_secs_f64().max(0.001), game.history())?;
                 // A `~` fails at once on a wrong move, where a `*` must wait for its time-out.

@@ -9,14 +9,14 @@ use indicatif::ProgressBar;
 
 use super::config::Request;
 use super::folder::Folder;
-use super::journal::{End, Writer};
+use super::journal::{ValidPart, Writer};
 use super::plan::Plan;
 use super::pool::Pool;
 use super::report::{self, Summary};
 use super::schedule::{Fixture, Schedule};
 use super::settings::Settings;
 use super::starts::Starts;
-use super::statistics::Sequence;
+use super::statistics::SprtState;
 use super::tally::Tally;
 use super::{referee, report::headline};
 use crate::game::Game;
@@ -29,13 +29,13 @@ const LOG_EVERY: Duration = Duration::from_secs(10);
 /// glibc reserves 64 MiB of address space for a new thread, and a game needs some more.
 const THREAD_HEADROOM: usize = 80 << 20;
 
-/// What the games share.
-struct Desk<'a> {
+/// What the threads that play games share, behind one lock.
+struct SharedState<'a> {
     fixtures: Box<dyn Iterator<Item = Fixture> + Send + 'a>,
     starts: Starts,
     tally: Tally,
     journal: Option<Writer>,
-    last_news: Instant,
+    last_progress: Instant,
     error: Option<anyhow::Error>,
 }
 
@@ -43,7 +43,7 @@ struct Run<'a> {
     settings: &'a Settings,
     folder: Option<&'a Folder>,
     pool: Pool<'a>,
-    desk: Mutex<Desk<'a>>,
+    shared: Mutex<SharedState<'a>>,
     bar: ProgressBar,
 }
 
@@ -53,9 +53,9 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let _lock = folder.as_ref().map(Folder::lock).transpose()?;
 
     // Only the whole of a sharded run can be tested, which `report` does.
-    let sequence = settings.sprt.filter(|_| settings.shard.is_none()).map(Sequence::new);
-    let mut tally = Tally::new(&settings, sequence, vec![settings.shard]);
-    let mut end = End::default();
+    let sprt_state = settings.sprt.filter(|_| settings.shard.is_none()).map(SprtState::new);
+    let mut tally = Tally::new(&settings, sprt_state, vec![settings.shard]);
+    let mut end = ValidPart::default();
     if let Some(folder) = folder.as_ref().filter(|folder| folder.has_run()) {
         let stored = folder.settings()?;
         settings.seed = asked_seed.unwrap_or(stored.seed);
@@ -66,7 +66,7 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     }
 
     let pool = Pool::new(&settings, launches);
-    (0..settings.engines.len()).try_for_each(|entrant| pool.admit(entrant))?;
+    (0..settings.engines.len()).try_for_each(|entrant| pool.start_and_check(entrant))?;
     let journal = folder
         .as_ref()
         .map(|folder| folder.store(&settings).and_then(|()| Writer::open(folder.journal(), end)))
@@ -77,8 +77,9 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let bar = console::progress(planned_games(&settings, &schedule)).with_position(tally.games);
     bar.reset_eta();
     let (fixtures, starts) = (Box::new(fixtures(&settings, &schedule)), Starts::new(&settings, book));
-    let desk = Mutex::new(Desk { fixtures, starts, tally, journal, last_news: Instant::now(), error: None });
-    let tally = Run { settings: &settings, folder: folder.as_ref(), pool, desk, bar }.play_all()?;
+    let shared =
+        Mutex::new(SharedState { fixtures, starts, tally, journal, last_progress: Instant::now(), error: None });
+    let tally = Run { settings: &settings, folder: folder.as_ref(), pool, shared, bar }.play_all()?;
 
     let summary = Summary::new(&settings, &tally);
     if let Some(folder) = &folder {
@@ -116,26 +117,27 @@ fn has_room_for_a_thread() -> bool {
 }
 
 impl<'a> Run<'a> {
-    fn desk(&self) -> MutexGuard<'_, Desk<'a>> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    fn shared(&self) -> MutexGuard<'_, SharedState<'a>> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn play_all(self) -> anyhow::Result<Tally> {
         let work = || {
             if let Err(error) = self.work() {
-                self.desk().error.get_or_insert(error);
+                self.shared().error.get_or_insert(error);
             }
         };
         thread::scope(|scope| {
             // No game begins until every thread is there.
-            let mut desk = self.desk();
+            let mut shared = self.shared();
             let start = |_| has_room_for_a_thread() && thread::Builder::new().spawn_scoped(scope, work).is_ok();
             if !(0..self.settings.concurrency).all(start) {
-                desk.error = Some(anyhow!("there is no room for so many threads; lower --concurrency"));
+                shared.error = Some(anyhow!("there is no room for so many threads; lower --concurrency"));
             }
         });
         self.bar.finish_and_clear();
-        let Desk { tally, journal, error, .. } = self.desk.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let SharedState { tally, journal, error, .. } =
+            self.shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         let synced = journal.map_or(Ok(()), |mut journal| journal.sync());
         let goes_on = if self.folder.is_some() { ", and its folder can be resumed" } else { "" };
         error.map_or(synced, Err).with_context(|| format!("the run stopped early{goes_on}"))?;
@@ -143,36 +145,38 @@ impl<'a> Run<'a> {
     }
 
     fn next_game(&self) -> anyhow::Result<Option<(Fixture, Game)>> {
-        let desk = &mut *self.desk();
+        let shared = &mut *self.shared();
         let open_ended = self.settings.pairs.is_none();
-        let settled = |sequence: &Sequence| sequence.verdict().is_some() || open_ended && sequence.is_hopeless();
-        if interrupt::requested() || desk.error.is_some() || desk.tally.sequence.as_ref().is_some_and(settled) {
+        let settled = |sprt_state: &SprtState| sprt_state.verdict().is_some() || open_ended && sprt_state.is_hopeless();
+        if interrupt::requested() || shared.error.is_some() || shared.tally.sprt_state.as_ref().is_some_and(settled) {
             return Ok(None);
         }
-        let fixture = desk.fixtures.find(|&fixture| !desk.tally.has(fixture));
-        fixture.map(|fixture| Ok((fixture, desk.starts.of_round(fixture.round)?))).transpose()
+        let fixture = shared.fixtures.find(|&fixture| !shared.tally.has(fixture));
+        fixture.map(|fixture| Ok((fixture, shared.starts.of_round(fixture.round)?))).transpose()
     }
 
     fn work(&self) -> anyhow::Result<()> {
         while let Some((fixture, game)) = self.next_game()? {
-            let Some((mut record, evidence)) = referee::play(self.settings, &self.pool, fixture, game)? else { break };
-            if let (Some(forfeit), Some(evidence), Some(folder)) = (&mut record.forfeit, evidence, self.folder) {
-                let text = format!("Game {}: {} {}{evidence}\n", record.id, forfeit.engine, forfeit.cause);
+            let Some((mut record, diagnostics)) = referee::play(self.settings, &self.pool, fixture, game)? else {
+                break;
+            };
+            if let (Some(forfeit), Some(diagnostics), Some(folder)) = (&mut record.forfeit, diagnostics, self.folder) {
+                let text = format!("Game {}: {} {}{diagnostics}\n", record.id, forfeit.engine, forfeit.cause);
                 forfeit.log = Some(folder.keep_forfeit(record.id, &text)?);
             }
             let mut line = serde_json::to_vec(&record)?;
             line.push(b'\n');
 
-            let mut desk = self.desk();
-            desk.journal.as_mut().map(|journal| journal.append(&line)).transpose()?;
-            desk.tally.add(&record)?;
+            let mut shared = self.shared();
+            shared.journal.as_mut().map(|journal| journal.append(&line)).transpose()?;
+            shared.tally.add(&record)?;
             self.bar.inc(1);
-            if desk.last_news.elapsed() >= if self.bar.is_hidden() { LOG_EVERY } else { BAR_EVERY } {
-                desk.last_news = Instant::now();
-                let news = headline(self.settings, &desk.tally);
+            if shared.last_progress.elapsed() >= if self.bar.is_hidden() { LOG_EVERY } else { BAR_EVERY } {
+                shared.last_progress = Instant::now();
+                let progress = headline(self.settings, &shared.tally);
                 match self.bar.is_hidden() {
-                    true => console::notice(format!("{}: {news}", count(desk.tally.games, "game"))),
-                    false => self.bar.set_message(news),
+                    true => console::notice(format!("{}: {progress}", count(shared.tally.games, "game"))),
+                    false => self.bar.set_message(progress),
                 }
             }
         }

@@ -16,6 +16,8 @@ use crate::game::{RuleSet, Setup};
 /// The version of the run folder's format. It also fixes how starts and deals follow from the seed.
 pub(crate) const FORMAT: u32 = 1;
 const MOST_ENGINES: usize = 500;
+const MOST_SHARDS: u32 = 1_000_000;
+const QUOTED_VALUE_CHARS: usize = 80;
 
 /// A setting that counts from 1: its name, and the most that it may be.
 #[derive(Clone, Copy)]
@@ -50,7 +52,7 @@ pub(crate) struct Settings {
     /// For each pairing; `None` leaves the end to the SPRT.
     pub pairs: Option<u64>,
     pub sprt: Option<Sprt>,
-    pub book: Option<BookStamp>,
+    pub book: Option<BookFingerprint>,
     pub shard: Option<Shard>,
     pub concurrency: usize,
     pub timeout: f64,
@@ -58,9 +60,9 @@ pub(crate) struct Settings {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct BookStamp {
+pub(crate) struct BookFingerprint {
     pub path: PathBuf,
-    /// Of its starts, so that comments and line ends do not count.
+    /// The hash of the book's starts alone, so that comments and line ends do not change it.
     pub sha256: String,
 }
 
@@ -92,7 +94,7 @@ impl FromStr for Shard {
             .split_once('/')
             .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
         shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= 1_000_000)
+            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MOST_SHARDS)
             .ok_or_else(|| format!("{} is not K/N with K from 1 to N, and N up to a million, such as 2/8", quote(text)))
     }
 }
@@ -171,7 +173,7 @@ impl Settings {
         };
         let differing = |this: &Value, that: &Value| {
             let (key, value) = this.as_object()?.iter().find(|(key, value)| that[key] != **value)?;
-            let [was, is] = [value, &that[key]].map(|value| excerpt(&value.to_string(), 80));
+            let [was, is] = [value, &that[key]].map(|value| excerpt(&value.to_string(), QUOTED_VALUE_CHARS));
             Some(match key.as_str() {
                 "sha256" => "its binary or script has changed".to_owned(),
                 "cmd" => "its cmd was given in only one of them".to_owned(),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::record::{Forfeit, GameRecord};
 use super::schedule::{Fixture, Schedule};
 use super::settings::{Settings, Shard};
-use super::statistics::{Encounter, Sequence};
+use super::statistics::{HeadToHead, SprtState};
 
 const MOST_FORFEITS_LISTED: usize = 1000;
 
@@ -26,34 +26,34 @@ pub(crate) struct Tally {
     names: Vec<String>,
     /// For each pair, the half points of its pairing's first engine in each game.
     pairs: BTreeMap<u64, [Option<u8>; 2]>,
-    /// For each pairing.
-    pub encounters: Vec<Encounter>,
+    /// The results of each pairing.
+    pub head_to_heads: Vec<HeadToHead>,
     pub games: u64,
     /// X's losses, draws and wins.
     pub by_side: [u64; 3],
     fingerprints: HashSet<u64>,
     pub forfeit_counts: Vec<u64>,
-    /// The first by id.
+    /// The forfeits with the lowest ids.
     pub forfeits: BTreeMap<u64, ListedForfeit>,
-    pub sequence: Option<Sequence>,
+    pub sprt_state: Option<SprtState>,
     /// The pair that the SPRT takes next, and the shards from which pairs can come at all.
     next_pair: u64,
     shards: Vec<Option<Shard>>,
 }
 
 impl Tally {
-    pub(crate) fn new(settings: &Settings, sequence: Option<Sequence>, shards: Vec<Option<Shard>>) -> Self {
+    pub(crate) fn new(settings: &Settings, sprt_state: Option<SprtState>, shards: Vec<Option<Shard>>) -> Self {
         let schedule = Schedule::new(settings);
         Self {
             names: settings.engines.iter().map(|engine| engine.name.clone()).collect(),
             pairs: BTreeMap::new(),
-            encounters: vec![Encounter::default(); schedule.pairings.len()],
+            head_to_heads: vec![HeadToHead::default(); schedule.pairings.len()],
             games: 0,
             by_side: [0; 3],
             fingerprints: HashSet::new(),
             forfeit_counts: vec![0; settings.engines.len()],
             forfeits: BTreeMap::new(),
-            sequence,
+            sprt_state,
             next_pair: 0,
             shards,
             schedule,
@@ -64,7 +64,7 @@ impl Tally {
         self.pairs.get(&fixture.pair).is_some_and(|games| games[usize::from(fixture.swapped)].is_some())
     }
 
-    /// Counts a game, unless one with its id has been.
+    /// Counts a game, unless one with the same id has been counted already.
     pub(crate) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
         let fixture = self.schedule.fixture_of(game.id).context("a game's id counts from 1")?;
         let [x, o] = fixture.players;
@@ -80,15 +80,15 @@ impl Tally {
         let of_first = if fixture.swapped { 2 - of_x } else { of_x };
         let pair = self.pairs.entry(fixture.pair).or_default();
         pair[usize::from(fixture.swapped)] = Some(of_first);
-        let encounter = &mut self.encounters[self.schedule.pairing_of(fixture.pair)];
-        encounter.games[usize::from(of_first)] += 1;
+        let head_to_head = &mut self.head_to_heads[self.schedule.pairing_of(fixture.pair)];
+        head_to_head.games[usize::from(of_first)] += 1;
         if let [Some(first), Some(second)] = *pair {
-            encounter.pairs[usize::from(first + second)] += 1;
+            head_to_head.pairs[usize::from(first + second)] += 1;
         }
         self.games += 1;
         self.by_side[usize::from(of_x)] += 1;
 
-        // A forfeit is no copy of another, however few moves it has.
+        // Forfeits always count as distinct games, though early ones often have the same moves.
         let forfeit_id = game.forfeit.as_ref().map(|_| game.id);
         self.fingerprints.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((
             &game.fen,
@@ -102,15 +102,15 @@ impl Tally {
                 self.forfeits.pop_last();
             }
         }
-        self.advance_sequence();
+        self.advance_sprt();
         Ok(())
     }
 
     /// Feeds the SPRT whole pairs in schedule order, up to the first that is still missing.
-    fn advance_sequence(&mut self) {
-        while let Some(sequence) = self.sequence.as_mut().filter(|sequence| sequence.verdict().is_none()) {
+    fn advance_sprt(&mut self) {
+        while let Some(sprt_state) = self.sprt_state.as_mut().filter(|sprt_state| sprt_state.verdict().is_none()) {
             match self.pairs.get(&self.next_pair) {
-                Some(&[Some(first), Some(second)]) => sequence.add(usize::from(first + second)),
+                Some(&[Some(first), Some(second)]) => sprt_state.add(usize::from(first + second)),
                 _ if self.shards.iter().any(|shard| shard.is_none_or(|shard| shard.holds(self.next_pair))) => return,
                 _ => {}
             }

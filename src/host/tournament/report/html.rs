@@ -5,13 +5,13 @@ use std::path::Path;
 use minijinja::{Environment, context};
 
 use super::plot::plots;
-use super::summary::{Record, Summary};
+use super::summary::{Summary, Wdl};
 use crate::host::files;
 use crate::host::tournament::settings::Settings;
 use crate::host::tournament::tally::Tally;
 
 pub(crate) fn write_html(path: &Path, settings: &Settings, tally: &Tally, summary: &Summary) -> anyhow::Result<()> {
-    let cell = |record: &Option<Record>| {
+    let cell = |record: &Option<Wdl>| {
         record.and_then(|record| {
             Some(context! { score => record.score()?, text => record.score_text(), record => record.to_string() })
         })

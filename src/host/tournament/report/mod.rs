@@ -15,7 +15,7 @@ pub(crate) use summary::{Stats, Summary};
 pub(crate) use text::headline;
 
 use super::folder::Folder;
-use super::statistics::{Sequence, Sprt};
+use super::statistics::{Sprt, SprtState};
 use super::tally::Tally;
 
 /// Reads one run or its shards, counting no game twice. Without `sprt`, the run's own applies.
@@ -35,7 +35,7 @@ pub(crate) fn merge(folders: &[Folder], sprt: Option<Sprt>, html: Option<&Path>)
     settings.sprt = sprt.or(settings.sprt);
     settings.validate()?;
 
-    let mut tally = Tally::new(&settings, settings.sprt.map(Sequence::new), all.iter().map(|run| run.shard).collect());
+    let mut tally = Tally::new(&settings, settings.sprt.map(SprtState::new), all.iter().map(|run| run.shard).collect());
     for folder in folders {
         folder.load(|game| tally.add(&game))?;
     }

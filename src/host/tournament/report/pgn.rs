@@ -49,7 +49,7 @@ fn write_game(out: &mut dyn Write, game: &GameRecord) -> io::Result<()> {
             (number, _) if ply == 0 => format!("{number}... "),
             _ => String::new(),
         };
-        format!("{number}{} {{{}}}", words.join(" "), game.remark(ply))
+        format!("{number}{} {{{}}}", words.join(" "), game.annotation(ply))
     });
     let mut column = LINE_WIDTH;
     for piece in plies.chain([game.result.as_pgn().into()]) {

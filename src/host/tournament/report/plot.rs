@@ -3,11 +3,14 @@
 use serde::Serialize;
 
 use super::summary::Summary;
-use crate::host::tournament::statistics::{Encounter, Estimate, ratings};
+use crate::host::tournament::statistics::{Estimate, HeadToHead, ratings};
 use crate::host::tournament::tally::Tally;
 
 /// The corners of the drawing area, within the template's 720 by 260 view box.
 const LEFT: f64 = 50.0;
+/// How many points a curve has: fewer for more than two engines, where each point needs all the ratings fitted.
+const MATCH_SAMPLES: u64 = 300;
+const RATING_SAMPLES: u64 = 40;
 const RIGHT: f64 = 705.0;
 const TOP: f64 = 10.0;
 const BOTTOM: f64 = 235.0;
@@ -18,7 +21,7 @@ const MOST_CURVES: usize = 8;
 type Points = Vec<(f64, f64)>;
 
 #[derive(Serialize)]
-struct Mark {
+struct Tick {
     at: f64,
     label: String,
 }
@@ -34,9 +37,9 @@ pub(super) struct Plot {
     title: &'static str,
     curves: Vec<Curve>,
     band: String,
-    thresholds: Vec<Mark>,
-    x_marks: Vec<Mark>,
-    y_marks: Vec<Mark>,
+    thresholds: Vec<Tick>,
+    x_marks: Vec<Tick>,
+    y_marks: Vec<Tick>,
 }
 
 /// Round values within a range.
@@ -68,12 +71,12 @@ impl Plot {
         Self {
             title,
             band: path(&band),
-            thresholds: thresholds.iter().map(|&(label, value)| Mark { at: y(value), label: label.into() }).collect(),
+            thresholds: thresholds.iter().map(|&(label, value)| Tick { at: y(value), label: label.into() }).collect(),
             x_marks: round_values(0.0, last, 1.0)
-                .map(|pairs| Mark { at: x(pairs), label: pairs.to_string() })
+                .map(|pairs| Tick { at: x(pairs), label: pairs.to_string() })
                 .collect(),
             y_marks: round_values(low, high, 1.0)
-                .map(|value| Mark { at: y(value), label: value.to_string() })
+                .map(|value| Tick { at: y(value), label: value.to_string() })
                 .collect(),
             curves: curves.iter().map(|(name, points)| Curve { name: name.clone(), points: path(points) }).collect(),
         }
@@ -81,13 +84,13 @@ impl Plot {
 }
 
 /// Visits the encounters as they stood at up to `samples` even steps through the first `pairs` pairs.
-fn over_time(tally: &Tally, pairs: u64, samples: u64, mut visit: impl FnMut(f64, &[Encounter])) {
-    let mut encounters = vec![Encounter::default(); tally.encounters.len()];
+fn over_time(tally: &Tally, pairs: u64, samples: u64, mut visit: impl FnMut(f64, &[HeadToHead])) {
+    let mut head_to_heads = vec![HeadToHead::default(); tally.head_to_heads.len()];
     for (played, (pairing, games)) in (1..=pairs).zip(tally.whole_pairs()) {
-        games.iter().for_each(|&game| encounters[pairing].games[usize::from(game)] += 1);
-        encounters[pairing].pairs[usize::from(games[0] + games[1])] += 1;
+        games.iter().for_each(|&game| head_to_heads[pairing].games[usize::from(game)] += 1);
+        head_to_heads[pairing].pairs[usize::from(games[0] + games[1])] += 1;
         if played % pairs.div_ceil(samples) == 0 || played == pairs {
-            visit(played as f64, &encounters);
+            visit(played as f64, &head_to_heads);
         }
     }
 }
@@ -95,14 +98,14 @@ fn over_time(tally: &Tally, pairs: u64, samples: u64, mut visit: impl FnMut(f64,
 pub(super) fn plots(tally: &Tally, summary: &Summary) -> Vec<Plot> {
     let Some(stats) = &summary.stats else { return vec![rating_plot(tally, summary)] };
     let (mut elo, mut upper, mut lower, mut llr) = (Points::new(), Points::new(), Points::new(), vec![(0.0, 0.0)]);
-    over_time(tally, stats.pentanomial.iter().sum(), 300, |pairs, encounters| {
-        let estimate = Estimate::of(encounters[0].pairs);
+    over_time(tally, stats.pentanomial.iter().sum(), MATCH_SAMPLES, |pairs, head_to_heads| {
+        let estimate = Estimate::of(head_to_heads[0].pairs);
         elo.extend(estimate.elo.map(|elo| (pairs, elo)));
         if let Some((elo, error)) = estimate.elo.zip(estimate.elo_error) {
             upper.push((pairs, elo + error));
             lower.push((pairs, elo - error));
         }
-        llr.extend(stats.sprt.map(|sprt| (pairs, sprt.llr(encounters[0].pairs))));
+        llr.extend(stats.sprt.map(|sprt| (pairs, sprt.llr(head_to_heads[0].pairs))));
     });
     let (name, band) = (&summary.engines[0], upper.into_iter().chain(lower.into_iter().rev()).collect());
     let elo = Plot::new("Elo over the pairs played, with its 95% interval", vec![(name.clone(), elo)], band, &[]);
@@ -115,9 +118,9 @@ pub(super) fn plots(tally: &Tally, summary: &Summary) -> Vec<Plot> {
 fn rating_plot(tally: &Tally, summary: &Summary) -> Plot {
     let mut curves: Vec<_> =
         summary.standings.iter().take(MOST_CURVES).map(|leader| (leader.name.clone(), Points::new())).collect();
-    over_time(tally, tally.whole_pairs().count() as u64, 40, |pairs, encounters| {
+    over_time(tally, tally.whole_pairs().count() as u64, RATING_SAMPLES, |pairs, head_to_heads| {
         for (name, rating) in
-            summary.engines.iter().zip(ratings(summary.engines.len(), &tally.schedule.pairings, encounters))
+            summary.engines.iter().zip(ratings(summary.engines.len(), &tally.schedule.pairings, head_to_heads))
         {
             if let Some((_, points)) = curves.iter_mut().find(|(leader, _)| leader == name) {
                 points.extend(rating.elo.map(|elo| (pairs, elo)));

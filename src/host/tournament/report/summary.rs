@@ -7,14 +7,17 @@ use crate::host::tournament::settings::Settings;
 use crate::host::tournament::statistics::{Estimate, Pentanomial, Rating, Sprt, Verdict, ratings};
 use crate::host::tournament::tally::{ListedForfeit, Tally};
 
+/// Scales the score of an engine that has no rating, so that it sorts beyond all that have one.
+const ABOVE_ANY_ELO: f64 = 1e6;
+
 #[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Record {
+pub(crate) struct Wdl {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
 }
 
-impl Record {
+impl Wdl {
     pub(crate) fn of([losses, draws, wins]: [u64; 3]) -> Self {
         Self { wins, draws, losses }
     }
@@ -37,7 +40,7 @@ impl Record {
 pub(crate) struct Standing {
     pub name: String,
     #[serde(flatten)]
-    pub record: Record,
+    pub record: Wdl,
     pub games: u64,
     pub score: Option<f64>,
     #[serde(flatten)]
@@ -65,11 +68,12 @@ impl Stats {
 
     /// After a verdict, only the pairs that led to it count.
     pub(super) fn of_tally(tally: &Tally) -> Self {
-        let sequence = tally.sequence.as_ref();
-        let verdict = sequence.and_then(|sequence| sequence.verdict());
-        let counts =
-            sequence.filter(|_| verdict.is_some()).map_or(tally.encounters[0].pairs, |sequence| sequence.counts);
-        Self { verdict, ..Self::of_counts(counts, sequence.map(|sequence| sequence.sprt)) }
+        let sprt_state = tally.sprt_state.as_ref();
+        let verdict = sprt_state.and_then(|sprt_state| sprt_state.verdict());
+        let counts = sprt_state
+            .filter(|_| verdict.is_some())
+            .map_or(tally.head_to_heads[0].pairs, |sprt_state| sprt_state.counts);
+        Self { verdict, ..Self::of_counts(counts, sprt_state.map(|sprt_state| sprt_state.sprt)) }
     }
 }
 
@@ -84,9 +88,9 @@ pub(crate) struct Summary {
     /// The best first.
     pub standings: Vec<Standing>,
     /// Each engine's record against each other, in the order of `standings`.
-    pub crosstable: Vec<Vec<Option<Record>>>,
+    pub crosstable: Vec<Vec<Option<Wdl>>>,
     /// The record of whoever played X.
-    pub as_x: Record,
+    pub as_x: Wdl,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
     pub forfeits: Vec<ListedForfeit>,
@@ -97,15 +101,14 @@ impl Summary {
     pub(crate) fn new(settings: &Settings, tally: &Tally) -> Self {
         let engines = settings.engines.len();
         let mut records = vec![vec![None; engines]; engines];
-        for (&[first, second], encounter) in tally.schedule.pairings.iter().zip(&tally.encounters) {
-            let record = Record::of(encounter.games);
+        for (&[first, second], head_to_head) in tally.schedule.pairings.iter().zip(&tally.head_to_heads) {
+            let record = Wdl::of(head_to_head.games);
             (records[first][second], records[second][first]) = (Some(record), Some(record.reversed()));
         }
-        let ratings = ratings(engines, &tally.schedule.pairings, &tally.encounters);
+        let ratings = ratings(engines, &tally.schedule.pairings, &tally.head_to_heads);
         let standing = |engine: usize| {
-            let total = |part: fn(&Record) -> u64| records[engine].iter().flatten().map(part).sum();
-            let record =
-                Record { wins: total(|of| of.wins), draws: total(|of| of.draws), losses: total(|of| of.losses) };
+            let total = |part: fn(&Wdl) -> u64| records[engine].iter().flatten().map(part).sum();
+            let record = Wdl { wins: total(|of| of.wins), draws: total(|of| of.draws), losses: total(|of| of.losses) };
             let (name, forfeits) = (settings.engines[engine].name.clone(), tally.forfeit_counts[engine]);
             (
                 engine,
@@ -121,9 +124,10 @@ impl Summary {
         };
         let mut ranked: Vec<_> = (0..engines).map(standing).collect();
         // An engine with no rating has won or lost everything, and goes to that end of the list.
-        let merit =
-            |standing: &Standing| standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * 1e6, f64::round);
-        ranked.sort_by(|(_, a), (_, b)| merit(b).total_cmp(&merit(a)));
+        let sort_key = |standing: &Standing| {
+            standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * ABOVE_ANY_ELO, f64::round)
+        };
+        ranked.sort_by(|(_, a), (_, b)| sort_key(b).total_cmp(&sort_key(a)));
         let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
 
         let warnings = warnings(settings, tally, &standings);
@@ -135,7 +139,7 @@ impl Summary {
             distinct_games: tally.distinct_games(),
             standings,
             crosstable: order.iter().map(|&row| order.iter().map(|&column| records[row][column]).collect()).collect(),
-            as_x: Record::of(tally.by_side),
+            as_x: Wdl::of(tally.by_side),
             stats: (engines == 2).then(|| Stats::of_tally(tally)),
             forfeits: tally.forfeits.values().cloned().collect(),
             warnings,
@@ -152,7 +156,7 @@ fn warnings(settings: &Settings, tally: &Tally, standings: &[Standing]) -> Vec<S
         )
     });
     let hopeless =
-        tally.sequence.as_ref().is_some_and(|sequence| sequence.verdict().is_none() && sequence.is_hopeless());
+        tally.sprt_state.as_ref().is_some_and(|sprt_state| sprt_state.verdict().is_none() && sprt_state.is_hopeless());
     let hopeless =
         hopeless.then(|| "the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".to_owned());
     let broken = standings.iter().filter(|standing| standing.games > 0 && standing.forfeits == standing.games);

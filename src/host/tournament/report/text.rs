@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::summary::{Record, Standing, Stats, Summary};
+use super::summary::{Standing, Stats, Summary, Wdl};
 use crate::game::text::excerpt;
 use crate::host::console::count;
 use crate::host::tournament::settings::Settings;
@@ -10,6 +10,8 @@ use crate::host::tournament::statistics::Verdict;
 use crate::host::tournament::tally::Tally;
 
 const FORFEITS_SHOWN: usize = 10;
+const LONGEST_NAME: usize = 200;
+const LONGEST_FORFEIT_LINE: usize = 500;
 /// A wider crosstable would not fit a terminal.
 const WIDEST_CROSSTABLE: usize = 16;
 
@@ -22,13 +24,13 @@ fn with_error(value: Option<f64>, error: Option<f64>) -> Option<String> {
     Some(format!("{:+.1}{}", rounded(value?, 0.1), error.map(|error| format!(" +/- {error:.1}")).unwrap_or_default()))
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for Wdl {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "+{} ={} -{}", self.wins, self.draws, self.losses)
     }
 }
 
-impl Record {
+impl Wdl {
     pub(super) fn score_text(self) -> String {
         self.score().map_or("-".into(), |score| format!("{score:.1}%"))
     }
@@ -38,7 +40,7 @@ impl Standing {
     pub(super) fn rating_text(&self) -> String {
         let unrated = match self.record {
             record if record.games() == 0 => "no games",
-            Record { wins: 0, .. } => "lost all",
+            Wdl { wins: 0, .. } => "lost all",
             _ => "won all",
         };
         with_error(self.rating.elo, self.rating.elo_error).unwrap_or(unrated.into())
@@ -95,7 +97,7 @@ pub(crate) fn headline(settings: &Settings, tally: &Tally) -> String {
     let forfeits: u64 = tally.forfeit_counts.iter().sum();
     let mut parts = if settings.engines.len() == 2 {
         let stats = Stats::of_tally(tally);
-        let figures = [Record::of(tally.encounters[0].games).to_string(), format!("Elo {}", stats.elo_text())];
+        let figures = [Wdl::of(tally.head_to_heads[0].games).to_string(), format!("Elo {}", stats.elo_text())];
         figures.into_iter().chain(stats.llr_text()).collect()
     } else {
         let leader = &Summary::new(settings, tally).standings[0];
@@ -107,11 +109,12 @@ pub(crate) fn headline(settings: &Settings, tally: &Tally) -> String {
 
 impl Summary {
     fn write_standings(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let width = self.standings.iter().map(|standing| standing.name.chars().count()).fold(6, usize::max).min(200);
+        let width =
+            self.standings.iter().map(|standing| standing.name.chars().count()).fold(6, usize::max).min(LONGEST_NAME);
         let rated = self.stats.is_none();
         write!(f, "\n\n  # {:width$}    Wins   Draws  Losses   Score{}", "Engine", if rated { "  Elo" } else { "" })?;
         for (rank, standing) in (1..).zip(&self.standings) {
-            let (Record { wins, draws, losses }, name) = (standing.record, excerpt(&standing.name, 200));
+            let (Wdl { wins, draws, losses }, name) = (standing.record, excerpt(&standing.name, LONGEST_NAME));
             write!(
                 f,
                 "\n{rank:>3} {name:width$} {wins:>7} {draws:>7} {losses:>7} {:>7}",
@@ -125,7 +128,7 @@ impl Summary {
             write!(f, "\n\n    {:width$}", "Score")?;
             (1..=self.standings.len()).try_for_each(|rank| write!(f, "{rank:>7}"))?;
             for ((rank, standing), row) in (1..).zip(&self.standings).zip(&self.crosstable) {
-                write!(f, "\n{rank:>3} {:width$}", excerpt(&standing.name, 200))?;
+                write!(f, "\n{rank:>3} {:width$}", excerpt(&standing.name, LONGEST_NAME))?;
                 row.iter().try_for_each(|record| write!(f, "{:>7}", record.unwrap_or_default().score_text()))?;
             }
         }
@@ -149,7 +152,12 @@ impl fmt::Display for Summary {
         )?;
         self.write_standings(f)?;
         if let Some(stats) = &self.stats {
-            write!(f, "\n\n{} against {}\n{stats}", excerpt(&self.engines[0], 200), excerpt(&self.engines[1], 200))?;
+            write!(
+                f,
+                "\n\n{} against {}\n{stats}",
+                excerpt(&self.engines[0], LONGEST_NAME),
+                excerpt(&self.engines[1], LONGEST_NAME)
+            )?;
         }
         if !self.forfeits.is_empty() {
             let shown = if self.forfeits.len() > FORFEITS_SHOWN { ", of which the first" } else { "" };
@@ -161,7 +169,7 @@ impl fmt::Display for Summary {
                 "game {}, {}: {} {}{log}",
                 listed.id, listed.reason, listed.forfeit.engine, listed.forfeit.cause
             );
-            write!(f, "\n  {}", excerpt(&line, 500))?;
+            write!(f, "\n  {}", excerpt(&line, LONGEST_FORFEIT_LINE))?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ mod sprt;
 
 pub(crate) use elo::Estimate;
 pub(crate) use ratings::{Rating, ratings};
-pub(crate) use sprt::{Sequence, Sprt, Verdict};
+pub(crate) use sprt::{Sprt, SprtState, Verdict};
 
 /// How many pairs the first engine scored 0, ½, 1, 1½ and 2 points in.
 pub(crate) type Pentanomial = [u64; 5];
@@ -21,7 +21,7 @@ const NELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
 
 /// All that two engines played against each other, from the side of the first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Encounter {
+pub(crate) struct HeadToHead {
     /// Losses, draws and wins.
     pub games: [u64; 3],
     pub pairs: Pentanomial,

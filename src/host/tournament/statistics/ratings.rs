@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Encounter, PAIR_SCORES, Z_95};
+use super::{HeadToHead, PAIR_SCORES, Z_95};
 
 /// Each engine is given this many drawn games, spread over its opponents, so that no rating is infinite.
 const PRIOR_DRAWS: f64 = 0.5;
@@ -20,24 +20,26 @@ fn logistic(logit: f64) -> f64 {
 }
 
 /// For each engine, its opponents and its encounters with them, turned to its side.
-fn meetings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Vec<(usize, Encounter)>> {
+fn meetings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[HeadToHead]) -> Vec<Vec<(usize, HeadToHead)>> {
     let mut meetings = vec![Vec::new(); engines];
-    for (&[first, second], &(mut encounter)) in pairings.iter().zip(encounters).filter(|(_, met)| met.games != [0; 3]) {
-        meetings[first].push((second, encounter));
-        encounter.games.reverse();
-        encounter.pairs.reverse();
-        meetings[second].push((first, encounter));
+    for (&[first, second], &(mut head_to_head)) in
+        pairings.iter().zip(head_to_heads).filter(|(_, met)| met.games != [0; 3])
+    {
+        meetings[first].push((second, head_to_head));
+        head_to_head.games.reverse();
+        head_to_head.pairs.reverse();
+        meetings[second].push((first, head_to_head));
     }
     meetings
 }
 
-pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], encounters: &[Encounter]) -> Vec<Rating> {
-    let meetings = meetings(engines, pairings, encounters);
+pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[HeadToHead]) -> Vec<Rating> {
+    let meetings = meetings(engines, pairings, head_to_heads);
     let prior = PRIOR_DRAWS / (engines - 1) as f64;
     // The points that an engine has beyond its rating's due, and how fast its due grows with its rating.
     let fit = |engine: usize, logits: &[f64]| {
-        meetings[engine].iter().fold((0.0, 0.0), |(surplus, slope), (other, encounter)| {
-            let [losses, draws, wins] = encounter.games.map(|games| games as f64);
+        meetings[engine].iter().fold((0.0, 0.0), |(surplus, slope), (other, head_to_head)| {
+            let [losses, draws, wins] = head_to_head.games.map(|games| games as f64);
             let (games, due) = (losses + draws + wins + prior, logistic(logits[engine] - logits[*other]));
             (surplus + wins + (draws + prior) / 2.0 - games * due, slope + games * due * (1.0 - due))
         })
@@ -85,17 +87,17 @@ mod tests {
         let pairings = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
         let (mut random, mut covered) = (Random::new(1), 0);
         for _ in 0..250 {
-            let encounters = pairings.map(|[first, second]| {
-                let mut encounter = Encounter::default();
+            let head_to_heads = pairings.map(|[first, second]| {
+                let mut head_to_head = HeadToHead::default();
                 let chance = logistic((truth[first] - truth[second]) / ELO_A_LOGIT);
                 for _ in 0..100 {
                     let games = [(); 2].map(|()| 2 * usize::from((random.below(10_000) as f64) < chance * 1e4));
-                    games.iter().for_each(|&game| encounter.games[game] += 1);
-                    encounter.pairs[games[0] + games[1]] += 1;
+                    games.iter().for_each(|&game| head_to_head.games[game] += 1);
+                    head_to_head.pairs[games[0] + games[1]] += 1;
                 }
-                encounter
+                head_to_head
             });
-            let found = ratings(4, &pairings, &encounters).into_iter().zip(truth);
+            let found = ratings(4, &pairings, &head_to_heads).into_iter().zip(truth);
             covered +=
                 found.filter(|(rating, truth)| (rating.elo.unwrap() - truth).abs() < rating.elo_error.unwrap()).count();
         }

@@ -10,7 +10,7 @@ const UNSEEN: f64 = 1e-3;
 /// A test with no set end gives up after so many level pairs in a row...
 const MOST_LEVEL_PAIRS: u64 = 500;
 /// ...or after so many times the pairs that the hardest case takes on average.
-const PATIENCE: f64 = 50.0;
+const REPLY_TIMEOUT: f64 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -96,14 +96,14 @@ impl Sprt {
 
 /// A test under way. It takes no more pairs once it has a verdict.
 #[derive(Clone, Debug)]
-pub(crate) struct Sequence {
+pub(crate) struct SprtState {
     pub sprt: Sprt,
     pub counts: Pentanomial,
     verdict: Option<Verdict>,
     level_in_a_row: u64,
 }
 
-impl Sequence {
+impl SprtState {
     pub(crate) fn new(sprt: Sprt) -> Self {
         Self { sprt, counts: [0; 5], verdict: None, level_in_a_row: 0 }
     }
@@ -124,7 +124,8 @@ impl Sequence {
     pub(crate) fn is_hopeless(&self) -> bool {
         let [lower, upper] = self.sprt.bounds();
         let hardest = -lower * upper / ((self.sprt.elo1 - self.sprt.elo0) / NELO_SCALE).powi(2);
-        self.level_in_a_row >= MOST_LEVEL_PAIRS || self.counts.iter().sum::<u64>() as f64 > PATIENCE * hardest.max(20.0)
+        self.level_in_a_row >= MOST_LEVEL_PAIRS
+            || self.counts.iter().sum::<u64>() as f64 > REPLY_TIMEOUT * hardest.max(20.0)
     }
 }
 
@@ -149,16 +150,16 @@ mod tests {
         let mut random = Random::new(1);
         [(0.0, Verdict::H1), (at_h1, Verdict::H0)].map(|(tilt, wrong)| {
             let mut run = || {
-                let mut sequence = Sequence::new(sprt);
-                while sequence.verdict().is_none() {
+                let mut sprt_state = SprtState::new(sprt);
+                while sprt_state.verdict().is_none() {
                     let mut draw = random.below(1 << 30) as f64 / f64::from(1 << 30);
                     let falls_in = |chance: &f64| {
                         draw -= chance;
                         draw < 0.0
                     };
-                    sequence.add(tilted(tilt).iter().position(falls_in).unwrap_or(4));
+                    sprt_state.add(tilted(tilt).iter().position(falls_in).unwrap_or(4));
                 }
-                sequence.verdict()
+                sprt_state.verdict()
             };
             (0..runs).filter(|_| run() == Some(wrong)).count() as f64 / f64::from(runs)
         })
@@ -178,10 +179,10 @@ mod tests {
     fn no_run_of_like_pairs_goes_on_for_ever() {
         for model in [Model::Normalized, Model::Logistic] {
             for pattern in [&[2][..], &[4], &[0], &[3], &[0, 4]] {
-                let mut sequence = Sequence::new(Sprt { elo0: -30.0, elo1: 30.0, alpha: 0.05, beta: 0.05, model });
+                let mut sprt_state = SprtState::new(Sprt { elo0: -30.0, elo1: 30.0, alpha: 0.05, beta: 0.05, model });
                 let ends = |&pair: &usize| {
-                    sequence.add(pair);
-                    sequence.verdict().is_some() || sequence.is_hopeless()
+                    sprt_state.add(pair);
+                    sprt_state.verdict().is_some() || sprt_state.is_hopeless()
                 };
                 assert!(pattern.iter().cycle().take(20_000).any(ends), "{model:?} {pattern:?}");
             }

@@ -8,8 +8,10 @@ use crate::host::client::{Deadline, Engine, Failure, Identity};
 use crate::protocol::{Command, Go, Limit, Query};
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
+const QUOTED_ANSWER_CHARS: usize = 2000;
+const QUICK_MOVE_MS: i64 = 5;
 /// For an answer that should come at once, even from a slow engine on a busy machine.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) enum Problem {
     /// What happened, and what to change.
@@ -30,27 +32,27 @@ pub(super) fn advise(advice: &str) -> impl Fn(Failure) -> Problem {
     move |failure| Problem::Wrong(format!("The engine {failure}. {advice}"))
 }
 
-pub(super) fn soon() -> Deadline {
-    Deadline::after(PATIENCE)
+pub(super) fn reply_deadline() -> Deadline {
+    Deadline::after(REPLY_TIMEOUT)
 }
 
 pub(super) fn position_of(game: &Game) -> Command {
     Command::Position(Some(game.first_fen()), game.move_list().join(" "))
 }
 
-pub(super) struct Subject {
+pub(super) struct EngineUnderTest {
     pub engine: Engine,
     pub identity: Identity,
     pub rule_set: RuleSet,
     lists_moves: bool,
 }
 
-impl Subject {
+impl EngineUnderTest {
     pub(super) fn new(engine: Engine, rule_set: RuleSet, lists_moves: bool) -> Self {
         Self { engine, identity: Identity::default(), rule_set, lists_moves }
     }
 
-    pub(super) fn greet(&mut self) -> Checked {
+    pub(super) fn handshake(&mut self) -> Checked {
         let deadline = Deadline::after(TIME_TO_START);
         self.identity =
             self.engine.handshake(deadline).map_err(advise("Answer ugi with ugiok, and flush each line."))?;
@@ -68,14 +70,14 @@ impl Subject {
     }
 
     pub(super) fn send(&mut self, line: impl ToString) -> Checked {
-        self.engine.send(&line.to_string(), soon()).map_err(advise("Keep reading standard input."))
+        self.engine.send(&line.to_string(), reply_deadline()).map_err(advise("Keep reading standard input."))
     }
 
     /// Sends commands and `isready`. Returns the response that they bring, and the number of `bestmove`s.
-    pub(super) fn settle(&mut self, commands: &[Command]) -> Checked<(Option<String>, usize)> {
+    pub(super) fn synchronise(&mut self, commands: &[Command]) -> Checked<(Option<String>, usize)> {
         let advice = "Answer isready with readyok at any time, and skip commands that you do not know.";
-        let backlog = self.engine.synchronise(commands, soon()).map_err(advise(advice))?;
-        Ok((backlog.response.filter(|response| response != "error"), backlog.best_moves))
+        let pending = self.engine.synchronise(commands, reply_deadline()).map_err(advise(advice))?;
+        Ok((pending.response.filter(|response| response != "error"), pending.best_moves))
     }
 
     /// Sends a `go`, with the legal moves if the engine is to be told them.
@@ -98,14 +100,14 @@ impl Subject {
 
     pub(super) fn quick_move(&mut self, game: &Game) -> Checked<Move> {
         self.send(position_of(game))?;
-        self.go(game, &Go::default().with_limit(Limit::MoveTime, 5).to_string())?;
-        self.legal_answer(game, soon())
+        self.go(game, &Go::default().with_limit(Limit::MoveTime, QUICK_MOVE_MS).to_string())?;
+        self.legal_answer(game, reply_deadline())
     }
 
     /// Compares an answer with the rules, in the game that the engine already holds.
     pub(super) fn compare(&mut self, game: &Game, query: Query) -> Checked {
         let command = Command::Query(query);
-        let answer = self.settle(std::slice::from_ref(&command))?.0.ok_or(Problem::Absent)?;
+        let answer = self.synchronise(std::slice::from_ref(&command))?.0.ok_or(Problem::Absent)?;
         let (sent, right) = match query {
             Query::P1Turn => (answer, (game.turn() == Side::X).to_string()),
             Query::GameOver => (answer, game.outcome().is_some().to_string()),
@@ -121,7 +123,7 @@ impl Subject {
                 (state["fen"].as_str().unwrap_or("no JSON with the key fen").into(), game.fen())
             }
         };
-        let sent = crate::game::text::excerpt(&sent, 2000);
+        let sent = crate::game::text::excerpt(&sent, QUOTED_ANSWER_CHARS);
         require(
             sent == right,
             format!("{command} gave '{sent}' in {}. By the rules it must give '{right}'.", game.fen()),
