@@ -11,6 +11,12 @@ pub(crate) const USUAL_MOVE_LIMIT: u32 = 200;
 const LONGEST_GAME: usize = 2_000_000;
 
 /// What is settled before a game begins.
+///
+/// ```
+/// # use tictac::game::*;
+/// let setup = Setup::new("trek".parse().unwrap()).with_seed(7);
+/// assert_eq!(Game::start(setup).seed(), 7);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setup {
     pub(crate) rule_set: RuleSet,
@@ -35,7 +41,14 @@ impl Setup {
     }
 }
 
-/// A move of either game. It displays in the protocol's notation.
+/// A move of either game. It displays in the protocol's notation, and moves of one game sort as that text does.
+///
+/// ```
+/// # use tictac::game::*;
+/// let game = Game::start(Setup::new(RuleSet::default()));
+/// let mv: Move = game.legal_moves()[0];
+/// assert_eq!(mv.to_string(), "b2");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Move {
@@ -54,15 +67,24 @@ impl fmt::Display for Move {
     }
 }
 
+/// A game of one kind or the other, for code that treats the two differently.
 #[derive(Clone, Debug)]
 pub(crate) enum AnyGame {
     Two(two::TwoGame),
     Trek(Box<trek::TrekGame>),
 }
 
-/// A position with its history, and so with undo, the deal, repetition and the move limit.
+/// A game in progress: a position and the moves that led to it. It can take moves back, deals Trek's tiles, and applies
+/// the repetition rule and the move limit.
 ///
 /// It displays as a diagram in text.
+///
+/// ```
+/// # use tictac::game::*;
+/// let mut game = Game::start(Setup::new(RuleSet::default()));
+/// game.play(game.parse_move("c3").unwrap()).unwrap();
+/// assert_eq!(game.fen(), "5/5/2x2/5/5 c3 o 3 4 1");
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     setup: Setup,

@@ -4,6 +4,11 @@ use std::fmt;
 use std::ops::Not;
 
 /// A player. X is player 1 and moves first.
+///
+/// ```
+/// # use tictac::game::*;
+/// assert_eq!(!Side::X, Side::O);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Side {
     /// Player 1.
@@ -49,6 +54,11 @@ impl fmt::Display for Side {
 }
 
 /// The rule that decided a game.
+///
+/// ```
+/// # use tictac::game::*;
+/// assert_eq!(Reason::MoveLimit.name(), "move-limit");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
@@ -96,6 +106,13 @@ impl Reason {
 }
 
 /// How a game ended. It displays as a sentence.
+///
+/// ```
+/// # use tictac::game::*;
+/// let mut game = Game::start(Setup::new(RuleSet::default()));
+/// game.play_all("c3 b2 c4 b3 c2").unwrap();
+/// assert_eq!(game.outcome().unwrap().to_string(), "X wins with a line");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     winner: Option<Side>,

@@ -42,6 +42,12 @@ const RULE_SETS: &[(&str, Rules)] = {
 };
 
 /// One way to play one of the games, such as `two-hard` or `trek`. It parses from its name.
+///
+/// ```
+/// # use tictac::game::*;
+/// let rule_set: RuleSet = "trek-race".parse().unwrap();
+/// assert!(rule_set.is_trek());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuleSet {
     name: &'static str,

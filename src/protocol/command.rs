@@ -10,6 +10,11 @@ use super::{Error, ErrorCode, Go, go};
 use crate::game::text::{self, quote};
 
 /// One line from the host. It parses from and displays as that line.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// assert_eq!("undo 2".parse(), Ok(Command::Undo(2)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Command {
@@ -50,6 +55,11 @@ pub enum Command {
 }
 
 /// A question about the game.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// assert_eq!(Command::Query(Query::Fen).to_string(), "query fen");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Query {
@@ -88,7 +98,8 @@ const QUERIES: &[(&str, Query)] = &[
     ("state", Query::State),
 ];
 
-/// A command's first word. It settles when the line is dealt with, and what a refusal must add.
+/// A command's first word. It is known even if the rest of the line is bad, and it decides whether the line waits for a
+/// search, and what must be sent after an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verb {
     Ugi,
@@ -133,7 +144,8 @@ const VERBS: &[(&str, Verb)] = &[
 impl Verb {
     pub(crate) fn of(line: &str) -> Option<Verb> {
         let (rest, first) = word(line).ok()?;
-        // Whoever types `moves` alone wants to see them, so it is no command, and is pointed to the query.
+        // Someone who types `moves` alone wants to see the legal moves. Treating it as an unknown command makes the
+        // error suggest `query moves`.
         look_up(VERBS, first).filter(|_| !(first.eq_ignore_ascii_case("moves") && text::trim(rest).is_empty()))
     }
 }

@@ -5,6 +5,11 @@ use std::fmt;
 use super::words::{look_up, name_in};
 
 /// The kind of an [`Error`]. It displays as in the protocol: `bad-fen`.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// assert_eq!(ErrorCode::BadFen.to_string(), "bad-fen");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorCode {
@@ -50,6 +55,12 @@ impl fmt::Display for ErrorCode {
 }
 
 /// A failed command. It displays as `CODE: message`.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// let error = "jump".parse::<Command>().unwrap_err();
+/// assert_eq!(error.code(), ErrorCode::UnknownCommand);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     code: ErrorCode,
@@ -72,6 +83,7 @@ impl Error {
     }
 
     /// Its kind.
+    #[doc(alias = "kind")]
     pub fn code(&self) -> ErrorCode {
         self.code
     }

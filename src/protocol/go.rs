@@ -7,6 +7,12 @@ use super::{Command, Error};
 use crate::game::text::quote;
 
 /// A word of `go` that takes a number. Times are in milliseconds.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// let Ok(Command::Go(go)) = "go wtime 500".parse() else { panic!() };
+/// assert_eq!(go.limit(Limit::P1Time), Some(500));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
@@ -60,6 +66,11 @@ const OWN_WORDS: usize = 11;
 const MOST_SKIPPED: usize = 16;
 
 /// A request to search. It displays as the whole command.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// assert_eq!(Go::default().with_limit(Limit::Depth, 4).to_string(), "go depth 4");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Go {
     limits: Vec<(Limit, i64)>,

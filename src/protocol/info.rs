@@ -14,6 +14,11 @@ const FIELDS: [&str; 20] = [
 ];
 
 /// The `score` of an `info` line, for the side to move.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// assert_eq!(InfoScore::Mate(-2).to_string(), "mate -2");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InfoScore {
@@ -24,6 +29,13 @@ pub enum InfoScore {
 }
 
 /// What an `info` line says. Start from `Info::default()` and set the fields that you have.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// let mut info = Info::default();
+/// info.depth = Some(3);
+/// assert_eq!(info.to_string(), "info depth 3");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Info {

@@ -9,6 +9,11 @@ use super::{Error, Info};
 use crate::game::text;
 
 /// One line from the engine. It displays as that line.
+///
+/// ```
+/// # use tictac::protocol::*;
+/// assert_eq!(Reply::parse("bestmove c3"), Reply::BestMove("c3".into()));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reply {

@@ -6,6 +6,11 @@ use crate::game::Move;
 
 /// The limits of one search. The first one reached ends it; with none, it runs until it is stopped
 /// or has nothing left to learn.
+///
+/// ```
+/// # use tictac::search::*;
+/// let limits = Limits::new().depth(8).move_time(std::time::Duration::from_millis(250));
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     pub(super) depth: Option<u32>,
@@ -53,7 +58,7 @@ impl Limits {
 
     /// Takes a share of the mover's clock.
     pub fn clock(self, left: Duration, increment: Duration, moves_to_go: Option<u32>) -> Self {
-        // Longer than any game, and short enough to multiply.
+        // A year is longer than any game, and the cap keeps the sums in `budget` from overflowing.
         let year = Duration::from_secs(365 * 86_400);
         Self { clock: Some(Clock { left: left.min(year), increment: increment.min(year), moves_to_go }), ..self }
     }
@@ -70,7 +75,8 @@ impl Limits {
             return TimeBudget { target: None, most: fixed };
         };
         let moves = moves_to_go.unwrap_or(u32::MAX).min(expected_moves).max(1);
-        // Twice the overhead stays on the clock, and what the increment does not make up for in later moves.
+        // Keep twice the overhead in reserve. If the increment is less than the overhead, keep back the shortfall of
+        // the later moves too, up to a quarter of the clock.
         let kept = overhead * 2 + (overhead.saturating_sub(increment) * moves).min(left / 4);
         let usable = left.saturating_sub(kept);
         let target = usable / (moves + 1) + increment * 3 / 4;

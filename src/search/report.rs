@@ -3,6 +3,15 @@
 use std::time::Duration;
 
 /// News from a search.
+///
+/// ```
+/// # use tictac::search::*;
+/// fn listen(report: Report) {
+///     if let Report::Line(line) = report {
+///         println!("{:?}", line.score());
+///     }
+/// }
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Report {
@@ -15,6 +24,13 @@ pub enum Report {
 }
 
 /// The work done so far.
+///
+/// ```
+/// # use tictac::search::*;
+/// fn nodes_per_second(progress: Progress) -> f64 {
+///     progress.nodes() as f64 / progress.time().as_secs_f64()
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     pub(super) nodes: u64,
@@ -34,6 +50,13 @@ impl Progress {
 }
 
 /// The value of a move for the side that makes it.
+///
+/// ```
+/// # use tictac::search::*;
+/// fn is_win(score: Score) -> bool {
+///     matches!(score, Score::Forced(1..) | Score::Repetition(1..))
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Score {
@@ -74,6 +97,13 @@ impl Evaluation {
 }
 
 /// A move, its value, and the play expected after it.
+///
+/// ```
+/// # use tictac::search::*;
+/// fn describe(line: &Line) -> String {
+///     format!("depth {}: {}", line.depth(), line.moves().join(" "))
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Line {
     pub(super) depth: u32,

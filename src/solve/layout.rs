@@ -1,8 +1,8 @@
 //! Where each position lies in a table. Changing this is a new table format.
 //!
-//! A *column* is a grid with a set of the waiting side's pieces, kept only in the least of its eight
-//! symmetric forms. Within a column come all the mover's sets on the other squares, by size and then
-//! as numbers. Colours do not matter, and the reserves follow from the pieces.
+//! A *column* is a place for the grid together with a set of the waiting side's pieces. Of its eight symmetric forms,
+//! only the one that sorts first is stored. Within a column come all the sets of the mover's pieces on the other
+//! squares, ordered by size and then as numbers. Colours do not matter, and the reserves follow from the pieces.
 
 use crate::game::Bitboard;
 use crate::game::two::geometry::{self, Symmetry};

@@ -109,15 +109,19 @@ impl Model {
     pub(super) fn step(&mut self, rate: f32) {
         // The floors keep unused rows out of the slow subnormal range.
         const TINY: f32 = 1e-12;
+        // Adam's β1, β2 and ε.
+        const MOMENTUM_DECAY: f32 = 0.9;
+        const VARIANCE_DECAY: f32 = 0.999;
+        const EPSILON: f32 = 1e-4;
         let moments = self.momenta.as_flattened_mut().iter_mut().zip(self.variances.as_flattened_mut());
         let pairs = self.weights.as_flattened_mut().iter_mut().zip(self.gradients.as_flattened_mut());
         accelerated(
             #[inline(always)]
             || {
                 for ((weight, gradient), (momentum, variance)) in pairs.zip(moments) {
-                    *momentum = 0.9 * *momentum + 0.1 * *gradient + TINY;
-                    *variance = 0.999 * *variance + 0.001 * *gradient * *gradient + TINY;
-                    *weight = (*weight - rate * *momentum / (variance.sqrt() + 1e-4)).clamp(-LIMIT, LIMIT);
+                    *momentum = MOMENTUM_DECAY * *momentum + 0.1 * *gradient + TINY;
+                    *variance = VARIANCE_DECAY * *variance + 0.001 * *gradient * *gradient + TINY;
+                    *weight = (*weight - rate * *momentum / (variance.sqrt() + EPSILON)).clamp(-LIMIT, LIMIT);
                     *gradient = 0.0;
                 }
             },

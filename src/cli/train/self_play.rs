@@ -9,7 +9,7 @@ use crate::search::trek::node::Node;
 
 /// One move in this many is random, since the search also asks about bad moves.
 const EXPLORE_ONE_IN: usize = 8;
-/// How much of a later surprise is passed back each ply.
+/// The λ of TD(λ): how much of a later position's error is passed back with each ply.
 const LAMBDA: f32 = 0.7;
 
 pub(super) struct Sample {
@@ -18,8 +18,8 @@ pub(super) struct Sample {
     pub chance: f32,
 }
 
-/// The target of a position is its best move's value averaged over *every* draw, so that the luck
-/// of the actual draw adds no noise. To that comes a share of how wrong the next position proved.
+/// The training target of a position is its best move's value, averaged over *every* draw so that the luck of the
+/// actual draw adds no noise. It is then corrected by a share of the network's error on the next position.
 pub(super) fn play(rules: Rules, network: &Network, random: &mut Random) -> Vec<Sample> {
     let fraction = |chance: i32| chance as f32 / CERTAIN as f32;
     let mut node = Node::new(&Position::start(rules, random.word()));

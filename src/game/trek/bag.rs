@@ -4,6 +4,11 @@ use super::TILES;
 use crate::game::random;
 
 /// What a tile shows. It parses from and displays as its letter.
+///
+/// ```
+/// # use tictac::game::trek::Terrain;
+/// assert_eq!("l".parse(), Ok(Terrain::Lake));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Terrain {
@@ -40,6 +45,12 @@ impl Terrain {
 }
 
 /// Some tiles, counted by terrain. It displays as `d6 f5 g6 l1 m5`.
+///
+/// ```
+/// # use tictac::game::*;
+/// let game = Game::from_fen(Setup::new("trek".parse().unwrap()), "xl@0,0/om@1,0 x f").unwrap();
+/// assert_eq!(game.trek().unwrap().undrawn().count(trek::Terrain::Lake), 1);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bag([u8; 5]);
 

@@ -8,6 +8,12 @@ use super::{TILES, Terrain};
 use crate::game::{Bitboard, Side};
 
 /// A square of the board; y grows upwards. It displays as `x,y`.
+///
+/// ```
+/// # use tictac::game::*;
+/// let square = "-1,2".parse::<trek::Move>().unwrap().square();
+/// assert_eq!((square.x(), square.y()), (-1, 2));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Square {
     x: i8,
@@ -36,6 +42,13 @@ impl Square {
 }
 
 /// A tile on the board. It displays as in a FEN: `xg@-1,0*`.
+///
+/// ```
+/// # use tictac::game::*;
+/// let game = Game::from_fen(Setup::new("trek".parse().unwrap()), "xl@0,0/om@1,0 x f").unwrap();
+/// let tile = game.trek().unwrap().tiles()[0];
+/// assert_eq!((tile.side(), tile.terrain()), (Side::X, trek::Terrain::Lake));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile {
     pub(super) square: Square,
@@ -66,7 +79,7 @@ impl Tile {
     }
 }
 
-/// A place in the wrapping map. Steps are added to it freely; it is wrapped when read.
+/// The index of a square in the 32×32 map. It may run out of range as steps are added, since it wraps when it is read.
 pub(crate) type Cell = i32;
 
 pub(crate) const SLOTS: usize = 64;
@@ -157,7 +170,7 @@ impl Board {
         self.slots[slot % SLOTS]
     }
 
-    /// Every slot in use.
+    /// The slots of all the empty squares that share an edge with a tile.
     #[inline(always)]
     pub(crate) fn frontier(&self) -> SlotSet {
         self.frontier

@@ -7,6 +7,12 @@ use super::{Bag, Ending, FIRES, Rules, Square, TILES, Terrain, Tile};
 use crate::game::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind, Outcome, Reason, Side};
 
 /// A move of Trek. It parses from and displays as `0,1`, or `0,1:2,-1` if it moves a fire.
+///
+/// ```
+/// # use tictac::game::*;
+/// let mv: trek::Move = "0,1:2,-1".parse().unwrap();
+/// assert_eq!(mv.fire_from().unwrap().to_string(), "2,-1");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(crate) square: Square,
@@ -28,6 +34,15 @@ impl Move {
 /// The board, the side to move and the tile in hand. It knows no seed, and displays as a FEN.
 ///
 /// Chance is a step of its own: after [`play`](Self::play) the hand is empty until [`draw`](Self::draw).
+///
+/// ```
+/// # use tictac::game::*;
+/// let game = Game::from_fen(Setup::new("trek".parse().unwrap()), "xl@0,0/om@1,0 x f").unwrap();
+/// let mut position = *game.trek().unwrap();
+/// position.play("0,1".parse().unwrap()).unwrap();
+/// position.draw(trek::Terrain::Desert).unwrap();
+/// assert_eq!(position.to_string(), "xl@0,0/om@1,0/xf@0,1 o d");
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
     board: Board,

@@ -4,6 +4,13 @@ use super::GridStep;
 use crate::game::Bitboard;
 
 /// A square of the board. `a1` is at the bottom left.
+///
+/// ```
+/// # use tictac::game::*;
+/// let game = Game::start(Setup::new(RuleSet::default()));
+/// let centre: two::Square = game.two().unwrap().grid();
+/// assert_eq!((centre.file(), centre.rank()), (2, 2));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Square(u8);
 

@@ -8,6 +8,11 @@ pub(super) const MAX_PLY: u32 = 1_000_000_000;
 pub(crate) const USUAL_PIECES: u8 = 4;
 
 /// A move of Tic Tac Two. It parses from and displays as `c3`, `c3d4` or `@d3`.
+///
+/// ```
+/// # use tictac::game::*;
+/// assert!(matches!("@d3".parse(), Ok(two::Move::Grid(_))));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Move {
@@ -30,6 +35,13 @@ impl Move {
 pub(crate) type Key = ([Bitboard; 2], Square, Side);
 
 /// The pieces, the grid and the side to move. It displays as a FEN.
+///
+/// ```
+/// # use tictac::game::*;
+/// let game = Game::start(Setup::new(RuleSet::default()));
+/// let position = game.two().unwrap();
+/// assert_eq!((position.size(), position.reserve(Side::X)), (5, 4));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     // Pieces and reserves are the mover's first, so that move generation needs no side.
@@ -42,7 +54,8 @@ pub struct Position {
     pub(super) rules: Rules,
 }
 
-/// The moves of a position, as sets of squares.
+/// The moves of a position, as sets of squares: where a piece can be added, lifted and put down, and where the grid's
+/// centre can go. Any lift can be paired with any drop.
 pub(crate) struct MoveSets {
     pub adds: Bitboard,
     pub lifts: Bitboard,

@@ -1,5 +1,5 @@
-//! Exact endgames. A value is the number of distinct orders of the bag that the mover wins, so a
-//! draw's outcomes simply add up, and nothing is rounded.
+//! Solves endgames exactly. A value counts the distinct orders of drawing the remaining tiles in which the mover wins.
+//! The counts for the possible draws simply add up, so nothing is rounded.
 
 use super::evaluator::Candidate;
 use super::last_tiles::{gain, mover_wins};
@@ -57,7 +57,8 @@ impl Tree<'_> {
         }
         let (bag, draws) = (position.unlaid(), self.draws(ply));
         let share = |terrain| all * i64::from(bag.count(terrain)) / i64::from(bag.total());
-        // What each draw is known to win at least. The best-looking moves alone often reach `beta`.
+        // Star2: first try only the best-looking move for each draw. That gives a lower bound for each, and their sum
+        // often reaches `beta` already.
         let mut least = [0; 5];
         if beta < all && usize::from(bag.total()) >= PROBES_FROM {
             for &terrain in &draws {

@@ -9,7 +9,13 @@ use crate::game::Side;
 use crate::game::trek::board::{SLOTS, SlotSet};
 use crate::game::trek::{Position, Terrain};
 
-// Where each family's rows begin. The factors are those of the features' formulas below.
+// The first row of each family of features. A family has a row for each combination of the values that it describes.
+// SQUARE, for each slot: who would light a fire (4), empty neighbours (8), gain by blocking (5), chance to fit (5).
+// SETUP, for each slot: our pairs (5), their pairs (5), room (3), chance to fit (5).
+// REMOTE, for a square that no tile can reach yet: who would light a fire (4), empty neighbours (9).
+// BEST_GAIN, for each draw: our best gain (13), theirs (13), whether both want one square (2).
+// CHOICE, for each draw: number of squares (8), our lines (3), theirs (3), whether it is the last of its terrain (2).
+// LEAD: the lead in points (49), stage (4). FIRES_LIT: ours (7), theirs (7), stage (4). BAG: tiles (25), lakes (3).
 const SQUARE: usize = 0;
 const SETUP: usize = SQUARE + 4 * 8 * 5 * 5;
 const REMOTE: usize = SETUP + 5 * 5 * 3 * 5;
@@ -36,7 +42,7 @@ pub(crate) struct Features {
     pub head: usize,
 }
 
-/// What a line would do for one side.
+/// Whether one side can still light a fire by making a line, and what that would cost.
 #[derive(Clone, Copy)]
 struct FireSupply {
     side: Side,
@@ -60,13 +66,13 @@ impl FireSupply {
         i16::from(self.can_light & around.makes_line(self.side))
     }
 
-    /// The lead that a tile there gains, moved up by 2 and cut to `0..13`.
+    /// The points that a tile on this square adds to the lead, plus 2, and clamped to `0..13` to serve as an index.
     #[inline(always)]
     fn gain(self, around: Surroundings) -> i16 {
         (self.lights(around) * (around.empties() - self.cost) + around.blocking_gain(self.side) + 2).clamp(0, 12)
     }
 
-    /// 0, 1, 2, 3 or 4, and more, as five classes.
+    /// The number of pairs, in five classes: 0, 1, 2, 3 to 4, and more.
     #[inline(always)]
     fn pairs(self, around: Surroundings) -> i16 {
         let pairs = around.pairs(self.side);

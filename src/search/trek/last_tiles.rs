@@ -1,5 +1,5 @@
-//! Who wins the last two tiles, read off a node's surroundings without making a move.
-//! Most of an endgame's tree is these two plies.
+//! Works out who wins with two tiles left, from the surroundings of the open squares and without making a move. These
+//! two plies are most of an endgame's tree, so the shortcut saves much time.
 
 use arrayvec::ArrayVec;
 

@@ -19,12 +19,14 @@ use super::{FULL_SKILL, Listener};
 use crate::game::random::Random;
 use crate::game::trek::{Move, Position};
 
-/// The last few moves are solved in no time, so the clock is shared among the others.
+/// The last few tiles are solved at once, and need no share of the clock.
+const TILES_SOLVED_AT_ONCE: u32 = 5;
+
 pub(super) fn expected_moves(position: &Position) -> u32 {
-    (position.tiles_left() as u32).saturating_sub(5) / 2 + 1
+    (position.tiles_left() as u32).saturating_sub(TILES_SOLVED_AT_ONCE) / 2 + 1
 }
 
-/// For each skill from 1: how far it looks, and how widely it misjudges a move's logit.
+/// For each skill from 1: the depth searched, and the range of the random noise that is added to each move's logit.
 const HANDICAPS: [(u32, usize); FULL_SKILL as usize - 1] = [
     (1, 85000),
     (1, 40000),
@@ -67,9 +69,9 @@ pub(super) fn search(
     let ranked = deepen::search(&task, &candidates, worker, listener);
     let chosen = match handicap {
         None => ranked.first(),
-        Some((_, blur)) => {
+        Some((_, noise)) => {
             let mut random = Random::new(task.luck);
-            ranked.iter().max_by_key(|root| logit_of(root.value) + (random.below(blur) + random.below(blur)) as i32)
+            ranked.iter().max_by_key(|root| logit_of(root.value) + (random.below(noise) + random.below(noise)) as i32)
         }
     };
     chosen.map(|root| root.mv.mv)

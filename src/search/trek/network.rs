@@ -7,7 +7,8 @@ use crate::game::trek::{Ending, Rules};
 
 pub(crate) const WIDTH: usize = 64;
 pub(crate) const HIDDEN: usize = 16;
-/// A head is a row for each hidden unit, then one with their biases, their output weights and its bias.
+/// An output head has a row of weights for each hidden unit. One more row holds the units' biases, then their output
+/// weights, then the output's bias.
 pub(crate) const HEAD_ROWS: usize = HIDDEN + 1;
 pub(crate) const ROWS: usize = FEATURES + HEADS * HEAD_ROWS;
 /// Weights, activations and logits count in 1024ths.

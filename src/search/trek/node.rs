@@ -5,14 +5,16 @@ use crate::game::random::mix;
 use crate::game::trek::board::{Cell, FIRE, Mark, SLOTS, STEPS, SlotSet, mark_of};
 use crate::game::trek::{Position, Square, Terrain};
 
-/// What is seen from an empty square, two steps along each of its four lines: a count in each nibble.
+/// Counts of what lies within two steps of an empty square, along its row, column and diagonals. Each takes four bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Surroundings(u32);
 
+/// The bit at which each count begins. All but `EMPTIES` come as a count for X and then one for O.
 const LINES: u32 = 0;
 const EMPTIES: u32 = 8;
 const FIRES: u32 = 12;
 const PAIRS: u32 = 20;
+const MOST_REMOTE_LINES: usize = 24;
 
 impl Surroundings {
     #[inline(always)]
@@ -44,7 +46,7 @@ impl Surroundings {
     }
 }
 
-/// The around along one line, for each way to mark its four cells.
+/// The `Surroundings` along one line, for each way to mark its four cells, at three bits a cell.
 const fn line_counts(fires_block: bool) -> [u32; 4096] {
     const fn own(mark: Mark, side: Side, fires_block: bool) -> bool {
         mark == mark_of(side) || (!fires_block && mark == mark_of(side) | FIRE)
@@ -79,10 +81,10 @@ static LINE_COUNTS: [[u32; 4096]; 2] = [line_counts(false), line_counts(true)];
 #[derive(Clone, Copy)]
 pub(crate) struct Node {
     pub position: Position,
-    /// The around from each slot.
+    /// The surroundings of each slot.
     surroundings: [Surroundings; SLOTS],
-    /// Squares that touched a tile only at a corner when they came to complete a line.
-    remote_lines: [i16; 24],
+    /// Squares that would complete a line, but shared no edge with a tile when they were found.
+    remote_lines: [i16; MOST_REMOTE_LINES],
     remote_count: u8,
     /// A hash of the tiles without their terrains, of the fires, and of the side to move.
     layout_key: u64,
@@ -90,12 +92,13 @@ pub(crate) struct Node {
     terrain_keys: [u64; 5],
 }
 
-/// `what` is a side's mark, `FIRE`, or 8 and up for a terrain.
+/// `what` is a side's mark, `FIRE`, or `FIRST_TERRAIN` plus a terrain.
 #[inline(always)]
 fn square_key(square: Square, what: u8) -> u64 {
     mix(((square.cell() << 5) + Cell::from(what)) as u64)
 }
 
+const FIRST_TERRAIN: u8 = 8;
 const TURN_KEY: u64 = mix(31);
 
 impl Node {
@@ -107,7 +110,7 @@ impl Node {
         let mut node = Self {
             position,
             surroundings: [Surroundings(0); SLOTS],
-            remote_lines: [0; 24],
+            remote_lines: [0; MOST_REMOTE_LINES],
             remote_count: 0,
             layout_key,
             terrain_keys: [0; 5],
@@ -132,19 +135,19 @@ impl Node {
         }
     }
 
-    /// Takes in a tile that is on the board.
+    /// Updates the keys and surroundings for a tile that is already on the board.
     #[inline(always)]
     fn add_tile(&mut self, square: Square, side: Side, terrain: Terrain) {
         self.layout_key ^= square_key(square, mark_of(side));
-        self.terrain_keys[terrain.index()] ^= square_key(square, 8 + terrain as u8);
+        self.terrain_keys[terrain.index()] ^= square_key(square, FIRST_TERRAIN + terrain as u8);
         if self.position.board().mark(square.cell()) & FIRE != 0 {
             self.layout_key ^= square_key(square, FIRE);
         }
         self.update_around(square.cell());
     }
 
-    /// Where a terrain lies stops mattering once it is all laid, unless it is a lake. Leaving it out
-    /// makes many endgames one.
+    /// The hash key. Where a terrain lies stops mattering once all its tiles are laid, unless it is a lake. Leaving it
+    /// out lets many endgames share one entry.
     #[inline(always)]
     pub(crate) fn key(&self) -> u64 {
         let matters = |terrain: &Terrain| *terrain == Terrain::Lake || self.position.unlaid().count(*terrain) > 0;
@@ -154,7 +157,7 @@ impl Node {
             .fold(self.layout_key, |key, terrain| key ^ self.terrain_keys[terrain.index()])
     }
 
-    /// Renews the surroundings that include a cell.
+    /// Recounts the surroundings that include a cell.
     #[inline(always)]
     fn update_around(&mut self, changed: Cell) {
         let mut slots = SlotSet::EMPTY;
@@ -210,7 +213,7 @@ impl Node {
         &self.surroundings
     }
 
-    /// Visits the surroundings from squares that may complete a line, but on which no tile can be laid yet.
+    /// Visits the surroundings of squares that may complete a line, but on which no tile can be laid yet.
     #[inline(always)]
     pub(crate) fn for_each_remote_square(&self, mut visit: impl FnMut(Surroundings)) {
         for &cell in &self.remote_lines[..self.remote_count.into()] {

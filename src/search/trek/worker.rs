@@ -9,6 +9,17 @@ use crate::search::control::{NodeCounter, Stopped};
 use crate::search::deepen::{Root, Task, Worker};
 use crate::search::report::{Evaluation, Score};
 
+/// The network learned from players who sometimes move at random, so the search holds a lead more often than the
+/// network predicts. Reported logits are scaled by these percentages to make up for it.
+const STRETCH: i32 = 114;
+const STRETCH_IF_FIRES_MOVE: i32 = 126;
+/// With at most this many tiles left, and a depth within this many plies of the end, solving the game exactly costs
+/// about as much as one more ply of estimates.
+const MOST_TILES_SOLVED: u32 = 11;
+const SOLVES_WITHIN: u32 = 3;
+/// A search that must solve the game first goes this deep, to order its moves.
+const DEPTH_BEFORE_SOLVING: u32 = 3;
+
 pub(super) struct TrekWorker<'a> {
     tree: Tree<'a>,
     hand: Terrain,
@@ -63,8 +74,7 @@ impl Worker for TrekWorker<'_> {
     fn evaluation(&self, Root { mv, value }: Root<Candidate>, depth: u32) -> Evaluation {
         let exact = depth >= self.left;
         let proven = exact || mv.ends_game() && value == CERTAIN;
-        // The network learned from players who make random moves, so the search keeps a lead more often than it says.
-        let stretch = if self.tree.nodes[0].position.rules().fires_move { 126 } else { 114 };
+        let stretch = if self.tree.nodes[0].position.rules().fires_move { STRETCH_IF_FIRES_MOVE } else { STRETCH };
         let value = if proven || mv.ends_game() { value } else { chance_of(logit_of(value) * stretch / 100) };
         let rounded = ((value * 1000 + CERTAIN / 2) / CERTAIN) as u16;
         let win = if proven || mv.ends_game() { rounded } else { rounded.clamp(1, 999) };
@@ -84,8 +94,8 @@ impl Worker for TrekWorker<'_> {
         if depth >= self.left || best.iter().all(|root| root.mv.ends_game() && root.value == CERTAIN) {
             return None;
         }
-        // From here, solving costs about as much as the next estimate would.
-        let solves_next = depth + 3 >= self.left && self.left <= 11 || self.must_solve && depth >= 3;
+        let solves_next = depth + SOLVES_WITHIN >= self.left && self.left <= MOST_TILES_SOLVED
+            || self.must_solve && depth >= DEPTH_BEFORE_SOLVING;
         Some(if solves_next { self.left } else { depth + 1 })
     }
 }

@@ -1,8 +1,8 @@
-//! Principal variation search. Nothing is pruned by guesswork, so a forced result is never false,
-//! and a search of depth `d` finds every one of up to `d + 1` plies.
+//! Principal variation search. No move is pruned on a guess, so a forced result that it reports is always true, and a
+//! search of depth `d` finds every forced result of up to `d + 1` plies.
 //!
-//! Barrable moves are searched last and worth no more than their ceiling (see `solve::repetition`). That hides no win
-//! on the board, since the fastest one never needs a grid move that the opponent could take back.
+//! Moves that repetition could bar are searched last, and their value is capped (see `solve::repetition`). This hides
+//! no win on the board, since the fastest win never needs a grid move that the opponent could take back.
 
 use super::evaluation::evaluate;
 use super::keys::{Keys, code, stored_move, turned};
@@ -18,7 +18,7 @@ use crate::solve::repetition::{self, Barrable, History};
 pub(super) const WIN: i32 = 30_000;
 /// Values beyond this are results forced on the board. A win by repetition `n` plies from the root is worth `FORCED - n`.
 pub(super) const FORCED: i32 = WIN - 10_000;
-/// Values beyond this are results of either kind, and no estimates.
+/// Values beyond this are forced results, on the board or by repetition. All others are estimates.
 pub(super) const DECIDED: i32 = FORCED - 1000;
 /// The estimate for a player whose opponent has only grid moves, one of which loses. The opponent must use up all
 /// the others, and is then left with that one. The solver marks such draws too.
@@ -34,7 +34,7 @@ pub(super) struct AlphaBeta<'a> {
     history: &'a History,
     /// Before this ply, parrying a threat costs no depth.
     pub extends_until: usize,
-    /// Whether quiet positions are judged, or all look even.
+    /// Whether quiet positions are evaluated. In a weakened search they all count as even.
     evaluates: bool,
     ordering: MoveOrdering,
     /// A move list for each ply, kept to save allocating.
@@ -113,7 +113,7 @@ impl<'a> AlphaBeta<'a> {
         }
     }
 
-    /// `depth` is that of the positions after the moves; below 0, only a move to survive by is sought.
+    /// Searches the moves of a position, each to `depth`. Below 0, it only looks for a move that does not lose at once.
     #[inline(never)]
     fn branch(
         &mut self,
@@ -323,7 +323,8 @@ impl Frame {
         }
     }
 
-    /// The position after a move, unless the move needs no search; then its value is taken in.
+    /// The position after a move, if it needs a search. If the game ends with the move or the reply, this records the
+    /// value and returns `None`.
     #[inline(always)]
     fn survivor(&mut self, position: &Position, mv: Move) -> Option<Position> {
         let next = position.after(mv);

@@ -12,10 +12,10 @@ const MOST_PIECES_FOLDED: u32 = 4;
 /// Makes the keys of one search.
 #[derive(Clone, Copy)]
 pub(super) struct Keys {
-    /// Sets one rule set, board size and history apart from the others, alike on every machine.
+    /// Makes the keys differ between rule sets, board sizes and histories. It is the same on every machine.
     salt: u64,
-    /// Whether a position shares its key with its mirror images, and with the colours swapped. A history that makes
-    /// exceptions makes them for one of these only.
+    /// Whether a position shares its key with its mirror images, and with the colours swapped. This is off once the
+    /// history has made an exception to repetition, since that holds for only one of those positions.
     folds: bool,
 }
 

@@ -18,13 +18,18 @@ use crate::solve::Tables;
 use crate::solve::repetition::History;
 use crate::solve::table::TableId;
 
+/// The clock is shared among at most this many moves.
+const MOST_EXPECTED_MOVES: u32 = 25;
+/// How much further each level of skill sees, in hundredths of a ply.
+const HORIZON_PER_SKILL: usize = 40;
+
 pub(super) fn expected_moves(game: &TwoGame) -> u32 {
-    game.plies_left().div_ceil(2).min(25)
+    game.plies_left().div_ceil(2).min(MOST_EXPECTED_MOVES)
 }
 
-/// How many plies a weakened search sees on this move. Between whole plies, luck decides.
+/// How many plies a weakened search sees on this move. A fraction of a ply is rounded up or down at random.
 fn horizon(skill: u8, random: &mut Random) -> u32 {
-    ((100 + 40 * usize::from(skill - 1) + random.below(100)) / 100) as u32
+    ((100 + HORIZON_PER_SKILL * usize::from(skill - 1) + random.below(100)) / 100) as u32
 }
 
 pub(super) fn choose(
@@ -50,7 +55,7 @@ fn search(mut task: Task, game: &TwoGame, mut moves: Vec<Move>, listener: &mut d
     let mut random = Random::new(task.luck);
     let horizon = (task.skill < FULL_SKILL).then(|| horizon(task.skill, &mut random));
     if let Some(horizon) = horizon {
-        // All that it cannot see looks even, so the first move that does not lose is a random one.
+        // A weakened search scores every undecided move alike. Shuffling makes it pick at random among those.
         moves.sort_by_cached_key(|_| random.word());
         task.most_depth = task.most_depth.min(horizon - 1);
     }

@@ -13,10 +13,10 @@ pub(super) struct MoveOrdering {
 }
 
 impl MoveOrdering {
-    /// Each `thread` but the first begins with its own prejudices, so that threads search apart.
+    /// Each `thread` but the first starts with random history scores, so that threads try moves in different orders.
     pub(super) fn new(plies: usize, thread: usize) -> Self {
-        let prejudice = |code: usize| [(crate::game::random::mix((code * thread) as u64) >> 56) as i16; 2];
-        Self { killers: vec![[None; 2]; plies], history: (0..CODES).map(prejudice).collect() }
+        let noise = |code: usize| [(crate::game::random::mix((code * thread) as u64) >> 56) as i16; 2];
+        Self { killers: vec![[None; 2]; plies], history: (0..CODES).map(noise).collect() }
     }
 
     #[inline(always)]

@@ -9,7 +9,8 @@ use crate::search::report::Evaluation;
 use crate::solve::Value;
 use crate::solve::repetition::History;
 
-/// What a move loses for each time that it was made before, so that repetition seldom bars one in need.
+/// The penalty on a move for each time that it has been made from this position. It keeps the engine from using up the
+/// repeats of a move that it may need later.
 const REPEAT_COST: i32 = 25;
 
 pub(super) struct TwoWorker<'a> {

@@ -37,7 +37,8 @@ pub(crate) enum Stage {
     Repetition,
 }
 
-/// Of one band: the positions that show no line, those not won and those lost at ply 0, and all.
+/// The bits that one band starts with, in this order: the positions that show no line, those that the mover has not
+/// won, those that the mover has lost, and all that are possible.
 fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[BandBits; 4]> {
     let shows_line = |set: Bitboard| geometry::centres_showing_line(set).contains(band.grid);
     let columns_where =

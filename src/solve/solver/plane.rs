@@ -1,5 +1,5 @@
-//! One bit for every position: a row for each set of the mover's pieces, and the layout's columns in
-//! bands of 512, so that a row of a band is one cache line.
+//! A *plane* has one bit for every position. It has a row for each set of the mover's pieces, and the columns of the
+//! layout. The columns are cut into *bands* of 512, so that one row of a band fills one cache line.
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
@@ -10,7 +10,7 @@ use crate::game::Bitboard;
 
 pub(super) const BAND_WIDTH: usize = 512;
 
-/// A bit for each column of a band.
+/// One row of a band: a bit for each of its columns.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub(super) struct RowBits([u64; 8]);
