@@ -129,7 +129,7 @@ impl Suite {
         let (mismatch, diagnostics) = result.err().unzip();
         Ok(TestResult {
             path: case.path.display().to_string(),
-            status: status,
+            status,
             updated,
             seconds: start.elapsed().as_secs_f64(),
             xfail: case.script.known_failure,
