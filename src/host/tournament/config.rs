@@ -91,6 +91,7 @@ fn entrant(table: &TomlTable) -> Result<Entrant, ErrorAt> {
             ("arg" | "args", Value::Array(args)) => {
                 args.iter().try_for_each(|arg| entrant.set("arg", one_line(&word(arg))?))
             }
+            ("watch", Value::Array(paths)) => paths.iter().try_for_each(|path| entrant.set("watch", &word(path))),
             ("option" | "options", Value::Table(options)) => {
                 options.iter().try_for_each(|(name, value)| entrant.set(&format!("option.{name}"), &word(value)))
             }

@@ -10,8 +10,8 @@ use crate::game::text::{self, quote};
 use crate::host::client::Launch;
 use crate::host::files::from_home;
 
-const KEYS: [&str; 11] =
-    ["name", "cmd", "arg", "dir", "option.NAME", "tc", "st", "depth", "nodes", "timemargin", "legalmoves"];
+const KEYS: [&str; 12] =
+    ["name", "cmd", "arg", "dir", "option.NAME", "tc", "st", "depth", "nodes", "timemargin", "legalmoves", "watch"];
 const DEFAULT_MARGIN_MS: u64 = 100;
 /// Numbers stay below this, so that they fit the signed numbers of `go`.
 const NUMBER_LIMIT: u64 = 1 << 62;
@@ -40,8 +40,14 @@ pub(crate) struct Entrant {
     pub nodes: Option<u64>,
     pub timemargin: Option<u64>,
     pub legalmoves: Option<bool>,
-    /// The hashes of the program, and of any script among its arguments.
+    /// Files and folders that count as part of the engine.
+    pub watch: Vec<PathBuf>,
+    /// The hashes of the program, of any script among its arguments, and of what is watched.
     pub sha256: Vec<String>,
+    /// The hash of each file that an option names, by the option's name in lower case.
+    pub option_files: BTreeMap<String, String>,
+    /// The version of this program, if that is the engine.
+    pub release: Option<String>,
 }
 
 fn time_control(value: &str) -> Option<TimeControl> {
@@ -72,9 +78,10 @@ impl Entrant {
         match key.to_ascii_lowercase().as_str() {
             "arg" => self.args.push(value.into()),
             _ if !one_line => return Err(format!("{} must be one line of text", quote(key))),
-            "name" | "cmd" | "dir" if text::trim(value).is_empty() => return Err(bad("some text")),
+            "name" | "cmd" | "dir" | "watch" if text::trim(value).is_empty() => return Err(bad("some text")),
             "name" => self.name = value.into(),
             "cmd" => self.cmd = Some(from_home(value)),
+            "watch" => self.watch.push(from_home(value)),
             "dir" => self.dir = Some(from_home(value)),
             "tc" => self.tc = Some(time_control(value).ok_or_else(|| bad("BASE+INC in seconds, such as 10+0.1"))?),
             "st" => self.st = Some(text::positive_seconds(value).map_err(|why| format!("st: {why}"))?.as_secs_f64()),
@@ -112,6 +119,7 @@ impl Entrant {
             name: if self.name.is_empty() { each.name.clone() } else { self.name },
             cmd: self.cmd.or(each.cmd.clone()),
             args: if self.args.is_empty() { each.args.clone() } else { self.args },
+            watch: [&each.watch[..], &self.watch].concat(),
             dir: self.dir.or(each.dir.clone()),
             options: each.options.clone().into_iter().chain(self.options).collect(),
             depth: self.depth.or(each.depth),
@@ -143,14 +151,18 @@ impl Entrant {
 
     /// Arguments that look like the engine's own code, which its interpreter runs.
     pub(crate) fn scripts(&self) -> impl Iterator<Item = PathBuf> {
-        const CODE: [&str; 10] = ["py", "js", "mjs", "ts", "jar", "rb", "pl", "sh", "lua", "php"];
         let paths = self.args.iter().map(|arg| self.dir.clone().unwrap_or_default().join(arg));
-        paths.filter(|path| path.extension().is_some_and(|end| CODE.iter().any(|code| end == *code)) && path.is_file())
+        paths.filter(|path| is_script(path) && path.is_file())
     }
 
     pub(crate) fn launch(&self) -> anyhow::Result<Launch> {
         Launch::new(self.cmd.as_deref(), self.args.clone(), self.dir.clone())
     }
+}
+
+pub(super) fn is_script(path: &std::path::Path) -> bool {
+    const CODE: [&str; 10] = ["py", "js", "mjs", "ts", "jar", "rb", "pl", "sh", "lua", "php"];
+    path.extension().is_some_and(|end| CODE.iter().any(|code| end == *code))
 }
 
 /// Names each engine that has no name after its file, and requires all names to differ.

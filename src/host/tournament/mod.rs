@@ -4,6 +4,7 @@ pub(crate) mod book;
 mod clocks;
 pub(crate) mod config;
 pub(crate) mod entrant;
+mod fingerprint;
 pub(crate) mod folder;
 pub(crate) mod journal;
 mod plan;

@@ -1,15 +1,11 @@
 //! Turns a request into settings: fills in the defaults, and finds and fingerprints the files.
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-
 use anyhow::{Context, ensure};
 use sha2::{Digest, Sha256};
 
 use super::config::Request;
 use super::entrant::{self, Entrant};
+use super::fingerprint::{Fingerprints, hexadecimal};
 use super::settings::{BookFingerprint, FORMAT, Settings, check_engine_count};
 use super::starts::Book;
 use crate::game::USUAL_MOVE_LIMIT;
@@ -18,39 +14,13 @@ use crate::game::text::quote;
 use crate::host::client::Launch;
 
 const DEFAULT_PAIRS: u64 = 100;
-const READ_BUFFER_BYTES: usize = 1 << 16;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 
 pub(super) struct Plan {
     pub settings: Settings,
     pub launches: Vec<Launch>,
+    pub fingerprints: Fingerprints,
     pub book: Option<Book>,
-}
-
-fn hexadecimal(hasher: Sha256) -> String {
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn fingerprint(path: &Path) -> std::io::Result<String> {
-    let (mut file, mut hasher) = (BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?), Sha256::new());
-    while let piece @ [_, ..] = file.fill_buf()? {
-        let length = piece.len();
-        hasher.update(piece);
-        file.consume(length);
-    }
-    Ok(hexadecimal(hasher))
-}
-
-/// Finds an engine's program, and notes the fingerprints of its files.
-fn locate(engine: &mut Entrant, known: &mut HashMap<PathBuf, String>) -> anyhow::Result<Launch> {
-    let launch = engine.launch()?;
-    for path in [launch.program().to_owned()].into_iter().chain(engine.scripts()).collect::<Vec<_>>() {
-        if !known.contains_key(&path) {
-            known.insert(path.clone(), fingerprint(&path).with_context(|| format!("cannot read {}", path.display()))?);
-        }
-        engine.sha256.push(known[&path].clone());
-    }
-    Ok(launch)
 }
 
 impl Plan {
@@ -87,12 +57,12 @@ impl Plan {
                 book.lines().iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
             BookFingerprint { path, sha256: hexadecimal(hasher) }
         });
-        let mut known = HashMap::new();
+        let fingerprints = Fingerprints::default();
         let launches = settings.engines.iter_mut().map(|engine| {
             let name = quote(&engine.name);
-            locate(engine, &mut known).with_context(|| format!("engine {name}"))
+            fingerprints.locate(engine).with_context(|| format!("engine {name}"))
         });
         let launches = launches.collect::<anyhow::Result<_>>()?;
-        Ok(Self { settings, launches, book })
+        Ok(Self { settings, launches, fingerprints, book })
     }
 }

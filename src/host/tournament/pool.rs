@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, anyhow, ensure};
 
 use super::clocks::duration;
+use super::fingerprint::Fingerprints;
 use super::settings::Settings;
 use crate::game::text::quote;
 use crate::host::client::{Deadline, Engine, Failure, Identity, Launch};
@@ -17,19 +18,43 @@ const MOST_IDLE: usize = 64;
 const DIAGNOSTIC_LINES: usize = 10;
 const QUOTED_ERROR_CHARS: usize = 300;
 
+/// Marks an error as the fault of one engine, which has changed or cannot be started.
+#[derive(Debug)]
+pub(super) struct Unfit {
+    pub entrant: usize,
+    name: String,
+}
+
+impl std::fmt::Display for Unfit {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "engine {}", quote(&self.name))
+    }
+}
+
 pub(super) struct Pool<'a> {
     settings: &'a Settings,
     launches: Vec<Launch>,
+    fingerprints: Fingerprints,
     idle: Mutex<VecDeque<(usize, Engine)>>,
 }
 
 impl<'a> Pool<'a> {
-    pub(super) fn new(settings: &'a Settings, launches: Vec<Launch>) -> Self {
-        Self { settings, launches, idle: Mutex::default() }
+    pub(super) fn new(settings: &'a Settings, launches: Vec<Launch>, fingerprints: Fingerprints) -> Self {
+        Self { settings, launches, fingerprints, idle: Mutex::default() }
     }
 
     fn idle(&self) -> MutexGuard<'_, VecDeque<(usize, Engine)>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn unfit(&self, entrant: usize) -> Unfit {
+        Unfit { entrant, name: self.settings.engines[entrant].name.clone() }
+    }
+
+    /// Fails if the engine's files have changed. It comes after the handshake, by when a script has been read.
+    pub(super) fn verify(&self, entrant: usize) -> anyhow::Result<()> {
+        let verified = self.fingerprints.verify(&self.settings.engines[entrant], &self.launches[entrant]);
+        verified.with_context(|| self.unfit(entrant))
     }
 
     fn deadline(&self) -> Deadline {
@@ -85,9 +110,10 @@ impl<'a> Pool<'a> {
         let (mut engine, ready) = match waiting {
             Some((_, engine)) => (engine, Ok(())),
             None => {
-                let mut engine = Engine::start(&self.launches[entrant])?;
+                let mut engine = Engine::start(&self.launches[entrant]).with_context(|| self.unfit(entrant))?;
                 let ready =
                     engine.handshake(self.deadline()).and_then(|identity| self.set_up(entrant, &mut engine, &identity));
+                self.verify(entrant)?;
                 (engine, ready.map(drop))
             }
         };

@@ -55,6 +55,9 @@ pub(crate) struct GameRecord {
     #[serde(with = "by_name")]
     pub game: RuleSet,
     pub move_limit: u32,
+    /// The run's seed, which format 1 did not store.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     pub x: String,
     pub o: String,
     pub fen: String,

@@ -80,6 +80,7 @@ impl<'a> Referee<'a> {
             pair: fixture.pair + 1,
             game: settings.game,
             move_limit: settings.move_limit,
+            seed: Some(settings.seed),
             x: players[0].name.clone(),
             o: players[1].name.clone(),
             fen: game.first_fen(),

@@ -169,6 +169,7 @@ impl Settings {
                 Self { pairs: None, sprt: None, shard: None, concurrency: 0, timeout: 0.0, ..settings.clone() };
             essence.book.iter_mut().for_each(|book| book.path.clear());
             essence.engines.iter_mut().flat_map(|engine| &mut engine.cmd).for_each(PathBuf::clear);
+            essence.engines.iter_mut().for_each(|engine| engine.release = None);
             serde_json::to_value(essence).unwrap_or_default()
         };
         let differing = |this: &Value, that: &Value| {
