@@ -22,7 +22,8 @@ use crate::host::{console, interrupt};
 #[command(after_help = "\
 Keys of --engine and --each:
   name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE
-  tc=BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=true
+  args='A B'  memory=MIB  restart=on
+  tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=true
 Without cmd, the engine is this program. Without a limit, it gets tc=1+0.01.
 Engines are not sandboxed: they run with your rights.
 
@@ -68,6 +69,12 @@ pub(super) struct Args {
     /// Keep the results here; the same command again resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Bind each game's engines to cores of their own (Linux)
+    #[arg(long)]
+    affinity: bool,
+    /// Append every conversation with an engine to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
     /// Read settings from a TOML file; flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -124,6 +131,8 @@ impl Args {
             move_limit: self.move_limit,
             shard: self.shard,
             out: self.out,
+            affinity: self.affinity,
+            log: self.log,
             json: self.json,
         };
         let file = self.config.as_deref().map(Request::read).transpose()?.unwrap_or_default();

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::group::Group;
+use super::log::Logger;
 #[cfg(unix)]
 use super::polled_pipes::Pipes;
 #[cfg(not(unix))]
@@ -81,6 +82,7 @@ pub(crate) struct Engine {
     /// prints without end still times out.
     spent: Option<Deadline>,
     transcript: Transcript,
+    logger: Option<Logger>,
 }
 
 impl Engine {
@@ -89,6 +91,7 @@ impl Engine {
         let mut group = Group::spawn(launch.command()).with_context(context)?;
         let (input, output, errors) = group.take_pipes().with_context(context)?;
         let mut engine = Self {
+            logger: launch.log.clone().map(|(log, name)| Logger::new(log, &name, group.id())),
             group,
             pipes: Pipes::new(input, output, errors).with_context(context)?,
             lines: Lines::new(),
@@ -107,7 +110,10 @@ impl Engine {
 
     /// Sends one or more lines in one write.
     pub(crate) fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Failure> {
-        lines.split('\n').for_each(|line| self.transcript.record("> ", line));
+        for line in lines.split('\n') {
+            self.transcript.record("> ", line);
+            self.logger.iter().for_each(|logger| logger.record('>', line));
+        }
         let text = [lines, "\n"].concat();
         let mut unsent = text.as_bytes();
         while !unsent.is_empty() {
@@ -178,12 +184,16 @@ impl Engine {
         }
         let has_room = self.unread_bytes < MOST_UNREAD;
         let mut sink = |stream, bytes: &[u8]| match stream {
-            Stream::Errors => self.transcript.record_errors(bytes),
+            Stream::Errors => {
+                self.transcript.record_errors(bytes);
+                self.logger.iter_mut().for_each(|logger| logger.record_errors(bytes));
+            }
             Stream::Output => {
                 self.output_ended |= bytes.is_empty();
                 self.lines.feed(bytes, |line, _| {
                     // No text file can hold a NUL, and the line may be written to one.
                     let line = line.replace('\0', "\u{fffd}");
+                    self.logger.iter().for_each(|logger| logger.record('<', &line));
                     self.unread_bytes += line.len() + LINE_OVERHEAD;
                     self.unread.push_back(line);
                 });

@@ -26,6 +26,10 @@ impl Group {
         Ok(Self { leader, status: None })
     }
 
+    pub(super) fn id(&self) -> u32 {
+        self.leader.id()
+    }
+
     pub(super) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
     }

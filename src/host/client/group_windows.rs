@@ -25,6 +25,10 @@ impl Group {
         Ok(group)
     }
 
+    pub(super) fn id(&self) -> u32 {
+        self.leader.id()
+    }
+
     pub(super) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
     }

@@ -3,9 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, bail};
+
+use super::Log;
 
 /// Linux reads no more than this of a `#!` line.
 const LONGEST_SHEBANG: u64 = 256;
@@ -17,6 +20,8 @@ pub(crate) struct Launch {
     dir: Option<PathBuf>,
     /// Whether to send `Tables` off first, so that results do not depend on the user's cache.
     pub(super) without_tables: bool,
+    /// With the engine's name in it.
+    pub(super) log: Option<(Arc<Log>, String)>,
 }
 
 impl Launch {
@@ -30,12 +35,16 @@ impl Launch {
         let without_tables = program.is_none();
         let own = || env::current_exe().context("cannot find this program's own file");
         let program = program.map_or_else(own, |program| find(program, dir.as_deref()))?;
-        Ok(Self { program, args, dir, without_tables })
+        Ok(Self { program, args, dir, without_tables, log: None })
     }
 
     /// Leaves our own engine's `Tables` as they are.
     pub(crate) fn with_tables(self) -> Self {
         Self { without_tables: false, ..self }
+    }
+
+    pub(crate) fn log_to(&mut self, log: Arc<Log>, name: &str) {
+        self.log = Some((log, name.into()));
     }
 
     pub(crate) fn program(&self) -> &Path {

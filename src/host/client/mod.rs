@@ -9,6 +9,7 @@ mod engine;
 #[cfg_attr(windows, path = "group_windows.rs")]
 mod group;
 mod launch;
+mod log;
 #[cfg(unix)]
 mod polled_pipes;
 #[cfg(any(test, not(unix)))]
@@ -19,6 +20,7 @@ pub(crate) use dialogue::Identity;
 pub(crate) use engine::{Deadline, Engine, Failure};
 pub(crate) use group::{Reaper, allow_many_engines, reap};
 pub(crate) use launch::Launch;
+pub(crate) use log::Log;
 pub(crate) use transcript::Diagnostics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -32,6 +32,8 @@ pub(crate) struct Request {
     pub move_limit: Option<u32>,
     pub shard: Option<Shard>,
     pub out: Option<PathBuf>,
+    pub affinity: bool,
+    pub log: Option<PathBuf>,
     pub json: bool,
 }
 
@@ -57,6 +59,9 @@ struct File {
     move_limit: Option<Spanned<u32>>,
     shard: Option<Shard>,
     out: Option<Spanned<String>>,
+    #[serde(default)]
+    affinity: bool,
+    log: Option<Spanned<String>>,
     #[serde(default)]
     json: bool,
 }
@@ -86,7 +91,9 @@ fn hint_for(line: &str, cause: &str) -> &'static str {
 
 fn entrant(table: &TomlTable) -> Result<Entrant, ErrorAt> {
     let mut entrant = Entrant::default();
-    for (key, value) in table {
+    let mut as_written: Vec<_> = table.iter().collect();
+    as_written.sort_by_key(|(key, _)| key.span().start);
+    for (key, value) in as_written {
         let set = match (key.get_ref().as_str(), value) {
             ("arg" | "args", Value::Array(args)) => {
                 args.iter().try_for_each(|arg| entrant.set("arg", one_line(&word(arg))?))
@@ -142,6 +149,8 @@ impl Request {
             move_limit: convert(file.move_limit, |&plies| MOVE_LIMIT.check(plies))?,
             shard: file.shard,
             out: convert(file.out, |out| one_line(out).map(from_home))?,
+            affinity: file.affinity,
+            log: convert(file.log, |log| one_line(log).map(from_home))?,
             json: file.json,
         })
     }
@@ -162,6 +171,8 @@ impl Request {
             move_limit: self.move_limit.or(file.move_limit),
             shard: self.shard.or(file.shard),
             out: self.out.or(file.out),
+            affinity: self.affinity || file.affinity,
+            log: self.log.or(file.log),
             json: self.json || file.json,
         }
     }

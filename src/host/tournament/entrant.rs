@@ -6,23 +6,34 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::options::Options;
+use super::time_control::TimeControl;
 use crate::game::text::{self, quote};
 use crate::host::client::Launch;
 use crate::host::files::from_home;
 
-const KEYS: [&str; 12] =
-    ["name", "cmd", "arg", "dir", "option.NAME", "tc", "st", "depth", "nodes", "timemargin", "legalmoves", "watch"];
+const KEYS: &[&str] = &[
+    "name",
+    "cmd",
+    "arg",
+    "args",
+    "memory",
+    "restart",
+    "dir",
+    "option.NAME",
+    "tc",
+    "st",
+    "depth",
+    "nodes",
+    "timemargin",
+    "legalmoves",
+    "watch",
+];
+const CLOCK_FORMS: &str = "BASE+INC in seconds, such as 10+0.1, 1:30+1 or 40/60+0.1, or inf";
 const DEFAULT_MARGIN_MS: u64 = 100;
 /// Numbers stay below this, so that they fit the signed numbers of `go`.
 const NUMBER_LIMIT: u64 = 1 << 62;
-const DEFAULT_CLOCK: TimeControl = TimeControl { base: 1.0, increment: 0.01 };
-
-/// In seconds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct TimeControl {
-    pub base: f64,
-    pub increment: f64,
-}
+const DEFAULT_CLOCK: TimeControl = TimeControl { base: 1.0, increment: 0.01, moves: None };
 
 /// The keys are those of the command line, and of `match.json`. An empty name is one not yet given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,14 +43,18 @@ pub(crate) struct Entrant {
     pub cmd: Option<PathBuf>,
     pub args: Vec<String>,
     pub dir: Option<PathBuf>,
-    /// By name in lower case: the name as given, and the value.
-    pub options: BTreeMap<String, (String, String)>,
+    pub options: Options,
     pub tc: Option<TimeControl>,
     pub st: Option<f64>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub timemargin: Option<u64>,
     pub legalmoves: Option<bool>,
+    /// In MiB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restart: Option<bool>,
     /// Files and folders that count as part of the engine.
     pub watch: Vec<PathBuf>,
     /// The hashes of the program, of any script among its arguments, and of what is watched.
@@ -50,12 +65,9 @@ pub(crate) struct Entrant {
     pub release: Option<String>,
 }
 
-fn time_control(value: &str) -> Option<TimeControl> {
-    let (base, increment) = value.split_once('+').unwrap_or((value, "0"));
-    let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
-    let base = text::seconds(minutes)? * 60 + text::seconds(seconds)?;
-    (!base.is_zero())
-        .then_some(TimeControl { base: base.as_secs_f64(), increment: text::seconds(increment)?.as_secs_f64() })
+/// Splits as a shell does, but expands nothing. On Windows a backslash is part of a path.
+fn split_arguments(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
+    shell_words::split(&if cfg!(windows) { line.replace('\\', "\\\\") } else { line.into() })
 }
 
 impl Entrant {
@@ -83,7 +95,22 @@ impl Entrant {
             "cmd" => self.cmd = Some(from_home(value)),
             "watch" => self.watch.push(from_home(value)),
             "dir" => self.dir = Some(from_home(value)),
-            "tc" => self.tc = Some(time_control(value).ok_or_else(|| bad("BASE+INC in seconds, such as 10+0.1"))?),
+            "tc" => self.tc = Some(TimeControl::parse(value).ok_or_else(|| bad(CLOCK_FORMS))?),
+            "args" => self.args.extend(split_arguments(value).map_err(|why| format!("args: {why}"))?),
+            "memory" => {
+                self.memory = Some(
+                    count(1).filter(|&mib| mib < 1 << 40).ok_or_else(|| bad("a whole number of MiB, such as 512"))?,
+                )
+            }
+            "restart" => {
+                self.restart = Some(match &*text::plain(text::trim(value)) {
+                    "on" | "true" => true,
+                    "off" | "false" => false,
+                    _ => return Err(bad("on or off")),
+                })
+            }
+            "proto" => return Err("every engine speaks UGI; leave proto out".into()),
+            "plies" => return Err("write depth=N for plies=N".into()),
             "st" => self.st = Some(text::positive_seconds(value).map_err(|why| format!("st: {why}"))?.as_secs_f64()),
             "depth" => {
                 self.depth =
@@ -96,9 +123,9 @@ impl Entrant {
                 return Err(format!("{key} must be the same for the referee; use --game or --move-limit"));
             }
             lower => match lower.strip_prefix("option.").filter(|name| !name.is_empty()) {
-                Some(name) => drop(self.options.insert(name.into(), (key["option.".len()..].into(), value.into()))),
+                Some(_) => self.options.set(&key["option.".len()..], value),
                 None => {
-                    let (hint, option) = (text::suggest(key, KEYS), quote(&format!("option.{key}")));
+                    let (hint, option) = (text::suggest(key, KEYS.iter().copied()), quote(&format!("option.{key}")));
                     return Err(format!("{} is not a key of an engine; {hint} (an option is {option})", quote(key)));
                 }
             },
@@ -121,7 +148,9 @@ impl Entrant {
             args: if self.args.is_empty() { each.args.clone() } else { self.args },
             watch: [&each.watch[..], &self.watch].concat(),
             dir: self.dir.or(each.dir.clone()),
-            options: each.options.clone().into_iter().chain(self.options).collect(),
+            options: each.options.followed_by(&self.options),
+            memory: self.memory.or(each.memory),
+            restart: self.restart.or(each.restart),
             depth: self.depth.or(each.depth),
             nodes: self.nodes.or(each.nodes),
             timemargin: self.timemargin.or(each.timemargin),
@@ -135,10 +164,19 @@ impl Entrant {
         let tc = if self.has_limit() { self.tc } else { Some(DEFAULT_CLOCK) };
         Self {
             tc,
+            restart: self.restart.filter(|&restart| restart),
             timemargin: self.timemargin.or(Some(DEFAULT_MARGIN_MS)),
             legalmoves: self.legalmoves.or(Some(false)),
             ..self
         }
+    }
+
+    pub(crate) fn clock(&self) -> Option<TimeControl> {
+        self.tc.filter(|&tc| tc != TimeControl::INFINITE)
+    }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        self.clock().is_some() || self.st.is_some()
     }
 
     pub(crate) fn margin(&self) -> Duration {

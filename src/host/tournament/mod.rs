@@ -3,10 +3,12 @@
 pub(crate) mod book;
 mod clocks;
 pub(crate) mod config;
+mod cores;
 pub(crate) mod entrant;
 mod fingerprint;
 pub(crate) mod folder;
 pub(crate) mod journal;
+mod options;
 mod plan;
 mod pool;
 mod record;
@@ -19,3 +21,4 @@ pub(crate) mod settings;
 pub(crate) mod starts;
 pub(crate) mod statistics;
 mod tally;
+mod time_control;

@@ -1,15 +1,17 @@
 //! The engines' processes: started, set up, and reused between games.
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, anyhow, ensure};
 
 use super::clocks::duration;
+use super::cores::Cores;
 use super::fingerprint::Fingerprints;
 use super::settings::Settings;
 use crate::game::text::quote;
-use crate::host::client::{Deadline, Engine, Failure, Identity, Launch};
+use crate::host::client::{Deadline, Engine, Failure, Identity, Launch, Log};
 use crate::host::console;
 use crate::protocol::{Command, Error};
 
@@ -35,12 +37,27 @@ pub(super) struct Pool<'a> {
     settings: &'a Settings,
     launches: Vec<Launch>,
     fingerprints: Fingerprints,
+    cores: Option<Cores>,
     idle: Mutex<VecDeque<(usize, Engine)>>,
 }
 
 impl<'a> Pool<'a> {
     pub(super) fn new(settings: &'a Settings, launches: Vec<Launch>, fingerprints: Fingerprints) -> Self {
-        Self { settings, launches, fingerprints, idle: Mutex::default() }
+        Self { settings, launches, fingerprints, cores: None, idle: Mutex::default() }
+    }
+
+    pub(super) fn with_affinity(mut self, affinity: bool) -> anyhow::Result<Self> {
+        self.cores = affinity.then(|| Cores::new(self.settings)).transpose()?;
+        Ok(self)
+    }
+
+    pub(super) fn with_log(mut self, path: Option<&Path>) -> anyhow::Result<Self> {
+        if let Some(log) = path.map(Log::open).transpose()? {
+            for (launch, engine) in self.launches.iter_mut().zip(&self.settings.engines) {
+                launch.log_to(log.clone(), &engine.name);
+            }
+        }
+        Ok(self)
     }
 
     fn idle(&self) -> MutexGuard<'_, VecDeque<(usize, Engine)>> {

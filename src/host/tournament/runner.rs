@@ -49,6 +49,7 @@ struct Run<'a> {
 
 pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let (folder, asked_seed) = (request.out.as_deref().map(Folder::new), request.seed);
+    let (affinity, log) = (request.affinity, request.log.clone());
     let Plan { mut settings, launches, fingerprints, book } = Plan::new(request)?;
     let _lock = folder.as_ref().map(Folder::lock).transpose()?;
 
@@ -65,7 +66,7 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
         end = folder.load(|game| tally.add(&game))?;
     }
 
-    let pool = Pool::new(&settings, launches, fingerprints);
+    let pool = Pool::new(&settings, launches, fingerprints).with_affinity(affinity)?.with_log(log.as_deref())?;
     (0..settings.engines.len()).try_for_each(|entrant| pool.start_and_check(entrant))?;
     let journal = folder
         .as_ref()

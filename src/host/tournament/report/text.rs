@@ -21,7 +21,11 @@ fn rounded(value: f64, step: f64) -> f64 {
 }
 
 fn with_error(value: Option<f64>, error: Option<f64>) -> Option<String> {
-    Some(format!("{:+.1}{}", rounded(value?, 0.1), error.map(|error| format!(" +/- {error:.1}")).unwrap_or_default()))
+    Some(format!(
+        "{:+.1}{}",
+        rounded(value?, 0.1),
+        error.map(|error| format!(" +/- {:.1}", error.max(0.1))).unwrap_or_default()
+    ))
 }
 
 impl fmt::Display for Wdl {

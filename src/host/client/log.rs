@@ -1,0 +1,61 @@
+//! A file of all that engines are told and say, with the time of each line.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use anyhow::Context;
+
+use crate::game::text::excerpt;
+use crate::host::console;
+use crate::protocol::lines::Lines;
+
+#[derive(Debug)]
+pub(crate) struct Log {
+    path: PathBuf,
+    /// `None` once a write has failed.
+    file: Mutex<Option<File>>,
+}
+
+impl Log {
+    /// Appends, so that a resumed run keeps its earlier conversations.
+    pub(crate) fn open(path: &Path) -> anyhow::Result<Arc<Self>> {
+        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let file = folder.and_then(|()| File::options().append(true).create(true).open(path));
+        let file = file.with_context(|| format!("cannot write the log {}", path.display()))?;
+        Ok(Arc::new(Self { path: path.into(), file: Mutex::new(Some(file)) }))
+    }
+
+    fn write(&self, speaker: &str, mark: char, line: &str) {
+        let (now, line) = (humantime::format_rfc3339_micros(SystemTime::now()), excerpt(line, usize::MAX));
+        let entry = format!("{now} {speaker} {mark} {line}\n");
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(entry.as_bytes())) {
+            *file = None;
+            console::warn(format!("cannot write the log {}, so it ends here: {error}", self.path.display()));
+        }
+    }
+}
+
+/// One process's part of a log.
+pub(super) struct Logger {
+    log: Arc<Log>,
+    speaker: String,
+    errors: Lines,
+}
+
+impl Logger {
+    pub(super) fn new(log: Arc<Log>, name: &str, process: u32) -> Self {
+        Self { log, speaker: format!("{}[{process}]", excerpt(name, 200)), errors: Lines::new() }
+    }
+
+    pub(super) fn record(&self, mark: char, line: &str) {
+        self.log.write(&self.speaker, mark, line);
+    }
+
+    pub(super) fn record_errors(&mut self, bytes: &[u8]) {
+        self.errors.feed(bytes, |line, _| self.log.write(&self.speaker, '!', &line));
+    }
+}
