@@ -84,7 +84,7 @@ fn greet(rule_set: RuleSet) {
         "This is tictac, playing {rule_set}. Type d to see the game, play MOVE to move, go for a good move, or help."
     ));
     console::notice("To play in a browser instead, quit and run: tictac gui");
-    let table = solve::default_folder().map(|folder| folder.join(solve::file_name(TableId { rule_set, size: 5 })));
+    let table = solve::default_folder().map(|folder| folder.join(TableId { rule_set, size: 5 }.file_name()));
     if !rule_set.is_trek() && table.is_some_and(|table| !table.exists()) {
         console::notice(format!(
             "For perfect play, run this once; it takes a few seconds: tictac solve --game {rule_set}"

@@ -89,7 +89,7 @@ impl Args {
             self.tables.or_else(solve::default_folder).context("there is no cache folder; give --tables DIR")?;
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let (id, start) = (TableId { rule_set: self.game, size: self.size }, Instant::now());
-        let path = folder.join(solve::file_name(id));
+        let path = folder.join(id.file_name());
 
         let bar = console::progress(Some(1));
         let solved = solver::solve(self.size, rules, |stage| {

@@ -121,7 +121,7 @@ impl Game {
     }
 
     /// The same game, with its later tiles dealt from another seed.
-    pub(crate) fn dealing_from(mut self, seed: u64) -> Self {
+    pub fn dealing_from(mut self, seed: u64) -> Self {
         self.setup.seed = seed;
         if let AnyGame::Trek(game) = &mut self.inner {
             game.seed = seed;

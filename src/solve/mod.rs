@@ -8,7 +8,7 @@ pub(crate) mod table;
 mod tables;
 mod value;
 
-pub(crate) use tables::{Tables, default_folder, file_name};
+pub(crate) use tables::{Tables, default_folder};
 pub(crate) use value::Value;
 
 /// The board sizes that have tables.

@@ -4,7 +4,7 @@
 //! A block is checked when it is read, so damage can never pass as a value.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -19,7 +19,7 @@ pub(crate) const FORMAT: u32 = 2;
 const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
 const CHECKSUM: usize = size_of::<u32>();
-const PAYLOAD: usize = BLOCK - CHECKSUM;
+pub(super) const PAYLOAD: usize = BLOCK - CHECKSUM;
 /// The look-ups of one move lie close together, so keeping this many blocks saves most of the reads.
 const CACHED_BLOCKS: usize = 2048;
 
@@ -41,6 +41,10 @@ impl TableId {
         is_usual.then_some(Self { rule_set, size: position.size() })
     }
 
+    pub(crate) fn file_name(self) -> String {
+        format!("{}-{1}x{1}.table", self.rule_set, self.size)
+    }
+
     fn name(self) -> String {
         format!("{} {1}x{1} 4+4\n", self.rule_set, self.size)
     }
@@ -53,20 +57,12 @@ impl TableId {
         }
     }
 
-    fn checksummer(self, format: u32) -> Checksummer {
+    pub(super) fn checksummer(self, format: u32) -> Checksummer {
         Checksummer(crc32fast::hash(self.description(format).as_bytes()))
     }
 
-    fn header(self, format: u32) -> Vec<u8> {
+    pub(super) fn header(self, format: u32) -> Vec<u8> {
         [MAGIC, &format.to_le_bytes(), self.description(format).as_bytes()].concat()
-    }
-
-    pub(crate) fn write(self, values: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        let checksummer = self.checksummer(FORMAT);
-        for (number, payload) in [&self.header(FORMAT)[..]].into_iter().chain(values.chunks(PAYLOAD)).enumerate() {
-            out.write_all(&checksummer.block(number, payload))?;
-        }
-        Ok(())
     }
 
     /// Returns the file's format.
@@ -93,7 +89,7 @@ impl TableId {
 
 /// The CRC-32 of a table's description, from which each block's checksum starts.
 #[derive(Clone, Copy)]
-struct Checksummer(u32);
+pub(super) struct Checksummer(u32);
 
 impl Checksummer {
     fn checksum(self, number: usize, block: &[u8]) -> [u8; CHECKSUM] {
@@ -102,7 +98,7 @@ impl Checksummer {
         hasher.finalize().to_le_bytes()
     }
 
-    fn block(self, number: usize, payload: &[u8]) -> [u8; BLOCK] {
+    pub(super) fn block(self, number: usize, payload: &[u8]) -> [u8; BLOCK] {
         let mut block = [0; BLOCK];
         block[..payload.len()].copy_from_slice(payload);
         let checksum = self.checksum(number, &block);
@@ -185,7 +181,7 @@ impl Table {
         blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.checksummer.check(number, block))
     }
 
-    /// The position must be of the table's id.
+    /// The position must be one of the table's.
     pub(crate) fn value(&self, position: &Position) -> Result<Value, Damage> {
         if let Some(winner) = position.line_outcome().map(Outcome::winner) {
             return Ok(

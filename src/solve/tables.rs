@@ -18,12 +18,10 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("tictac"))
 }
 
-pub(crate) fn file_name(TableId { rule_set, size }: TableId) -> String {
-    format!("{rule_set}-{size}x{size}.table")
-}
-
-fn solve_command(TableId { rule_set, size }: TableId) -> String {
-    format!("tictac solve --game {rule_set} --size {size}")
+/// The command that writes the table where it was looked for.
+fn solve_command(TableId { rule_set, size }: TableId, folder: &Path) -> String {
+    let place = if default_folder().as_deref() == Some(folder) { "" } else { " --tables FOLDER" };
+    format!("tictac solve --game {rule_set} --size {size}{place}")
 }
 
 /// As much of a path as a message may quote, ending in the file's name.
@@ -56,7 +54,7 @@ impl Tables {
         Self { folder, known: Vec::new() }
     }
 
-    /// Gives `consult` the table of this id, if there is a sound one.
+    /// Gives `consult` the table that `id` names, if there is a sound one.
     ///
     /// Until the whole file has been checked, each call checks more of it while `has_time` holds. Damage is
     /// returned as a message, once; after that the file is passed over until it changes.
@@ -67,7 +65,7 @@ impl Tables {
         consult: impl FnOnce(&Table) -> Result<T, Damage>,
     ) -> Result<Option<T>, String> {
         let Some(folder) = &self.folder else { return Ok(None) };
-        let path = folder.join(file_name(id));
+        let path = folder.join(id.file_name());
         let Ok(metadata) = fs::metadata(&path) else { return Ok(None) };
 
         let stamp = (metadata.len(), metadata.modified().ok());
@@ -88,7 +86,7 @@ impl Tables {
                     log::warn!(
                         "{} has only the values on the board; solving again would add the results by repetition: {}",
                         end_of(&path),
-                        solve_command(id)
+                        solve_command(id, folder)
                     );
                 }
             }
@@ -101,7 +99,7 @@ impl Tables {
         };
         let result = attempt().map_err(|damage: Damage| {
             known.table = None;
-            format!("{} is not used, as {damage}; make it again with: {}", end_of(&path), solve_command(id))
+            format!("{} is not used, as {damage}; make it again with: {}", end_of(&path), solve_command(id, folder))
         });
         self.known.push(known);
         result

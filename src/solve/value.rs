@@ -4,11 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 
 /// Bytes from here on are positions that are drawn on the board and decided by repetition.
-const BY_REPETITION: u8 = 128;
-/// The longest result by repetition that a byte holds.
-pub(super) const LONGEST_BY_REPETITION: u8 = u8::MAX - BY_REPETITION;
-
-/// The byte of a draw in which the mover could win by a rarer use of repetition; see `draws.rs`.
+pub(super) const BY_REPETITION: u8 = 128;
+/// The byte of a draw in which the mover could win by a rarer use of repetition; see `solver/draws.rs`.
 pub(super) const HIDDEN_WIN: u8 = BY_REPETITION - 1;
 
 /// For the side to move. Better values are greater: fast wins first, and fast losses last.
@@ -24,17 +21,7 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    /// As a table stores it.
-    pub(crate) fn to_byte(self) -> u8 {
-        match self {
-            Value::Draw => 0,
-            Value::Loss(plies) => 2 * plies + 1,
-            Value::Win(plies) => 2 * plies + 2,
-            // A loss takes an even number of plies, and a win an odd one.
-            Value::RepetitionLoss(plies) | Value::RepetitionWin(plies) => BY_REPETITION + plies,
-        }
-    }
-
+    /// Reads it as a table stores it.
     pub(crate) fn from_byte(byte: u8) -> Self {
         match (byte.checked_sub(BY_REPETITION), byte % 2) {
             _ if byte == 0 || byte == HIDDEN_WIN => Value::Draw,

@@ -165,11 +165,6 @@ impl Symmetry {
         set.iter().fold(Bitboard::EMPTY, |image, square| image | self.of_square(size, square).bit())
     }
 
-    /// Its place in `all`.
-    pub(crate) fn index(self) -> usize {
-        self.0.into()
-    }
-
     pub(crate) fn inverse(self) -> Self {
         // The two quarter turns undo each other. Every other symmetry undoes itself.
         match self.0 {

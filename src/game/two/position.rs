@@ -72,7 +72,8 @@ impl Position {
         Self { pieces: [Bitboard::EMPTY; 2], reserves: [USUAL_PIECES; 2], grid, size, turn: Side::X, ply: 0, rules }
     }
 
-    pub(crate) fn at_ply_zero(self) -> Self {
+    /// The same position, as the start of a game.
+    pub fn at_ply_zero(self) -> Self {
         Self { ply: 0, ..self }
     }
 

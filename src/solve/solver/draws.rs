@@ -3,10 +3,11 @@
 use anyhow::ensure;
 
 use super::draft::{Draft, Row};
+use super::encoding::LONGEST_BY_REPETITION;
 use super::plane::{BandBits, RowBits, combine, empty_like};
 use super::sweep::Targets;
 use crate::solve::repetition::barrable_moves_count;
-use crate::solve::value::{HIDDEN_WIN, LONGEST_BY_REPETITION, Value};
+use crate::solve::value::{HIDDEN_WIN, Value};
 
 /// How many plies ahead hidden wins are marked. Longer ones are few, and each ply costs as much as the first.
 const HIDDEN_WIN_HORIZON: u8 = 16;

@@ -5,6 +5,7 @@
 
 mod draft;
 mod draws;
+mod encoding;
 mod plane;
 mod sweep;
 

@@ -88,13 +88,17 @@ impl<'a> Sweeper<'a> {
         })
     }
 
+    fn images_under(&self, symmetry: Symmetry) -> &[u16] {
+        &self.images[Symmetry::all().take_while(|&other| other != symmetry).count()]
+    }
+
     /// Adds to `turned[set]` the band's columns from which `target` is reached by leaving the mover with
     /// `set` and the grid on `grid`. There, the waiting side moves, and the table has some symmetric form.
     #[inline(always)]
     fn gather(&self, band: &Band, grid: Square, target: &[BandBits], block: &mut Block, turned: &mut [RowBits]) {
         let least = least_grid(self.size, grid);
         for symmetry in settling(self.size, grid) {
-            let (forth, back) = (&self.images[symmetry.index()], &self.images[symmetry.inverse().index()]);
+            let (forth, back) = (self.images_under(symmetry), self.images_under(symmetry.inverse()));
             for (source, bits) in self.bands.iter().zip(target).filter(|(source, _)| source.grid == least) {
                 block.0[band.rows.len()..].fill(RowBits::EMPTY);
                 let mut any = RowBits::EMPTY;
