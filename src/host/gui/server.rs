@@ -32,9 +32,9 @@ macro_rules! page_files {
 }
 
 /// Each file's route, type and text. The first is also served as `/`.
-const FILES: [(&str, &str, &str); 12] = page_files! {
+const FILES: [(&str, &str, &str); 13] = page_files! {
     "text/html": "index.html";
-    "text/css": "style.css";
+    "text/css": "style.css" "board.css";
     "text/javascript": "main.js" "session.js" "engine.js" "analysis.js" "board.js" "two.js" "trek.js" "record.js" "transfer.js" "dom.js";
 };
 

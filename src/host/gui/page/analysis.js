@@ -19,6 +19,12 @@ export const isLost = (value) => value !== undefined && (value.mate !== null || 
 /** What repetition makes of a move, in words, or nothing. @param {Value | undefined} value */
 export const repetitionText = (value) => (value?.repetition ? `${isLost(value) ? "loses" : "wins"} by repetition` : "");
 
+/** @param {Value} value @param {State["kind"]} kind @returns {Badge} */
+export function badgeOf(value, kind) {
+  const text = valueText(value, kind);
+  return { rank: value.rank, text, spoken: repetitionText(value) || text, tone: value.rank === 1 ? "best" : isLost(value) ? "lost" : "" };
+}
+
 /** What a mistake cost, if repetition is the reason. @param {Value | undefined} best @param {Value | undefined} played */
 function costOf(best, played) {
   if (played?.repetition) return repetitionText(played);

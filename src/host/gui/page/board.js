@@ -1,13 +1,16 @@
-// The board of either game: its squares, and choosing a move by click, drag or keyboard.
+// The board of either game, drawn from a `query state`, and choosing a move on it by click, drag or keyboard.
 // A move is one click on its square, or two: a piece and its target, the frame and its new centre,
-// or a square and the fire to bring there.
+// or a square and the fire to bring there. It needs board.css, and no engine.
 
-import { isLost, repetitionText, valueText } from "./analysis.js";
-import { byId, html } from "./dom.js";
+import { html, redraw } from "./dom.js";
+import { trekScene } from "./trek.js";
+import { twoScene } from "./two.js";
 
 /** The frame's handle, which is clicked like a square. */
-const FRAME = "frame";
+export const FRAME = "frame";
 const DRAG_PIXELS = 6;
+/** In squares: how near the pointer must be to a dot, or the dragged frame to a place, to land there. */
+const [DOT_REACH, FRAME_REACH] = [0.48, 0.4];
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -19,83 +22,124 @@ function clicksOf({ type, from, to }) {
 }
 
 export class Board {
-  /** @type {Map<string, HTMLElement>} */
-  #buttons = new Map();
-  /** @type {{ state: State, scene: Scene, active: boolean, values: Map<string, Value>, hint: string | null } | null} */
-  #shown = null;
   /** The first click of two. @type {string | null} */
   selected = null;
+  /** @type {Map<string, HTMLElement>} */
+  #buttons = new Map();
+  /** @type {State | null} */
+  #state = null;
+  /** @type {Scene} */
+  #scene = { left: 0, bottom: 0, span: 1, cells: [], frame: null };
+  /** @type {BoardMarks} */
+  #marks = {};
   #focused = "";
   #justDragged = false;
-  #root = byId("board");
+  #handle = html("button", { type: "button", id: "handle", "data-square": FRAME });
+  #frame = html("div", { id: "frame", hidden: "" }, this.#handle);
+  /** The outline of where the frame would go. */
+  #ghost = html("div", { class: "ghost", hidden: "" });
+  #root;
+  #events;
 
-  /** @param {(move: string) => void} play @param {() => void} changed */
-  constructor(play, changed) {
-    this.play = play;
-    this.changed = changed;
-    this.#root.addEventListener("click", (event) => this.#justDragged || this.#choose(this.#keyOf(event)));
-    this.#root.addEventListener("pointerdown", (event) => this.#drag(event));
-    this.#root.addEventListener("keydown", (event) => this.#press(event));
+  /** @param {HTMLElement} root an empty element with the id `board` @param {BoardEvents} [events] left out for a board that is only looked at */
+  constructor(root, events) {
+    this.#root = root;
+    this.#events = events;
+    root.append(this.#frame, this.#ghost);
+    if (!events) return;
+    root.addEventListener("click", (event) => {
+      // The second click of a double click would land on the next player's board.
+      if (!this.#justDragged && event.detail < 2) this.#choose(this.#keyOf(event) ?? this.#squareUnder(event));
+    });
+    root.addEventListener("pointerdown", (event) => this.#drag(event));
+    root.addEventListener("keydown", (event) => this.#press(event));
+    root.addEventListener("pointerover", (event) => this.#preview(this.#keyOf(event)));
+    root.addEventListener("focusin", (event) => this.#preview(this.#keyOf(event)));
   }
 
-  /** @param {State} state @param {Scene} scene @param {boolean} active @param {Map<string, Value>} values @param {string | null} hint */
-  draw(state, scene, active, values, hint) {
-    if (state !== this.#shown?.state || !active) this.selected = null;
-    if (state.kind !== this.#shown?.state.kind) this.#root.className = state.kind;
-    this.#shown = { state, scene, active, values, hint };
-    this.#root.style.setProperty("--span", String(scene.span));
+  /** Shows a position. Moves are offered only if `marks.active` is set. @param {State} state @param {BoardMarks} [marks] */
+  draw(state, marks = {}) {
+    if (state !== this.#state || !marks.active) this.selected = null;
+    if (state !== this.#state) this.#scene = state.kind === "two" ? twoScene(state) : trekScene(state);
+    [this.#state, this.#marks] = [state, marks];
+    const { span, cells, frame } = this.#scene;
+    for (const kind of ["two", "trek"]) this.#root.classList.toggle(kind, kind === state.kind);
+    this.#root.style.setProperty("--span", String(span));
 
-    const keys = new Set(scene.cells.map(({ square }) => square));
+    const keys = new Set(cells.map(({ square }) => square));
     const hadFocus = this.#root.contains(document.activeElement);
     for (const [square, node] of this.#buttons) if (!keys.has(square) && this.#buttons.delete(square)) node.remove();
-    if (!keys.has(this.#focused)) this.#focused = state.moves[0]?.to ?? scene.cells[0].square;
-    for (const cell of scene.cells) {
+    if (!keys.has(this.#focused)) this.#focused = state.moves[0]?.to ?? cells[0].square;
+    for (const cell of cells) {
       const node = this.#buttons.get(cell.square) ?? this.#root.appendChild(html("button", { type: "button", "data-square": cell.square }));
       this.#buttons.set(cell.square, node);
-      node.tabIndex = cell.square === this.#focused ? 0 : -1;
+      node.tabIndex = this.#events && cell.square === this.#focused ? 0 : -1;
       this.#place(node, cell);
-      this.#dress(node, cell.square, cell.label, ["cell", ...cell.classes], cell.content);
+      if (frame) node.style.setProperty("--heading", `${Math.atan2(frame.y - cell.y, cell.x - frame.x)}rad`);
+      this.#dress(node, cell.square, cell.label, ["cell", ...cell.classes], cell.content.map((part) => part.cloneNode(true)));
     }
-    byId("frame").hidden = !scene.frame;
-    if (scene.frame) {
-      this.#place(byId("frame"), scene.frame);
-      this.#dress(byId("handle"), FRAME, "The grid", [], [html("span", {}, "Grid")]);
+    this.#frame.hidden = !frame;
+    this.#root.classList.toggle("moving-grid", this.selected === FRAME);
+    if (this.selected !== FRAME) this.#ghost.hidden = true;
+    if (frame) {
+      this.#place(this.#frame, frame);
+      this.#handle.tabIndex = this.#events ? 0 : -1;
+      this.#dress(this.#handle, FRAME, "The grid", [], [html("span", {}, "Grid")]);
     }
     if (hadFocus && !this.#root.contains(document.activeElement)) this.#buttons.get(this.#focused)?.focus();
   }
 
-  /** @param {HTMLElement} node @param {Place} place */
-  #place(node, { x, y }) {
-    node.style.setProperty("--x", String(x - (this.#shown?.scene.left ?? 0)));
-    node.style.setProperty("--y", String(y - (this.#shown?.scene.bottom ?? 0)));
+  /** @param {string | null} key */
+  #select(key) {
+    this.selected = key;
+    if (this.#state) this.draw(this.#state, this.#marks);
+    this.#events?.changed();
   }
 
-  /** The moves that a click would make or begin. @param {string} key */
+  /** @param {HTMLElement} node @param {Place} place */
+  #place(node, { x, y }) {
+    node.style.setProperty("--x", String(x - this.#scene.left));
+    node.style.setProperty("--y", String(y - this.#scene.bottom));
+  }
+
+  /** @param {string | null} key */
+  #cellOf(key) {
+    return this.#scene.cells.find(({ square }) => square === key);
+  }
+
+  /** The moves that a click would make or begin. @param {string | null} key */
   #movesAt(key, selected = this.selected) {
     const begun = (/** @type {string[]} */ clicks) => (selected === null ? clicks[0] === key : clicks[0] === selected && clicks[1] === key);
-    return this.#shown?.state.moves.filter((move) => begun(clicksOf(move))) ?? [];
+    return this.#state?.moves.filter((move) => begun(clicksOf(move))) ?? [];
   }
 
   /** @param {HTMLElement} node @param {string} key @param {string} label @param {string[]} classes @param {Node[]} content */
   #dress(node, key, label, classes, content) {
-    if (!this.#shown) return;
-    const { state, active, values, hint } = this.#shown;
+    const [state, { active, values, hint }] = [this.#state, this.#marks];
+    if (!state) return;
     const moves = this.#movesAt(key);
     const finishes = active && moves.some((move) => clicksOf(move).length === (this.selected === null ? 1 : 2));
-    const [best] = moves.flatMap(({ move }) => values.get(move) ?? []).sort((a, b) => a.rank - b.rank);
+    const [best] = moves.flatMap(({ move }) => values?.get(move) ?? []).sort((a, b) => a.rank - b.rank);
+    const barred = active && state.kind === "two" ? (state.barred_moves ?? []).map(clicksOf) : [];
     const marks = {
       target: finishes,
       movable: active && !finishes && this.#movesAt(key, null).length > 0,
       selected: key === this.selected,
       last: state.last !== null && (state.last.type === "grid" ? key === FRAME : [state.last.from, state.last.to].includes(key)),
       hinted: state.moves.some((move) => move.move === hint && clicksOf(move).includes(key)),
+      barred: barred.some((clicks) => (this.selected === null ? clicks.includes(key) : clicks[0] === this.selected && clicks[1] === key)),
     };
     node.className = [...classes, ...Object.entries(marks).flatMap(([name, on]) => (on ? name : []))].join(" ");
-    const worth = best ? valueText(best, state.kind) : "";
-    const tone = best && (best.rank === 1 ? "best" : isLost(best) ? "lost" : "");
-    node.replaceChildren(...content, ...(best ? [html("span", { class: `value ${tone}` }, worth)] : []));
-    const notes = [label, marks.target && "legal", marks.movable && "can be chosen", marks.selected && "chosen", repetitionText(best) || worth];
-    node.setAttribute("aria-label", notes.filter(Boolean).join(", "));
+    redraw(node, [...content, ...(best ? [html("span", { class: `value ${best.tone}` }, best.text)] : [])]);
+    const notes = [marks.target && "legal", marks.movable && "can be chosen", marks.selected && "chosen", marks.barred && "has a barred move"];
+    node.setAttribute("aria-label", [label, ...notes, best?.spoken].filter(Boolean).join(", "));
+  }
+
+  /** @param {string | null} key */
+  #preview(key) {
+    const cell = this.selected === FRAME && this.#movesAt(key).length > 0 && this.#cellOf(key);
+    this.#ghost.hidden = !cell;
+    if (cell) this.#place(this.#ghost, cell);
   }
 
   /** @param {Event} event */
@@ -103,35 +147,67 @@ export class Board {
     return (target instanceof Element && target.closest("[data-square]")?.getAttribute("data-square")) || null;
   }
 
+  /** The pointer's place in the game's coordinates, in which the middles of squares are whole numbers. @param {MouseEvent} event */
+  #pointOf({ clientX, clientY }) {
+    const [box, { left, bottom, span }] = [this.#root.getBoundingClientRect(), this.#scene];
+    return { x: left + ((clientX - box.left) * span) / box.width - 0.5, y: bottom + ((box.bottom - clientY) * span) / box.height - 0.5 };
+  }
+
+  /** @param {MouseEvent} event */
+  #squareUnder(event) {
+    const point = this.#pointOf(event);
+    const [x, y] = [Math.round(point.x), Math.round(point.y)];
+    // Trek's table has no edge, and only some of its squares are drawn.
+    return this.#state?.kind === "trek" ? `${x},${y}` : (this.#scene.cells.find((cell) => cell.x === x && cell.y === y)?.square ?? null);
+  }
+
   /** @param {string | null} key */
   #choose(key) {
-    if (key === null || !this.#shown?.active) return;
-    if (key !== FRAME) this.#focused = key;
+    if (key === null) return;
+    if (this.#cellOf(key)) this.#focused = key;
+    const { selected } = this;
+    if (!this.#marks.active) return this.#events?.refuse([key]);
     const [move] = this.#movesAt(key);
-    if (move && clicksOf(move).length === (this.selected === null ? 1 : 2)) return this.play(move.move);
-    const begins = key !== this.selected && this.#movesAt(key, null).some((other) => clicksOf(other).length === 2);
-    this.selected = begins ? key : null;
-    this.changed();
-    if (this.selected === FRAME) this.#buttons.get(this.#shown.scene.frame?.square ?? "")?.focus();
+    if (move && clicksOf(move).length === (selected === null ? 1 : 2)) return this.#events?.play(move.move);
+    const begins = key !== selected && this.#movesAt(key, null).some((other) => clicksOf(other).length === 2);
+    this.#select(begins ? key : null);
+    if (begins && key === FRAME) this.#buttons.get(this.#scene.frame?.square ?? "")?.focus({ preventScroll: true });
+    if (!begins && key !== selected) this.#events?.refuse(selected === null || key === FRAME ? [key] : [selected, key]);
+  }
+
+  /**
+   * Where a drag would end. The handle is not at the frame's centre, so people either bring it to a dot,
+   * or carry the frame to its new place. Both work.
+   * @param {string} key @param {PointerEvent} start @param {PointerEvent} now
+   */
+  #landing(key, start, now) {
+    const [{ cells, frame }, from, to] = [this.#scene, this.#pointOf(start), this.#pointOf(now)];
+    if (key !== FRAME || !frame) return this.#squareUnder(now);
+    const near = (/** @type {number} */ x, /** @type {number} */ y, /** @type {number} */ reach) =>
+      cells.find((cell) => Math.hypot(cell.x - x, cell.y - y) < reach)?.square;
+    const dot = near(to.x, to.y, DOT_REACH);
+    if (dot && this.#movesAt(dot, FRAME).length) return dot;
+    return near(frame.x + to.x - from.x, frame.y + to.y - from.y, FRAME_REACH) ?? this.#squareUnder(now);
   }
 
   /** @param {PointerEvent} start */
   #drag(start) {
-    const [key, shown] = [this.#keyOf(start), this.#shown];
-    const home = key === FRAME ? shown?.scene.frame : shown?.scene.cells.find(({ square }) => square === key);
-    const lifts = key !== null && this.#movesAt(key, null).some(({ type }) => type === "grid" || type === "piece");
-    if (!shown?.active || !home || !lifts || start.button !== 0) return;
-    const node = key === FRAME ? byId("frame") : /** @type {HTMLElement} */ (this.#buttons.get(key));
+    const [key, state] = [this.#keyOf(start), this.#state];
+    const lifts = this.#movesAt(key, null).some(({ type }) => type === "grid" || type === "piece");
+    if (!this.#marks.active || key === null || !lifts || start.button !== 0) return;
+    const node = key === FRAME ? this.#frame : /** @type {HTMLElement} */ (this.#buttons.get(key));
+    const home = key === FRAME ? this.#scene.frame?.square : key;
     const listening = new AbortController();
-    let [dx, dy, dragging] = [0, 0, false];
+    let dragging = false;
 
     const follow = (/** @type {PointerEvent} */ now) => {
-      [dx, dy] = [now.clientX - start.clientX, now.clientY - start.clientY];
+      const [dx, dy] = [now.clientX - start.clientX, now.clientY - start.clientY];
       if (!dragging && Math.hypot(dx, dy) < DRAG_PIXELS) return;
-      if (!dragging) [dragging, this.selected] = [true, key];
+      if (!dragging) this.#select(key);
+      dragging = true;
       node.style.setProperty("--drag", `${dx}px ${dy}px`);
       node.dataset.dragged = "";
-      this.changed();
+      this.#preview(this.#landing(key, start, now));
     };
     const release = (/** @type {PointerEvent} */ end) => {
       listening.abort();
@@ -141,12 +217,13 @@ export class Board {
       // The browser follows this with a click, which must not count as another.
       this.#justDragged = true;
       setTimeout(() => (this.#justDragged = false));
-      const unit = this.#root.clientWidth / shown.scene.span;
-      const target = shown.scene.cells.find(({ x, y }) => x === home.x + Math.round(dx / unit) && y === home.y - Math.round(dy / unit));
-      const [move] = target && end.type === "pointerup" ? this.#movesAt(target.square) : [];
-      this.selected = null;
-      if (move) this.play(move.move);
-      else this.changed();
+      const target = end.type === "pointerup" && state === this.#state ? this.#landing(key, start, end) : null;
+      // A drag that ends where it began was an unsteady click.
+      if (target === home) return;
+      const [move] = this.#movesAt(target, key);
+      this.#select(null);
+      if (move) this.#events?.play(move.move);
+      else if (target) this.#events?.refuse([key, target]);
     };
     addEventListener("pointermove", follow, listening);
     addEventListener("pointerup", release, listening);
@@ -155,19 +232,17 @@ export class Board {
 
   /** Arrows go to the nearest square in their direction, and Escape drops the first click. @param {KeyboardEvent} event */
   #press(event) {
-    if (event.key === "Escape") {
-      this.selected = null;
-      this.changed();
-    }
-    const cells = this.#shown?.scene.cells ?? [];
-    const [step, here] = [ARROWS[event.key], cells.find(({ square }) => square === (this.#keyOf(event) === FRAME ? this.#focused : this.#keyOf(event)))];
+    if (event.key === "Escape") this.#select(null);
+    // A key that is held down would play the next player's move too.
+    if (event.key === "Enter" && event.repeat) event.preventDefault();
+    const [step, here] = [ARROWS[event.key], this.#cellOf(this.#keyOf(event)) ?? this.#cellOf(this.#focused)];
     if (!step || !here) return;
     event.preventDefault();
     const ahead = (/** @type {Place} */ { x, y }) => (x - here.x) * step[0] + (y - here.y) * step[1];
     const distance = (/** @type {Place} */ cell) => ahead(cell) + 9 * Math.abs((cell.x - here.x) * step[1] + (cell.y - here.y) * step[0]);
-    const [next] = cells.filter((cell) => ahead(cell) > 0).sort((a, b) => distance(a) - distance(b));
+    const [next] = this.#scene.cells.filter((cell) => ahead(cell) > 0).sort((a, b) => distance(a) - distance(b));
     this.#focused = (next ?? here).square;
     this.#buttons.get(this.#focused)?.focus();
-    this.changed();
+    this.#select(this.selected);
   }
 }

@@ -1,13 +1,13 @@
 // Wires the controls to the session, and draws the page from it.
 
-import { Analyst, repetitionText } from "./analysis.js";
+import { Analyst, badgeOf, repetitionText } from "./analysis.js";
 import { Board } from "./board.js";
 import { byId, field, html, redraw } from "./dom.js";
 import { drawGraph, drawMoves } from "./record.js";
 import { Session } from "./session.js";
 import { wireTransfer } from "./transfer.js";
-import { trekScene, trekStanding, trekStarts, trekSupply } from "./trek.js";
-import { twoScene, twoStanding, twoStarts } from "./two.js";
+import { trekStanding, trekStarts, trekSupply } from "./trek.js";
+import { twoStanding, twoStarts } from "./two.js";
 
 /** @type {Side[]} */
 const SIDES = ["x", "o"];
@@ -64,7 +64,7 @@ const session = new Session({
     drawSetup();
   },
 });
-const board = new Board((move) => guarded(() => session.play(move))(), drawSoon);
+const board = new Board(byId("board"), { play: (move) => guarded(() => session.play(move))(), refuse() {}, changed: drawSoon });
 
 /** @param {number} plies */
 const goTo = (plies) => guarded(() => session.goTo(plies))();
@@ -86,7 +86,8 @@ function draw() {
   drawPending = false;
   const { state, game, cursor, players } = session;
   if (!state) return;
-  board.draw(state, state.kind === "two" ? twoScene(state) : trekScene(state), session.personMoves, analyst.values, analyst.hint);
+  const values = new Map([...analyst.values].map(([move, value]) => [move, badgeOf(value, state.kind)]));
+  board.draw(state, { active: session.personMoves, values, hint: analyst.hint });
   if (byId("status").textContent !== statusOf(state)) byId("status").textContent = statusOf(state);
   for (const side of SIDES) {
     byId(`${side}-card`).classList.toggle("to-move", state.turn === side && !state.verdict);

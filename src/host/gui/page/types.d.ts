@@ -27,6 +27,7 @@ interface TwoState extends CommonState {
   reserves: Record<Side, number>;
   line: string[] | null;
   barred: string[];
+  barred_moves?: Move[];
   starts: (Place & { fen: string })[];
 }
 
@@ -58,6 +59,15 @@ interface Cell extends Place { label: string; classes: string[]; content: Node[]
 
 /** A game as the board draws it: the squares in view, and the frame if there is one. */
 interface Scene { left: number; bottom: number; span: number; cells: Cell[]; frame: Place | null }
+
+/** A move's value as the board writes it. Where moves share a square, the lowest `rank` is shown. */
+interface Badge { rank: number; text: string; spoken: string; tone: string }
+
+/** What the board shows beside the position: whether moves are offered, their values, and a move to try. */
+interface BoardMarks { active?: boolean; values?: Map<string, Badge>; hint?: string | null }
+
+/** `refuse` gets the clicks that made no legal move, and `changed` is called when the selection changes. */
+interface BoardEvents { play(move: string): void; refuse(clicks: string[]): void; changed(): void }
 
 /** What a review found of one ply: X's chance before it, and if it was a mistake, the better move and maybe what it cost. */
 interface Finding { chance: number; better: string | null; cost: string }
