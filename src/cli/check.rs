@@ -1,8 +1,10 @@
 //! `tictac check`.
 
+use std::time::Duration;
+
 use super::rule_sets::RuleSetParser;
 use super::{EngineArgs, Status, show};
-use crate::game::RuleSet;
+use crate::game::{RuleSet, text};
 use crate::host::interrupt;
 
 /// Find out whether an engine will survive being hosted
@@ -17,6 +19,9 @@ pub(super) struct Args {
     /// End each go with the legal moves, as match does with legalmoves=true
     #[arg(long)]
     legal_moves: bool,
+    /// The longest wait for an answer that no clock bounds [default: 10 at the start, and then 2]
+    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
+    timeout: Option<Duration>,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -24,7 +29,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let report = crate::host::check::check(&self.engine.launch()?, self.game, self.legal_moves)?;
+        let report = crate::host::check::check(&self.engine.launch()?, self.game, self.legal_moves, self.timeout)?;
         if interrupt::requested() {
             return Ok(Status::Interrupted);
         }

@@ -15,7 +15,7 @@ use crate::game::two::{Position, geometry};
 use crate::game::{RuleSet, Rules};
 use crate::host::{console, files, interrupt};
 use crate::solve::solver::{self, Counts, Stage};
-use crate::solve::table::{FORMAT, Table, TableId};
+use crate::solve::table::{FORMAT, MAGIC, Table, TableId};
 use crate::solve::{self, SIZES, Value};
 
 /// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
@@ -88,6 +88,7 @@ impl Args {
         let folder =
             self.tables.or_else(solve::default_folder).context("there is no cache folder; give --tables DIR")?;
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        files::remove_abandoned_drafts(&folder, Some(MAGIC));
         let (id, start) = (TableId { rule_set: self.game, size: self.size }, Instant::now());
         let path = folder.join(id.file_name());
 

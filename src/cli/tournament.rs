@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::Status;
@@ -15,7 +15,7 @@ use crate::host::tournament::config::Request;
 use crate::host::tournament::entrant::Entrant;
 use crate::host::tournament::runner;
 use crate::host::tournament::settings::Shard;
-use crate::host::{console, interrupt};
+use crate::host::{console, interrupt, suspension};
 
 /// Play engines against each other, as referee and dealer
 #[derive(clap::Args)]
@@ -138,6 +138,7 @@ impl Args {
         let file = self.config.as_deref().map(Request::read).transpose()?.unwrap_or_default();
         let request = flags.or(file);
         let json = request.json;
+        suspension::watch().context("there is no room for another thread")?;
         let status = conclude(&runner::run(request)?, json)?;
         if interrupt::requested() {
             console::notice("Interrupted. With --out, the same command goes on from here");

@@ -3,11 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::game::text;
+
+const DRAFT_PREFIX: &str = ".tictac-";
+const DRAFT_SUFFIX: &str = ".draft";
+/// A draft that is written to more recently than this may be in use even though it is not locked.
+const DRAFT_GRACE: Duration = Duration::from_secs(60);
 
 /// A file's text, and how it was saved.
 #[derive(Clone)]
@@ -102,7 +108,12 @@ pub(crate) fn write_atomically(
         }
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new().prefix(".tictac-").make_in(folder, |path| File::create_new(path))?;
+        let draft = tempfile::Builder::new()
+            .prefix(DRAFT_PREFIX)
+            .suffix(DRAFT_SUFFIX)
+            .make_in(folder, |path| File::create_new(path))?;
+        // The lock shows that the draft is in use. Where there are no locks, no draft is taken for abandoned either.
+        draft.as_file().lock().ok();
         let mut writer = io::BufWriter::new(draft.as_file());
         write(&mut writer)?;
         writer.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
@@ -113,6 +124,28 @@ pub(crate) fn write_atomically(
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes the drafts that killed processes have left in a folder. Those of release 1.0 have no suffix, and are told
+/// from a user's own files by beginning with `magic`.
+pub(crate) fn remove_abandoned_drafts(folder: &Path, magic: Option<&[u8]>) {
+    let remove = |entry: fs::DirEntry| -> io::Result<()> {
+        let (name, metadata) = (entry.file_name().to_string_lossy().into_owned(), entry.metadata()?);
+        if !name.starts_with(DRAFT_PREFIX) || !metadata.is_file() {
+            return Ok(());
+        }
+        let mut file = File::options().read(true).write(true).open(entry.path())?;
+        let is_old = metadata.modified()?.elapsed().is_ok_and(|age| age > DRAFT_GRACE);
+        let mut start = vec![0; magic.map_or(0, <[u8]>::len)];
+        let is_draft = match name.ends_with(DRAFT_SUFFIX) {
+            // It is locked before its first byte is written.
+            true => is_old || metadata.len() > 0,
+            false => is_old && file.read_exact(&mut start).is_ok() && magic == Some(&start),
+        };
+        if is_draft && file.try_lock().is_ok() { fs::remove_file(entry.path()) } else { Ok(()) }
+    };
+    // A draft that cannot be removed does no harm to the work in hand.
+    fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| drop(remove(entry)));
 }
 
 pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

@@ -1,39 +1,49 @@
 //! Ctrl-C: the first asks the program to wind down, the second ends it.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 pub(crate) const EXIT_STATUS: u8 = 130;
+/// `timeout` and other wrappers pass one signal on twice. No person presses a key again so soon.
+const ECHO: Duration = Duration::from_millis(50);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// Also catches SIGTERM and SIGHUP, which is how schedulers and closed terminals ask.
+/// Also catches SIGTERM and SIGHUP, which is how schedulers and closed terminals ask. They often come in twos, so
+/// they never do more than ask.
 pub(crate) fn catch() {
-    let handler = || {
-        if REQUESTED.swap(true, Relaxed) {
+    let mut first = None;
+    let handler = move || {
+        REQUESTED.store(true, Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
             std::process::exit(EXIT_STATUS.into());
         }
     };
-    if let Err(error) = respecting_nohup(|| ctrlc::set_handler(handler)) {
+    if let Err(error) = ctrlc::set_handler(handler) {
         log::warn!("Ctrl-C will end the program at once: {error}");
     }
-}
-
-/// The ctrlc crate handles SIGHUP even under `nohup`, which would end a run when its terminal closes.
-#[cfg(unix)]
-fn respecting_nohup<T>(install: impl FnOnce() -> T) -> T {
-    // SAFETY: ignoring a signal runs no code.
-    let ignore_hang_up = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
-    let was_ignored = ignore_hang_up() == libc::SIG_IGN;
-    let installed = install();
-    if was_ignored {
-        ignore_hang_up();
+    #[cfg(unix)]
+    for signal in [libc::SIGTERM, libc::SIGHUP] {
+        extern "C" fn request(_signal: libc::c_int) {
+            REQUESTED.store(true, Relaxed);
+        }
+        // SAFETY: the handler only stores to an atomic.
+        unsafe { handle(signal, request) };
     }
-    installed
 }
 
-#[cfg(not(unix))]
-fn respecting_nohup<T>(install: impl FnOnce() -> T) -> T {
-    install()
+/// Handles a signal, unless this process was told to ignore it, as `nohup` does with SIGHUP.
+///
+/// # Safety
+/// The handler must be async-signal-safe.
+#[cfg(unix)]
+pub(super) unsafe fn handle(signal: libc::c_int, handler: extern "C" fn(libc::c_int)) {
+    // SAFETY: the caller vouches for the handler, and ignoring a signal runs no code.
+    unsafe {
+        if libc::signal(signal, handler as libc::sighandler_t) == libc::SIG_IGN {
+            libc::signal(signal, libc::SIG_IGN);
+        }
+    }
 }
 
 pub(crate) fn requested() -> bool {

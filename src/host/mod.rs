@@ -8,4 +8,5 @@ pub(crate) mod files;
 pub(crate) mod gui;
 pub(crate) mod interrupt;
 pub(crate) mod script;
+pub(crate) mod suspension;
 pub(crate) mod tournament;

@@ -16,7 +16,7 @@ use crate::game::{Outcome, RuleSet, Rules};
 
 /// The format that `solve` writes. Format 1 has the same layout, and only its values on the board are used.
 pub(crate) const FORMAT: u32 = 2;
-const MAGIC: &[u8] = b"tictac table\n";
+pub(crate) const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
 const CHECKSUM: usize = size_of::<u32>();
 pub(super) const PAYLOAD: usize = BLOCK - CHECKSUM;

@@ -23,6 +23,11 @@ fn hang() -> ! {
     }
 }
 
+/// Memory that has been written to, and so is really held.
+fn much_memory() -> Vec<u8> {
+    std::hint::black_box(vec![1; 80 << 20])
+}
+
 impl Mock {
     fn say(&self, line: &str) {
         print!("{line}{}", if self.fault == "untidy" { " \r\n" } else { "\n" });
@@ -31,6 +36,11 @@ impl Mock {
     fn begin(&self) -> io::Result<()> {
         match self.fault.as_str() {
             "deaf" => hang(),
+            "greedy-at-start" => {
+                let _held = much_memory();
+                hang()
+            }
+            "reserve" => std::mem::forget(std::hint::black_box(Vec::<u8>::with_capacity(1 << 30))),
             "untidy" => io::stdout().write_all(b"Welcome to caf\xe9 <engine> & \x1b[1mfriends\r\n\r\n")?,
             // Leaves a child, notes both process numbers in a file, and later hangs.
             "parent" => {
@@ -50,6 +60,10 @@ impl Mock {
                     .map(RuleSet::name)
                     .filter(|&game| self.fault != "only" || game == self.argument)
                     .collect();
+                self.say(
+                    "option name Level type spin default 1 min 0 max 10\noption name Book type check default false",
+                );
+                self.say("option name Style type combo default bold var bold var very calm");
                 self.say(&format!(
                     "id name Mock\noption name GAME type combo default {} var {}\nugiok",
                     games[0],
@@ -77,12 +91,19 @@ impl Mock {
                 thread::sleep(Duration::from_millis(500));
                 self.answer()?;
             }
+            Command::Go(_) if self.fault == "think-and-save" => {}
             Command::Go(_) => self.answer()?,
             Command::Stop if std::mem::take(&mut self.searching) => self.answer()?,
             Command::Query(Query::P1Turn) => self.say(&format!("response {}", self.game.turn() == Side::X)),
             Command::Query(Query::GameOver) => self.say(&format!("response {}", self.game.outcome().is_some())),
             Command::Query(Query::Result) if self.fault == "wrong-result" => self.say("response none"),
             Command::Query(Query::Result) => self.say(&format!("response {}", self.game.result())),
+            Command::Quit if self.fault.ends_with("save") => {
+                thread::sleep(Duration::from_secs(1));
+                self.say(&"info string saving\n".repeat(10_000));
+                fs::File::options().append(true).create(true).open(&self.argument)?.write_all(b"saved\n")?;
+                self.end()
+            }
             Command::Quit if self.fault != "ignore-quit" => self.end(),
             _ => {}
         }
@@ -108,6 +129,18 @@ impl Mock {
             "late" => thread::sleep(Duration::from_millis(self.argument.parse().map_err(io::Error::other)?)),
             // Late only if the file is not there yet.
             "late-once" if fs::File::create_new(&self.argument).is_ok() => thread::sleep(Duration::from_secs(2)),
+            "greedy" => std::mem::forget(much_memory()),
+            "greedy-briefly" => drop(much_memory()),
+            "greedy-between-moves" => {
+                self.say(&answer);
+                let _held = much_memory();
+                hang()
+            }
+            "greedy-child" => drop(process::Command::new(env::current_exe()?).arg("greedy-at-start").status()?),
+            "bounds" => {
+                self.say("info depth 1 score cp 12\ninfo score cp 77777 lowerbound\ninfo score upperbound cp -77777")
+            }
+            "resign" => answer = "bestmove resign".into(),
             "twice" => answer = format!("{answer}\n{answer}"),
             "illegal" => answer = "bestmove <h9>".into(),
             _ => {}

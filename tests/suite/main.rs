@@ -5,6 +5,7 @@ mod common;
 mod embedded;
 mod engine;
 mod frontends;
+mod hosting;
 mod layers;
 mod library;
 mod limits;

@@ -206,6 +206,8 @@ fn statistics_agree_with_fastchess() {
                 ("llr", llr),
             ] {
                 let agrees = match (expected.parse::<f64>(), stats[key].as_f64()) {
+                    // Where fastchess claims certainty, we give no error at all.
+                    (Ok(0.0), found) if key == "elo_error" => found.is_none(),
                     (Ok(expected), Some(found)) => (found - expected).abs() <= 0.01 * expected.abs() + 0.02,
                     (expected, found) => expected.is_err() && found.is_none(),
                 };

@@ -3,7 +3,7 @@
 use super::Check;
 use super::play::compare_everywhere;
 use super::report::NeededFor;
-use super::under_test::{Checked, EngineUnderTest, Problem, position_of, reply_deadline, require};
+use super::under_test::{Checked, EngineUnderTest, Problem, position_of, require};
 use crate::game::{Game, RuleSet, Side};
 use crate::protocol::{Command, Query, Reply};
 
@@ -53,14 +53,14 @@ fn search_moves(tested: &mut EngineUnderTest) -> Checked {
     let game = tested.start();
     game.legal_moves().into_iter().take(3).try_for_each(|mv| {
         tested.send(format!("{}\ngo movetime 5 searchmoves {mv}", position_of(&game)))?;
-        let answer = tested.engine.best_move(reply_deadline());
+        let answer = tested.engine.best_move(tested.reply_deadline());
         if answer.is_ok_and(|(word, _)| word == mv.to_string()) { Ok(()) } else { Err(Problem::Absent) }
     })
 }
 
 fn perft(tested: &mut EngineUnderTest) -> Checked {
     const DEPTH: u8 = 3;
-    let (game, deadline) = (tested.start(), reply_deadline());
+    let (game, deadline) = (tested.start(), tested.reply_deadline());
     tested.send(format!("{}\n{}", position_of(&game), Command::Perft(DEPTH)))?;
     let right: u64 = game.legal_moves().into_iter().filter_map(|mv| game.perft(mv, DEPTH, &|| false)).sum();
     loop {

@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use super::Check;
 use super::report::NeededFor;
-use super::under_test::{
-    Checked, EngineUnderTest, Problem, REPLY_TIMEOUT, advise, position_of, reply_deadline, require,
-};
+use super::under_test::{Checked, EngineUnderTest, Problem, advise, position_of, require};
 use crate::game::{Game, RuleSet};
 use crate::host::client::{Deadline, Failure};
 use crate::protocol::Command;
@@ -50,7 +48,7 @@ fn one_best_move(tested: &mut EngineUnderTest) -> Checked {
     for go in ["go movetime 20", "go depth 1", "go nodes 100"] {
         tested.send(position_of(&game))?;
         tested.go(&game, go)?;
-        tested.legal_answer(&game, reply_deadline())?;
+        tested.legal_answer(&game, tested.reply_deadline())?;
         no_best_move(tested, "A second bestmove came. Send exactly one for each go.")?;
     }
     Ok(())
@@ -70,7 +68,7 @@ fn clock(tested: &mut EngineUnderTest) -> Checked {
         let allowed = Duration::from_millis(allowed);
         let mut attempt = || {
             tested.synchronise(&[position_of(game)])?;
-            let deadline = Deadline::after(allowed + REPLY_TIMEOUT);
+            let deadline = Deadline::after(allowed + tested.reply_timeout());
             tested.go(game, go)?;
             tested.legal_answer(game, deadline).map(|_| deadline.elapsed())
         };
@@ -96,7 +94,7 @@ fn start_position(tested: &mut EngineUnderTest) -> Checked {
     for _ in 0..4 {
         tested.send(Command::Position(None, moves.join(" ")))?;
         tested.go(&game, "go movetime 5")?;
-        let mv = tested.legal_answer(&game, reply_deadline()).map_err(|problem| match problem {
+        let mv = tested.legal_answer(&game, tested.reply_deadline()).map_err(|problem| match problem {
             Problem::Wrong(what) => {
                 Problem::Wrong(format!("{what} startpos is {}; Trek deals from seed 1.", game.first_fen()))
             }
@@ -126,7 +124,7 @@ fn stop(tested: &mut EngineUnderTest) -> Checked {
         Ok((word, _)) => (word, false),
         Err(Failure::Timeout(_)) => {
             tested.send(Command::Stop)?;
-            let answer = tested.engine.best_move(reply_deadline());
+            let answer = tested.engine.best_move(tested.reply_deadline());
             (answer.map_err(advise("Read input while searching, and answer stop with bestmove."))?.0, true)
         }
         Err(failure) => return Err(advise("Keep running until quit.")(failure)),
@@ -139,7 +137,7 @@ fn stop(tested: &mut EngineUnderTest) -> Checked {
 
 fn ready_while_searching(tested: &mut EngineUnderTest) -> Checked {
     begin_infinite(tested)?;
-    let asked = reply_deadline();
+    let asked = tested.reply_deadline();
     let pending = tested.engine.synchronise(&[], asked);
     let pending = pending.map_err(advise("Search on another thread, so that isready is answered at once."))?;
     if pending.best_moves == 0 {
@@ -165,6 +163,6 @@ fn end_of_input(tested: &mut EngineUnderTest) -> Checked {
 }
 
 fn exits(tested: &mut EngineUnderTest, advice: &str) -> Checked {
-    let status = tested.engine.exit_status(reply_deadline()).map_err(advise(advice))?;
+    let status = tested.engine.exit_status(tested.reply_deadline()).map_err(advise(advice))?;
     if status.success() { Ok(()) } else { Err(advise(advice)(Failure::Gone(Some(status)))) }
 }

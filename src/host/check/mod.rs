@@ -7,6 +7,8 @@ mod positions;
 mod report;
 mod under_test;
 
+use std::time::Duration;
+
 pub(crate) use self::report::Report;
 use self::report::{CheckResult, CheckStatus, NeededFor};
 use self::under_test::{Checked, EngineUnderTest, Problem};
@@ -33,8 +35,13 @@ impl Check {
         Self { name: name.into(), need, rule_set, run: Box::new(run) }
     }
 
-    fn perform(&self, launch: &Launch, lists_moves: bool) -> anyhow::Result<(CheckResult, EngineUnderTest)> {
-        let mut tested = EngineUnderTest::new(Engine::start(launch)?, self.rule_set, lists_moves);
+    fn perform(
+        &self,
+        launch: &Launch,
+        lists_moves: bool,
+        timeout: Option<Duration>,
+    ) -> anyhow::Result<(CheckResult, EngineUnderTest)> {
+        let mut tested = EngineUnderTest::new(Engine::start(launch)?, self.rule_set, lists_moves, timeout);
         let (status, advice) = match tested.handshake().and_then(|()| (self.run)(&mut tested)) {
             Ok(()) if self.need == NeededFor::Addition => (CheckStatus::Present, None),
             Ok(()) => (CheckStatus::Passed, None),
@@ -48,10 +55,15 @@ impl Check {
 }
 
 /// Checks one rule set, or else each that the engine lists. With `lists_moves`, every `go` names the legal moves.
-pub(crate) fn check(launch: &Launch, rule_set: Option<RuleSet>, lists_moves: bool) -> anyhow::Result<Report> {
+pub(crate) fn check(
+    launch: &Launch,
+    rule_set: Option<RuleSet>,
+    lists_moves: bool,
+    timeout: Option<Duration>,
+) -> anyhow::Result<Report> {
     let first = rule_set.unwrap_or_default();
     let (handshake, tested) =
-        Check::new("handshake", NeededFor::Match, first, |_| Ok(())).perform(launch, lists_moves)?;
+        Check::new("handshake", NeededFor::Match, first, |_| Ok(())).perform(launch, lists_moves, timeout)?;
     let identity = tested.identity;
     drop(tested.engine);
 
@@ -76,7 +88,7 @@ pub(crate) fn check(launch: &Launch, rule_set: Option<RuleSet>, lists_moves: boo
     for check in checks.into_iter().take_while(|_| !interrupt::requested()) {
         bar.set_message(check.name.clone());
         results.push(match can_talk {
-            true => check.perform(launch, lists_moves)?.0,
+            true => check.perform(launch, lists_moves, timeout)?.0,
             false => CheckResult {
                 name: check.name,
                 needed_for: check.need,

@@ -11,7 +11,7 @@ const TIME_TO_START: Duration = Duration::from_secs(10);
 const QUOTED_ANSWER_CHARS: usize = 2000;
 const QUICK_MOVE_MS: i64 = 5;
 /// For an answer that should come at once, even from a slow engine on a busy machine.
-pub(super) const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) enum Problem {
     /// What happened, and what to change.
@@ -32,10 +32,6 @@ pub(super) fn advise(advice: &str) -> impl Fn(Failure) -> Problem {
     move |failure| Problem::Wrong(format!("The engine {failure}. {advice}"))
 }
 
-pub(super) fn reply_deadline() -> Deadline {
-    Deadline::after(REPLY_TIMEOUT)
-}
-
 pub(super) fn position_of(game: &Game) -> Command {
     Command::Position(Some(game.first_fen()), game.move_list().join(" "))
 }
@@ -45,15 +41,25 @@ pub(super) struct EngineUnderTest {
     pub identity: Identity,
     pub rule_set: RuleSet,
     lists_moves: bool,
+    /// The user's, which stands in for both of ours.
+    timeout: Option<Duration>,
 }
 
 impl EngineUnderTest {
-    pub(super) fn new(engine: Engine, rule_set: RuleSet, lists_moves: bool) -> Self {
-        Self { engine, identity: Identity::default(), rule_set, lists_moves }
+    pub(super) fn new(engine: Engine, rule_set: RuleSet, lists_moves: bool, timeout: Option<Duration>) -> Self {
+        Self { engine, identity: Identity::default(), rule_set, lists_moves, timeout }
+    }
+
+    pub(super) fn reply_timeout(&self) -> Duration {
+        self.timeout.unwrap_or(REPLY_TIMEOUT)
+    }
+
+    pub(super) fn reply_deadline(&self) -> Deadline {
+        Deadline::after(self.reply_timeout())
     }
 
     pub(super) fn handshake(&mut self) -> Checked {
-        let deadline = Deadline::after(TIME_TO_START);
+        let deadline = Deadline::after(self.timeout.unwrap_or(TIME_TO_START));
         self.identity =
             self.engine.handshake(deadline).map_err(advise("Answer ugi with ugiok, and flush each line."))?;
         let plays_it = self.identity.declares("Game") && self.identity.accepts("Game", self.rule_set.name());
@@ -70,13 +76,13 @@ impl EngineUnderTest {
     }
 
     pub(super) fn send(&mut self, line: impl ToString) -> Checked {
-        self.engine.send(&line.to_string(), reply_deadline()).map_err(advise("Keep reading standard input."))
+        self.engine.send(&line.to_string(), self.reply_deadline()).map_err(advise("Keep reading standard input."))
     }
 
     /// Sends commands and `isready`. Returns the response that they bring, and the number of `bestmove`s.
     pub(super) fn synchronise(&mut self, commands: &[Command]) -> Checked<(Option<String>, usize)> {
         let advice = "Answer isready with readyok at any time, and skip commands that you do not know.";
-        let pending = self.engine.synchronise(commands, reply_deadline()).map_err(advise(advice))?;
+        let pending = self.engine.synchronise(commands, self.reply_deadline()).map_err(advise(advice))?;
         Ok((pending.response.filter(|response| response != "error"), pending.best_moves))
     }
 
@@ -90,8 +96,12 @@ impl EngineUnderTest {
     pub(super) fn legal_answer(&mut self, game: &Game, deadline: Deadline) -> Checked<Move> {
         let if_it_has_no_rules =
             if self.lists_moves { "" } else { " If it needs the moves listed, add --legal-moves." };
-        let advice = format!("Answer every go with one bestmove, in time.{if_it_has_no_rules}");
+        let advice = format!("Answer every go with one bestmove, in time, and flush each line.{if_it_has_no_rules}");
         let (word, _) = self.engine.best_move(deadline).map_err(advise(&advice))?;
+        // It may resign. The check goes on as if it had moved.
+        if let Some(&mv) = game.legal_moves().first().filter(|_| word.eq_ignore_ascii_case("resign")) {
+            return Ok(mv);
+        }
         game.parse_move(&word).map_err(|why| {
             let fix = "Mend the engine's rules, or have the legal moves sent to it with --legal-moves.";
             Problem::Wrong(format!("bestmove {} is illegal in {}: {why}. {fix}", quote(&word), game.fen()))
@@ -101,7 +111,7 @@ impl EngineUnderTest {
     pub(super) fn quick_move(&mut self, game: &Game) -> Checked<Move> {
         self.send(position_of(game))?;
         self.go(game, &Go::default().with_limit(Limit::MoveTime, QUICK_MOVE_MS).to_string())?;
-        self.legal_answer(game, reply_deadline())
+        self.legal_answer(game, self.reply_deadline())
     }
 
     /// Compares an answer with the rules, in the game that the engine already holds.

@@ -1,7 +1,5 @@
 //! The exchanges that every host has with an engine.
 
-use std::time::Duration;
-
 use super::{Deadline, Engine, Failure};
 use crate::game::text::{self, excerpt};
 use crate::protocol::{Command, Error, Info, Reply};
@@ -10,7 +8,6 @@ use crate::protocol::{Command, Error, Info, Reply};
 const MOST_OPTIONS: usize = 1000;
 const LONGEST_NAME: usize = 60;
 const LONGEST_DECLARATION: usize = 2000;
-const TIME_TO_QUIT: Duration = Duration::from_millis(500);
 
 /// What an engine says of itself in the handshake.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +37,27 @@ impl Identity {
     /// False only if the option lists its values, and this is not one of them.
     pub(crate) fn accepts(&self, option: &str, value: &str) -> bool {
         self.choices(option).is_none_or(|choices| choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)))
+    }
+
+    /// The option's declaration, from its type on, if that rules the value out.
+    pub(crate) fn ruling_out(&self, option: &str, value: &str) -> Option<&str> {
+        let declared = &self.declaration(option)?.1;
+        let (lower, value) = (declared.to_ascii_lowercase(), text::trim(value).to_ascii_lowercase());
+        let words: Vec<&str> = text::words(&lower).collect();
+        let bound = |name| words.windows(2).find(|pair| pair[0] == name)?[1].parse::<i128>().ok();
+        let fits = match *words.first()? {
+            "spin" => value.parse().is_ok_and(|number: i128| {
+                bound("min").is_none_or(|min| number >= min) && bound("max").is_none_or(|max| number <= max)
+            }),
+            "check" => value == "true" || value == "false",
+            // A choice may be several words, and a list that was cut short may have had more.
+            "combo" => {
+                let mut choices = words.split(|&word| word == "default" || word == "var").skip(1);
+                declared.len() > LONGEST_DECLARATION || choices.any(|choice| choice.join(" ") == value)
+            }
+            _ => true,
+        };
+        (!fits).then_some(declared)
     }
 
     /// The command that sets an option, in the engine's own spelling of its name and choices.
@@ -94,30 +112,23 @@ impl Engine {
         }
     }
 
-    /// Reads up to a `bestmove`. With its move come the last depth and score of the best line.
+    /// Reads up to a `bestmove`. With its move come the last depth and exact score of the best line.
     pub(crate) fn best_move(&mut self, deadline: Deadline) -> Result<(String, Info), Failure> {
         let mut last = Info::default();
         loop {
-            match self.reply(deadline)? {
+            let line = self.receive(deadline)?;
+            let is_bound = || {
+                text::words(&line)
+                    .take_while(|&word| word != "string")
+                    .any(|word| matches!(word, "lowerbound" | "upperbound"))
+            };
+            match Reply::parse(&line) {
                 Reply::BestMove(mv) => return Ok((mv, last)),
-                Reply::Info(info) if info.multipv.is_none_or(|rank| rank == 1) => {
+                Reply::Info(info) if info.multipv.is_none_or(|rank| rank == 1) && !is_bound() => {
                     (last.depth, last.score) = (info.depth.or(last.depth), info.score.or(last.score));
                 }
                 _ => {}
             }
-        }
-    }
-
-    /// Asks engines to exit, and gives them a moment together before they are killed.
-    pub(crate) fn quit_all(engines: impl IntoIterator<Item = Engine>) {
-        let deadline = Deadline::after(TIME_TO_QUIT);
-        let mut engines: Vec<Engine> = engines.into_iter().collect();
-        for engine in &mut engines {
-            engine.send("quit", deadline).ok();
-            engine.close_input();
-        }
-        for mut engine in engines {
-            engine.exit_status(deadline).ok();
         }
     }
 }

@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::process::ExitStatus;
+use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
 use super::group::Group;
 use super::log::Logger;
+use super::memory::{Excess, MemoryLimit};
 #[cfg(unix)]
 use super::polled_pipes::Pipes;
 #[cfg(not(unix))]
@@ -23,6 +26,9 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const SHORTEST_POLL_INTERVAL: Duration = Duration::from_micros(20);
 /// How long an engine that has closed a pipe is given to exit, so that its status can be reported.
 const TIME_TO_EXIT: Duration = Duration::from_millis(200);
+const TIME_TO_QUIT: Duration = Duration::from_secs(5);
+/// Short, since an engine that prints while it saves its work waits for each poll.
+const QUIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// With this many bytes of output waiting, no more is read, so the engine blocks when it writes.
 const MOST_UNREAD: usize = 16 << 20;
 /// What a line costs in memory, beyond its text.
@@ -54,6 +60,7 @@ pub(crate) enum Failure {
     Timeout(Duration),
     /// It closed a pipe; with its status, if it also exited.
     Gone(Option<ExitStatus>),
+    Memory(Excess),
     Interrupted,
 }
 
@@ -66,12 +73,14 @@ impl fmt::Display for Failure {
                 None => write!(f, "was killed by {status}"),
             },
             Failure::Gone(None) => f.write_str("closed its pipes"),
+            Failure::Memory(Excess { held, allowed }) => write!(f, "held {held} MiB of memory, of {allowed} allowed"),
             Failure::Interrupted => f.write_str("was interrupted"),
         }
     }
 }
 
 pub(crate) struct Engine {
+    memory_limit: Option<Arc<MemoryLimit>>,
     group: Group,
     pipes: Pipes,
     lines: Lines,
@@ -83,6 +92,10 @@ pub(crate) struct Engine {
     spent: Option<Deadline>,
     transcript: Transcript,
     logger: Option<Logger>,
+    /// Whether it has printed nothing since it was last sent a line.
+    is_silent: bool,
+    /// Once it is told to quit, Ctrl-C no longer cuts a wait short.
+    is_leaving: bool,
 }
 
 impl Engine {
@@ -92,6 +105,11 @@ impl Engine {
         let (input, output, errors) = group.take_pipes().with_context(context)?;
         let mut engine = Self {
             logger: launch.log.clone().map(|(log, name)| Logger::new(log, &name, group.id())),
+            memory_limit: launch
+                .memory
+                .map(|most| MemoryLimit::watch(group.id(), most))
+                .transpose()
+                .with_context(context)?,
             group,
             pipes: Pipes::new(input, output, errors).with_context(context)?,
             lines: Lines::new(),
@@ -100,6 +118,8 @@ impl Engine {
             output_ended: false,
             spent: None,
             transcript: Transcript::default(),
+            is_silent: true,
+            is_leaving: false,
         };
         if launch.without_tables {
             // If this fails, the next command fails too, and its caller can report that better.
@@ -114,6 +134,7 @@ impl Engine {
             self.transcript.record("> ", line);
             self.logger.iter().for_each(|logger| logger.record('>', line));
         }
+        self.is_silent = true;
         let text = [lines, "\n"].concat();
         let mut unsent = text.as_bytes();
         while !unsent.is_empty() {
@@ -167,7 +188,46 @@ impl Engine {
         self.transcript.forget_conversation();
     }
 
+    /// Fails if its processes have ever held more memory than they may.
+    pub(crate) fn check_memory(&self) -> Result<(), Failure> {
+        self.memory_limit
+            .as_ref()
+            .and_then(|limit| limit.excess())
+            .map_or(Ok(()), |excess| Err(Failure::Memory(excess)))
+    }
+
+    /// What to add to the report of a failure, if the engine's answer may be stuck in its own buffer.
+    pub(crate) fn flush_hint(&self, failure: Failure) -> &'static str {
+        let applies = self.is_silent && matches!(failure, Failure::Timeout(_));
+        if applies { "; it printed nothing, so check that it flushes its output after each line" } else { "" }
+    }
+
+    /// Tells engines to quit, and gives them five seconds together before they are killed.
+    pub(crate) fn quit_all(engines: impl IntoIterator<Item = Engine>) {
+        let mut engines: Vec<Engine> = engines.into_iter().collect();
+        for engine in &mut engines {
+            engine.is_leaving = true;
+            engine.send("quit", Deadline::after(POLL_INTERVAL)).ok();
+            engine.close_input();
+        }
+        let deadline = Deadline::after(TIME_TO_QUIT);
+        while !engines.is_empty() && !deadline.left().is_zero() {
+            thread::sleep((deadline.elapsed() / 2).clamp(SHORTEST_POLL_INTERVAL, QUIT_POLL_INTERVAL));
+            engines.retain_mut(|engine| {
+                let is_running = engine.group.status().is_none();
+                // Its last words are read and dropped, so that it never blocks on them.
+                engine.exchange(&[], deadline, Duration::ZERO).ok();
+                engine.unread.clear();
+                engine.unread_bytes = 0;
+                is_running
+            });
+        }
+    }
+
     fn gone(&mut self) -> Failure {
+        if let Err(failure) = self.check_memory() {
+            return failure;
+        }
         match self.exit_status(Deadline::after(TIME_TO_EXIT)) {
             Err(Failure::Interrupted) => Failure::Interrupted,
             status => Failure::Gone(status.ok()),
@@ -175,7 +235,7 @@ impl Engine {
     }
 
     fn exchange(&mut self, outgoing: &[u8], deadline: Deadline, longest_wait: Duration) -> Result<usize, Failure> {
-        if interrupt::requested() {
+        if interrupt::requested() && !self.is_leaving {
             return Err(Failure::Interrupted);
         }
         let left = deadline.left();
@@ -189,6 +249,7 @@ impl Engine {
                 self.logger.iter_mut().for_each(|logger| logger.record_errors(bytes));
             }
             Stream::Output => {
+                self.is_silent = false;
                 self.output_ended |= bytes.is_empty();
                 self.lines.feed(bytes, |line, _| {
                     // No text file can hold a NUL, and the line may be written to one.

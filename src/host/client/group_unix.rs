@@ -2,17 +2,25 @@
 
 use std::collections::HashSet;
 use std::io::{self, BufRead, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
 
+use crate::host::interrupt;
+
 /// The most open files that macOS allows. Each engine needs three, for its pipes.
 const OPEN_FILES: u64 = 10_240;
 
 static REAPER: Mutex<Option<Child>> = Mutex::new(None);
+/// The reaper's input, or -1, for a signal handler, which cannot take a lock.
+static REAPER_INPUT: AtomicI32 = AtomicI32::new(-1);
+const STOP_ALL: &str = "stop\n";
+const CONTINUE_ALL: &str = "continue\n";
 
 pub(super) struct Group {
     leader: Child,
@@ -70,6 +78,22 @@ pub(crate) fn allow_many_engines() {
     }
 }
 
+/// The leader of the group that a process is in.
+pub(super) fn leader_of(process: u32) -> Option<u32> {
+    // SAFETY: this only asks. rustix's version cannot return the group 0 of the kernel's own threads.
+    unsafe { libc::getpgid(process.try_into().ok()?) }.try_into().ok()
+}
+
+/// Ctrl-Z does not reach the engines' groups, so the reaper stops them for as long as this process is stopped.
+extern "C" fn suspend(_signal: libc::c_int) {
+    // SAFETY: `write` and `raise` are async-signal-safe, and the text outlives the call.
+    let tell = |line: &str| unsafe { libc::write(REAPER_INPUT.load(SeqCst), line.as_ptr().cast(), line.len()) };
+    tell(STOP_ALL);
+    // SAFETY: as above.
+    unsafe { libc::raise(libc::SIGSTOP) };
+    tell(CONTINUE_ALL);
+}
+
 fn tell_reaper(change: char, group: u32) {
     let mut reaper = REAPER.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(input) = reaper.as_mut().and_then(|reaper| reaper.stdin.as_mut()) {
@@ -86,13 +110,18 @@ impl Reaper {
     pub(crate) fn start(subcommand: &str) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(subcommand).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
-        *REAPER.lock().unwrap_or_else(PoisonError::into_inner) = Some(command.spawn()?);
+        let reaper = command.spawn()?;
+        REAPER_INPUT.store(reaper.stdin.as_ref().map_or(-1, AsRawFd::as_raw_fd), SeqCst);
+        *REAPER.lock().unwrap_or_else(PoisonError::into_inner) = Some(reaper);
+        // SAFETY: see the handler.
+        unsafe { interrupt::handle(libc::SIGTSTP, suspend) };
         Ok(Self(()))
     }
 }
 
 impl Drop for Reaper {
     fn drop(&mut self) {
+        REAPER_INPUT.store(-1, SeqCst);
         if let Some(mut reaper) = REAPER.lock().unwrap_or_else(PoisonError::into_inner).take() {
             reaper.wait().ok();
         }
@@ -107,10 +136,16 @@ pub(crate) fn reap() {
             // To `kill`, group 1 would mean every process.
             Ok(group @ 2..) => drop(groups.insert(group)),
             Ok(group) => drop(groups.remove(&group.saturating_neg())),
+            Err(_) if line == STOP_ALL.trim_end() => signal_all(&groups, Signal::STOP),
+            Err(_) if line == CONTINUE_ALL.trim_end() => signal_all(&groups, Signal::CONT),
             Err(_) => {}
         }
     }
-    for group in groups.into_iter().filter_map(Pid::from_raw) {
-        kill_process_group(group, Signal::KILL).ok();
+    signal_all(&groups, Signal::KILL);
+}
+
+fn signal_all(groups: &HashSet<i32>, signal: Signal) {
+    for group in groups.iter().copied().filter_map(Pid::from_raw) {
+        kill_process_group(group, signal).ok();
     }
 }

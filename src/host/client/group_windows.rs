@@ -46,6 +46,11 @@ impl Drop for Group {
     }
 }
 
+/// Windows does not say which job another process is in.
+pub(super) fn leader_of(_process: u32) -> Option<u32> {
+    None
+}
+
 /// Windows sets no low limit on open handles.
 pub(crate) fn allow_many_engines() {}
 

@@ -22,6 +22,8 @@ pub(crate) struct Launch {
     pub(super) without_tables: bool,
     /// With the engine's name in it.
     pub(super) log: Option<(Arc<Log>, String)>,
+    /// The most MiB that its processes may hold.
+    pub(super) memory: Option<u64>,
 }
 
 impl Launch {
@@ -35,12 +37,16 @@ impl Launch {
         let without_tables = program.is_none();
         let own = || env::current_exe().context("cannot find this program's own file");
         let program = program.map_or_else(own, |program| find(program, dir.as_deref()))?;
-        Ok(Self { program, args, dir, without_tables, log: None })
+        Ok(Self { program, args, dir, without_tables, log: None, memory: None })
     }
 
     /// Leaves our own engine's `Tables` as they are.
     pub(crate) fn with_tables(self) -> Self {
         Self { without_tables: false, ..self }
+    }
+
+    pub(crate) fn with_memory(self, memory: Option<u64>) -> Self {
+        Self { memory, ..self }
     }
 
     pub(crate) fn log_to(&mut self, log: Arc<Log>, name: &str) {

@@ -10,6 +10,7 @@ mod engine;
 mod group;
 mod launch;
 mod log;
+mod memory;
 #[cfg(unix)]
 mod polled_pipes;
 #[cfg(any(test, not(unix)))]

@@ -32,6 +32,10 @@ impl<'a> Clocks<'a> {
         duration(self.players[side].tc.map_or(0.0, |tc| tc.increment))
     }
 
+    pub(super) fn moves_made(&self, side: Side) -> u32 {
+        self.moves_made[side.index()]
+    }
+
     fn moves_to_go(&self, side: usize) -> Option<u32> {
         let period = self.players[side].tc?.moves?;
         Some(period - self.moves_made[side].checked_rem(period)?)

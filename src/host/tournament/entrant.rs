@@ -195,6 +195,7 @@ impl Entrant {
 
     pub(crate) fn launch(&self) -> anyhow::Result<Launch> {
         Launch::new(self.cmd.as_deref(), self.args.clone(), self.dir.clone())
+            .map(|launch| launch.with_memory(self.memory))
     }
 }
 

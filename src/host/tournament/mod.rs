@@ -8,6 +8,7 @@ pub(crate) mod entrant;
 mod fingerprint;
 pub(crate) mod folder;
 pub(crate) mod journal;
+mod lease;
 mod options;
 mod plan;
 mod pool;

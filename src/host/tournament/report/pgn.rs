@@ -4,19 +4,25 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use anyhow::Context;
+
 use crate::game::text::{excerpt, words};
 use crate::host::files;
+use crate::host::tournament::entrant::Entrant;
 use crate::host::tournament::folder::Folder;
 use crate::host::tournament::record::GameRecord;
+use crate::host::tournament::settings::Settings;
 
 const LINE_WIDTH: usize = 79;
 
 pub(crate) fn write_pgn(path: &Path, folders: &[Folder]) -> anyhow::Result<()> {
+    let settings = folders.first().context("name a run's folder")?.settings()?;
+    files::remove_abandoned_drafts(path.parent().unwrap_or(path), None);
     let mut seen = HashSet::new();
     files::write_atomically(path, |out| {
         let mut write_new = |game: GameRecord| {
             if seen.insert(game.id) {
-                write_game(out, &game)?;
+                write_game(out, &game, &settings)?;
             }
             Ok(())
         };
@@ -24,21 +30,43 @@ pub(crate) fn write_pgn(path: &Path, folders: &[Folder]) -> anyhow::Result<()> {
     })
 }
 
-fn write_game(out: &mut dyn Write, game: &GameRecord) -> io::Result<()> {
+/// The standard has no form for a fixed time, so that is written as a period of one move.
+fn time_control(engine: &Entrant) -> String {
+    let per_move = engine.st.map(|seconds| format!("1/{seconds}"));
+    engine.clock().map(|clock| clock.to_string()).or(per_move).unwrap_or("-".into())
+}
+
+fn termination(reason: &str) -> &'static str {
+    match reason {
+        "time" => "time forfeit",
+        "crash" => "abandoned",
+        "illegal-move" | "memory" => "rules infraction",
+        _ => "normal",
+    }
+}
+
+fn write_game(out: &mut dyn Write, game: &GameRecord, settings: &Settings) -> io::Result<()> {
+    let date = game.started.as_ref().and_then(|time| time.get(.."YYYY-MM-DD".len()));
+    let [x_clock, o_clock] = [&game.x, &game.o]
+        .map(|name| settings.engines.iter().find(|engine| engine.name == *name).map_or("?".into(), time_control));
     let tags = [
         ("Event", "tictac match"),
         ("Site", "?"),
-        ("Date", "????.??.??"),
-        ("Round", &game.id.to_string()),
+        ("Date", &date.unwrap_or("????.??.??").replace('-', ".")),
+        ("Round", &game.pair.to_string()),
         ("White", &game.x),
         ("Black", &game.o),
         ("Result", game.result.as_pgn()),
         ("Variant", game.game.name()),
         ("SetUp", "1"),
         ("FEN", &game.fen),
-        ("Termination", &game.reason),
+        ("GameId", &game.id.to_string()),
+        ("Termination", termination(&game.reason)),
+        ("Reason", &game.reason),
+        ("TimeControl", if x_clock == o_clock { &x_clock } else { "?" }),
     ];
-    for (tag, value) in tags {
+    let own_clocks = [("WhiteTimeControl", &*x_clock), ("BlackTimeControl", &*o_clock)];
+    for (tag, value) in tags.into_iter().chain(own_clocks.into_iter().filter(|_| x_clock != o_clock)) {
         writeln!(out, "[{tag} \"{}\"]", excerpt(value, usize::MAX).replace('\\', "\\\\").replace('"', "\\\""))?;
     }
 

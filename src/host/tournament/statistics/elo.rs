@@ -27,7 +27,7 @@ impl Estimate {
         Self {
             elo: defined(elo(score)),
             elo_error: defined(elo(score))
-                .and(defined((elo(score + Z_95 * standard_error) - elo(score - Z_95 * standard_error)) / 2.0)),
+                .and(varied((elo(score + Z_95 * standard_error) - elo(score - Z_95 * standard_error)) / 2.0)),
             nelo: varied(NELO_SCALE * (score - 0.5) / (2.0 * variance).sqrt()),
             nelo_error: varied(NELO_SCALE * Z_95 / (2.0 * pairs).sqrt()),
             los: varied(50.0 * libm::erfc((0.5 - score) / (standard_error * std::f64::consts::SQRT_2))),

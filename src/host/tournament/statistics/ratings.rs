@@ -6,6 +6,9 @@ use super::{HeadToHead, PAIR_SCORES, Z_95};
 
 /// Each engine is given this many drawn games, spread over its opponents, so that no rating is infinite.
 const PRIOR_DRAWS: f64 = 0.5;
+/// Pairs that all fall just as due do not give certainty, so their squared misses add up to at least those of one
+/// pair of tossed coins.
+const LEAST_MISSES: f64 = 0.5;
 const ELO_A_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Against the average engine. `None` where an engine has won or lost every game, or played none.
@@ -69,9 +72,11 @@ pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[
             let due = logistic(logits[engine] - logits[*other]);
             met.pairs.iter().zip(PAIR_SCORES).map(move |(&pairs, score)| pairs as f64 * (2.0 * (score - due)).powi(2))
         });
-        let spread = misses.sum::<f64>().sqrt() / fit(engine, &logits).1 * (engines - 1) as f64 / engines as f64;
-        let pairs: u64 = meetings[engine].iter().flat_map(|(_, met)| met.pairs).sum();
-        Rating { elo, elo_error: elo.filter(|_| pairs > 1).map(|_| ELO_A_LOGIT * Z_95 * spread) }
+        let spread = misses.sum::<f64>().max(LEAST_MISSES).sqrt() / fit(engine, &logits).1 * (engines - 1) as f64
+            / engines as f64;
+        let occurs = |&kind: &usize| meetings[engine].iter().any(|(_, met)| met.pairs[kind] > 0);
+        let pairs_vary = (0..PAIR_SCORES.len()).filter(occurs).count() > 1;
+        Rating { elo, elo_error: elo.filter(|_| pairs_vary).map(|_| ELO_A_LOGIT * Z_95 * spread) }
     };
     (0..engines).map(rating).collect()
 }

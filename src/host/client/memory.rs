@@ -1,0 +1,166 @@
+//! A limit on the memory that an engine's processes hold.
+//!
+//! A limit on address space would be simpler, but Node and Java reserve gigabytes that they never use. So one thread,
+//! which starts with the first limit, measures what is resident and kills an engine that holds too much.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+const SHORTEST_REST: Duration = Duration::from_millis(10);
+/// The thread rests this many times as long as it works, so that it takes little from the engines.
+const REST_PER_WORK: u32 = 20;
+/// However long the work took, which it may have through a suspension.
+const LONGEST_REST: Duration = Duration::from_millis(200);
+/// Listing all the machine's processes is dear, so new children are looked for only in one round of so many.
+const ROUNDS_PER_CENSUS: usize = 4;
+
+/// `None` until the thread has started.
+static WATCHED: Mutex<Option<Vec<Weak<MemoryLimit>>>> = Mutex::new(None);
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// In MiB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Excess {
+    pub held: u64,
+    pub allowed: u64,
+}
+
+pub(super) struct MemoryLimit {
+    mebibytes: u64,
+    leader: Pid,
+    processes: Mutex<Vec<Pid>>,
+    excess: OnceLock<Excess>,
+}
+
+impl MemoryLimit {
+    /// The limit holds for as long as the result lives.
+    pub(super) fn watch(leader: u32, mebibytes: u64) -> io::Result<Arc<Self>> {
+        let leader = Pid::from_u32(leader);
+        let limit = Arc::new(Self { mebibytes, leader, processes: Mutex::new(vec![leader]), excess: OnceLock::new() });
+        let mut watched = lock(&WATCHED);
+        if watched.is_none() {
+            thread::Builder::new().spawn(keep_watch)?;
+        }
+        watched.get_or_insert_default().push(Arc::downgrade(&limit));
+        Ok(limit)
+    }
+
+    /// Also looks at each process's peak, which shows memory that was taken and given back between two rounds.
+    pub(super) fn excess(&self) -> Option<Excess> {
+        self.note(lock(&self.processes).iter().filter_map(|&process| peak(process)).max().unwrap_or(0));
+        self.excess.get().copied()
+    }
+
+    fn is_exceeded_by(&self, bytes: u64) -> bool {
+        bytes.div_ceil(1 << 20) > self.mebibytes
+    }
+
+    fn note(&self, bytes: u64) {
+        if self.is_exceeded_by(bytes) {
+            self.excess.get_or_init(|| Excess { held: bytes.div_ceil(1 << 20), allowed: self.mebibytes });
+        }
+    }
+
+    /// The engine's processes are those known already, those in its group, and all that descend from them.
+    fn find_processes(&self, system: &System, dependants: &HashMap<Pid, Vec<Pid>>) {
+        let mut processes = lock(&self.processes);
+        processes.retain(|&process| process == self.leader || system.process(process).is_some());
+        let mut next = 0;
+        while let Some(process) = processes.get(next).copied() {
+            for dependant in dependants.get(&process).into_iter().flatten() {
+                if !processes.contains(dependant) {
+                    processes.push(*dependant);
+                }
+            }
+            next += 1;
+        }
+    }
+
+    fn enforce(&self, system: &System) {
+        let processes: Vec<&Process> = lock(&self.processes).iter().filter_map(|&id| system.process(id)).collect();
+        if self.is_exceeded_by(processes.iter().map(|process| process.memory()).sum()) {
+            // That sum counts a page again for each process that shares it, as forked workers do.
+            self.note(processes.iter().map(|process| fair_share(process)).sum());
+            self.note(processes.iter().map(|process| process.memory()).max().unwrap_or(0));
+        }
+        if self.excess.get().is_some() {
+            for process in processes {
+                process.kill();
+            }
+        }
+    }
+}
+
+fn keep_watch() {
+    // Otherwise sysinfo keeps a file open for each process of the machine.
+    sysinfo::set_open_files_limit(0);
+    let (mut system, memory) = (System::new(), ProcessRefreshKind::nothing().without_tasks().with_memory());
+    let mut rest = SHORTEST_REST;
+    loop {
+        let mut work = Duration::ZERO;
+        for round in 0..ROUNDS_PER_CENSUS {
+            thread::sleep(rest);
+            let start = Instant::now();
+            let limits = living_limits();
+            if round == 0 {
+                system.refresh_processes_specifics(ProcessesToUpdate::All, true, memory);
+                let dependants = dependants(&system);
+                limits.iter().for_each(|limit| limit.find_processes(&system, &dependants));
+            } else {
+                let known: Vec<Pid> = limits.iter().flat_map(|limit| lock(&limit.processes).clone()).collect();
+                system.refresh_processes_specifics(ProcessesToUpdate::Some(&known), true, memory);
+            }
+            limits.iter().for_each(|limit| limit.enforce(&system));
+            work += start.elapsed();
+        }
+        rest = (work * REST_PER_WORK / ROUNDS_PER_CENSUS as u32).clamp(SHORTEST_REST, LONGEST_REST);
+    }
+}
+
+fn living_limits() -> Vec<Arc<MemoryLimit>> {
+    let mut watched = lock(&WATCHED);
+    let watched = watched.get_or_insert_default();
+    watched.retain(|limit| limit.strong_count() > 0);
+    watched.iter().filter_map(Weak::upgrade).collect()
+}
+
+/// For each process, its children and the members of the group that it leads.
+fn dependants(system: &System) -> HashMap<Pid, Vec<Pid>> {
+    let mut dependants: HashMap<Pid, Vec<Pid>> = HashMap::new();
+    for (&id, process) in system.processes() {
+        // Windows goes on naming a dead parent, whose number may have passed to a younger process.
+        let is_older = |parent: &Pid| system.process(*parent).is_some_and(|it| it.start_time() <= process.start_time());
+        let group = super::group::leader_of(id.as_u32()).map(Pid::from_u32);
+        for owner in process.parent().filter(is_older).into_iter().chain(group) {
+            dependants.entry(owner).or_default().push(id);
+        }
+    }
+    dependants
+}
+
+/// A size in bytes from one of a process's files in `/proc`. Only Linux has them.
+fn size_in_proc(process: Pid, file: &str, key: &str) -> Option<u64> {
+    let text = cfg!(target_os = "linux").then(|| std::fs::read(format!("/proc/{process}/{file}")))?.ok()?;
+    let text = String::from_utf8_lossy(&text);
+    let kibibytes = text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?;
+    kibibytes.parse::<u64>().ok().map(|size| size << 10)
+}
+
+fn peak(process: Pid) -> Option<u64> {
+    size_in_proc(process, "status", "VmHWM:")
+}
+
+/// What a process holds, with each shared page divided among those that share it.
+fn fair_share(process: &Process) -> u64 {
+    // A process that has just ended holds nothing, and one that hides its pages still shows their total.
+    let share =
+        size_in_proc(process.pid(), "smaps_rollup", "Pss:").or_else(|| size_in_proc(process.pid(), "status", "VmRSS:"));
+    if cfg!(target_os = "linux") { share.unwrap_or(0) } else { process.memory() }
+}
