@@ -50,7 +50,9 @@ fn tip(kind: ErrorKind, subcommand: &str, word: &str) -> Option<&'static str> {
             ("match", "--arg") => "after '--engine', write 'arg=A'",
             ("match", "--legal-moves") => "after '--engine', write 'legalmoves=true'",
             ("match", word) if word.ends_with(".toml") => "a config is named with '--config'",
-            ("check", word) if !word.starts_with('-') => "write '--engine PROGRAM', and '--arg' before each argument",
+            ("check" | "gui", word) if !word.starts_with('-') => {
+                "write '--engine PROGRAM', and '--arg' before each argument"
+            }
             _ => return None,
         },
         _ => return None,

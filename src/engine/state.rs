@@ -73,12 +73,7 @@ pub fn describe(game: &Game) -> String {
 
 /// A move's notation taken apart.
 fn shape(mv: Move) -> Value {
-    let (kind, from, to) = match mv {
-        Move::Two(two::Move::Add(to)) => ("add", None, to.to_string()),
-        Move::Two(two::Move::Shift(from, to)) => ("piece", Some(from.to_string()), to.to_string()),
-        Move::Two(two::Move::Grid(to)) => ("grid", None, to.to_string()),
-        Move::Trek(mv) => ("tile", mv.fire_from().map(|from| from.to_string()), mv.square().to_string()),
-    };
+    let (kind, from, to) = mv.parts();
     json!({ "move": mv.to_string(), "type": kind, "from": from, "to": to })
 }
 

@@ -58,6 +58,18 @@ pub enum Move {
     Trek(trek::Move),
 }
 
+impl Move {
+    /// The notation taken apart, for frontends: the kind of move, the square that it is from, and the one that it is to.
+    pub(crate) fn parts(self) -> (&'static str, Option<String>, String) {
+        match self {
+            Move::Two(two::Move::Add(to)) => ("add", None, to.to_string()),
+            Move::Two(two::Move::Shift(from, to)) => ("piece", Some(from.to_string()), to.to_string()),
+            Move::Two(two::Move::Grid(to)) => ("grid", None, to.to_string()),
+            Move::Trek(mv) => ("tile", mv.fire_from().map(|from| from.to_string()), mv.square().to_string()),
+        }
+    }
+}
+
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -92,7 +92,7 @@ impl Reason {
         }
     }
 
-    fn in_words(self) -> &'static str {
+    pub(crate) fn in_words(self) -> &'static str {
         match self {
             Reason::Line => "with a line",
             Reason::BothLines => "as the grid shows a line for both",

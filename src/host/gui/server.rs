@@ -31,8 +31,11 @@ macro_rules! page_files {
     };
 }
 
-/// Each file's route, type and text. The first is also served as `/`.
-const FILES: [(&str, &str, &str); 13] = page_files! {
+/// A file's route, type and text.
+pub(crate) type PageFile = (&'static str, &'static str, &'static str);
+
+/// The first is also served as `/`, unless a run is.
+pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/html": "index.html";
     "text/css": "style.css" "board.css";
     "text/javascript": "main.js" "session.js" "engine.js" "analysis.js" "board.js" "two.js" "trek.js" "record.js" "transfer.js" "dom.js";
@@ -50,22 +53,27 @@ struct ServerState {
     permits: Arc<Semaphore>,
 }
 
-/// Serves until Ctrl-C.
-pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>) -> anyhow::Result<()> {
+pub(crate) fn file_routes(files: &[PageFile]) -> Router {
+    let add = |routes: Router, &(route, kind, text): &PageFile| {
+        routes.route(route, get(([(header::CONTENT_TYPE, kind)], text)))
+    };
+    files.iter().fold(Router::new(), add)
+}
+
+/// Serves until Ctrl-C. `front` has routes that take the board's place at `/`.
+pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Option<Router>) -> anyhow::Result<()> {
     let server = Arc::new(ServerState {
         port: listener.local_addr()?.port(),
         offers,
         permits: Arc::new(Semaphore::new(MOST_ENGINES)),
     });
-    let files = [("/", FILES[0].1, FILES[0].2)].into_iter().chain(FILES);
-    let routes = files
-        .fold(Router::new(), |routes, (route, kind, text)| {
-            routes.route(route, get(([(header::CONTENT_TYPE, kind)], text)))
-        })
+    let routes = Router::new()
         .route("/engines", get(names))
         .route("/engines/{index}", get(engine))
-        .layer(middleware::from_fn_with_state(Arc::clone(&server), guard))
-        .with_state(server);
+        .with_state(Arc::clone(&server))
+        .merge(file_routes(FILES))
+        .merge(front.unwrap_or_else(|| file_routes(&[("/", FILES[0].1, FILES[0].2)])))
+        .layer(middleware::from_fn_with_state(server, guard));
 
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -97,9 +105,24 @@ fn is_from_own_page(headers: &HeaderMap, port: u16) -> bool {
     headers.contains_key(header::HOST) && all_own(header::HOST, "") && all_own(header::ORIGIN, "http://")
 }
 
+/// Most who read this have come through a port that is forwarded under another number or name.
+fn refusal(headers: &HeaderMap, port: u16) -> String {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
+    let asked: Option<u16> = host.and_then(|host| host.rsplit_once(':')?.1.parse().ok());
+    let restart = asked.filter(|&asked| asked != port).map(|asked| {
+        format!("Or start it again as 'tictac gui --port {asked}', and forward port {asked} to port {asked}.\n")
+    });
+    format!(
+        "This server answers only its own page, at http://127.0.0.1:{port}/ or http://localhost:{port}/.\n\
+         If you forward its port, use the same number at both ends, as in 'ssh -L {port}:127.0.0.1:{port} HOST', \
+         and open that address.\n{}",
+        restart.unwrap_or_default()
+    )
+}
+
 async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: Next) -> Response {
     if !is_from_own_page(request.headers(), server.port) {
-        return (StatusCode::FORBIDDEN, "This server answers only its own page.\n").into_response();
+        return (StatusCode::FORBIDDEN, refusal(request.headers(), server.port)).into_response();
     }
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
