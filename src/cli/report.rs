@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Status, show};
 use crate::host::console;
+use crate::host::tournament::archive::Archive;
 use crate::host::tournament::folder::Folder;
 use crate::host::tournament::report::{self, Stats, Summary};
 use crate::host::tournament::statistics::{Pentanomial, Sprt, Verdict};
@@ -81,7 +82,8 @@ fn status_of(stats: Option<&Stats>) -> Status {
 /// Prints a summary and its warnings.
 pub(super) fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> {
     show(summary, json)?;
-    summary.warnings.iter().for_each(console::warn);
+    // The text has already said who sat out.
+    summary.warnings.iter().skip(if json { 0 } else { summary.sat_out.len() }).for_each(console::warn);
     Ok(status_of(summary.stats.as_ref()))
 }
 
@@ -103,8 +105,9 @@ impl Args {
             return show(&counted, self.json).map(|()| status_of(Some(&counted.stats)));
         }
         let folders: Vec<Folder> = self.folders.iter().map(|path| Folder::new(path)).collect();
-        let summary = report::merge(&folders, sprt, self.html.as_deref())?;
-        self.pgn.map(|path| report::write_pgn(&path, &folders)).transpose()?;
+        let archive = Archive::open(&folders)?;
+        let summary = report::merge(&archive, sprt, self.html.as_deref())?;
+        self.pgn.map(|path| report::write_pgn(&path, &archive)).transpose()?;
         conclude(&summary, self.json)
     }
 }

@@ -21,7 +21,7 @@ use crate::host::{console, interrupt, suspension};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Keys of --engine and --each:
-  name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE
+  name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE  watch=PATH
   args='A B'  memory=MIB  restart=on
   tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=true
 Without cmd, the engine is this program. Without a limit, it gets tc=1+0.01.
@@ -36,6 +36,9 @@ pub(super) struct Args {
     game: Option<RuleSet>,
     #[command(flatten)]
     engines: EngineGroups,
+    /// An engine for each path, named after it; the path is an argument if --each has a cmd
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    bots: Vec<PathBuf>,
     /// Keys for every engine that does not say otherwise
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     each: Vec<String>,
@@ -66,7 +69,7 @@ pub(super) struct Args {
     /// Play only the Kth of N shares of the pairs; needs --seed
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Keep the results here; the same command again resumes
+    /// Keep the results here; the same command again resumes, and may add engines
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Bind each game's engines to cores of their own (Linux)
@@ -75,6 +78,15 @@ pub(super) struct Args {
     /// Append every conversation with an engine to this file
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Accept that this engine has changed: set its games aside, and play them again
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    replace: Vec<String>,
+    /// Go on without this engine; its games are kept, but no longer count
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    drop: Vec<String>,
+    /// Let an engine sit out if it cannot start, changes, or forfeits ten games in a row
+    #[arg(long)]
+    keep_going: bool,
     /// Read settings from a TOML file; flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -121,6 +133,10 @@ impl Args {
             game: self.game,
             engines: self.engines.0.iter().map(|words| entrant("--engine", words)).collect::<Result<_, _>>()?,
             each: entrant("--each", &self.each)?,
+            bots: self.bots,
+            replace: self.replace,
+            drop: self.drop,
+            keep_going: self.keep_going,
             pairs: self.pairs,
             gauntlet: self.gauntlet,
             book: self.book,

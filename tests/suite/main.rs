@@ -7,6 +7,7 @@ mod engine;
 mod frontends;
 mod hosting;
 mod layers;
+mod league;
 mod library;
 mod limits;
 mod mistakes;

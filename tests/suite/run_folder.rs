@@ -76,6 +76,89 @@ fn a_full_disk_stops_the_run_and_costs_no_stored_game() {
 }
 
 #[test]
+fn a_journal_that_was_edited_loses_no_game() {
+    let (folder, command) = (Folder::new(), format!("match {FIXED} --out run --pairs"));
+    folder.line(&format!("{command} 2")).expect(0, "4 games");
+    let whole = folder.read("run/games.jsonl");
+    for line_end in ["\r", "\r\n"] {
+        folder.write("run/games.jsonl", whole.replace('\n', line_end));
+        folder.line(&format!("{command} 3")).expect(0, "Resuming after 4 games");
+        folder.line("report run").expect(0, "6 games");
+    }
+    for separator in ["", " ", ",", "\0"] {
+        let joined = whole.replace('\n', separator);
+        folder.write("run/games.jsonl", &joined);
+        folder.line(&format!("{command} 3")).expect(2, "give each game a line of its own");
+        assert_eq!(folder.read("run/games.jsonl"), joined);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_journal_that_is_replaced_during_a_run_gets_every_game() {
+    for (edit, status) in [("head -n 1 $J > copy; mv copy $J", 0), ("rm $J", 0), (": > $J", 2)] {
+        // The bot is started for each game, and edits the journal once it has three.
+        let edit = format!("J=run/games.jsonl; if [ $(wc -l < $J) = 3 ] && mkdir once; then {edit}; fi");
+        let folder = Folder::with(&[("bot.sh", &format!("{edit}\nexec '{}' crash\n", mock()))]);
+        let command = "match --out run --pairs 4 --engine cmd=sh arg=bot.sh --engine --each depth=1";
+        folder.line(command).expect(status, if status == 0 { "was replaced" } else { "another program has written" });
+        if status != 0 {
+            folder.line(command).expect(0, "8 games");
+        }
+        assert_eq!(ids(&folder), (1..=8).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn games_that_differ_or_come_from_another_run_are_pointed_out() {
+    let folder = Folder::new();
+    for (out, seed, pairs) in [("run", 1, 1), ("copy", 1, 1), ("other", 2, 3)] {
+        folder.line(&format!("match {FIXED} --out {out} --seed {seed} --pairs {pairs}")).expect(0, "of trek");
+    }
+    assert!(!folder.line("report run copy").stderr.contains("differ from"));
+    let mut game = games(&folder, "copy").remove(0);
+    game["moves"].as_array_mut().unwrap().pop();
+    folder.write("copy/games.jsonl", game.to_string());
+    folder.line("report run copy").expect(0, "differ from games with the same ids").expect(0, "2 games of");
+
+    let mixed = folder.read("run/games.jsonl") + &folder.read("other/games.jsonl");
+    // Format 1 stored no seed with a game.
+    for journal in [mixed.clone(), mixed.replace("\"seed\":1,", "").replace("\"seed\":2,", "")] {
+        folder.write("run/games.jsonl", journal);
+        folder.line("report run").expect(0, "6 games left out").expect(0, "2 games of");
+        folder.line(&format!("match {FIXED} --out run --pairs 2")).expect(0, "Resuming after 2 games");
+    }
+}
+
+#[test]
+fn an_engine_is_known_by_its_files_and_not_by_their_places() {
+    let folder = Folder::with(&[("bot.py", "1"), ("moved/bot.py", "1"), ("net.bin", "1"), ("lib/deep/a", "1")]);
+    let (cmd, long) = (format!("cmd={}", mock()), "x".repeat(200));
+    let play = |keys: &str| {
+        let rest = format!("watch=lib option.Net=net.bin arg=none {keys} --engine --each depth=1 --pairs 1 --out run");
+        folder.run(&["match", "--engine", &cmd].into_iter().chain(rest.split(' ')).collect::<Vec<_>>())
+    };
+    let moved = format!("arg=moved/bot.py arg={long}old");
+    play(&format!("arg=bot.py arg={long}old")).expect(0, "2 games");
+    folder.write("lib/__pycache__/a.pyc", "1");
+    play(&moved).expect(0, "Resuming after 2 games");
+    play(&format!("arg=bot.py arg={long}new")).expect(2, "xxold").expect(2, "xxnew");
+    folder.write("net.bin", "2");
+    play(&moved).expect(0, "net.bin, which its option Net names, has changed");
+    play(&format!("{moved} --replace bot")).expect(0, "Set 2 games aside");
+    folder.write("lib/deep/a", "2");
+    play(&moved).expect(2, "watched files have changed");
+}
+
+#[test]
+fn more_threads_than_cores_get_a_warning() {
+    let line = "match --pairs 1 --engine arg=none option.Threads=100000 --engine --each depth=1";
+    let cmd = format!("cmd={}", mock());
+    let run = Folder::new().run(&line.split(' ').chain([&cmd[..]]).collect::<Vec<_>>());
+    run.expect(0, "concurrency 1 times 100000 threads exceeds");
+}
+
+#[test]
 fn other_settings_are_refused() {
     let folder = Folder::with(&[("book", "xl@0,0/om@1,0 x f"), ("bot.py", "1")]);
     let command = |flags: &str| {
@@ -95,8 +178,8 @@ fn other_settings_are_refused() {
     folder.write("bot.py", "1");
     folder.write("book", "xl@0,0/om@1,0 x g");
     command("--pairs 3").expect(2, "the book has changed");
-    folder.write("run/match.json", folder.read("run/match.json").replace("\"format\": 1", "\"format\": 2"));
-    folder.line("report run").expect(2, "its format is version 2");
+    folder.write("run/match.json", folder.read("run/match.json").replace("\"format\": 2", "\"format\": 3"));
+    folder.line("report run").expect(2, "its format is version 3");
 }
 
 #[cfg(target_os = "linux")]

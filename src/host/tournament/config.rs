@@ -21,7 +21,11 @@ const LARGEST_CONFIG_MIB: u64 = 1;
 pub(crate) struct Request {
     pub game: Option<RuleSet>,
     pub engines: Vec<Entrant>,
+    pub bots: Vec<PathBuf>,
     pub each: Entrant,
+    pub replace: Vec<String>,
+    pub drop: Vec<String>,
+    pub keep_going: bool,
     pub pairs: Option<u64>,
     pub gauntlet: bool,
     pub book: Option<PathBuf>,
@@ -47,6 +51,11 @@ struct File {
     engine: Vec<TomlTable>,
     #[serde(default)]
     each: TomlTable,
+    bots: Option<Spanned<Value>>,
+    replace: Option<Spanned<Value>>,
+    drop: Option<Spanned<Value>>,
+    #[serde(default, alias = "keep_going")]
+    keep_going: bool,
     pairs: Option<Spanned<u64>>,
     #[serde(default)]
     gauntlet: bool,
@@ -114,6 +123,15 @@ fn convert<T, U>(value: Option<Spanned<T>>, parse: impl Fn(&T) -> Result<U, Stri
     value.map(|value| parse(value.get_ref()).map_err(|cause| (value.span().start, cause))).transpose()
 }
 
+/// One word, or a list of them.
+fn words(value: Option<Spanned<Value>>) -> Result<Vec<String>, ErrorAt> {
+    let each_word = |value: &Value| {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        items.iter().map(|item| one_line(&word(item)).map(str::to_owned)).collect()
+    };
+    convert(value, each_word).map(Option::unwrap_or_default)
+}
+
 impl Request {
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
         let text = lines_with_ends(&TextFile::read(path, LARGEST_CONFIG_MIB)?.text)
@@ -137,6 +155,10 @@ impl Request {
             game: convert(file.game, |name| name.parse::<RuleSet>().map_err(|why| why.to_string()))?,
             engines: file.engine.iter().map(entrant).collect::<Result<_, _>>()?,
             each: entrant(&file.each)?,
+            bots: words(file.bots)?.iter().map(|path| from_home(path)).collect(),
+            replace: words(file.replace)?,
+            drop: words(file.drop)?,
+            keep_going: file.keep_going,
             pairs: convert(file.pairs, |&pairs| PAIRS.check(pairs))?,
             gauntlet: file.gauntlet,
             book: convert(file.book, |book| one_line(book).map(from_home))?,
@@ -161,6 +183,10 @@ impl Request {
             game: self.game.or(file.game),
             engines: [file.engines, self.engines].concat(),
             each: self.each.or(&file.each),
+            bots: [file.bots, self.bots].concat(),
+            replace: [file.replace, self.replace].concat(),
+            drop: [file.drop, self.drop].concat(),
+            keep_going: self.keep_going || file.keep_going,
             pairs: self.pairs.or(file.pairs),
             gauntlet: self.gauntlet || file.gauntlet,
             book: self.book.or(file.book),

@@ -18,9 +18,8 @@ pub(super) struct Seat<'a> {
 
 impl Cores {
     pub(super) fn new(settings: &Settings) -> anyhow::Result<Self> {
-        let threads = settings.engines.iter().filter_map(|engine| engine.options.get("Threads")?.trim().parse().ok());
         let allowed = system::allowed()?;
-        let per_seat = threads.max().unwrap_or(1).clamp(1, allowed.len().max(1));
+        let per_seat = settings.most_threads().clamp(1, allowed.len().max(1));
         Ok(Self { allowed, per_seat, free_seats: Mutex::new((0..settings.concurrency).rev().collect()) })
     }
 

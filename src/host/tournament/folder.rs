@@ -8,10 +8,12 @@ use anyhow::{Context, bail};
 use super::journal::{self, ValidPart};
 use super::record::GameRecord;
 use super::settings::Settings;
+use crate::host::console;
 use crate::host::files::{self, TextFile};
 
 const LARGEST_FILE_MIB: u64 = 16;
 
+#[derive(Clone)]
 pub(crate) struct Folder(PathBuf);
 
 fn forfeit_file(id: u64) -> String {
@@ -74,17 +76,38 @@ impl Folder {
         journal::read(&self.journal(), visit)
     }
 
-    /// As `games`, and tells the user of a torn last line.
-    pub(crate) fn load(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<ValidPart> {
-        let end = self.games(visit)?;
-        if let Some(line) = end.torn_line {
-            let journal = self.journal();
-            crate::host::console::warn(format!(
-                "{}:{line}: the last line is torn; its game is played again when the run goes on",
-                journal.display()
-            ));
+    /// Moves these engines' games to a new `replaced-N.jsonl`, and returns what is left of the journal.
+    ///
+    /// The copy is whole before the journal loses anything, and the caller stores the new engines only afterwards.
+    /// So if the process is killed at any point, no game is lost or credited to the wrong version.
+    pub(super) fn set_aside(&self, engines: &[String]) -> anyhow::Result<ValidPart> {
+        let is_theirs = |game: &GameRecord| engines.contains(&game.x) || engines.contains(&game.o);
+        let (mut games, mut forfeits) = (0, Vec::new());
+        let end = self.games(|game| {
+            games += u64::from(is_theirs(&game));
+            forfeits.extend((is_theirs(&game) && game.forfeit.is_some()).then_some(game.id));
+            Ok(())
+        })?;
+        if games == 0 {
+            return Ok(end);
         }
-        Ok(end)
+        let mut names = (1u64..).map(|number| self.0.join(format!("replaced-{number}.jsonl")));
+        let aside = names.find(|path| !path.exists()).unwrap_or_default();
+        for (path, theirs) in [(&aside, true), (&self.journal(), false)] {
+            files::write_atomically(path, |out| {
+                journal::copy(&self.journal(), out, |game| game.is_some_and(is_theirs) == theirs)
+            })?;
+        }
+        // The games keep their ids when they are played again, which would overwrite these logs.
+        for id in forfeits {
+            let (log, kept) = (self.0.join(forfeit_file(id)), aside.with_extension("").join(forfeit_file(id)));
+            if log.exists() {
+                let moved = fs::create_dir_all(kept.with_file_name("")).and_then(|()| fs::rename(&log, &kept));
+                moved.with_context(|| format!("cannot write {}", kept.display()))?;
+            }
+        }
+        console::notice(format!("Set {} aside in {}", console::count(games, "game"), aside.display()));
+        self.games(|_| Ok(()))
     }
 
     pub(crate) fn forfeit_log(&self, id: u64) -> Option<String> {

@@ -1,16 +1,19 @@
 //! `games.jsonl`: a line for each finished game, and the only record of them.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
+use same_file::Handle;
 
 use super::record::GameRecord;
+use crate::host::console;
 
 /// A game at the largest move limit takes about a quarter of this.
-const LONGEST_LINE: u64 = 32 << 20;
+const LONGEST_LINE: usize = 32 << 20;
 /// Killing the program loses nothing; a power cut loses at most this much, which is then played again.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
 
@@ -35,36 +38,77 @@ pub(crate) fn read(path: &Path, visit: impl FnMut(GameRecord) -> anyhow::Result<
 }
 
 pub(crate) fn read_from(
-    mut input: impl BufRead,
+    input: impl BufRead,
     name: &str,
     mut visit: impl FnMut(GameRecord) -> anyhow::Result<()>,
 ) -> anyhow::Result<ValidPart> {
+    read_lines(input, name, |_, game| game.map_or(Ok(()), &mut visit))
+}
+
+/// Copies the chosen lines as they are. A comment is offered as `None`.
+pub(super) fn copy(
+    path: &Path,
+    out: &mut dyn Write,
+    choose: impl Fn(Option<&GameRecord>) -> bool,
+) -> anyhow::Result<()> {
+    let copy_line = |text: &[u8], game: Option<GameRecord>| {
+        if choose(game.as_ref()) { Ok(out.write_all(&[text, b"\n"].concat())?) } else { Ok(()) }
+    };
+    read_lines(BufReader::new(File::open(path)?), &path.display().to_string(), copy_line).map(drop)
+}
+
+/// Reads the next line, with its LF, CRLF or CR.
+fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    line.clear();
+    while !matches!(line.last(), Some(b'\r' | b'\n')) && line.len() < LONGEST_LINE {
+        let piece @ [_, ..] = input.fill_buf()? else { break };
+        let length = memchr::memchr2(b'\r', b'\n', piece).map_or(piece.len(), |at| at + 1);
+        line.extend_from_slice(&piece[..length]);
+        input.consume(length);
+    }
+    if line.ends_with(b"\r") && input.fill_buf()?.starts_with(b"\n") {
+        line.push(b'\n');
+        input.consume(1);
+    }
+    Ok(())
+}
+
+/// Whether a line is what a cut write leaves: the beginning of one game, and after a power cut perhaps zeros.
+fn is_torn(text: &[u8]) -> bool {
+    let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    !written.contains(&b'{') || serde_json::from_slice::<GameRecord>(written).is_err_and(|error| error.is_eof())
+}
+
+/// Visits each line that is not blank, with its game unless it is a comment.
+fn read_lines(
+    mut input: impl BufRead,
+    name: &str,
+    mut visit: impl FnMut(&[u8], Option<GameRecord>) -> anyhow::Result<()>,
+) -> anyhow::Result<ValidPart> {
     let (mut end, mut line) = (ValidPart::default(), Vec::new());
     for number in 1.. {
-        line.clear();
-        if (&mut input)
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut line)
-            .with_context(|| format!("cannot read {name}"))?
-            == 0
-        {
+        next_line(&mut input, &mut line).with_context(|| format!("cannot read {name}"))?;
+        if line.is_empty() {
             break;
         }
-        if line.starts_with(&[0xff, 0xfe]) || line.starts_with(&[0xfe, 0xff]) {
+        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, b'"', ..] | [0, b'{', ..] = line[..] {
             bail!(
                 "{name}:{number}: the file has been saved as UTF-16, and games cannot be added to that; save it as UTF-8"
             );
         }
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if !text.is_empty() && !text.starts_with(b"#") {
+        if text.starts_with(b"#") {
+            visit(text, None)?;
+        } else if !text.is_empty() {
             match serde_json::from_slice(text) {
-                Ok(game) => visit(game).with_context(|| format!("{name}:{number}"))?,
-                Err(error) if !error.is_data() && input.fill_buf()?.is_empty() => {
+                Ok(game) => visit(text, Some(game)).with_context(|| format!("{name}:{number}"))?,
+                Err(error) if !error.is_data() && input.fill_buf()?.is_empty() && is_torn(text) => {
                     return Ok(ValidPart { torn_line: Some(number), ..end });
                 }
-                Err(error) => {
-                    bail!("{name}:{number}: this is not a game ({error}); delete the line to have it played again")
-                }
+                Err(error) => bail!(
+                    "{name}:{number}: this is not a game ({error}); give each game a line of its own, or delete the \
+                     line to have it played again"
+                ),
             }
         }
         end = ValidPart {
@@ -78,7 +122,9 @@ pub(crate) fn read_from(
 
 pub(crate) struct Writer {
     path: PathBuf,
-    file: File,
+    file: Handle,
+    /// How long the file is, unless another program has written to it.
+    length: u64,
     last_sync: Instant,
     /// After a failed write the last line may be torn, so nothing must follow it.
     broken: bool,
@@ -91,23 +137,59 @@ impl Writer {
             if end.torn_line.is_some() {
                 File::options().write(true).open(&path)?.set_len(end.length)?;
             }
-            let mut file = File::options().append(true).create(true).open(&path)?;
-            file.write_all(if end.lacks_newline { b"\n" } else { b"" }).map(|()| file)
+            let mut file = File::options().read(true).append(true).create(true).open(&path)?;
+            file.write_all(if end.lacks_newline { b"\n" } else { b"" })?;
+            io::Result::Ok((file.metadata()?.len(), Handle::from_file(file)?))
         };
-        let file = open().with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { path, file, last_sync: Instant::now(), broken: false })
+        let (length, file) = open().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { path, file, length, last_sync: Instant::now(), broken: false })
+    }
+
+    fn write(&mut self, line: &[u8]) -> anyhow::Result<()> {
+        let written = if self.broken {
+            Err(io::Error::other("an earlier write failed"))
+        } else {
+            self.file.as_file().write_all(line)
+        };
+        self.broken = written.is_err();
+        self.length += line.len() as u64;
+        written.with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// If the file has been replaced or deleted, goes on in the one that now has its name, and adds what that lacks.
+    fn follow(&mut self) -> anyhow::Result<()> {
+        let name = self.path.display().to_string();
+        if self.broken {
+            return Ok(());
+        } else if Handle::from_path(&self.path).is_ok_and(|named| named == self.file) {
+            let is_untouched = self.file.as_file().metadata()?.len() == self.length;
+            ensure!(is_untouched, "another program has written to {name}, so it may lack games");
+            return Ok(());
+        }
+        let mut present = HashSet::new();
+        let end = read(&self.path, |game| {
+            present.insert((game.id, game.seed));
+            Ok(())
+        })?;
+        let old = std::mem::replace(self, Self::open(self.path.clone(), end)?);
+        old.file.as_file().rewind()?;
+        read_lines(BufReader::new(old.file.as_file()), &name, |text, game| {
+            let is_missing = game.is_some_and(|game| !present.contains(&(game.id, game.seed)));
+            if is_missing { self.write(&[text, b"\n"].concat()) } else { Ok(()) }
+        })?;
+        console::warn(format!("{name} was replaced during the run; the games that it lacked have been added to it"));
+        Ok(())
     }
 
     pub(crate) fn append(&mut self, line: &[u8]) -> anyhow::Result<()> {
-        let written =
-            if self.broken { Err(io::Error::other("an earlier write failed")) } else { self.file.write_all(line) };
-        self.broken = written.is_err();
-        written.with_context(|| format!("cannot write {}", self.path.display()))?;
+        self.follow()?;
+        self.write(line)?;
         if self.last_sync.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
     }
 
     pub(crate) fn sync(&mut self) -> anyhow::Result<()> {
+        self.follow()?;
         self.last_sync = Instant::now();
-        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+        self.file.as_file().sync_data().with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

@@ -1,15 +1,20 @@
 //! `tictac match`, `report`, `book` and `replay`.
 
+pub(crate) mod archive;
 pub(crate) mod book;
+mod bots;
 mod clocks;
 pub(crate) mod config;
 mod cores;
+mod difference;
 pub(crate) mod entrant;
 mod fingerprint;
 pub(crate) mod folder;
 pub(crate) mod journal;
+mod league;
 mod lease;
 mod options;
+mod order;
 mod plan;
 mod pool;
 mod record;
@@ -19,6 +24,7 @@ pub(crate) mod report;
 pub(crate) mod runner;
 mod schedule;
 pub(crate) mod settings;
+mod sidelines;
 pub(crate) mod starts;
 pub(crate) mod statistics;
 mod tally;

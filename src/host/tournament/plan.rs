@@ -1,13 +1,18 @@
 //! Turns a request into settings: fills in the defaults, and finds and fingerprints the files.
 
-use anyhow::{Context, ensure};
+use std::collections::HashMap;
+
+use anyhow::ensure;
 use sha2::{Digest, Sha256};
 
 use super::config::Request;
 use super::entrant::{self, Entrant};
 use super::fingerprint::{Fingerprints, hexadecimal};
-use super::settings::{BookFingerprint, FORMAT, Settings, check_engine_count};
+use super::folder::Folder;
+use super::settings::{BookFingerprint, FORMAT, Settings, Sharing, check_engine_count};
+use super::sidelines::Sidelines;
 use super::starts::Book;
+use super::{bots, league};
 use crate::game::USUAL_MOVE_LIMIT;
 use crate::game::random::fresh_seed;
 use crate::game::text::quote;
@@ -21,34 +26,66 @@ pub(super) struct Plan {
     pub launches: Vec<Launch>,
     pub fingerprints: Fingerprints,
     pub book: Option<Book>,
+    /// The engines whose stored games must be set aside.
+    pub replaced: Vec<String>,
+    /// The engines that were not found, with `--keep-going`.
+    pub sidelines: Sidelines,
 }
 
 impl Plan {
-    pub(super) fn new(request: Request) -> anyhow::Result<Self> {
+    pub(super) fn new(request: Request, stored: Option<(&Folder, &Settings)>) -> anyhow::Result<Self> {
         ensure!(
             request.shard.is_none() || request.seed.is_some(),
             "--shard needs --seed, so that all shards draw the same starts"
         );
-        check_engine_count(request.engines.len())?;
-        let mut engines: Vec<Entrant> =
-            request.engines.into_iter().map(|engine| engine.or(&request.each).with_defaults()).collect();
+        let stored_engines = stored.map_or(&[][..], |(_, stored)| &stored.engines);
+        let complete = |engine: Entrant| engine.or(&request.each).with_defaults();
+        let mut engines: Vec<Entrant> = request.engines.into_iter().map(complete).collect();
+        check_engine_count((engines.len() + request.bots.len()).max(2))?;
         entrant::name_all(&mut engines).map_err(anyhow::Error::msg)?;
+        engines
+            .extend(bots::entrants(&request.bots, &request.each, &engines, stored_engines).into_iter().map(complete));
+
+        let mut known: Vec<&str> = engines.iter().chain(stored_engines).map(|engine| engine.name.as_str()).collect();
+        known.extend(stored.iter().flat_map(|(_, stored)| &stored.dropped).map(String::as_str));
+        known.sort_unstable();
+        known.dedup();
+        league::check_names("--replace", &request.replace, &known)?;
+        // A shard that starts late has never heard of an engine that the others drop.
+        if request.shard.is_none() {
+            league::check_names("--drop", &request.drop, &known)?;
+        }
+        let leader_is_dropped =
+            request.gauntlet && engines.first().is_some_and(|first| request.drop.contains(&first.name));
+        ensure!(!leader_is_dropped, "a gauntlet cannot drop its first engine");
+        engines.retain(|engine| !request.drop.contains(&engine.name));
+
+        let pairs = request.pairs.or(request.sprt.is_none().then_some(DEFAULT_PAIRS));
+        let has_spare_shards = request.shard.zip(pairs).is_some_and(|(shard, pairs)| pairs < shard.count());
         let game = request.game.unwrap_or_default();
         let mut settings = Settings {
             format: FORMAT,
             game,
             // Short enough to type again, and to pass through JSON readers that hold only doubles.
-            seed: request.seed.unwrap_or_else(|| fresh_seed() >> 32),
+            seed: request.seed.or(stored.map(|(_, stored)| stored.seed)).unwrap_or_else(|| fresh_seed() >> 32),
             move_limit: request.move_limit.unwrap_or(USUAL_MOVE_LIMIT),
             gauntlet: request.gauntlet,
-            pairs: request.pairs.or(request.sprt.is_none().then_some(DEFAULT_PAIRS)),
+            pairs,
             sprt: request.sprt,
             book: None,
             shard: request.shard,
             concurrency: request.concurrency.unwrap_or(1),
             timeout: request.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, |timeout| timeout.as_secs_f64()),
+            sharing: if has_spare_shards && engines.len() > 2 { Sharing::Names } else { Sharing::Round },
             engines,
+            dropped: request.drop,
+            stages: Vec::new(),
         };
+        let is_sprt = stored.is_some_and(|(_, stored)| stored.sprt.is_some());
+        ensure!(
+            !is_sprt || settings.engines.len() == 2,
+            "an SPRT's engines cannot change; give another --out for a new run"
+        );
         settings.validate()?;
 
         let book = request.book.as_ref().map(|path| Book::read(path, settings.setup())).transpose()?;
@@ -58,11 +95,30 @@ impl Plan {
             BookFingerprint { path, sha256: hexadecimal(hasher) }
         });
         let fingerprints = Fingerprints::default();
-        let launches = settings.engines.iter_mut().map(|engine| {
-            let name = quote(&engine.name);
-            fingerprints.locate(engine).with_context(|| format!("engine {name}"))
-        });
-        let launches = launches.collect::<anyhow::Result<_>>()?;
-        Ok(Self { settings, launches, fingerprints, book })
+        let mut located = HashMap::new();
+        for engine in &mut settings.engines {
+            match fingerprints.locate(engine) {
+                Err(error) if !request.keep_going => {
+                    return Err(error.context(format!("engine {}", quote(&engine.name))));
+                }
+                launch => located.insert(engine.name.clone(), launch),
+            };
+        }
+        let (settings, replaced) = match stored {
+            Some((folder, stored)) => league::resume(folder, stored, settings, &request.replace)?,
+            None => (settings, Vec::new()),
+        };
+
+        // An engine that was dropped or not found is never started, so any launch can hold its place.
+        let mut launches = vec![Launch::new(None, Vec::new(), None)?; settings.engines.len()];
+        let mut sidelines = Sidelines::new(settings.engines.len());
+        for (entrant, engine) in settings.engines.iter().enumerate() {
+            match located.remove(&engine.name) {
+                Some(Ok(launch)) => launches[entrant] = launch,
+                Some(Err(error)) => sidelines.add(entrant, format!("it cannot start: {error:#}")),
+                None => {}
+            }
+        }
+        Ok(Self { settings, launches, fingerprints, book, replaced, sidelines })
     }
 }

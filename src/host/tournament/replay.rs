@@ -4,13 +4,16 @@ use std::fmt::Write;
 
 use anyhow::Context;
 
+use super::archive::Archive;
 use super::clocks::{Clocks, duration};
 use super::entrant::Entrant;
 use super::folder::Folder;
 use super::record::{GameRecord, GameResult};
+use super::schedule::Schedule;
 use super::settings::Settings;
 use crate::game::Side;
 use crate::game::text::{self, excerpt};
+use crate::host::console;
 use crate::protocol::Command;
 
 /// Each question repeats the game so far, so a very long game is asked about only at its end.
@@ -26,13 +29,21 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn find(folder: &Folder, id: u64) -> anyhow::Result<Self> {
-        let (settings, mut found) = (folder.settings()?, None);
-        folder.load(|game| {
+        let (archive, mut found) = (Archive::open(std::slice::from_ref(folder))?, None);
+        let findings = archive.games(|_, game| {
             found = found.take().or((game.id == id).then_some(game));
             Ok(())
         })?;
-        let record: GameRecord =
-            found.with_context(|| format!("{} has no game with id {id}", folder.journal().display()))?;
+        findings.warnings.iter().for_each(console::warn);
+        let settings = archive.settings;
+        let record: GameRecord = found.with_context(|| {
+            let players = Schedule::new(&settings).fixture_of(id).into_iter().flat_map(|fixture| fixture.players);
+            let mut names = players.map(|entrant| &settings.engines[entrant].name);
+            match names.find(|name| settings.dropped.contains(name)) {
+                Some(name) => format!("game {id} does not count, as {} has been dropped", text::quote(name)),
+                None => format!("{} has no game with id {id}", folder.journal().display()),
+            }
+        })?;
         let is_terse = folder.forfeit_log(id).is_some_and(|log| !log.contains("< info string"));
         Ok(Self { record, settings, is_terse })
     }

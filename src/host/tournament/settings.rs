@@ -1,23 +1,22 @@
 //! All that defines a run. This is `match.json`.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::entrant::Entrant;
 use super::statistics::Sprt;
-use crate::game::text::{excerpt, quote};
+use crate::game::text::quote;
 use crate::game::{RuleSet, Setup};
 
 /// The version of the run folder's format. It also fixes how starts and deals follow from the seed.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
 const MOST_ENGINES: usize = 500;
 const MOST_SHARDS: u32 = 1_000_000;
-const QUOTED_VALUE_CHARS: usize = 80;
 
 /// A setting that counts from 1: its name, and the most that it may be.
 #[derive(Clone, Copy)]
@@ -37,7 +36,7 @@ impl Count {
 
 pub(crate) fn check_engine_count(engines: usize) -> anyhow::Result<()> {
     let fits = (2..=MOST_ENGINES).contains(&engines);
-    ensure!(fits, "a match needs 2 to {MOST_ENGINES} engines, not {engines}; give --engine for each");
+    ensure!(fits, "a match needs 2 to {MOST_ENGINES} engines, not {engines}; give --engine for each, or --bots");
     Ok(())
 }
 
@@ -56,7 +55,33 @@ pub(crate) struct Settings {
     pub shard: Option<Shard>,
     pub concurrency: usize,
     pub timeout: f64,
+    /// In the order that they joined, with those that were dropped.
     pub engines: Vec<Entrant>,
+    #[serde(default)]
+    pub dropped: Vec<String>,
+    /// The size that the run had each time that engines were added.
+    #[serde(default)]
+    pub stages: Vec<Stage>,
+    #[serde(default)]
+    pub sharing: Sharing,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Stage {
+    pub engines: usize,
+    pub pairs: u64,
+}
+
+/// What decides the shard that plays a pair. Ids cannot, as they depend on when each engine joined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Sharing {
+    /// The pair's number, as in format 1. Engines that are added go by the round.
+    #[default]
+    Pair,
+    Round,
+    /// The round and the engines' names, for a run with too few rounds to give each shard one.
+    Names,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,14 +100,13 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    /// How many of the first `pairs` pairs it holds.
-    pub(crate) fn share_of(self, pairs: u64) -> u64 {
-        (pairs + u64::from(self.count - self.index)) / u64::from(self.count)
+    pub(crate) fn count(self) -> u64 {
+        self.count.into()
     }
 
-    /// Pairs count from 0 here.
-    pub(crate) fn holds(self, pair: u64) -> bool {
-        pair % u64::from(self.count) + 1 == u64::from(self.index)
+    /// The shards take turns, which count from 0.
+    pub(crate) fn holds(self, turn: u64) -> bool {
+        turn % u64::from(self.count) + 1 == u64::from(self.index)
     }
 }
 
@@ -141,16 +165,26 @@ impl Settings {
         }
 
         let Version { format } = serde_json::from_str(text)?;
-        if format != u64::from(FORMAT) {
-            bail!("its format is version {format}, and this tictac reads version {FORMAT}; use a newer one");
+        if !(1..=u64::from(FORMAT)).contains(&format) {
+            bail!("its format is version {format}, and this tictac reads up to version {FORMAT}; use a newer one");
         }
         let settings: Self = serde_json::from_str(text)?;
         settings.validate().map(|()| settings)
     }
 
     pub(crate) fn validate(&self) -> anyhow::Result<()> {
-        let engines = self.engines.len();
-        check_engine_count(engines)?;
+        let engines = self.counted_engines().count();
+        check_engine_count(self.engines.len()).and(check_engine_count(engines))?;
+        let names: HashSet<&String> = self.engines.iter().map(|engine| &engine.name).collect();
+        ensure!(names.len() == self.engines.len(), "two engines have the same name");
+        ensure!(
+            !self.gauntlet || !self.dropped.contains(&self.engines[0].name),
+            "a gauntlet cannot drop its first engine"
+        );
+        let current = Stage { engines: self.engines.len(), pairs: self.pairs.unwrap_or(PAIRS.1) };
+        let stages = [Stage { engines: 1, pairs: 1 }].into_iter().chain(self.stages.iter().copied()).chain([current]);
+        let grows = stages.is_sorted_by(|before, after| before.engines < after.engines && before.pairs <= after.pairs);
+        ensure!(self.stages.is_empty() || grows, "its stages do not fit its engines and pairs");
         let counts = MOVE_LIMIT.check(self.move_limit).and(CONCURRENCY.check(self.concurrency));
         counts.and(PAIRS.check(self.pairs.unwrap_or(1))).map_err(anyhow::Error::msg)?;
         ensure!(self.sprt.is_none() || engines == 2, "an SPRT compares two engines, not {engines}");
@@ -162,42 +196,27 @@ impl Settings {
         Setup::new(self.game).with_move_limit(self.move_limit)
     }
 
-    /// The first way in which another run plays different games, in words. The book and the programs may have moved.
-    pub(crate) fn difference(&self, other: &Settings) -> Option<String> {
-        let essence = |settings: &Settings| {
-            let mut essence =
-                Self { pairs: None, sprt: None, shard: None, concurrency: 0, timeout: 0.0, ..settings.clone() };
-            essence.book.iter_mut().for_each(|book| book.path.clear());
-            essence.engines.iter_mut().flat_map(|engine| &mut engine.cmd).for_each(PathBuf::clear);
-            essence.engines.iter_mut().for_each(|engine| engine.release = None);
-            serde_json::to_value(essence).unwrap_or_default()
-        };
-        let differing = |this: &Value, that: &Value| {
-            let (key, value) = this.as_object()?.iter().find(|(key, value)| that[key] != **value)?;
-            let [was, is] = [value, &that[key]].map(|value| excerpt(&value.to_string(), QUOTED_VALUE_CHARS));
-            Some(match key.as_str() {
-                "sha256" => "its binary or script has changed".to_owned(),
-                "cmd" => "its cmd was given in only one of them".to_owned(),
-                "book" => "the book has changed".to_owned(),
-                _ => format!("{key} was {was}, and is now {is}"),
-            })
-        };
-        let (this, that) = (essence(self), essence(other));
-        let same_count = self.engines.len() == other.engines.len();
-        let in_engine = self.engines.iter().enumerate().filter(|_| same_count).find_map(|(at, engine)| {
-            Some(format!("engine {}: {}", quote(&engine.name), differing(&this["engines"][at], &that["engines"][at])?))
-        });
-        in_engine.or_else(|| differing(&this, &that))
+    pub(crate) fn engine(&self, name: &str) -> Option<&Entrant> {
+        self.engines.iter().find(|engine| engine.name == name)
     }
 
-    /// Why a stored run cannot go on with `new` settings.
-    pub(crate) fn obstacle_to_resuming(&self, new: &Settings) -> Option<String> {
-        let pairs = |settings: &Settings| settings.pairs.unwrap_or(u64::MAX);
-        self.difference(new)
-            .or_else(|| (self.sprt != new.sprt).then(|| "the sprt has changed".into()))
-            .or_else(|| (self.shard != new.shard).then(|| "the shard has changed".into()))
-            .or_else(|| {
-                (pairs(new) < pairs(self)).then(|| "it was begun with more pairs, and pairs can only be added".into())
-            })
+    /// The engines that have not been dropped.
+    pub(crate) fn counted_engines(&self) -> impl Iterator<Item = &Entrant> {
+        self.engines.iter().filter(|engine| !self.dropped.contains(&engine.name))
+    }
+
+    pub(super) fn most_threads(&self) -> usize {
+        self.counted_engines()
+            .filter_map(|engine| engine.options.get("Threads")?.trim().parse().ok())
+            .fold(1, usize::max)
+    }
+
+    /// Adds those of `engines` that are new. `pairs` is how many each pairing had been given before they came.
+    pub(super) fn add_engines(&mut self, engines: &[Entrant], pairs: Option<u64>) {
+        let new: Vec<Entrant> = engines.iter().filter(|engine| self.engine(&engine.name).is_none()).cloned().collect();
+        if !new.is_empty() {
+            self.stages.push(Stage { engines: self.engines.len(), pairs: pairs.unwrap_or(1) });
+            self.engines.extend(new);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The start and the deal of each round, from a book or made as needed.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
@@ -63,23 +64,24 @@ impl Book {
 
 enum Source {
     Book(Book),
-    /// With the number of starts made, and the last of them.
-    Made(Box<BookMaker>, u64, String),
+    /// With the number of starts made, and the last few of them.
+    Made(Box<BookMaker>, u64, VecDeque<String>),
 }
 
 pub(crate) struct Starts {
     source: Source,
     setup: Setup,
     seed: u64,
+    kept: usize,
 }
 
 impl Starts {
-    pub(crate) fn new(settings: &Settings, book: Option<Book>) -> Self {
-        let made = || Source::Made(Box::new(BookMaker::new(settings.game, settings.seed)), 0, String::new());
-        Self { source: book.map_or_else(made, Source::Book), setup: settings.setup(), seed: settings.seed }
+    /// Of the rounds up to the highest that has been asked for, the last `kept` can be asked for again.
+    pub(crate) fn new(settings: &Settings, book: Option<Book>, kept: usize) -> Self {
+        let made = || Source::Made(Box::new(BookMaker::new(settings.game, settings.seed)), 0, VecDeque::new());
+        Self { source: book.map_or_else(made, Source::Book), setup: settings.setup(), seed: settings.seed, kept }
     }
 
-    /// Rounds must be asked for in rising order.
     pub(crate) fn of_round(&mut self, round: u64) -> anyhow::Result<Game> {
         let (line, first_pass) = match &mut self.source {
             Source::Book(Book(lines)) => (&lines[(round % lines.len() as u64) as usize], round < lines.len() as u64),
@@ -87,9 +89,11 @@ impl Starts {
                 // A shard or a resumed run must make the starts that it passes over, which can take a while.
                 while *made <= round {
                     ensure!(*made == round || !interrupt::requested(), "interrupted");
-                    (*last, *made) = (maker.next_start(), *made + 1);
+                    last.push_front(maker.next_start());
+                    last.truncate(self.kept);
+                    *made += 1;
                 }
-                (&*last, true)
+                (&last[(*made - 1 - round) as usize], true)
             }
         };
         let deal = random::output(self.seed, round);

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use super::record::{Forfeit, GameRecord};
@@ -23,7 +22,11 @@ pub(crate) struct ListedForfeit {
 
 pub(crate) struct Tally {
     pub schedule: Schedule,
-    names: Vec<String>,
+    /// The engines that have not been dropped, and their pairings as places in this list.
+    pub names: Vec<String>,
+    pub pairings: Vec<[usize; 2]>,
+    /// For each of those pairings, its number in the schedule.
+    pub scheduled: Vec<usize>,
     /// For each pair, the half points of its pairing's first engine in each game.
     pairs: BTreeMap<u64, [Option<u8>; 2]>,
     /// The results of each pairing.
@@ -44,43 +47,54 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn new(settings: &Settings, sprt_state: Option<SprtState>, shards: Vec<Option<Shard>>) -> Self {
         let schedule = Schedule::new(settings);
+        let names: Vec<String> = settings.counted_engines().map(|engine| engine.name.clone()).collect();
+        let places: Vec<_> =
+            settings.engines.iter().map(|engine| names.iter().position(|name| *name == engine.name)).collect();
+        let counted =
+            |(pairing, &[first, second]): (usize, &[usize; 2])| Some((pairing, [places[first]?, places[second]?]));
+        let (scheduled, pairings): (Vec<_>, Vec<_>) = schedule.pairings.iter().enumerate().filter_map(counted).unzip();
         Self {
-            names: settings.engines.iter().map(|engine| engine.name.clone()).collect(),
             pairs: BTreeMap::new(),
-            head_to_heads: vec![HeadToHead::default(); schedule.pairings.len()],
+            head_to_heads: vec![HeadToHead::default(); pairings.len()],
             games: 0,
             by_side: [0; 3],
             fingerprints: HashSet::new(),
-            forfeit_counts: vec![0; settings.engines.len()],
+            forfeit_counts: vec![0; names.len()],
             forfeits: BTreeMap::new(),
             sprt_state,
             next_pair: 0,
             shards,
             schedule,
+            names,
+            pairings,
+            scheduled,
         }
+    }
+
+    /// A game's place in `pairings`, and its pair's key in `pairs`.
+    fn place(&self, fixture: Fixture) -> Option<(usize, u64)> {
+        let pairing = self.scheduled.binary_search(&fixture.pairing).ok()?;
+        Some((pairing, fixture.round * self.pairings.len() as u64 + pairing as u64))
     }
 
     pub(crate) fn has(&self, fixture: Fixture) -> bool {
-        self.pairs.get(&fixture.pair).is_some_and(|games| games[usize::from(fixture.swapped)].is_some())
+        let games = self.place(fixture).and_then(|(_, key)| self.pairs.get(&key));
+        games.is_some_and(|games| games[usize::from(fixture.swapped)].is_some())
     }
 
-    /// Counts a game, unless one with the same id has been counted already.
-    pub(crate) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
-        let fixture = self.schedule.fixture_of(game.id).context("a game's id counts from 1")?;
-        let [x, o] = fixture.players;
-        ensure!(
-            game.x == self.names[x] && game.o == self.names[o],
-            "game {} is between other engines than match.json says",
-            game.id
-        );
-        if self.has(fixture) {
-            return Ok(());
-        }
+    /// How many games a shard, or else the whole run, has when it is over.
+    pub(crate) fn planned_games(&self, shard: Option<Shard>, rounds: u64) -> u64 {
+        self.scheduled.iter().map(|&pairing| 2 * self.schedule.share(shard, pairing, rounds)).sum()
+    }
+
+    /// Counts a game that has not been counted yet.
+    pub(crate) fn add(&mut self, fixture: Fixture, game: &GameRecord) {
+        let Some((pairing, key)) = self.place(fixture) else { return };
         let of_x = game.result.half_points_of_x();
         let of_first = if fixture.swapped { 2 - of_x } else { of_x };
-        let pair = self.pairs.entry(fixture.pair).or_default();
+        let pair = self.pairs.entry(key).or_default();
         pair[usize::from(fixture.swapped)] = Some(of_first);
-        let head_to_head = &mut self.head_to_heads[self.schedule.pairing_of(fixture.pair)];
+        let head_to_head = &mut self.head_to_heads[pairing];
         head_to_head.games[usize::from(of_first)] += 1;
         if let [Some(first), Some(second)] = *pair {
             head_to_head.pairs[usize::from(first + second)] += 1;
@@ -96,14 +110,13 @@ impl Tally {
             forfeit_id,
         )));
         if let Some(forfeit) = game.forfeit.clone() {
-            self.forfeit_counts[if of_x == 0 { x } else { o }] += 1;
+            self.forfeit_counts[self.pairings[pairing][usize::from(of_first != 0)]] += 1;
             self.forfeits.insert(game.id, ListedForfeit { id: game.id, reason: game.reason.clone(), forfeit });
             if self.forfeits.len() > MOST_FORFEITS_LISTED {
                 self.forfeits.pop_last();
             }
         }
         self.advance_sprt();
-        Ok(())
     }
 
     /// Feeds the SPRT whole pairs in schedule order, up to the first that is still missing.
@@ -111,7 +124,10 @@ impl Tally {
         while let Some(sprt_state) = self.sprt_state.as_mut().filter(|sprt_state| sprt_state.verdict().is_none()) {
             match self.pairs.get(&self.next_pair) {
                 Some(&[Some(first), Some(second)]) => sprt_state.add(usize::from(first + second)),
-                _ if self.shards.iter().any(|shard| shard.is_none_or(|shard| shard.holds(self.next_pair))) => return,
+                _ if self.pairs.range(self.next_pair..).next().is_none() => return,
+                _ if self.shards.iter().any(|&shard| self.schedule.is_in(shard, self.scheduled[0], self.next_pair)) => {
+                    return;
+                }
                 _ => {}
             }
             self.next_pair += 1;
@@ -124,6 +140,7 @@ impl Tally {
 
     /// Each whole pair in schedule order: its pairing, and the first engine's half points in its games.
     pub(crate) fn whole_pairs(&self) -> impl Iterator<Item = (usize, [u8; 2])> {
-        self.pairs.iter().filter_map(|(&pair, games)| Some((self.schedule.pairing_of(pair), [games[0]?, games[1]?])))
+        let pairings = self.pairings.len() as u64;
+        self.pairs.iter().filter_map(move |(&key, games)| Some(((key % pairings) as usize, [games[0]?, games[1]?])))
     }
 }

@@ -1,32 +1,21 @@
 //! The games as PGN, in the style that chess tournament managers write.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Context;
-
 use crate::game::text::{excerpt, words};
 use crate::host::files;
+use crate::host::tournament::archive::Archive;
 use crate::host::tournament::entrant::Entrant;
-use crate::host::tournament::folder::Folder;
 use crate::host::tournament::record::GameRecord;
 use crate::host::tournament::settings::Settings;
 
 const LINE_WIDTH: usize = 79;
 
-pub(crate) fn write_pgn(path: &Path, folders: &[Folder]) -> anyhow::Result<()> {
-    let settings = folders.first().context("name a run's folder")?.settings()?;
+pub(crate) fn write_pgn(path: &Path, archive: &Archive) -> anyhow::Result<()> {
     files::remove_abandoned_drafts(path.parent().unwrap_or(path), None);
-    let mut seen = HashSet::new();
     files::write_atomically(path, |out| {
-        let mut write_new = |game: GameRecord| {
-            if seen.insert(game.id) {
-                write_game(out, &game, &settings)?;
-            }
-            Ok(())
-        };
-        folders.iter().try_for_each(|folder| folder.games(&mut write_new).map(drop))
+        archive.games(|_, game| Ok(write_game(out, &game, &archive.settings)?)).map(drop)
     })
 }
 

@@ -119,8 +119,7 @@ fn rating_plot(tally: &Tally, summary: &Summary) -> Plot {
     let mut curves: Vec<_> =
         summary.standings.iter().take(MOST_CURVES).map(|leader| (leader.name.clone(), Points::new())).collect();
     over_time(tally, tally.whole_pairs().count() as u64, RATING_SAMPLES, |pairs, head_to_heads| {
-        for (name, rating) in
-            summary.engines.iter().zip(ratings(summary.engines.len(), &tally.schedule.pairings, head_to_heads))
+        for (name, rating) in summary.engines.iter().zip(ratings(summary.engines.len(), &tally.pairings, head_to_heads))
         {
             if let Some((_, points)) = curves.iter_mut().find(|(leader, _)| leader == name) {
                 points.extend(rating.elo.map(|elo| (pairs, elo)));

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::game::text::quote;
 use crate::host::tournament::settings::Settings;
+use crate::host::tournament::sidelines::Absence;
 use crate::host::tournament::statistics::{Estimate, Pentanomial, Rating, Sprt, Verdict, ratings};
 use crate::host::tournament::tally::{ListedForfeit, Tally};
 
@@ -94,22 +95,31 @@ pub(crate) struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
     pub forfeits: Vec<ListedForfeit>,
+    /// The engines that `--keep-going` took out of this run.
+    pub sat_out: Vec<Absence>,
     pub warnings: Vec<String>,
 }
 
 impl Summary {
+    /// Notes who sat out. Each gets a warning too, and those come first.
+    pub(crate) fn note_absences(&mut self, absences: Vec<Absence>) {
+        let warning = |Absence { name, cause }: &Absence| format!("{} sat out: {cause}", quote(name));
+        self.warnings.splice(..0, absences.iter().map(warning));
+        self.sat_out = absences;
+    }
+
     pub(crate) fn new(settings: &Settings, tally: &Tally) -> Self {
-        let engines = settings.engines.len();
+        let engines = tally.names.len();
         let mut records = vec![vec![None; engines]; engines];
-        for (&[first, second], head_to_head) in tally.schedule.pairings.iter().zip(&tally.head_to_heads) {
+        for (&[first, second], head_to_head) in tally.pairings.iter().zip(&tally.head_to_heads) {
             let record = Wdl::of(head_to_head.games);
             (records[first][second], records[second][first]) = (Some(record), Some(record.reversed()));
         }
-        let ratings = ratings(engines, &tally.schedule.pairings, &tally.head_to_heads);
+        let ratings = ratings(engines, &tally.pairings, &tally.head_to_heads);
         let standing = |engine: usize| {
             let total = |part: fn(&Wdl) -> u64| records[engine].iter().flatten().map(part).sum();
             let record = Wdl { wins: total(|of| of.wins), draws: total(|of| of.draws), losses: total(|of| of.losses) };
-            let (name, forfeits) = (settings.engines[engine].name.clone(), tally.forfeit_counts[engine]);
+            let (name, forfeits) = (tally.names[engine].clone(), tally.forfeit_counts[engine]);
             (
                 engine,
                 Standing {
@@ -134,7 +144,7 @@ impl Summary {
         Self {
             game: settings.game.name(),
             seed: settings.seed,
-            engines: settings.engines.iter().map(|engine| engine.name.clone()).collect(),
+            engines: tally.names.clone(),
             games: tally.games,
             distinct_games: tally.distinct_games(),
             standings,
@@ -142,6 +152,7 @@ impl Summary {
             as_x: Wdl::of(tally.by_side),
             stats: (engines == 2).then(|| Stats::of_tally(tally)),
             forfeits: tally.forfeits.values().cloned().collect(),
+            sat_out: Vec::new(),
             warnings,
         }
     }

@@ -99,7 +99,7 @@ impl fmt::Display for Stats {
 /// The state of a run in one line, for the progress bar.
 pub(crate) fn headline(settings: &Settings, tally: &Tally) -> String {
     let forfeits: u64 = tally.forfeit_counts.iter().sum();
-    let mut parts = if settings.engines.len() == 2 {
+    let mut parts = if tally.names.len() == 2 {
         let stats = Stats::of_tally(tally);
         let figures = [Wdl::of(tally.head_to_heads[0].games).to_string(), format!("Elo {}", stats.elo_text())];
         figures.into_iter().chain(stats.llr_text()).collect()
@@ -162,6 +162,9 @@ impl fmt::Display for Summary {
                 excerpt(&self.engines[0], LONGEST_NAME),
                 excerpt(&self.engines[1], LONGEST_NAME)
             )?;
+        }
+        for (at, absence) in self.warnings.iter().take(self.sat_out.len()).enumerate() {
+            write!(f, "{}\n{}", if at == 0 { "\n" } else { "" }, excerpt(absence, usize::MAX))?;
         }
         if !self.forfeits.is_empty() {
             let shown = if self.forfeits.len() > FORFEITS_SHOWN { ", of which the first" } else { "" };

@@ -1,0 +1,120 @@
+//! How a run changes between one command and the next: engines join, are replaced, and are dropped.
+
+use std::collections::HashSet;
+
+use anyhow::{bail, ensure};
+
+use super::difference;
+use super::entrant::Entrant;
+use super::folder::Folder;
+use super::settings::Settings;
+use crate::game::text::{self, quote};
+use crate::host::console;
+
+/// Fails if `--replace` or `--drop` names no engine of the run.
+pub(super) fn check_names(flag: &str, names: &[String], known: &[&str]) -> anyhow::Result<()> {
+    let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
+    bail!("{flag}: there is no engine {}; {}", quote(name), text::suggest(name, known.iter().copied()))
+}
+
+fn obstacle(stored: &Settings, new: &Settings) -> Option<String> {
+    let pairs = |settings: &Settings| settings.pairs.unwrap_or(u64::MAX);
+    let names = |settings: &Settings| text::join(settings.counted_engines().map(|engine| quote(&engine.name)), ", ");
+    let leader = &stored.engines[0].name;
+    let obstacles = [
+        (stored.sprt != new.sprt, "the sprt has changed".into()),
+        (stored.shard != new.shard, "the shard has changed".into()),
+        (pairs(new) < pairs(stored), "it was begun with more pairs, and pairs can only be added".into()),
+        (
+            stored.sprt.is_some() && names(stored) != names(new),
+            format!("an SPRT's engines cannot change, and they were {}", names(stored)),
+        ),
+        (
+            stored.gauntlet && *leader != new.engines[0].name,
+            format!("the gauntlet's first engine was {}", quote(leader)),
+        ),
+    ];
+    difference::of_runs(stored, new).or_else(|| obstacles.into_iter().find_map(|(holds, why)| holds.then_some(why)))
+}
+
+fn engines_with_games(folder: &Folder) -> anyhow::Result<HashSet<String>> {
+    let mut names = HashSet::new();
+    folder.games(|game| {
+        names.extend([game.x, game.o]);
+        Ok(())
+    })?;
+    Ok(names)
+}
+
+/// The stored run as `new` continues it, and the engines whose games must be set aside.
+///
+/// Stored engines keep their places whatever the order of `new`, since the ids of their games follow from them.
+pub(super) fn resume(
+    folder: &Folder,
+    stored: &Settings,
+    new: Settings,
+    replace: &[String],
+) -> anyhow::Result<(Settings, Vec<String>)> {
+    let path = folder.path().display();
+    if let Some(obstacle) = obstacle(stored, &new) {
+        bail!("{path} holds a different run: {obstacle}. Give another --out for a new run");
+    }
+    let mut dropped = new.dropped.clone();
+    dropped.extend(
+        stored.dropped.iter().filter(|name| new.engine(name).is_none() && !new.dropped.contains(name)).cloned(),
+    );
+    let (mut engines, mut replaced, mut with_games) = (Vec::new(), Vec::new(), None);
+    for old in &stored.engines {
+        let name = quote(&old.name);
+        let listed = new.engine(&old.name);
+        ensure!(
+            listed.is_some() || dropped.contains(&old.name),
+            "{path} has an engine {name}, which is not listed. List it, or give --drop {name} to go on without it"
+        );
+        // An engine whose files were not found has no hashes, and sits out.
+        let Some(listed) = listed.filter(|listed| !listed.sha256.is_empty()) else {
+            engines.push(old.clone());
+            continue;
+        };
+        let change = difference::of_engines(old, listed);
+        let mut doubts = difference::of_option_files(old, listed);
+        doubts.extend(difference::is_upgrade(old, listed).then(|| "it is now another release of tictac".to_owned()));
+        let is_replaced = replace.contains(&old.name) && (change.is_some() || !doubts.is_empty());
+
+        if let Some(change) =
+            change.as_ref().or(doubts.first().filter(|_| is_replaced)).filter(|_| stored.sprt.is_some())
+        {
+            bail!(
+                "{path} holds a different run: engine {name}: {change}. An SPRT's engines cannot change, even with \
+                 --replace; give another --out for a new run"
+            );
+        } else if is_replaced {
+            replaced.push(old.name.clone());
+        } else if let Some(change) = change {
+            if with_games.is_none() {
+                with_games = Some(engines_with_games(folder)?);
+            }
+            // One that has not played yet, perhaps because it could not start, may change freely.
+            ensure!(
+                with_games.as_ref().is_some_and(|names| !names.contains(&old.name)),
+                "{path} holds a different run: engine {name}: {change}. Give --replace {name} to set its games aside \
+                 and play them again, or another --out for a new run"
+            );
+        } else {
+            for doubt in doubts {
+                console::warn(format!("engine {name}: {doubt}, and its earlier games still count"));
+            }
+            // The first hashes are kept, so that the warning lasts and `--replace` still sees the change.
+            let option_files = listed.option_files.clone().into_iter().chain(old.option_files.clone()).collect();
+            engines.push(Entrant { option_files, ..listed.clone() });
+            continue;
+        }
+        engines.push(listed.clone());
+    }
+
+    let mut settings =
+        Settings { engines, dropped, stages: stored.stages.clone(), sharing: stored.sharing, ..new.clone() };
+    settings.add_engines(&new.engines, stored.pairs);
+    settings.validate()?;
+    Ok((settings, replaced))
+}
