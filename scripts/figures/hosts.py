@@ -66,6 +66,16 @@ def games_a_second() -> None:
             print("  put cutegames on PATH to compare")
 
 
+def large_league() -> None:
+    engines = 200
+    games = engines * (engines - 1)
+    common = "match --game trek --seed 1 --concurrency 2 --each option.Skill=0 depth=1"
+    two = run(f"{common} --out two --pairs {games // 2} --engine --engine")
+    many = run(f"{common} --out many --pairs 1 {'--engine ' * engines}")
+    costs = [f"{1000 * it.seconds / games:.2f} ms" for it in (many, two)]
+    print(f"a game among {engines} engines: {costs[0]}; of two: {costs[1]}; {many.seconds / two.seconds:.2f} times")
+
+
 def million_games() -> None:
     for games in (100_000, 1_000_000):
         command = f"match --move-limit 2 --pairs {games // 2} --concurrency 2 --seed 1 --out run {RANDOM_MOVERS}"
@@ -115,4 +125,4 @@ def soak() -> None:
         host.terminate()
 
 
-FIGURES = [scripts, games_a_second, million_games, sprt_errors, soak]
+FIGURES = [scripts, games_a_second, large_league, million_games, sprt_errors, soak]
