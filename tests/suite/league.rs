@@ -98,7 +98,7 @@ fn a_changed_engine_is_replaced_only_on_request() {
 fn a_dropped_engines_games_are_kept_but_do_not_count() {
     let folder = Folder::with(&[("drop.toml", "drop = ['gone']\nkeep-going = true")]);
     play(&folder, "a gone c", "--pairs 1 --out run").expect(0, "6 games");
-    play(&folder, "a c", "--pairs 1 --out run").expect(2, "--drop 'gone'");
+    play(&folder, "a c", "--pairs 1 --out run").expect(2, "--drop gone");
     for (names, flags) in [("a gone,cmd=nowhere c", " --config drop.toml"), ("a c", ""), ("a c", " --drop gone")] {
         play(&folder, names, &format!("--pairs 2 --out run{flags}")).expect(0, "4 games of trek");
     }

@@ -65,11 +65,11 @@ pub(super) fn resume(
     );
     let (mut engines, mut replaced, mut with_games) = (Vec::new(), Vec::new(), None);
     for old in &stored.engines {
-        let name = quote(&old.name);
+        let (name, typed) = (quote(&old.name), text::excerpt(&shell_words::quote(&old.name), usize::MAX));
         let listed = new.engine(&old.name);
         ensure!(
             listed.is_some() || dropped.contains(&old.name),
-            "{path} has an engine {name}, which is not listed. List it, or give --drop {name} to go on without it"
+            "{path} has an engine {name}, which is not listed. List it, or give --drop {typed} to go on without it"
         );
         // An engine whose files were not found has no hashes, and sits out.
         let Some(listed) = listed.filter(|listed| !listed.sha256.is_empty()) else {
@@ -97,7 +97,7 @@ pub(super) fn resume(
             // One that has not played yet, perhaps because it could not start, may change freely.
             ensure!(
                 with_games.as_ref().is_some_and(|names| !names.contains(&old.name)),
-                "{path} holds a different run: engine {name}: {change}. Give --replace {name} to set its games aside \
+                "{path} holds a different run: engine {name}: {change}. Give --replace {typed} to set its games aside \
                  and play them again, or another --out for a new run"
             );
         } else {

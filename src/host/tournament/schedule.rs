@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use super::settings::{Settings, Shard, Sharing, Stage};
+use crate::game::random::mix;
 
 /// No run is this long, and the limit keeps every id below 2^53, which any reader of JSON holds exactly.
 const MOST_ROUNDS: u64 = 1 << 34;
@@ -56,7 +57,7 @@ impl Schedule {
         let shard_step = |(pairing, &[first, second]): (u64, &[usize; 2])| match settings.sharing {
             Sharing::Pair if pairing < stages[0].pairings => (pairing, stages[0].pairings),
             Sharing::Pair | Sharing::Round => (0, 1),
-            Sharing::Names => (name_hash(first) + name_hash(second), 1),
+            Sharing::Names => (mix(name_hash(first) + name_hash(second)) >> 32, 1),
         };
         let shard_steps = (0..).zip(&pairings).map(shard_step).collect();
         Self { index: pairings.iter().copied().zip(0..).collect(), pairings, stages, shard_steps }
