@@ -11,7 +11,7 @@ use crate::tournament::{QUICK, games};
 fn mock_match(folder: &Folder, keys: &[&str]) -> Command {
     let mut command = folder.command(&["match", "--out", "run", "--log", "log", "--engine", "name=ours", "depth=1"]);
     command.args(["--engine", "name=mock", &format!("cmd={}", mock())]).args(keys);
-    for (flag, value) in [("--pairs", "1"), ("--move-limit", "12")] {
+    for (flag, value) in [("--pairs", "1"), ("--seed", "1"), ("--move-limit", "12")] {
         if !keys.contains(&flag) {
             command.args([flag, value]);
         }
@@ -72,12 +72,12 @@ fn every_form_of_time_control_is_kept_and_named_in_the_pgn() {
 
 #[test]
 fn a_clock_is_refilled_after_its_moves_and_is_never_sent_as_zero() {
-    let (folder, _) = play("tc=2/1000 --seed 1");
+    let (folder, _) = play("tc=2/1000");
     let asked = sent(&folder, "mock", "go");
     let clock = |go: &String| (limit(go, "movestogo"), (limit(go, "p1time") + 500_000) / 1_000_000);
     assert_eq!(asked[..3].iter().map(clock).collect::<Vec<_>>(), [(2, 1), (1, 1), (2, 2)]);
 
-    let (folder, _) = play("arg=late arg=5 tc=0.002 timemargin=60000 --seed 1");
+    let (folder, _) = play("arg=late arg=5 tc=0.002 timemargin=60000");
     assert_eq!(sent(&folder, "mock", "go").iter().map(|go| limit(go, "p1time")).min(), Some(1));
 }
 
@@ -160,9 +160,14 @@ fn an_engine_that_holds_too_much_memory_forfeits() {
     let mut faults = vec!["greedy", "greedy-at-start", "greedy-between-moves", "greedy-child"];
     faults.extend(cfg!(target_os = "linux").then_some("greedy-briefly"));
     for fault in faults {
-        let (folder, run) = play(&format!("arg={fault} memory=40 depth=1"));
+        let (folder, run) = play(&format!("arg={fault} memory=40 depth=1 --game trek"));
         run.expect(0, "MiB of memory, of 40 allowed");
         assert_eq!(reasons(&folder), ["memory"; 2], "{fault}");
+    }
+    if cfg!(target_os = "linux") {
+        let (folder, script) = (Folder::new(), format!("arg='{}' greedy-briefly; exit", mock()));
+        finish(begin(&folder, &["cmd=sh", "arg=-c", &script, "memory=40", "depth=1"]));
+        assert_eq!(reasons(&folder), ["memory"; 2], "behind a wrapper");
     }
     let (_, run) = play("arg=reserve memory=40 depth=1");
     assert!(!run.expect(0, "2 games").stdout.contains("forfeit"));

@@ -87,7 +87,10 @@ impl Engine {
         let mut identity = Identity::default();
         loop {
             match self.reply(deadline)? {
-                Reply::UgiOk => return Ok(identity),
+                Reply::UgiOk => {
+                    self.find_children();
+                    return Ok(identity);
+                }
                 Reply::Name(name) => identity.name = Some(excerpt(&name, LONGEST_NAME)),
                 Reply::Option(name, kind) if identity.options.len() < MOST_OPTIONS => {
                     identity.options.push((excerpt(&name, LONGEST_DECLARATION), excerpt(&kind, LONGEST_DECLARATION)));

@@ -188,6 +188,11 @@ impl Engine {
         self.transcript.forget_conversation();
     }
 
+    /// A wrapper script's child is the real engine, and may finish a game before the memory limit has found it.
+    pub(super) fn find_children(&self) {
+        self.memory_limit.iter().for_each(|limit| limit.survey());
+    }
+
     /// Fails if its processes have ever held more memory than they may.
     pub(crate) fn check_memory(&self) -> Result<(), Failure> {
         self.memory_limit

@@ -14,7 +14,7 @@ const SHORTEST_REST: Duration = Duration::from_millis(10);
 /// The thread rests this many times as long as it works, so that it takes little from the engines.
 const REST_PER_WORK: u32 = 20;
 /// However long the work took, which it may have through a suspension.
-const LONGEST_REST: Duration = Duration::from_millis(200);
+const LONGEST_REST: Duration = Duration::from_millis(50);
 /// Listing all the machine's processes is dear, so new children are looked for only in one round of so many.
 const ROUNDS_PER_CENSUS: usize = 4;
 
@@ -46,6 +46,8 @@ impl MemoryLimit {
         let limit = Arc::new(Self { mebibytes, leader, processes: Mutex::new(vec![leader]), excess: OnceLock::new() });
         let mut watched = lock(&WATCHED);
         if watched.is_none() {
+            // Otherwise sysinfo keeps a file open for each process of the machine.
+            sysinfo::set_open_files_limit(0);
             thread::Builder::new().spawn(keep_watch)?;
         }
         watched.get_or_insert_default().push(Arc::downgrade(&limit));
@@ -56,6 +58,14 @@ impl MemoryLimit {
     pub(super) fn excess(&self) -> Option<Excess> {
         self.note(lock(&self.processes).iter().filter_map(|&process| peak(process)).max().unwrap_or(0));
         self.excess.get().copied()
+    }
+
+    /// Looks for the engine's processes now, without waiting for the thread.
+    pub(super) fn survey(&self) {
+        let mut system = System::new();
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, only_memory());
+        self.find_processes(&system, &dependants(&system));
+        self.enforce(&system);
     }
 
     fn is_exceeded_by(&self, bytes: u64) -> bool {
@@ -98,10 +108,12 @@ impl MemoryLimit {
     }
 }
 
+fn only_memory() -> ProcessRefreshKind {
+    ProcessRefreshKind::nothing().without_tasks().with_memory()
+}
+
 fn keep_watch() {
-    // Otherwise sysinfo keeps a file open for each process of the machine.
-    sysinfo::set_open_files_limit(0);
-    let (mut system, memory) = (System::new(), ProcessRefreshKind::nothing().without_tasks().with_memory());
+    let (mut system, memory) = (System::new(), only_memory());
     let mut rest = SHORTEST_REST;
     loop {
         let mut work = Duration::ZERO;
