@@ -85,6 +85,16 @@ def million_games() -> None:
         )
 
 
+def site() -> None:
+    for game in ("two-hard", "trek"):
+        run(f"match --game {game} --pairs 5000 --concurrency 2 --seed 1 --out {game} {RANDOM_MOVERS}")
+        plain, written = run(f"report {game}"), run(f"report {game} --site {game}-site")
+        journal = Path(game, "games.jsonl").stat().st_size
+        size = sum(file.stat().st_size for file in Path(f"{game}-site").rglob("*") if file.is_file())
+        print(f"{game}: {written.seconds:.1f} s, and {plain.seconds:.1f} s without the site")
+        print(f"  {size / 1e6:.1f} MB, which is {size / journal:.1f} times the journal")
+
+
 def sprt_errors() -> None:
     subprocess.run(["cargo", "test", "--quiet", "--lib", "error_rates", "--", "--nocapture"], cwd=ROOT, check=True)
 
@@ -125,4 +135,4 @@ def soak() -> None:
         host.terminate()
 
 
-FIGURES = [scripts, games_a_second, large_league, million_games, sprt_errors, soak]
+FIGURES = [scripts, games_a_second, large_league, million_games, site, sprt_errors, soak]

@@ -1,23 +1,26 @@
 //! `tictac gui`.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 use super::Status;
 use crate::host::client::Launch;
-use crate::host::console;
 use crate::host::gui::{self, OfferedEngine};
+use crate::host::tournament::folder::Folder;
+use crate::host::{console, viewer};
 
 /// The browser keeps a game for each address, so the same port is tried first every time.
 const USUAL_PORT: u16 = 7333;
 
-/// Play in the browser
+/// Play in the browser, or watch a run
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tictac gui --engine ./my-engine --engine python3 --arg bot.py")]
+#[command(
+    after_help = "Example:\n  tictac gui --engine ./my-engine --engine python3 --arg bot.py\n  tictac gui --run runs/class"
+)]
 pub(super) struct Args {
     /// The port on 127.0.0.1; 0 picks a free one [default: 7333, or else a free one]
     #[arg(long, value_name = "N")]
@@ -25,6 +28,9 @@ pub(super) struct Args {
     /// Do not open the browser
     #[arg(long)]
     no_open: bool,
+    /// Show a run's standings and games, and follow it while it is played; name one folder, or those of its shards
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    run: Vec<PathBuf>,
     #[command(flatten)]
     bots: Bots,
 }
@@ -88,9 +94,21 @@ impl Bots {
     }
 }
 
+/// A run may be watched before it begins, so a folder that is missing or empty is no error.
+fn watched_folder(path: &Path) -> anyhow::Result<Folder> {
+    ensure!(!path.is_file(), "{} is a file; give --run the run's folder", path.display());
+    let folder = Folder::new(path);
+    if let Err(why) = folder.settings() {
+        console::warn(format!("{why:#}. The page will wait for a run there"));
+    }
+    Ok(folder)
+}
+
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let offers = self.bots.offers()?;
+        let folders = self.run.iter().map(|path| watched_folder(path)).collect::<anyhow::Result<Vec<_>>>()?;
+        let front = (!folders.is_empty()).then(|| viewer::routes(folders)).transpose()?;
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = self.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         let listener = listener.context("cannot listen on that port; --port 0 picks a free one")?;
@@ -100,6 +118,6 @@ impl Args {
         if !self.no_open && open::that_detached(&address).is_err() {
             console::notice("No browser could be started; open that address in one.");
         }
-        gui::serve(listener, offers, None).map(|()| Status::Ok)
+        gui::serve(listener, offers, front).map(|()| Status::Ok)
     }
 }

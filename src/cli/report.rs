@@ -12,6 +12,7 @@ use crate::host::tournament::archive::Archive;
 use crate::host::tournament::folder::Folder;
 use crate::host::tournament::report::{self, Stats, Summary};
 use crate::host::tournament::statistics::{Pentanomial, Sprt, Verdict};
+use crate::host::viewer;
 
 /// The most that one number of `--counts` may be.
 const MOST_PAIRS: u64 = 1_000_000_000_000;
@@ -23,6 +24,7 @@ With an SPRT, the exit status is as for match: 0 for H1, 1 for H0, 3 for no verd
 
 Example:
   tictac report runs/big/shard-* --sprt elo0=0 elo1=10 --html big.html
+  tictac report runs/class --site public
   tictac report --counts 12,48,110,61,19")]
 pub(super) struct Args {
     /// A run's folder, or those of its shards
@@ -37,6 +39,9 @@ pub(super) struct Args {
     /// Also write the report as a web page
     #[arg(long, value_name = "FILE", conflicts_with = "counts")]
     html: Option<PathBuf>,
+    /// Also write a static web site with the standings and every game
+    #[arg(long, value_name = "FOLDER", conflicts_with = "counts")]
+    site: Option<PathBuf>,
     /// Also write all the games as PGN
     #[arg(long, value_name = "FILE", conflicts_with = "counts")]
     pgn: Option<PathBuf>,
@@ -106,7 +111,13 @@ impl Args {
         }
         let folders: Vec<Folder> = self.folders.iter().map(|path| Folder::new(path)).collect();
         let archive = Archive::open(&folders)?;
-        let summary = report::merge(&archive, sprt, self.html.as_deref())?;
+        let mut site = self.site.as_deref().map(viewer::Site::begin).transpose()?;
+        let summary = report::merge(&archive, sprt, self.html.as_deref(), |game| {
+            site.as_mut().map_or(Ok(()), |site| site.add(game))
+        })?;
+        if let Some(site) = site {
+            console::notice(format!("The site is {}", site.finish(&summary)?.display()));
+        }
         self.pgn.map(|path| report::write_pgn(&path, &archive)).transpose()?;
         conclude(&summary, self.json)
     }

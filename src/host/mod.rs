@@ -10,3 +10,4 @@ pub(crate) mod interrupt;
 pub(crate) mod script;
 pub(crate) mod suspension;
 pub(crate) mod tournament;
+pub(crate) mod viewer;

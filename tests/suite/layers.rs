@@ -18,6 +18,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("host::script", &["host::client", "host::console", "host::files", "host::interrupt", "protocol", "game::text"]),
     ("host::check", &["host::client", "host::console", "host::interrupt", "protocol", "game"]),
     ("host::tournament", &["host::client", "host::console", "host::files", "host::interrupt", "protocol", "game"]),
+    ("host::viewer", &["host::gui", "host::tournament", "host::files", "game"]),
     ("host::console", &["game::text"]),
     ("host::files", &["game::text"]),
     ("host::interrupt", &["host::console"]),

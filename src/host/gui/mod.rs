@@ -4,4 +4,4 @@ mod bridge;
 mod filter;
 mod server;
 
-pub(crate) use server::{OfferedEngine, serve};
+pub(crate) use server::{FILES, OfferedEngine, PageFile, file_routes, page_files, serve};

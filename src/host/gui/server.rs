@@ -25,11 +25,13 @@ const LONGEST_MESSAGE: usize = 256 << 10;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
+/// Builds in the files of the folder `page` beside the caller.
 macro_rules! page_files {
     ($($kind:literal: $($name:literal)+;)+) => {
         [$($((concat!("/", $name), concat!($kind, "; charset=utf-8"), include_str!(concat!("page/", $name)))),+),+]
     };
 }
+pub(crate) use page_files;
 
 /// A file's route, type and text.
 pub(crate) type PageFile = (&'static str, &'static str, &'static str);

@@ -33,7 +33,7 @@ impl Folder {
         self.0.join("games.jsonl")
     }
 
-    fn settings_file(&self) -> PathBuf {
+    pub(crate) fn settings_file(&self) -> PathBuf {
         self.0.join("match.json")
     }
 

@@ -17,7 +17,7 @@ mod options;
 mod order;
 mod plan;
 mod pool;
-mod record;
+pub(crate) mod record;
 mod referee;
 pub(crate) mod replay;
 pub(crate) mod report;

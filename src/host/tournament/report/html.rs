@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use minijinja::{Environment, context};
+use minijinja::{Environment, Value, context};
 
 use super::plot::plots;
 use super::summary::{Summary, Wdl};
@@ -10,7 +10,8 @@ use crate::host::files;
 use crate::host::tournament::settings::Settings;
 use crate::host::tournament::tally::Tally;
 
-pub(crate) fn write_html(path: &Path, settings: &Settings, tally: &Tally, summary: &Summary) -> anyhow::Result<()> {
+/// The summary's tables, worded for a web page.
+pub(crate) fn tables(summary: &Summary) -> Value {
     let cell = |record: &Option<Wdl>| {
         record.and_then(|record| {
             Some(context! { score => record.score()?, text => record.score_text(), record => record.to_string() })
@@ -24,14 +25,20 @@ pub(crate) fn write_html(path: &Path, settings: &Settings, tally: &Tally, summar
             against => against.iter().map(cell).collect::<Vec<_>>(),
         }
     });
+    context! {
+        rows => rows.collect::<Vec<_>>(),
+        stats => summary.stats.as_ref().map(|stats| stats.rows()),
+        x_score => summary.as_x.score_text(),
+    }
+}
+
+pub(crate) fn write_html(path: &Path, settings: &Settings, tally: &Tally, summary: &Summary) -> anyhow::Result<()> {
     let values = context! {
         summary,
         settings,
-        rows => rows.collect::<Vec<_>>(),
-        stats => summary.stats.as_ref().map(|stats| stats.rows()),
         plots => plots(tally, summary),
-        x_score => summary.as_x.score_text(),
         forfeit_count => summary.forfeit_count(),
+        ..tables(summary)
     };
     // The name's ending turns escaping on.
     let page = Environment::new().render_named_str("report.html", include_str!("report.html"), values)?;

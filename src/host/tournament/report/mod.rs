@@ -9,18 +9,24 @@ mod text;
 use std::path::Path;
 
 use anyhow::bail;
-pub(crate) use html::write_html;
+pub(crate) use html::{tables, write_html};
 pub(crate) use pgn::write_pgn;
 pub(crate) use summary::{Stats, Summary};
 pub(crate) use text::headline;
 
 use super::archive::Archive;
+use super::record::GameRecord;
 use super::settings::Settings;
 use super::statistics::{Sprt, SprtState};
 use super::tally::Tally;
 
-/// Sums up one run or its shards. Without `sprt`, the run's own applies.
-pub(crate) fn merge(archive: &Archive, sprt: Option<Sprt>, html: Option<&Path>) -> anyhow::Result<Summary> {
+/// Sums up one run or its shards, and visits each game that counts. Without `sprt`, the run's own applies.
+pub(crate) fn merge(
+    archive: &Archive,
+    sprt: Option<Sprt>,
+    html: Option<&Path>,
+    mut visit: impl FnMut(&GameRecord) -> anyhow::Result<()>,
+) -> anyhow::Result<Summary> {
     let parts = archive.parts();
     if let Some((other, _)) = parts.iter().find(|(_, part)| sprt.is_none() && part.sprt != parts[0].1.sprt) {
         bail!(
@@ -35,7 +41,7 @@ pub(crate) fn merge(archive: &Archive, sprt: Option<Sprt>, html: Option<&Path>) 
     let mut tally = Tally::new(&settings, settings.sprt.map(SprtState::new), archive.shards());
     let findings = archive.games(|fixture, game| {
         tally.add(fixture, &game);
-        Ok(())
+        visit(&game)
     })?;
     let mut summary = Summary::new(&settings, &tally);
     summary.warnings.extend(findings.warnings);

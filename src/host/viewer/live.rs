@@ -1,0 +1,111 @@
+//! `gui --run`: the viewer's routes, for a run that may still be changing. The run's folder is only ever read.
+
+use std::collections::HashMap;
+use std::fs;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use axum::Router;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+
+use super::batch::Batch;
+use super::index::{self, Row};
+use super::page;
+use crate::host::gui;
+use crate::host::tournament::archive::Archive;
+use crate::host::tournament::folder::Folder;
+use crate::host::tournament::report;
+
+/// The sizes and times of the journals and the settings, by which a change is noticed.
+type Stamp = Vec<Option<(u64, SystemTime)>>;
+
+/// The run as it was last read whole.
+#[derive(Default)]
+struct Snapshot {
+    stamp: Stamp,
+    index: String,
+    /// The index's `ETag`.
+    tag: String,
+    /// Each game as JSON, which is several times smaller than its record, by the name of its batch.
+    games: HashMap<String, String>,
+}
+
+struct Run {
+    folders: Vec<Folder>,
+    latest: Mutex<Arc<Snapshot>>,
+}
+
+impl Run {
+    fn stamp(&self) -> Stamp {
+        let of_file = |path| fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))).ok();
+        self.folders.iter().flat_map(|folder| [folder.journal(), folder.settings_file()]).map(of_file).collect()
+    }
+
+    fn latest(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.latest.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Reads from the start, since lines may have been removed or changed as well as added.
+    fn read(&self) -> anyhow::Result<Snapshot> {
+        let stamp = self.stamp();
+        let archive = Archive::open(&self.folders)?;
+        let (mut rows, mut games) = (Vec::new(), HashMap::new());
+        let summary = report::merge(&archive, None, None, |game| {
+            let (mut row, text) = (Row::new(game), serde_json::to_string(game)?);
+            row.file = index::file_name(&text);
+            games.insert(row.file.clone(), text);
+            rows.push(row);
+            Ok(())
+        })?;
+        let index = index::as_json(&summary, rows)?;
+        Ok(Snapshot { stamp, tag: format!("\"{:x}\"", index::digest(&index)), index, games })
+    }
+
+    fn current(&self) -> anyhow::Result<Arc<Snapshot>> {
+        let latest = self.latest();
+        if self.stamp() == latest.stamp {
+            return Ok(latest);
+        }
+        // A line that was finished while it was being read looks broken, but only the first time.
+        let snapshot = Arc::new(self.read().or_else(|_| self.read())?);
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Arc::clone(&snapshot);
+        Ok(snapshot)
+    }
+
+    fn index(&self, request: &HeaderMap) -> anyhow::Result<Response> {
+        let snapshot = self.current()?;
+        let headers = [(header::CONTENT_TYPE, "application/json"), (header::ETAG, &snapshot.tag)];
+        Ok(if request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == snapshot.tag) {
+            (StatusCode::NOT_MODIFIED, headers).into_response()
+        } else {
+            (headers, snapshot.index.clone()).into_response()
+        })
+    }
+
+    fn game(&self, name: &str) -> anyhow::Result<Response> {
+        let (snapshot, mut batch) = (self.latest(), Batch::default());
+        let Some(game) = snapshot.games.get(name) else { return Ok(StatusCode::NOT_FOUND.into_response()) };
+        batch.add(&serde_json::from_str(game)?);
+        Ok(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], batch.into_script()?).into_response())
+    }
+}
+
+/// Answers from another thread, as the server's own also carries the engines' lines.
+async fn answer(work: impl FnOnce() -> anyhow::Result<Response> + Send + 'static) -> Response {
+    let answered = tokio::task::spawn_blocking(work).await.unwrap_or_else(|failure| Err(failure.into()));
+    answered.unwrap_or_else(|error| (StatusCode::SERVICE_UNAVAILABLE, format!("{error:#}")).into_response())
+}
+
+pub(crate) fn routes(folders: Vec<Folder>) -> anyhow::Result<Router> {
+    let index = |State(run): State<Arc<Run>>, request: HeaderMap| answer(move || run.index(&request));
+    let game = |State(run): State<Arc<Run>>, Path(name): Path<String>| answer(move || run.game(&name));
+    let routes = Router::new()
+        .route("/", get(Html(page::served()?)))
+        .route("/run.json", get(index))
+        .route("/games/{name}", get(game))
+        .with_state(Arc::new(Run { folders, latest: Mutex::default() }));
+    Ok(routes.merge(gui::file_routes(page::FILES)))
+}

@@ -1,0 +1,62 @@
+//! The viewer's page: as files to serve, or as one file that holds all its styles and code.
+
+use std::collections::BTreeMap;
+
+use anyhow::Context;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use minijinja::{Environment, Value, context};
+use regex::Regex;
+use serde::Serialize;
+
+use crate::host::gui::{self, PageFile, page_files};
+
+/// In the page, and in no other `index.html`.
+pub(super) const SIGNATURE: &str = r#"<meta name="generator" content="tictac">"#;
+
+/// These draw with the files of `gui`'s page, and are served beside them.
+pub(super) const FILES: &[PageFile] = &page_files! {
+    "text/css": "viewer.css";
+    "text/javascript": "viewer.js" "viewer-place.js" "viewer-tables.js" "viewer-games.js" "viewer-replay.js" "viewer-graph.js";
+};
+
+/// JSON in which no name can close the script that holds it.
+pub(super) fn embeddable(value: &impl Serialize) -> anyhow::Result<String> {
+    Ok(serde_json::to_string(value)?.replace('<', r"\u003c"))
+}
+
+fn source(name: &str) -> anyhow::Result<&'static str> {
+    let file = FILES.iter().chain(gui::FILES.iter()).find(|(route, ..)| route.strip_prefix('/') == Some(name));
+    file.map(|&(.., text)| text).with_context(|| format!("the page has no file {name}"))
+}
+
+/// The viewer's modules as `data:` addresses, since a page at `file://` may not load modules from files.
+fn import_map() -> anyhow::Result<String> {
+    let import = Regex::new(r#"from "\./([\w.-]+)""#)?;
+    let (mut imports, mut wanted) = (BTreeMap::new(), vec!["viewer.js".to_owned()]);
+    while let Some(name) = wanted.pop() {
+        let text = source(&name)?;
+        // Nothing is relative to a `data:` address, so the modules find each other by their bare names.
+        let encoded = BASE64_STANDARD.encode(&*import.replace_all(text, r#"from "$1""#));
+        imports.insert(name, format!("data:text/javascript;base64,{encoded}"));
+        wanted
+            .extend(import.captures_iter(text).map(|found| found[1].into()).filter(|name| !imports.contains_key(name)));
+    }
+    embeddable(&BTreeMap::from([("imports", imports)]))
+}
+
+fn render(values: Value) -> anyhow::Result<String> {
+    let values = context! { signature => SIGNATURE, ..values };
+    Ok(Environment::new().render_named_str("viewer.html", include_str!("page/viewer.html"), values)?)
+}
+
+/// The page of `gui --run`, which asks the server for the index.
+pub(super) fn served() -> anyhow::Result<String> {
+    render(context! {})
+}
+
+/// The page of a site, with the index in it.
+pub(super) fn standalone(index: &str) -> anyhow::Result<String> {
+    render(
+        context! { index, imports => import_map()?, styles => [source("board.css")?, source("viewer.css")?].concat() },
+    )
+}

@@ -1,0 +1,38 @@
+/** What index.rs and batch.rs write. */
+
+interface RunIndex {
+  game: string;
+  kind: "two" | "trek";
+  engines: string[];
+  warnings: string[];
+  tables: { rows: StandingRow[]; stats: [string, string][] | null; x_score: string };
+  games: GameRow[];
+}
+
+interface StandingRow {
+  standing: { name: string; wins: number; draws: number; losses: number; forfeits: number };
+  score: string;
+  rating: string;
+  against: ({ score: number; text: string; record: string } | null)[];
+}
+
+interface GameRow { id: number; x: string; o: string; result: "p1win" | "p2win" | "draw"; reason: string; plies: number; forfeit: boolean; file: string }
+
+type EngineScore = { cp: number } | { mate: number };
+
+interface StoredGame {
+  id: number;
+  fen: string;
+  limit: number;
+  verdict: string;
+  forfeit: string | null;
+  flaw: string | null;
+  start: number[];
+  plies: [words: string, changes: number[], said: string, score: EngineScore | null][];
+}
+
+/** Each fact is a part of a state. */
+interface GameBatch { facts: Record<string, unknown>[]; games: StoredGame[] }
+
+/** Where the reader is: the list's filters and page, and the game that is open. */
+type ReadersPlace = Partial<Record<"player" | "opponent" | "result" | "page" | "game" | "ply", string | number>>;

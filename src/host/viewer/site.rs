@@ -1,0 +1,93 @@
+//! `report --site`: `index.html`, and the batches of games in `games/`.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use super::batch::{self, Batch};
+use super::index::{self, Row};
+use super::page;
+use crate::host::files;
+use crate::host::tournament::record::GameRecord;
+use crate::host::tournament::report::Summary;
+
+/// A batch is closed at this many positions, so that opening a game loads little.
+const POSITIONS_A_BATCH: usize = 10_000;
+/// Our files show within this many bytes that they are ours.
+const SIGNED_PART: u64 = 256;
+
+fn is_signed(path: &Path, signature: &str) -> bool {
+    let mut start = Vec::new();
+    let is_read =
+        path.is_file() && File::open(path).and_then(|it| it.take(SIGNED_PART).read_to_end(&mut start)).is_ok();
+    is_read && String::from_utf8_lossy(&start).contains(signature)
+}
+
+/// Deletes the batches of earlier sites, and no other file.
+fn remove_stale(folder: &Path, current: &HashSet<String>) -> std::io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if index::is_file_name(&name) && !current.contains(&*name) && is_signed(&path, batch::OPENING) {
+            fs::remove_file(&path)?;
+        }
+    }
+    Ok(())
+}
+
+/// A site that is being written. The page is replaced after its games are written and before the old ones go, so an
+/// earlier site in the same folder is whole until the new one is.
+pub(crate) struct Site {
+    front: PathBuf,
+    games: PathBuf,
+    rows: Vec<Row>,
+    /// The games that are not written yet, their rows, and the number of their positions.
+    batch: Batch,
+    batch_rows: Vec<Row>,
+    positions: usize,
+}
+
+impl Site {
+    pub(crate) fn begin(folder: &Path) -> anyhow::Result<Self> {
+        let (front, games) = (folder.join("index.html"), folder.join("games"));
+        ensure!(
+            !front.exists() || is_signed(&front, page::SIGNATURE),
+            "{} was not written by tictac, so it is left alone; give --site another folder",
+            front.display()
+        );
+        fs::create_dir_all(&games).with_context(|| format!("cannot write {}", games.display()))?;
+        Ok(Self { front, games, rows: Vec::new(), batch: Batch::default(), batch_rows: Vec::new(), positions: 0 })
+    }
+
+    pub(crate) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
+        self.batch_rows.push(Row::new(game));
+        self.batch.add(game);
+        self.positions += 1 + game.plies().count();
+        if self.positions >= POSITIONS_A_BATCH { self.write_batch() } else { Ok(()) }
+    }
+
+    fn write_batch(&mut self) -> anyhow::Result<()> {
+        let script = mem::take(&mut self.batch).into_script()?;
+        let name = index::file_name(&script);
+        self.batch_rows.iter_mut().for_each(|row| row.file.clone_from(&name));
+        self.rows.append(&mut self.batch_rows);
+        self.positions = 0;
+        files::write_bytes(&self.games.join(name), script.as_bytes())
+    }
+
+    /// Returns the path of the page.
+    pub(crate) fn finish(mut self, summary: &Summary) -> anyhow::Result<PathBuf> {
+        if self.positions > 0 {
+            self.write_batch()?;
+        }
+        let current = self.rows.iter().map(|row| row.file.clone()).collect();
+        files::write_bytes(&self.front, page::standalone(&index::as_json(summary, self.rows)?)?.as_bytes())?;
+        remove_stale(&self.games, &current)
+            .with_context(|| format!("cannot remove old games from {}", self.games.display()))?;
+        Ok(self.front)
+    }
+}
