@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{EngineArgs, Status, show};
-use crate::game::text;
 use crate::host::script::Suite;
+use crate::host::text;
 use crate::host::{console, files, interrupt};
 
 const MOST_JOBS: i64 = 1024;

@@ -10,7 +10,7 @@ use super::Status;
 use super::report::{conclude, parse_sprt};
 use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
-use crate::game::text;
+use crate::host::text;
 use crate::host::tournament::config::Request;
 use crate::host::tournament::entrant::Entrant;
 use crate::host::tournament::runner;

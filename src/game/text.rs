@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
-use std::time::Duration;
 
 /// A message may quote two pieces of the input and still stay within the protocol's 80 characters.
 const QUOTED_CHARS: usize = 40;
@@ -39,17 +38,6 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
     if text.bytes().any(|byte| byte.is_ascii_uppercase()) { Cow::Owned(text.to_ascii_lowercase()) } else { text }
 }
 
-/// A time of up to a year, written in seconds.
-pub(crate) fn seconds(text: &str) -> Option<Duration> {
-    let seconds = trim(text).parse::<f64>().ok().filter(|&seconds| seconds <= 365.0 * 86_400.0)?;
-    Duration::try_from_secs_f64(seconds).ok()
-}
-
-pub(crate) fn positive_seconds(text: &str) -> Result<Duration, String> {
-    let time = seconds(text).filter(|time| !time.is_zero());
-    time.ok_or_else(|| format!("{} is not a number of seconds above 0 and up to a year, such as 0.5", quote(text)))
-}
-
 /// At most `limit` characters of the text, with nothing that could end a line or drive a terminal.
 pub(crate) fn excerpt(text: &str, limit: usize) -> String {
     let harmless = |c: char| match c {
@@ -65,11 +53,6 @@ pub(crate) fn excerpt(text: &str, limit: usize) -> String {
     shown
 }
 
-/// As much of the text's beginning as fits in `bytes`.
-pub(crate) fn head(text: &str, bytes: usize) -> &str {
-    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
-}
-
 /// A short piece of input in quotes, for a message.
 pub(crate) fn quote(text: &str) -> String {
     format!("'{}'", excerpt(text, QUOTED_CHARS))
@@ -82,11 +65,6 @@ pub(crate) fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &s
         let _ = write!(joined, "{}{item}", if at == 0 { "" } else { separator });
     }
     joined
-}
-
-pub(crate) fn split_setting(word: &str) -> Result<(&str, &str), String> {
-    let (key, value) = word.split_once('=').ok_or_else(|| format!("{} is not KEY=VALUE", quote(word)))?;
-    Ok((trim(key), value))
 }
 
 /// The known word that a mistyped one was most likely meant to be.

@@ -9,5 +9,6 @@ pub(crate) mod gui;
 pub(crate) mod interrupt;
 pub(crate) mod script;
 pub(crate) mod suspension;
+pub(crate) mod text;
 pub(crate) mod tournament;
 pub(crate) mod viewer;

@@ -8,8 +8,8 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, Receiver, Sender, error::TryRecvError};
 
 use super::filter::admit;
-use crate::game::text::{self, excerpt};
 use crate::host::client::{Deadline, Engine, Failure, Launch};
+use crate::host::text::{self, excerpt};
 use crate::protocol::Reply;
 
 const MESSAGES_IN_FLIGHT: usize = 64;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::pattern::Pattern;
-use crate::game::text::{self, quote};
 use crate::host::files::TextFile;
+use crate::host::text::{self, quote};
 
 pub(crate) const LARGEST_SCRIPT_MIB: u64 = 64;
 const MOST_STEPS: usize = 1_000_000;

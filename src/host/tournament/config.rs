@@ -12,8 +12,8 @@ use super::entrant::Entrant;
 use super::settings::{CONCURRENCY, MOVE_LIMIT, PAIRS, Shard};
 use super::statistics::Sprt;
 use crate::game::RuleSet;
-use crate::game::text::{self, quote};
 use crate::host::files::{TextFile, from_home, lines_with_ends};
+use crate::host::text::{self, quote};
 
 const LARGEST_CONFIG_MIB: u64 = 1;
 

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::options::Options;
 use super::time_control::TimeControl;
-use crate::game::text::{self, quote};
 use crate::host::client::Launch;
 use crate::host::files::from_home;
+use crate::host::text::{self, quote};
 
 const KEYS: &[&str] = &[
     "name",

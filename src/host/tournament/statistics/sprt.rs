@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{NELO_SCALE, Pentanomial, likelihood};
-use crate::game::text::{self, quote};
+use crate::host::text::{self, quote};
 
 /// What a kind of pair that never came counts as, so that every likelihood is defined.
 const UNSEEN: f64 = 1e-3;
