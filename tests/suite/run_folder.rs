@@ -14,8 +14,11 @@ fn ids(folder: &Folder) -> Vec<u64> {
 }
 
 fn untimed(mut games: Vec<Value>) -> Vec<Value> {
+    for game in &mut games {
+        game["times"].take();
+        game["date"].take();
+    }
     games.sort_by_key(|game| game["id"].as_u64());
-    games.iter_mut().for_each(|game| drop(game["times"].take()));
     games
 }
 

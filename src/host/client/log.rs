@@ -56,6 +56,6 @@ impl Logger {
     }
 
     pub(super) fn record_errors(&mut self, bytes: &[u8]) {
-        self.errors.feed(bytes, |line, _| self.log.write(&self.speaker, '!', &line));
+        self.errors.feed(bytes, |line, _| self.log.write(&self.speaker, '!', line));
     }
 }

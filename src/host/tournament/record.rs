@@ -69,9 +69,9 @@ pub(crate) struct GameRecord {
     pub times: Vec<Option<f64>>,
     pub depths: Vec<Option<u64>>,
     pub scores: Vec<Option<Score>>,
-    /// In UTC, as RFC 3339 writes it. Format 1 lacks it.
+    /// The day that it began, in UTC, as `YYYY-MM-DD`. Format 1 lacks it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub started: Option<String>,
+    pub date: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<Forfeit>,
 }

@@ -122,7 +122,7 @@ impl<'a> Referee<'a> {
             times: vec![None; game.plies()],
             depths: vec![None; game.plies()],
             scores: vec![None; game.plies()],
-            started: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string().split('T').next().map(str::to_owned),
             forfeit: None,
         };
         let clocks = Clocks::new(players);

@@ -35,7 +35,7 @@ fn termination(reason: &str) -> &'static str {
 }
 
 fn write_game(out: &mut dyn Write, game: &GameRecord, settings: &Settings) -> io::Result<()> {
-    let date = game.started.as_ref().and_then(|time| time.get(.."YYYY-MM-DD".len()));
+    let date = game.date.as_deref();
     let [x_clock, o_clock] = [&game.x, &game.o]
         .map(|name| settings.engines.iter().find(|engine| engine.name == *name).map_or("?".into(), time_control));
     let tags = [
