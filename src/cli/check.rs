@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::rule_sets::RuleSetParser;
 use super::{EngineArgs, Status, show};
-use crate::game::{RuleSet, text};
+use crate::game::RuleSet;
 use crate::host::interrupt;
+use crate::host::text;
 
 /// Find out whether an engine will survive being hosted
 #[derive(clap::Args)]

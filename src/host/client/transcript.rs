@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::game::text::{excerpt, head};
+use crate::host::text::{excerpt, head};
 
 const MOST_LINES: usize = 2000;
 const MOST_LINE_BYTES: usize = 4000;
