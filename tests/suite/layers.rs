@@ -29,6 +29,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("host::text", &["game::text"]),
     ("host::files", &["game::text"]),
     ("host::interrupt", &["host::console"]),
+    ("host::suspension", &["host::interrupt"]),
     ("host::mod", &[]),
     ("cli", &["engine", "host", "protocol", "search", "solve", "game"]),
 ];
