@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("solve", &["game"]),
     ("search", &["solve", "game"]),
     ("engine", &["protocol", "search", "solve", "game"]),
-    ("host::client", &["host::text", "host::interrupt", "protocol", "game::text"]),
+    ("host::client", &["host::text", "host::console", "host::interrupt", "protocol", "game::text"]),
     ("host::gui", &["host::text", "host::client", "host::interrupt", "protocol", "game::text"]),
     (
         "host::script",
@@ -22,7 +22,16 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("host::check", &["host::text", "host::client", "host::console", "host::interrupt", "protocol", "game"]),
     (
         "host::tournament",
-        &["host::text", "host::client", "host::console", "host::files", "host::interrupt", "protocol", "game"],
+        &[
+            "host::text",
+            "host::client",
+            "host::console",
+            "host::files",
+            "host::interrupt",
+            "host::suspension",
+            "protocol",
+            "game",
+        ],
     ),
     ("host::viewer", &["host::gui", "host::tournament", "host::files", "game"]),
     ("host::console", &["game::text"]),
