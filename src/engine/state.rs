@@ -67,8 +67,19 @@ pub fn describe(game: &Game) -> String {
     };
     let played =
         played.iter().map(|(mv, drawn)| Ply { r#move: mv.to_string(), draw: drawn.map(trek::Terrain::as_draw) });
-    serde_json::to_string(&State { common, played: played.collect(), own, rules: game.rule_set().summary() })
-        .unwrap_or_default()
+    serde_json::to_string(&State { common, played: played.collect(), own, rules: rules(game) }).unwrap_or_default()
+}
+
+/// The rule set's summary, and this game's move limit.
+fn rules(game: &Game) -> Vec<String> {
+    let mut sentences = game.rule_set().summary();
+    if let AnyGame::Two(record) = game.by_kind() {
+        sentences.push(match record.move_limit() {
+            0 => "This game has no move limit.".into(),
+            limit => format!("The game is drawn at the move limit of {limit}, counting both sides' moves."),
+        });
+    }
+    sentences
 }
 
 /// A move's notation taken apart.
@@ -106,7 +117,7 @@ fn board(record: &two::TwoGame) -> Value {
     });
     let winner = record.outcome().and_then(Outcome::winner);
     let legal = record.legal_moves();
-    let barred = position.moves().into_iter().filter(|mv| !legal.is_empty() && !legal.contains(mv));
+    let barred: Vec<_> = position.moves().into_iter().filter(|mv| !legal.is_empty() && !legal.contains(mv)).collect();
     let start = |centre| {
         merge(place(centre), json!({ "fen": two::Position::empty(position.rules(), size, centre).to_string() }))
     };
@@ -117,7 +128,8 @@ fn board(record: &two::TwoGame) -> Value {
         "reserves": by_side(|side| position.reserve(side)),
         "line": lines.clone().find(|&(side, _)| Some(side) == winner).map(|(_, line)| line),
         "lines": lines.map(|(side, line)| json!({ "side": side.to_string(), "squares": line })).collect::<Value>(),
-        "barred": texts(barred),
+        "barred": texts(&barred),
+        "barred_moves": barred.iter().map(|&mv| shape(Move::Two(mv))).collect::<Value>(),
         "ply": position.ply(),
         "move_limit": record.move_limit(),
         "starts": geometry::centres(size).iter().map(start).collect::<Value>(),

@@ -71,6 +71,7 @@ impl Rules {
                 self.drop.in_words(),
                 self.grid_step.in_words()
             ),
+            "If you move the grid so that it shows only your opponent's line, you lose.".to_owned(),
             format!("If the grid shows a line for both, {both_lines}. With no move, you lose."),
         ];
         if self.bars_repetition {

@@ -1,165 +1,124 @@
 // Wires the controls to the session, and draws the page from it.
 
-import { Analyst, badgeOf, repetitionText } from "./analysis.js";
+import { Analyst, badgeOf } from "./analysis.js";
 import { Board } from "./board.js";
 import { byId, field, html, redraw } from "./dom.js";
+import { openSource, parseFragment } from "./formats.js";
+import { complain, guarded, tell } from "./messages.js";
+import { drawPlayers, drawRecent, drawSetup, wirePanels } from "./panels.js";
+import { ProtocolPanel } from "./protocol.js";
 import { drawGraph, drawMoves } from "./record.js";
+import { engineNames } from "./server.js";
 import { Session } from "./session.js";
+import { Library } from "./storage.js";
 import { wireTransfer } from "./transfer.js";
-import { trekStanding, trekStarts, trekSupply } from "./trek.js";
-import { twoStanding, twoStarts } from "./two.js";
+import { trekSupply } from "./trek.js";
+import { LEGENDS, statusOf, whyNot } from "./words.js";
 
-/** @type {Side[]} */
-const SIDES = ["x", "o"];
-const LOG_LINES = 300;
-const TWO_LEGEND =
-  "W3 wins in 3 moves, and L2 loses in 2. W rep wins by repetition, and L rep loses by it: the loser's saving move gets barred. " +
-  "= is drawn; other numbers are estimates.";
+/** @type {Record<string, number>} */
+const LIST_KEYS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity };
 
-/** @type {string[]} */
-const protocol = [];
-let drawPending = false;
-let logPending = false;
-
-/** @param {unknown} error */
-function complain(error) {
-  byId("problem-text").textContent = error instanceof Error ? error.message : String(error);
-  byId("problem").hidden = false;
-}
-
-/** A handler that clears the last problem, and shows its own. @param {() => unknown} task */
-const guarded = (task) => () => {
-  byId("problem").hidden = true;
-  Promise.resolve().then(task).catch(complain);
+const protocol = new ProtocolPanel();
+/** @type {EngineEvents} */
+const events = {
+  log: ({ index, role }, line) => protocol.add(`${role}: ${session.engines[index] ?? "tictac"}`, `${role} ${line}`, index > 0),
+  failed: complain,
 };
+const analyst = new Analyst({ ...events, changed: drawSoon });
+/** @type {Session} */
+const session = new Session(new Library(() => drawRecent(session)), { ...events, changed: drawAll });
+const board = new Board(byId("board"), {
+  play: guarded((move) => session.play(move)),
+  refuse: guarded(async (clicks) => complain(await whyNot(session, clicks))),
+  changed: drawSoon,
+});
+const goTo = guarded((/** @type {number} */ at) => session.goTo(at));
+const step = guarded((/** @type {number} */ plies) => session.step(plies));
+const enterTile = guarded((/** @type {string} */ draw) => session.enterTile(draw));
+const analyse = (wantsHint = false) => analyst.follow(session, field("analyse").checked, wantsHint).catch(complain);
 
-/** @param {string} line */
-function log(line) {
-  protocol.push(line.length > 400 ? `${line.slice(0, 400)}…` : line);
-  protocol.splice(0, protocol.length - LOG_LINES);
-  if (logPending) return;
-  logPending = true;
-  setTimeout(() => {
-    logPending = false;
-    byId("protocol").textContent = protocol.join("\n");
-    byId("protocol").scrollTop = byId("protocol").scrollHeight;
-  }, 100);
-}
+let drawPending = false;
+let drawnGame = session.game;
 
 function drawSoon() {
   if (!drawPending) requestAnimationFrame(draw);
   drawPending = true;
 }
 
-/** @param {boolean} wantsHint */
-const analyse = (wantsHint) => analyst.follow(session, field("analyse").checked, wantsHint).catch(complain);
-
-const analyst = new Analyst({ log, died: complain, changed: drawSoon });
-const session = new Session({
-  log,
-  died: complain,
-  changed() {
-    analyse(false);
-    draw();
-    drawSetup();
-  },
-});
-const board = new Board(byId("board"), { play: (move) => guarded(() => session.play(move))(), refuse() {}, changed: drawSoon });
-
-/** @param {number} plies */
-const goTo = (plies) => guarded(() => session.goTo(plies))();
-
-/** @param {State} state */
-function statusOf(state) {
-  const side = state.turn.toUpperCase();
-  if (state.verdict) return `${state.verdict}.`;
-  if (session.awaitsTile) return `Which tile did ${side} draw?`;
-  const outlook = repetitionText(analyst.hintValue);
-  if (analyst.hint) return `${side} to move. Try ${analyst.hint}.${outlook && ` With best play, ${side} ${outlook}.`}`;
-  if (!session.personMoves) return session.atEnd ? `${side} is thinking…` : `${side} to move. Go to the last move to play on.`;
-  if (board.selected) return state.kind === "trek" ? "Choose the fire to move there." : "Choose where it goes.";
-  if (state.kind === "two" && state.barred.length) return `${side} to move. Repetition bars ${state.barred.join(", ")}.`;
-  return session.paused ? `${side} to move. The engines are paused.` : `${side} to move.`;
-}
-
+/** Draws all that an engine's report or a selection can change. */
 function draw() {
   drawPending = false;
-  const { state, game, cursor, players } = session;
+  const { state, game } = session;
   if (!state) return;
   const values = new Map([...analyst.values].map(([move, value]) => [move, badgeOf(value, state.kind)]));
   board.draw(state, { active: session.personMoves, values, hint: analyst.hint });
-  if (byId("status").textContent !== statusOf(state)) byId("status").textContent = statusOf(state);
-  for (const side of SIDES) {
-    byId(`${side}-card`).classList.toggle("to-move", state.turn === side && !state.verdict);
-    redraw(`${side}-standing`, state.kind === "two" ? twoStanding(state, side) : trekStanding(state, side));
-    byId(`${side}-skill-row`).hidden = players[side].engine !== 0;
-    byId(`${side}-skill-value`).textContent = String(players[side].skill);
-  }
-  const enter = (/** @type {string} */ tile) => guarded(() => session.play(tile, true))();
-  redraw("supply", state.kind === "trek" ? trekSupply(state, session.awaitsTile ? enter : null) : []);
-  drawMoves(game, cursor, analyst.findings, goTo);
-  drawGraph(analyst, cursor, goTo);
-  for (const id of ["first", "back", "undo"]) byId(id).ariaDisabled = String(cursor === 0);
-  for (const id of ["forward", "last"]) byId(id).ariaDisabled = String(session.atEnd);
-  byId("hint").ariaDisabled = String(state.moves.length === 0);
-  byId("pause").textContent = session.paused ? "Resume" : "Pause";
+  const [headline, ...notes] = statusOf(session, state, board.selected, analyst);
+  redraw("status", [html("b", {}, headline), ...notes.map((note) => ` ${note}`)]);
+  drawMoves(game, analyst.review, goTo);
+  drawGraph(analyst.review, goTo);
   byId("legend").hidden = !field("analyse").checked;
-  byId("legend").textContent = state.kind === "two" ? TWO_LEGEND : "Each move's chance to win.";
+  redraw("legend", [LEGENDS[state.kind]]);
 }
 
-/** Draws what changes only with the game's start. */
-function drawSetup() {
+function drawAll() {
   const { state, game } = session;
-  if (!state || byId("starts").dataset.of === `${game.rules} ${game.start}`) return;
-  byId("starts").dataset.of = `${game.rules} ${game.start}`;
-  field("rule-set").value = game.rules;
-  const begin = (/** @type {string} */ fen) => guarded(() => session.begin(game.rules, `fen ${fen}`))();
-  redraw("starts", state.kind === "two" ? twoStarts(state, begin) : trekStarts(state, begin));
-  byId("real-bag-row").hidden = state.kind !== "trek";
-  redraw("rules", state.rules.map((sentence) => html("li", {}, sentence)));
-}
-
-/** @param {string[]} engines */
-function wirePlayers(engines) {
-  for (const side of SIDES) {
-    const [choice, skill, player] = [field(`${side}-player`), field(`${side}-skill`), session.players[side]];
-    choice.append(...engines.map((name, index) => html("option", { value: index }, name)));
-    [choice.value, skill.value] = [String(player.engine ?? ""), String(player.skill)];
-    choice.onchange = skill.oninput = guarded(() => {
-      session.players[side] = { engine: choice.value === "" ? null : Number(choice.value), skill: Number(skill.value) };
-      session.carryOn();
-    });
-  }
-  field("real-bag").checked = session.realBag;
-  byId("real-bag").onchange = guarded(() => Object.assign(session, { realBag: field("real-bag").checked }).carryOn());
-  byId("pause").onclick = guarded(() => Object.assign(session, { paused: !session.paused }).carryOn());
+  if (!state) return;
+  const { at, paused, realBag } = game.record;
+  analyse();
+  draw();
+  drawPlayers(session, state);
+  drawRecent(session);
+  if (game !== drawnGame) drawSetup(session, state);
+  drawnGame = game;
+  redraw("supply", state.kind === "trek" ? trekSupply(state, realBag && !state.verdict ? enterTile : null) : []);
+  document.body.classList.toggle("past", !game.atEnd && !session.engineMoves);
+  for (const id of ["first", "back", "undo"]) byId(id).ariaDisabled = String(at === 0);
+  for (const id of ["forward", "last"]) byId(id).ariaDisabled = String(game.children[at].length === 0);
+  byId("hint").ariaDisabled = String(state.moves.length === 0);
+  redraw("pause", [paused ? "Resume" : "Pause"]);
 }
 
 function wireButtons() {
-  byId("new-game").onclick = byId("rule-set").onchange = guarded(() => session.begin(field("rule-set").value));
-  byId("first").onclick = () => goTo(0);
-  byId("back").onclick = () => goTo(session.cursor - 1);
-  byId("forward").onclick = () => goTo(session.cursor + 1);
-  byId("last").onclick = () => goTo(session.game.plies.length);
+  byId("new-game").onclick = byId("rule-set").onchange = guarded(async () => {
+    const hadMoves = session.game.record.steps.length > 1;
+    await session.begin(field("rule-set").value);
+    tell(hadMoves ? "A new game. The last one is kept under Recent games." : "A new game.");
+  });
+  for (const [id, plies] of Object.entries({ first: -Infinity, back: -1, forward: 1, last: Infinity })) byId(id).onclick = () => step(plies);
   byId("undo").onclick = guarded(() => session.undo());
-  byId("hint").onclick = guarded(() => analyse(true));
-  byId("analyse").onchange = guarded(() => [analyse(false), draw()]);
-  byId("dismiss").onclick = guarded(() => {});
-  byId("moves").onkeydown = (event) => {
-    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-    if (!step) return;
+  byId("hint").onclick = guarded(async () => (session.state?.moves.length ? analyse(true) : complain(await whyNot(session, []))));
+  byId("pause").onclick = guarded(() => session.set({ paused: !session.game.record.paused }));
+  byId("analyse").onchange = guarded(drawAll);
+  addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (!(target instanceof Element) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const isFree = /Left|Right/.test(key) && !target.closest("#board, input:not([type=checkbox]), select, textarea, pre");
+    if (!(key in LIST_KEYS) || !(isFree || target.closest("#moves"))) return;
     event.preventDefault();
-    goTo(session.cursor + step);
-  };
+    step(LIST_KEYS[key]);
+  });
+}
+
+/** Opens the game in the address. The address is then cleared, so that a reload keeps the moves played since. */
+async function followLink() {
+  const source = parseFragment(location.hash);
+  if (!source) return;
+  await openSource(session, source);
+  history.replaceState(null, "", location.pathname + location.search);
 }
 
 async function start() {
-  const [engines, [usual, ...ruleSets]] = await Promise.all([fetch("/engines").then((answer) => answer.json()), session.ruleSets()]);
-  byId("rule-set").append(...ruleSets.map((name) => html("option", {}, name)));
-  if (!(await session.restore(engines.length))) await session.begin(usual);
-  wirePlayers(engines);
+  byId("dismiss").onclick = guarded(() => {});
+  session.engines = await engineNames();
+  const ruleSets = await session.ruleSets();
+  wirePanels(session, ruleSets.choices);
+  const kept = await session.library.resume();
+  if (kept) await session.resume(kept).catch(complain);
+  await followLink().catch(complain);
+  if (!session.state) await session.begin(ruleSets.default);
   wireButtons();
-  wireTransfer(session, ruleSets, guarded);
+  wireTransfer(session);
+  addEventListener("hashchange", guarded(followLink));
 }
 
 start().catch(complain);

@@ -1,4 +1,4 @@
-// The game so far: its move list, and the graph of a review.
+// The game so far: its move list with the variations, and the graph of a review.
 
 import { button, byId, html, redraw, svg } from "./dom.js";
 
@@ -6,27 +6,47 @@ const [WIDTH, HEIGHT, MARGIN] = [320, 110, 8];
 /** @type {Record<string, number>} */
 const X_CHANCE_AT_END = { p1win: 1, p2win: 0, draw: 0.5 };
 
-/** @param {Game} game @param {number} cursor @param {Finding[]} findings @param {(plies: number) => void} goTo */
-export function drawMoves({ plies }, cursor, findings, goTo) {
-  const entries = plies.map(({ move }, ply) => {
-    const { better, cost } = findings[ply] ?? {};
+/** @param {import("./game.js").Game} game @param {Review | null} review @param {(at: number) => void} goTo */
+export function drawMoves({ record, children }, review, goTo) {
+  const findings = new Map(review?.findings.map((finding, ply) => [review.line[ply + 1], finding]));
+  const entry = (/** @type {number} */ at, /** @type {number} */ ply) => {
+    const { better, cost } = findings.get(at) ?? {};
     /** @type {Record<string, string>} */
     const marks = better ? { class: "mistake", title: `A mistake${cost && ` that ${cost}`}; ${better} was better` } : {};
-    const current = { "aria-current": String(ply + 1 === cursor), tabindex: ply + 1 === Math.max(1, cursor) ? 0 : -1 };
-    return button(String(ply), () => goTo(ply + 1), { ...marks, ...current }, html("small", {}, String(ply + 1)), move + (better ? " ?" : ""));
-  });
-  redraw("moves", entries.length ? entries : [html("p", { class: "faint" }, "No moves yet.")]);
-  const [list, shown] = [byId("moves"), entries[cursor - 1]];
-  if (shown) list.scrollTop = shown.offsetTop - list.clientHeight / 2;
+    const current = { "aria-current": String(at === record.at), tabindex: at === (record.at || children[0][0]) ? 0 : -1 };
+    return button(String(at), () => goTo(at), { ...marks, ...current }, html("small", {}, String(ply)), record.steps[at].move + (better ? " ?" : ""));
+  };
+  /** A line, with each variation after the move that it replaces. @type {(choices: number[], ply: number) => HTMLElement[]} */
+  const lineOf = (choices, ply) => {
+    const entries = [];
+    for (; choices.length; choices = children[choices[0]], ply++) {
+      const variations = choices.slice(1).map((other) =>
+        html("div", { class: "variation", role: "group", "aria-label": "Variation", "data-key": `from-${other}` }, ...lineOf([other], ply)));
+      entries.push(entry(choices[0], ply), ...variations);
+    }
+    return entries;
+  };
+  const list = byId("moves");
+  const hadFocus = list.contains(document.activeElement);
+  redraw(list, children[0].length ? lineOf(children[0], 1) : [html("p", { class: "faint" }, "No moves yet.")]);
+
+  // The list scrolls only when another move is shown, so that it stays where the reader has put it.
+  if (list.dataset.shown === `${record.id} ${record.at}`) return;
+  list.dataset.shown = `${record.id} ${record.at}`;
+  const shown = list.querySelector('[tabindex="0"]');
+  if (!(shown instanceof HTMLElement)) return;
+  list.scrollTop = Math.min(shown.offsetTop, Math.max(list.scrollTop, shown.offsetTop + shown.offsetHeight - list.clientHeight));
+  if (hadFocus) shown.focus({ preventScroll: true });
 }
 
-/** @param {import("./analysis.js").Analyst} analyst @param {number} cursor @param {(plies: number) => void} goTo */
-export function drawGraph({ reviewed, findings }, cursor, goTo) {
-  const plies = reviewed?.game.plies.length ?? 0;
-  byId("review").hidden = !reviewed || plies === 0;
-  if (!reviewed || plies === 0) return;
+/** @param {Review | null} review @param {(at: number) => void} goTo */
+export function drawGraph(review, goTo) {
+  byId("review").hidden = !review;
+  if (!review) return;
+  const { record, line, findings, result } = review;
+  const [plies, cursor] = [line.length - 1, line.indexOf(record.at)];
   const done = findings.length === plies;
-  const chances = [...findings.map(({ chance }) => chance), ...(done ? [X_CHANCE_AT_END[reviewed.result]] : [])];
+  const chances = [...findings.map(({ chance }) => chance), ...(done ? [X_CHANCE_AT_END[result]] : [])];
   const x = (/** @type {number} */ ply) => MARGIN + ((WIDTH - 2 * MARGIN) * ply) / plies;
   const y = (/** @type {number} */ chance) => MARGIN + (HEIGHT - 2 * MARGIN) * (1 - chance);
   const mistakes = findings.flatMap(({ better, cost }, ply) => (better ? [{ better, cost, ply }] : []));
@@ -41,9 +61,13 @@ export function drawGraph({ reviewed, findings }, cursor, goTo) {
     svg("polyline", { points: chances.map((chance, ply) => `${x(ply)},${y(chance)}`).join(" ") }),
     ...mistakes.map(({ ply }) => svg("circle", { cx: x(ply), cy: y(chances[ply]), r: 4 })),
   );
-  graph.addEventListener("click", ({ offsetX }) => goTo(Math.round((((offsetX / graph.clientWidth) * WIDTH - MARGIN) * plies) / (WIDTH - 2 * MARGIN))));
+  graph.onclick = ({ clientX }) => {
+    const { left, width } = byId("review").getBoundingClientRect();
+    const ply = Math.round(((((clientX - left) / width) * WIDTH - MARGIN) * plies) / (WIDTH - 2 * MARGIN));
+    goTo(line[Math.max(0, Math.min(plies, ply))]);
+  };
   const here = mistakes.find(({ ply }) => ply === cursor || ply + 1 === cursor);
   const total = `${mistakes.length} ${mistakes.length === 1 ? "mistake" : "mistakes"} found.`;
-  const detail = here ? ` At ply ${here.ply + 1}, ${here.better} was better than ${reviewed.game.plies[here.ply].move}${here.cost && `, which ${here.cost}`}.` : "";
+  const detail = here ? ` At move ${here.ply + 1}, ${here.better} was better than ${record.steps[line[here.ply + 1]].move}${here.cost && `, which ${here.cost}`}.` : "";
   redraw("review", [graph, html("p", { class: "faint" }, done ? total + detail : "Reviewing the game…")]);
 }

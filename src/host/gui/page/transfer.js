@@ -1,78 +1,57 @@
-// Games in and out of the page: copying, pasting, and a run's games.jsonl.
+// The controls that take games in and out of the page: copying, pasting, saving and opening a file.
 
 import { byId, field, html } from "./dom.js";
-import { Refusal, positionOf } from "./engine.js";
+import { commandsOf, openSource, openText, parseRun, sourceOf } from "./formats.js";
+import { guarded, tell } from "./messages.js";
 
-/** Of a larger file, only the beginning is listed. */
-const [MOST_BYTES, MOST_GAMES] = [20e6, 5000];
+/** Of a larger file, only the beginning is read. */
+const MOST_BYTES = 20e6;
 
-/** @typedef {{ id: number, game: string, move_limit: number, x: string, o: string, fen: string, moves: string[], result: string, reason: string }} Stored */
-
-/** @param {string} line @returns {Stored[]} */
-function parseStored(line) {
+/** @param {string} text @param {string} what */
+async function copy(text, what) {
+  field("text").value = text;
+  field("text").select();
   try {
-    const game = JSON.parse(line);
-    return typeof game.fen === "string" && Array.isArray(game.moves) ? [game] : [];
+    await navigator.clipboard.writeText(text);
+    tell(`The ${what} is copied.`);
   } catch {
-    return [];
+    tell(`The ${what} is selected in the box, ready to copy.`);
   }
 }
 
-/** @param {import("./session.js").Session} session @param {Stored} stored */
-const openStored = (session, { game, fen, moves, move_limit }) => session.begin(game, `fen ${fen} moves ${moves.join(" ")}`, move_limit, true);
-
-/**
- * Takes a FEN, what follows `position`, whole commands, or a line of games.jsonl.
- * If no rule set is named, the host is asked for each in turn.
- * @param {import("./session.js").Session} session @param {string} text @param {string[]} ruleSets
- */
-async function paste(session, text, ruleSets) {
-  const [stored] = parseStored(text);
-  if (stored) return openStored(session, stored);
-  const option = (/** @type {string} */ name) => new RegExp(`name\\s+${name}\\s+value\\s+(\\S+)`, "i").exec(text)?.[1];
-  const words = text.replace(/^\s*(setoption|#).*/gim, "").trim().replace(/\s+/g, " ").replace(/^(position|response|fen:) /i, "");
-  if (!words || words.length > 200000) throw new Refusal("Paste a position or a game of up to 200,000 characters first.");
-  const position = /^(fen|startpos)\b/i.test(words) ? words : `fen ${words}`;
-  const [named, limit] = [option("Game"), option("MoveLimit")];
-  let firstRefusal;
-  for (const rules of named ? [named.toLowerCase()] : [session.game.rules, ...ruleSets]) {
-    try {
-      return await session.begin(rules, position, limit ? Number(limit) : null, true);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      firstRefusal ??= error;
-    }
-  }
-  throw firstRefusal;
+/** @param {GameRecord} record */
+function save(record) {
+  const address = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`], { type: "application/json" }));
+  const name = `${record.rules}-${new Date(record.updated).toISOString().slice(0, 10)}.json`;
+  html("a", { href: address, download: name }).click();
+  URL.revokeObjectURL(address);
+  tell(`The game is saved as ${name}.`);
 }
 
-/** @param {import("./session.js").Session} session @param {string[]} ruleSets @param {(task: () => unknown) => () => void} guarded */
-export function wireTransfer(session, ruleSets, guarded) {
-  const box = field("text");
-  const copy = (/** @type {string} */ text) => {
-    box.value = text;
-    box.select();
-    // If the clipboard is refused, the text is still there, selected.
-    return navigator.clipboard.writeText(text).catch(() => {});
-  };
-  byId("copy-position").onclick = guarded(() => copy(session.state?.fen ?? ""));
+/** @param {import("./session.js").Session} session */
+export function wireTransfer(session) {
+  byId("copy-position").onclick = guarded(() => copy(commandsOf(session.game.record, `fen ${session.state?.fen}`), "position"));
   byId("copy-game").onclick = guarded(() => {
     const { game } = session;
-    const limit = game.moveLimit === null ? "" : `setoption name MoveLimit value ${game.moveLimit}\n`;
-    return copy(`setoption name Game value ${game.rules}\n${limit}position ${positionOf(game, game.plies.length)}`);
+    const end = game.line().pop() ?? 0;
+    return copy(commandsOf(game.record, game.position(end, game.lacksTile(end) ? null : undefined)), "game");
   });
-  byId("paste").onclick = guarded(() => paste(session, box.value, ruleSets));
+  byId("save").onclick = guarded(() => save(session.game.exported()));
+  byId("paste").onclick = guarded(() => openText(session, field("text").value).then(() => tell("It is on the board.")));
 
-  /** @type {Stored[]} */
+  /** @type {import("./formats.js").RunGame[]} */
   let games = [];
   const list = field("stored-games");
-  list.onchange = guarded(() => openStored(session, games[Number(list.value)]));
+  list.onchange = guarded(() => openSource(session, sourceOf(games[Number(list.value)])));
   byId("file").onchange = guarded(async () => {
-    const text = (await field("file").files?.[0]?.slice(0, MOST_BYTES).text()) ?? "";
-    games = text.split("\n", MOST_GAMES).flatMap(parseStored).sort((a, b) => a.id - b.id);
+    const text = await field("file").files?.[0]?.slice(0, MOST_BYTES).text();
+    // Emptied, so that the same file can be chosen again.
+    field("file").value = "";
+    if (text === undefined) return;
+    games = parseRun(text);
     list.hidden = games.length === 0;
     list.replaceChildren(...games.map(({ id, x, o, result, reason }, at) => html("option", { value: at }, `${id}: ${x} – ${o}, ${result} (${reason})`)));
-    if (!games.length) throw new Refusal("That file has no games. Choose the games.jsonl in a run's folder.");
-    await openStored(session, games[0]);
+    await openText(session, text);
+    tell("It is on the board.");
   });
 }

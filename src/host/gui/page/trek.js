@@ -1,6 +1,6 @@
 // How a state of Trek looks.
 
-import { button, html, icon } from "./dom.js";
+import { button, field, html, icon } from "./dom.js";
 
 const SMALLEST_SPAN = 6;
 
@@ -34,7 +34,12 @@ export const trekStanding = ({ score, fires_left }, side) => [
  * @param {TrekState} state @param {((draw: string) => void) | null} enter */
 export function trekSupply({ hand, bag, draws }, enter) {
   const chip = (/** @type {string} */ terrain) => html("span", { class: `chip ${terrain}`, title: terrain }, icon(terrain));
-  if (enter) return draws.map(({ terrain, draw }) => button(terrain, () => enter(draw), { class: "supply" }, chip(terrain), terrain));
+  if (enter) {
+    return draws.map(({ terrain, draw }) => {
+      const marks = { class: `supply ${terrain === hand ? "hand" : ""}`, "aria-pressed": String(terrain === hand) };
+      return button(terrain, () => enter(draw), marks, chip(terrain), terrain, html("small", {}, `${bag[terrain]} left`));
+    });
+  }
   const counts = Object.entries(bag).map(([terrain, count]) =>
     html("span", { class: `supply ${count ? "" : "spent"}`, role: "img", "aria-label": `${count} ${terrain}` }, chip(terrain), String(count)));
   const inHand = hand ? [html("span", { class: "supply hand" }, chip(hand), html("span", {}, html("small", {}, "In hand"), hand))] : [];
@@ -44,6 +49,6 @@ export function trekSupply({ hand, bag, draws }, enter) {
 /** @param {TrekState} state @param {(fen: string) => void} begin */
 export function trekStarts({ starts }, begin) {
   const options = starts.map(({ terrains, fen }) => html("option", { value: fen }, `X ${terrains[0]}, O ${terrains[1]}`));
-  const picker = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "First tiles", "data-key": "tiles" }, ...options));
-  return [picker, button("begin", () => begin(picker.value), {}, "Start with these tiles")];
+  const picker = html("select", { id: "first-tiles", "aria-label": "First tiles", "data-key": "tiles" }, ...options);
+  return [picker, button("begin", () => begin(field("first-tiles").value), {}, "Start with these tiles")];
 }

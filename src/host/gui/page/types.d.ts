@@ -45,8 +45,41 @@ interface TrekState extends CommonState {
 
 type State = TwoState | TrekState;
 
-/** All that is needed to set a game up again. */
-interface Game { rules: string; seed: string; moveLimit: number | null; start: string; plies: Ply[] }
+/** What a game is played under, and the players' names if it came with any. */
+interface Setup { rules: string; seed: string; moveLimit: number | null; names?: Partial<Record<Side, string>> }
+
+/** A move in a game's tree, and the position after it. */
+interface Step {
+  parent: number;
+  move: string;
+  /** In Trek, the draw that this move laid, and the one that is in hand after it. */
+  tile: string | null;
+  draw: string | null;
+  /** Whether the players named `draw`, rather than the engine dealing it. */
+  entered: boolean;
+  undone: boolean;
+}
+
+/** A game as it is stored in the browser, and saved as a file. */
+interface GameRecord extends Setup {
+  version: number;
+  id: string;
+  updated: number;
+  names: Partial<Record<Side, string>>;
+  start: string;
+  /** The start, and then the moves in the order in which they were made. */
+  steps: Step[];
+  /** The step that is shown. */
+  at: number;
+  players: Record<Side, Player>;
+  paused: boolean;
+  realBag: boolean;
+  /** Whether it came from outside the page, and so is worth keeping even with no moves. */
+  opened: boolean;
+  verdict: string | null;
+}
+
+interface EngineEvents { log(engine: { index: number; role: string }, line: string): void; failed(error: unknown): void }
 
 /** `engine` is a place in the server's list, or null for a person. */
 interface Player { engine: number | null; skill: number }
@@ -71,3 +104,6 @@ interface BoardEvents { play(move: string): void; refuse(clicks: string[]): void
 
 /** What a review found of one ply: X's chance before it, and if it was a mistake, the better move and maybe what it cost. */
 interface Finding { chance: number; better: string | null; cost: string }
+
+/** The review of a line, whose steps are listed from the start. */
+interface Review { record: GameRecord; line: number[]; kind: State["kind"]; result: string; xBegins: boolean; findings: Finding[] }

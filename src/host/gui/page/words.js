@@ -1,0 +1,83 @@
+// What the page says to a player: whose turn it is, what to do next, and why a click made no move.
+
+import { repetitionText } from "./analysis.js";
+import { FRAME } from "./board.js";
+import { Refusal } from "./client.js";
+
+/** @param {string} rules */
+export const kindOf = (rules) => (rules.startsWith("trek") ? "trek" : "two");
+
+export const TITLES = { two: "Tic Tac Two", trek: "Tic Tac Trek" };
+
+export const LEGENDS = {
+  two: "W3 wins in 3 moves, and L2 loses in 2. W rep and L rep win and lose by repetition. = is a draw, and other numbers are estimates.",
+  trek: "Each move's chance to win.",
+};
+
+/** The parts of a refusal of a move: the move, its place in the list, and the rule that it breaks. @param {Refusal} refusal */
+export function partsOf({ message }) {
+  const [, move = "", place = "0", why = message] = /^'(.*)' \(move (\d+) in the list\): (.*)$/.exec(message) ?? [];
+  return { move, place: Number(place), why };
+}
+
+/** A move without its notation. @param {Move} move */
+function inWords({ type, from, to }) {
+  if (type === "grid") return `moving the grid to ${to}`;
+  if (type === "piece") return `moving the piece on ${from} to ${to}`;
+  return from ? `${to}, with the fire from ${from}` : to;
+}
+
+/** @param {State} state @param {string | null} selected */
+function promptOf(state, selected) {
+  if (state.kind === "trek") return selected ? "Choose the fire to move there." : `Lay the ${state.hand} on a marked square.`;
+  if (selected) return selected === FRAME ? "Choose where the grid's centre goes." : "Choose where it goes.";
+  const ways = Object.entries({ add: "add a piece on a dot", piece: "move one of yours", grid: "move the grid by its handle" })
+    .flatMap(([type, words]) => (state.moves.some((move) => move.type === type) ? words : []));
+  return `You can ${new Intl.ListFormat("en", { type: "disjunction" }).format(ways)}.`;
+}
+
+/**
+ * The status line: a headline, and then every note that holds.
+ * @param {import("./session.js").Session} session @param {State} state @param {string | null} selected @param {import("./analysis.js").Analyst} analyst
+ */
+export function statusOf({ game, awaitsTile, engineMoves }, state, selected, { hint, hintValue }) {
+  const side = state.turn.toUpperCase();
+  if (state.verdict) return [`${state.verdict}.`];
+  if (awaitsTile) return [`Which tile did ${side} draw?`];
+  const { paused, players } = game.record;
+  const [hinted, outlook] = [state.moves.find(({ move }) => move === hint), repetitionText(hintValue)];
+  const barred = state.kind === "two" ? (state.barred_moves ?? []) : [];
+  const notes = [
+    !game.atEnd && !engineMoves && "This is an earlier position; another move starts a variation.",
+    hinted && `Try ${inWords(hinted)}.${outlook && ` With best play, ${side} ${outlook}.`}`,
+    barred.length > 0 && `Repetition bars ${barred.map(inWords).join(" and ")}: it has been played here too often.`,
+    paused && players[state.turn].engine !== null && "The engines are paused.",
+  ].filter(Boolean);
+  const prompt = !engineMoves && (selected || !notes.length) ? [promptOf(state, selected)] : [];
+  return [engineMoves ? `${side} is thinking…` : `${side} to move.`, ...prompt, ...notes].map(String);
+}
+
+/** The move that some clicks were most likely meant to make. @param {State} state @param {string[]} clicks */
+function attemptOf(state, [first, second]) {
+  if (state.kind === "trek") return second ? `${first}:${second}` : first;
+  if (second) return first === FRAME ? `@${second}` : first + second;
+  const { grid, starts, cells, turn } = state;
+  if (first === FRAME) return `@${(starts.find(({ x, y }) => Math.hypot(x - grid.x, y - grid.y) === 1) ?? grid).square}`;
+  const isOwn = cells.some(({ square, piece }) => square === first && piece === turn);
+  return first + (isOwn ? (cells.find(({ piece, in_grid }) => !piece && in_grid)?.square ?? "") : "");
+}
+
+/** Why some clicks on the board made no move. The engine names the rule. @param {import("./session.js").Session} session @param {string[]} clicks */
+export async function whyNot(session, clicks) {
+  const { game, state } = session;
+  if (!state || state.verdict) return "The game is over. Start a new game, or go back and try another move.";
+  if (session.awaitsTile) return `First enter the tile that ${state.turn.toUpperCase()} drew.`;
+  if (session.engineMoves) return `It is ${state.turn.toUpperCase()}'s turn, and the engine is thinking.`;
+  try {
+    await session.describe(game.record, game.position(game.record.at), attemptOf(state, clicks));
+    return "That is not a move here.";
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return `You cannot play that: ${partsOf(error).why}.`;
+  }
+}
