@@ -81,12 +81,13 @@ onPage("undo, stepping, and a reload that keeps the game", async (page) => {
   await click(page, "c3");
   await plies(page, 2);
   await page.click("#undo");
-  await plies(page, 0);
+  await status(page, "earlier position");
   await click(page, "b2");
-  await plies(page, 2);
+  await plies(page, 4);
   const before = await moveList(page);
+  assert.deepEqual(before.slice(0, 2), ["b2", "c3"]);
   await page.reload();
-  await plies(page, 2);
+  await plies(page, 4);
   assert.deepEqual(await moveList(page), before);
   await page.click("#first");
   await page.waitForFunction(() => !document.querySelector("#board .icon"));

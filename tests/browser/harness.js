@@ -9,11 +9,17 @@ import { chromium } from "playwright-core";
 
 export const TICTAC = process.env.TICTAC ?? "target/debug/tictac";
 
-export async function launch(...flags) {
+export const onPath = (program) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, program)).find(existsSync);
+
+export async function serve(...flags) {
   const server = spawn(TICTAC, ["gui", "--port", "0", "--no-open", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   const [address] = await once(createInterface(server.stdout), "line");
-  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium")).find(existsSync);
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath });
+  return { server, address };
+}
+
+export async function launch(...flags) {
+  const { server, address } = await serve(...flags);
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") });
   return {
     address,
     /** The process numbers of the server's engines. */
@@ -28,7 +34,7 @@ export async function launch(...flags) {
       page.errors = [];
       page.on("pageerror", (error) => page.errors.push(error.message));
       await page.goto(address);
-      await page.locator("#o-player option").nth(1).waitFor({ state: "attached" });
+      await page.locator(".cell").first().waitFor();
       return page;
     },
     async close() {

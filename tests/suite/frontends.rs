@@ -32,3 +32,31 @@ fn the_page_in_a_browser() {
         pass(Command::new("node").args(["--test", "tests/browser/gui.test.js"]));
     }
 }
+
+#[cfg(unix)]
+fn use_the_page_as_a_person(browser: &str, variable: &str, program: &str) {
+    if has_program("node", &["-e", "require.resolve('puppeteer-core', { paths: ['tests/browser'] })"])
+        && has_program(&std::env::var(variable).unwrap_or(program.into()), &["--version"])
+    {
+        pass(Command::new("node").args(["--test", "tests/browser/player.test.js"]).env("TICTAC_BROWSER", browser));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_person_uses_the_page_in_chromium() {
+    use_the_page_as_a_person("chrome", "CHROMIUM", "chromium");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_person_uses_the_page_in_firefox() {
+    use_the_page_as_a_person("firefox", "FIREFOX", "firefox-esr");
+}
+
+#[test]
+fn the_javascript_client() {
+    if has_program("node", &["-e", "require.resolve('puppeteer-core', { paths: ['tests/browser'] })"]) {
+        pass(Command::new("node").args(["--test", "tests/browser/client.test.js"]));
+    }
+}

@@ -40,7 +40,8 @@ pub(crate) type PageFile = (&'static str, &'static str, &'static str);
 pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/html": "index.html";
     "text/css": "style.css" "board.css";
-    "text/javascript": "main.js" "session.js" "engine.js" "analysis.js" "board.js" "two.js" "trek.js" "record.js" "transfer.js" "dom.js";
+    "text/javascript": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js" "client.js" "server.js"
+        "board.js" "two.js" "trek.js" "dom.js" "record.js" "panels.js" "protocol.js" "transfer.js" "formats.js" "messages.js" "words.js";
 };
 
 /// An engine that the page may ask for, by its place in the list.

@@ -1,0 +1,241 @@
+// What a player can rely on: no game is lost, and each action happens once and is answered in view.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { serve } from "./harness.js";
+import { Person, eventually, square, startBrowser } from "./person.js";
+
+const folder = mkdtempSync(path.join(tmpdir(), "tictac-"));
+const bot = path.join(folder, "bot");
+// It opens with c3, and hangs if it is asked for any later move.
+writeFileSync(bot, `#!/bin/sh\nwhile read -r line; do case $line in ugi) echo ugiok;; isready) echo readyok;; position*moves*) late=1;;
+go*) if [ "$late" ]; then while read -r _; do :; done; else echo bestmove c3; fi;; esac; done`, { mode: 0o755 });
+const [{ server, address }, browser] = await Promise.all([serve("--engine", bot), startBrowser()]);
+after(async () => {
+  await browser.close();
+  server.kill();
+  rmSync(folder, { recursive: true });
+});
+
+/** A test in a browser with nothing stored, in which two people play. */
+function asPerson(name, body) {
+  test(name, async (running) => {
+    const context = await browser.createBrowserContext();
+    running.after(() => context.close());
+    const person = await Person.visit(context, address);
+    await person.page.select("#o-player", "");
+    await body(person, person.page, context);
+    assert.deepEqual(person.errors, []);
+  });
+}
+
+asPerson("a move in the past starts a variation, and Undo erases nothing", async (person, page) => {
+  await person.load("c3 b2 d3 b3");
+  await person.click("#back", "#undo");
+  await person.reads("#status", /earlier position/);
+  await person.reads('#moves [aria-current="true"]', /^2b2/);
+  await person.click(square("c4"));
+  await person.seesMoves("c3 b2 d3 c4 b3");
+  await person.reload();
+  await person.reads('.variation [aria-current="true"]', /^3c4/);
+  await person.click('#moves [data-key="4"]');
+  await person.reads('#moves [aria-current="true"]', /^4b3/);
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("ArrowLeft");
+  await person.reads("#moves :focus", /^2b2/);
+});
+
+asPerson("a new game, another rule set and a file each leave the game in the list", async (person, page) => {
+  await person.click(square("c3"));
+  await person.seesMoves("c3");
+  await person.click("#new-game");
+  await person.seesMoves("");
+  await person.click(square("b2"));
+  await person.seesMoves("b2");
+  await page.select("#rule-set", "trek");
+  await person.reads("h1", /^Tic Tac Trek$/);
+  await (await page.$("#file")).uploadFile(path.resolve("tests/data/run-v1/games.jsonl"));
+  await person.reads("#x-name", /^full$/);
+  await person.counts("#recent-games button", 3);
+  await person.click("#recent-games button:last-child");
+  await person.seesMoves("c3");
+});
+
+asPerson("each tab has its own game, even if both play on from one entry", async (first, page, context) => {
+  await first.load("c3");
+  const second = await Person.visit(context, address);
+  assert.equal(await second.moves(), "");
+  await second.click("#recent-games button");
+  await second.seesMoves("c3");
+  await second.click(square("b2"));
+  await second.seesMoves("c3 b2");
+  await page.bringToFront();
+  await first.reload();
+  assert.equal(await first.moves(), "c3");
+  await first.click(square("d4"));
+  await first.seesMoves("c3 d4");
+  await eventually(() => page.$$eval("#recent-games span", (all) => all.map((entry) => entry.textContent)), ["c3 d4", "c3 b2"]);
+});
+
+asPerson("a saved file opens again with its variations, also with a BOM and CRLF", async (person, page) => {
+  await person.load("c3 b2");
+  await person.click("#back");
+  await person.reads("#status", /earlier/);
+  await person.click(square("d4"));
+  await person.seesMoves("c3 b2 d4");
+  // This takes the file's text in place of the browser's download.
+  await page.evaluate(() => {
+    URL.createObjectURL = (blob) => ((window.saved = blob), "#");
+    HTMLAnchorElement.prototype.click = () => {};
+  });
+  await person.click("#save", "#new-game");
+  await person.seesMoves("");
+  const text = `\ufeff${(await page.evaluate(() => window.saved.text())).replace("\n", "\r\n")}`;
+  for (const encoding of ["utf16le", "utf8"]) {
+    writeFileSync(path.join(folder, encoding), text, encoding);
+    await (await page.$("#file")).uploadFile(path.join(folder, encoding));
+    if (encoding === "utf16le") await person.isTold("#problem", /UTF-16/);
+  }
+  await person.seesMoves("c3 b2 d4");
+});
+
+asPerson("games that releases have stored open whole", async (person, page) => {
+  await page.evaluate((text) => localStorage.setItem("tictac-1", text), readFileSync("tests/data/page-v1.json", "utf8"));
+  await person.reload();
+  await person.seesMoves("0,1 -1,0");
+  await person.reads('#moves [aria-current="true"]', /^10,1/);
+  await person.click("#copy-game");
+  await person.reads("#text", /trek-race\nposition fen xl@0,0\/om@1,0 x f moves 0,1 \+g -1,0 \+l$/);
+  await person.reload();
+  await person.counts("#recent-games button", 1);
+  await person.load(readFileSync("tests/data/page-v2.json", "utf8"));
+  await person.seesMoves("c3 b2 d4");
+});
+
+asPerson("a link opens a game as a new entry, and its names stay text", async (person, page, context) => {
+  await person.load("b2");
+  const link = new URLSearchParams({ game: "two-easy", position: "startpos moves c3 b2 d3", limit: 50, ply: 2, x: "<b>one", o: "two" });
+  const other = await Person.visit(context, `${address}#${link}`);
+  await other.reads('#moves [aria-current="true"]', /^2b2/);
+  assert.deepEqual([await other.text("#x-name"), await other.text("#rule-set")], ["<b>one", "two-easy"]);
+  await other.reads("#rules", /move limit of 50/);
+  await other.reload();
+  await other.counts("#recent-games button", 2);
+});
+
+asPerson("a bad paste and an illegal square are answered in view, and a copy keeps its rule set", async (person) => {
+  await person.load("setoption name Game value two-strict\nposition startpos moves c3");
+  await person.paste("hello there");
+  await person.isTold("#problem", /“hello there” is not a position or a game/);
+  await person.paste("fen xl@0,0/om@1,0 x f moves 0,1 +g 9,9");
+  await person.isTold("#problem", /Trek cannot be opened. Move 2, “9,9”, is not possible/);
+  await person.click(square("a1"));
+  await person.isTold("#problem", /^You cannot play that: a1 is outside the grid/);
+  await person.click("#copy-position");
+  await person.reads("#text", /value two-strict\nposition fen 5\/5\/2x2\/5\/5 c3 o/);
+});
+
+asPerson("no click is lost and no list jumps while the engine reports", async (person, page) => {
+  await person.load(`setoption name Game value two-berkeley\nc3 b2 d2 b4 ${"@c4 @c3 ".repeat(20)}`);
+  await person.click("#analyse");
+  for (const ply of [5, 6, 7, 8]) {
+    await person.click(`#moves [data-key="${ply}"]`);
+    await person.reads('#moves [aria-current="true"] small', new RegExp(`^${ply}$`));
+  }
+  const entry = await page.$('#moves [data-key="1"]');
+  await page.$eval("#moves", (list) => (list.scrollTop = 90));
+  await person.click("#hint");
+  await person.reads("#status", /Try/);
+  await page.waitForSelector(".value");
+  assert.deepEqual(await entry.evaluate((node) => [node.isConnected, Math.round(node.parentNode.scrollTop)]), [true, 90]);
+});
+
+asPerson("a double click plays one move, and the grid goes where it is dropped", async (person, page) => {
+  await person.load("c3 b2 d3 b3");
+  await person.click(square("frame"));
+  await page.mouse.move(...(await person.find(square("c4"))));
+  await person.counts(".ghost:not([hidden])", 1);
+  await page.mouse.click(...(await person.find(square("c4"))), { count: 2, delay: 100 });
+  await person.click("#copy-game");
+  await person.reads("#text", /b3 @c4$/);
+  await person.load("c3 b2 d2 b4");
+  await person.drag(square("frame"), square("c4"));
+  await person.seesMoves("c3 b2 d2 b4 @c4");
+});
+
+asPerson("a hint hides neither a barred move nor the prompt to move a fire", async (person) => {
+  await person.load(`c3 b2 d2 b4 ${"@d3 @c3 ".repeat(3)}`);
+  await person.click("#hint");
+  await person.reads("#status", /Try .*Repetition bars moving the grid to d3/);
+  await person.click(square("frame"));
+  await person.counts(`${square("d3")}.barred`, 1);
+  await person.click(square("d3"));
+  await person.isTold("#problem", /^You cannot play that: repetition bars it/);
+  await person.load(`setoption name Game value trek-boxed\nposition fen ${[0, 1, 2, 3, 4, 5].map((x) => `xd@${x},0*/`).join("")}xf@6,0/xg@7,0 x g`);
+  await person.click("#hint");
+  await person.reads("#status", /Try/);
+  await person.click(square("8,0"));
+  await person.reads("#status", /Choose the fire.*Try/);
+});
+
+asPerson("a real bag's tile is unknown until entered, can be corrected, and is kept", async (person) => {
+  await person.load("xl@0,0/om@1,0 x f moves 0,1");
+  await person.click("#real-bag", "#analyse", "#hint");
+  await person.isTold("#problem", /First enter the tile that O drew/);
+  assert.equal(await person.count(".open, .value, .hand"), 0);
+  await person.click("#copy-position");
+  await person.reads("#text", / o -$/);
+  await person.click("#copy-game");
+  await person.reads("#text", /moves 0,1$/);
+  await person.click('#supply [data-key="lake"]', '#supply [data-key="desert"]');
+  await person.reads(".hand", /desert/);
+  await person.reload();
+  await person.reads(".hand", /desert/);
+  await person.click("#copy-game");
+  await person.reads("#text", /moves 0,1 \+d$/);
+});
+
+asPerson("any rule set's rules can be read without changing the game", async (person, page) => {
+  await person.load("c3");
+  await person.reads("#rules", /only your opponent's line, you lose.*move limit of 200/);
+  await page.select("#rules-of", "trek");
+  await person.reads("#rules", /^Lay your tile/);
+  assert.deepEqual([await person.text("h1"), await person.moves()], ["Tic Tac Two", "c3"]);
+});
+
+asPerson("a bot hears of each new game, has its own lines, and is not waited for when it hangs", async (person, page) => {
+  await page.select("#x-player", "1");
+  await person.seesMoves("c3");
+  await person.click("#new-game", "#analyse");
+  await eventually(async () => (await person.text("#protocol")).match(/X > uginewgame|X < bestmove/g).length, 4);
+  await person.seesMoves("c3");
+  await person.click(square("b2"));
+  await person.reads("#protocol", /moves c3 b2\n.*X > go /s);
+  await person.click("#new-game");
+  await person.seesMoves("c3");
+  await person.reads("#protocol", /moves c3 b2\n.*X > ugi\n/s);
+  assert.doesNotMatch(await person.text("#protocol"), /analysis|host/);
+  assert.equal(await person.count("#problem[hidden]"), 1);
+});
+
+asPerson("both games fit a phone, upright or on its side, and the handle hides no value", async (person, page) => {
+  for (const game of ["c3 b2 d3 b3", "xl@0,0/om@1,0 x f"]) {
+    await person.load(game);
+    await page.$eval("#analyse", (box) => box.checked || box.click());
+    await page.waitForSelector(".cell .value");
+    for (const [width, height] of [[390, 844], [320, 568], [844, 390], [568, 320]]) {
+      await page.setViewport({ width, height });
+      await eventually(() => page.evaluate(() => {
+        scrollTo(0, 0);
+        const box = (node) => node.getBoundingClientRect();
+        const [board, handle] = [box(document.querySelector("#board")), box(document.querySelector("#handle"))];
+        const isCovered = (value) => value.left < handle.right && value.right > handle.left && value.top < handle.bottom && value.bottom > handle.top;
+        const covered = [...document.querySelectorAll(".cell .value")].map(box).filter(isCovered).length;
+        return [innerWidth, document.documentElement.scrollWidth <= innerWidth, board.top >= 0 && board.bottom <= innerHeight, covered];
+      }), [width, true, true, 0]);
+    }
+  }
+});
