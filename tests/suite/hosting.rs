@@ -113,12 +113,13 @@ fn a_bound_is_no_score_and_resigning_is_no_forfeit() {
 
 #[test]
 fn the_pgn_has_the_standards_values() {
+    let date = regex::Regex::new(r#"\[Date "\d{4}\.\d\d\.\d\d"\]"#).unwrap();
     for (fault, termination) in [("none", "normal"), ("crash", "abandoned"), ("illegal", "rules infraction")] {
         let pgn = play(&format!("arg={fault} depth=1")).0.read("run/games.pgn");
         for tag in [&format!("[Termination \"{termination}\"]"), "[Round \"1\"]", "[TimeControl \"-\"]"] {
             assert_eq!(pgn.matches(tag).count(), 2, "{tag} {pgn}");
         }
-        assert!(regex::Regex::new(r#"\[Date "\d{4}\.\d\d\.\d\d"\]"#).unwrap().is_match(&pgn));
+        assert!(date.is_match(&pgn));
     }
 }
 
