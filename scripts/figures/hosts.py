@@ -74,6 +74,9 @@ def large_league() -> None:
     many = run(f"{common} --out many --pairs 1 {'--engine ' * engines}")
     costs = [f"{1000 * it.seconds / games:.2f} ms" for it in (many, two)]
     print(f"a game among {engines} engines: {costs[0]}; of two: {costs[1]}; {many.seconds / two.seconds:.2f} times")
+    Path("count.sh").write_text('echo >> starts; exec "$1"')
+    run(f"{common} cmd=sh arg=count.sh arg={TICTAC} --move-limit 2 --pairs 1 {'--engine ' * engines}")
+    print(len(Path("starts").read_text()), "processes were started")
 
 
 def million_games() -> None:
