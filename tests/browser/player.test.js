@@ -80,7 +80,7 @@ asPerson("each tab has its own game, even if both play on from one entry", async
   await eventually(() => page.$$eval("#recent-games span", (all) => all.map((entry) => entry.textContent)), ["c3 d4", "c3 b2"]);
 });
 
-asPerson("a saved file opens again with its variations, also with a BOM and CRLF", async (person, page) => {
+asPerson("a saved file opens again with its variations, also in UTF-16, or with a BOM and CRLF", async (person, page) => {
   await person.load("c3 b2");
   await person.click("#back");
   await person.reads("#status", /earlier/);
@@ -91,15 +91,15 @@ asPerson("a saved file opens again with its variations, also with a BOM and CRLF
     URL.createObjectURL = (blob) => ((window.saved = blob), "#");
     HTMLAnchorElement.prototype.click = () => {};
   });
-  await person.click("#save", "#new-game");
-  await person.seesMoves("");
+  await person.click("#save");
   const text = `\ufeff${(await page.evaluate(() => window.saved.text())).replace("\n", "\r\n")}`;
   for (const encoding of ["utf16le", "utf8"]) {
+    await person.click("#new-game");
+    await person.seesMoves("");
     writeFileSync(path.join(folder, encoding), text, encoding);
     await (await page.$("#file")).uploadFile(path.join(folder, encoding));
-    if (encoding === "utf16le") await person.isTold("#problem", /UTF-16/);
+    await person.seesMoves("c3 b2 d4");
   }
-  await person.seesMoves("c3 b2 d4");
 });
 
 asPerson("games that releases have stored open whole", async (person, page) => {
@@ -167,7 +167,7 @@ asPerson("a double click plays one move, and the grid goes where it is dropped",
 });
 
 asPerson("a hint hides neither a barred move nor the prompt to move a fire", async (person) => {
-  await person.load(`c3 b2 d2 b4 ${"@d3 @c3 ".repeat(3)}`);
+  await person.load(`b2 d4 d3 b3 ${"@d3 @c3 ".repeat(3)}`);
   await person.click("#hint");
   await person.reads("#status", /Try .*Repetition bars moving the grid to d3/);
   await person.click(square("frame"));

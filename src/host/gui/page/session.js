@@ -18,7 +18,7 @@ export class Session {
   state = null;
   /** @type {State | null} */
   #dealt = null;
-  /** Whether the position was reached by a move. Engines answer a move even where the game has gone on before. */
+  /** Whether a move, or Resume, came last. Engines then play even where the game has gone on before. */
   #played = false;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
@@ -151,7 +151,7 @@ export class Session {
   /** @param {Partial<Pick<GameRecord, "players" | "paused" | "realBag">>} settings */
   set(settings) {
     Object.assign(this.game.record, settings);
-    if (this.#dealt) this.#show(this.#dealt, this.#played);
+    if (this.#dealt) this.#show(this.#dealt, this.#played || settings.paused === false);
   }
 
   /** @param {() => Promise<void>} action */

@@ -86,13 +86,16 @@ export class Library {
     if (isChanged) record.updated = Date.now();
     if (isChanged && isTaken) record.id = randomNumber();
     this.#hold(record.id);
-    if ((isChanged || !isTaken) && (record.steps.length > 1 || record.opened)) {
-      // The list has the game even if the browser will not store it.
-      this.#records.set(record.id, structuredClone(record));
-      localStorage.setItem(PREFIX + record.id, JSON.stringify(record));
+    try {
+      if ((isChanged || !isTaken) && (record.steps.length > 1 || record.opened)) {
+        this.#records.set(record.id, structuredClone(record));
+        localStorage.setItem(PREFIX + record.id, JSON.stringify(record));
+      }
+      this.#seen = { id: record.id, content };
+    } finally {
+      // Even if localStorage is full, the game outlasts a reload.
+      sessionStorage.setItem(TAB_KEY, JSON.stringify({ record, seen: this.#seen }));
     }
-    this.#seen = { id: record.id, content };
-    sessionStorage.setItem(TAB_KEY, JSON.stringify({ record, seen: this.#seen }));
   }
 
   /** Lets other tabs see that this one has a game open. @param {string} id */

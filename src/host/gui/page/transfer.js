@@ -19,6 +19,14 @@ async function copy(text, what) {
   }
 }
 
+/** Unlike `Blob.text`, a FileReader heeds a byte-order mark in every browser. @param {Blob} file @returns {Promise<string>} */
+const read = (file) => new Promise((resolve, fail) => {
+  const reader = new FileReader();
+  reader.onload = () => resolve(String(reader.result));
+  reader.onerror = () => fail(reader.error);
+  reader.readAsText(file);
+});
+
 /** @param {GameRecord} record */
 function save(record) {
   const address = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`], { type: "application/json" }));
@@ -44,10 +52,11 @@ export function wireTransfer(session) {
   const list = field("stored-games");
   list.onchange = guarded(() => openSource(session, sourceOf(games[Number(list.value)])));
   byId("file").onchange = guarded(async () => {
-    const text = await field("file").files?.[0]?.slice(0, MOST_BYTES).text();
+    const file = field("file").files?.[0];
+    if (!file) return;
+    const text = await read(file.slice(0, MOST_BYTES));
     // Emptied, so that the same file can be chosen again.
     field("file").value = "";
-    if (text === undefined) return;
     games = parseRun(text);
     list.hidden = games.length === 0;
     list.replaceChildren(...games.map(({ id, x, o, result, reason }, at) => html("option", { value: at }, `${id}: ${x} – ${o}, ${result} (${reason})`)));
