@@ -38,7 +38,9 @@ fn use_the_page_as_a_person(browser: &str, variable: &str, program: &str) {
     if has_program("node", &["-e", "require.resolve('puppeteer-core', { paths: ['tests/browser'] })"])
         && has_program(&std::env::var(variable).unwrap_or(program.into()), &["--version"])
     {
-        pass(Command::new("node").args(["--test", "tests/browser/player.test.js"]).env("TICTAC_BROWSER", browser));
+        for file in ["tests/browser/player.test.js", "tests/browser/viewer.test.js"] {
+            pass(Command::new("node").args(["--test", file]).env("TICTAC_BROWSER", browser));
+        }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::host::tournament::record::GameRecord;
 use crate::host::tournament::report::Summary;
 
 /// A batch is closed at this many positions, so that opening a game loads little.
-const POSITIONS_A_BATCH: usize = 10_000;
+const POSITIONS_A_BATCH: usize = 4000;
 /// Our files show within this many bytes that they are ours.
 const SIGNED_PART: u64 = 256;
 

@@ -14,6 +14,8 @@ const ADDRESS_DELAY_MS = 200;
 
 /** @type {RunIndex | null} */
 let run = null;
+/** The index that the tables show. A large crosstable is slow to draw, so it waits until it is seen. @type {RunIndex | null} */
+let tabulated = null;
 let place = placeInAddress();
 /** The batch that was last asked for. @type {{ file: string, batch?: GameBatch, failure?: string } | null} */
 let loaded = null;
@@ -70,6 +72,8 @@ function draw() {
   byId("replay").hidden = !place.game;
   if (place.game) return drawGame(run);
   document.title = `${titleOf(run)}: ${run.game}`;
+  if (tabulated !== run) drawTables(run);
+  tabulated = run;
   drawGames(run, place);
 }
 
@@ -78,7 +82,6 @@ function show(index) {
   const isFirst = !run;
   run = index;
   if (loaded?.failure) loaded = null;
-  drawTables(run);
   draw();
   if (isFirst && !place.game && location.hash) byId("list").scrollIntoView();
 }
