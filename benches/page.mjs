@@ -1,7 +1,7 @@
 // How soon a click is drawn, and how much the page weighs. With a folder as its argument, it also
 // takes the README's screenshots there.
 
-import { launch, load, plies, square, status } from "../tests/browser/harness.js";
+import { launch, load, plies, square } from "../tests/browser/harness.js";
 
 const site = await launch();
 const page = await site.open();
@@ -41,13 +41,15 @@ const scenes = [
 for (const [name, colorScheme, text] of folder ? scenes : []) {
   const view = await site.open({ colorScheme, viewport: { width: 1180, height: 860 } });
   await load(view, text);
-  await status(view, "paused");
+  await view.locator("#pause", { hasText: "Resume" }).waitFor();
   await view.click("#transfer summary");
   await view.click("#pause");
   await view.check("#analyse");
   await square(view, name === "two" ? "d4" : "4,1").locator(".value").waitFor();
   await view.waitForTimeout(2500);
+  await view.locator("#notice").waitFor({ state: "hidden" });
   await view.evaluate(() => scrollTo(0, 0));
   await view.screenshot({ path: `${folder}/${name}.png` });
+  await view.close();
 }
 await site.close();

@@ -113,6 +113,12 @@ export class Board {
     return this.#state?.moves.filter((move) => begun(clicksOf(move))) ?? [];
   }
 
+  /** Whether a click would be part of a move that repetition bars. @param {string} key */
+  #isBarred(key) {
+    const barred = this.#state?.kind === "two" ? (this.#state.barred_moves ?? []).map(clicksOf) : [];
+    return barred.some((clicks) => (this.selected === null ? clicks.includes(key) : clicks[0] === this.selected && clicks[1] === key));
+  }
+
   /** @param {HTMLElement} node @param {string} key @param {string} label @param {string[]} classes @param {Node[]} content */
   #dress(node, key, label, classes, content) {
     const [state, { active, values, hint }] = [this.#state, this.#marks];
@@ -120,14 +126,13 @@ export class Board {
     const moves = this.#movesAt(key);
     const finishes = active && moves.some((move) => clicksOf(move).length === (this.selected === null ? 1 : 2));
     const [best] = moves.flatMap(({ move }) => values?.get(move) ?? []).sort((a, b) => a.rank - b.rank);
-    const barred = active && state.kind === "two" ? (state.barred_moves ?? []).map(clicksOf) : [];
     const marks = {
       target: finishes,
       movable: active && !finishes && this.#movesAt(key, null).length > 0,
       selected: key === this.selected,
       last: state.last !== null && (state.last.type === "grid" ? key === FRAME : [state.last.from, state.last.to].includes(key)),
       hinted: state.moves.some((move) => move.move === hint && clicksOf(move).includes(key)),
-      barred: barred.some((clicks) => (this.selected === null ? clicks.includes(key) : clicks[0] === this.selected && clicks[1] === key)),
+      barred: active && this.#isBarred(key),
     };
     node.className = [...classes, ...Object.entries(marks).flatMap(([name, on]) => (on ? name : []))].join(" ");
     redraw(node, [...content, ...(best ? [html("span", { class: `value ${best.tone}` }, best.text)] : [])]);
@@ -169,7 +174,8 @@ export class Board {
     if (!this.#marks.active) return this.#events?.refuse([key]);
     const [move] = this.#movesAt(key);
     if (move && clicksOf(move).length === (selected === null ? 1 : 2)) return this.#events?.play(move.move);
-    const begins = key !== selected && this.#movesAt(key, null).some((other) => clicksOf(other).length === 2);
+    const endsBarredMove = selected !== null && this.#isBarred(key);
+    const begins = key !== selected && !endsBarredMove && this.#movesAt(key, null).some((other) => clicksOf(other).length === 2);
     this.#select(begins ? key : null);
     if (begins && key === FRAME) this.#buttons.get(this.#scene.frame?.square ?? "")?.focus({ preventScroll: true });
     if (!begins && key !== selected) this.#events?.refuse(selected === null || key === FRAME ? [key] : [selected, key]);
