@@ -1,0 +1,160 @@
+// The viewer of a run: as a site on the disk and on a plain host, and as `gui --run`.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { serve, TICTAC } from "./harness.js";
+import { startBrowser } from "./person.js";
+
+const NAME = "</script><img src=x>&#é";
+const scratch = fs.mkdtempSync(path.join(tmpdir(), "tictac-"));
+const at = (file) => path.join(scratch, file);
+const onDisk = (file) => pathToFileURL(at(file)).href;
+const tictac = (...args) => execFileSync(TICTAC, args, { stdio: "pipe" });
+const gamesOf = (run) => fs.readFileSync(at(`${run}/games.jsonl`), "utf8").trim().split("\n").map((line) => JSON.parse(line)).sort((a, b) => a.id - b.id);
+
+const texts = (page, selector) => page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent));
+const shows = (page, selector, part) =>
+  page.waitForFunction((selector, part) => [...document.querySelectorAll(selector)].some((node) => node.checkVisibility() && node.textContent.includes(part)), {}, selector, part);
+const listed = async (page) => (await texts(page, "#games td:first-child")).map(Number);
+
+const mock = process.env.MOCK ?? "target/debug/examples/mock-engine";
+const engines = ["--engine", "name=good", "--engine", "name=random", "option.Skill=0", "--engine", `name=${NAME}`, `cmd=${mock}`, "arg=illegal"];
+for (const game of ["two-hard", "trek"]) {
+  tictac("match", "--game", game, "--pairs", "2", "--seed", "1", "--out", at(game), ...engines, "--each", "depth=2");
+  tictac("report", at(game), "--site", at(`${game} site`));
+}
+const browser = await startBrowser();
+after(() => browser.close().then(() => fs.rmSync(scratch, { recursive: true })));
+
+async function visit(t, address) {
+  const [page, errors] = [await browser.newPage(), []];
+  page.on("pageerror", (error) => errors.push(error.message));
+  await page.setViewport({ width: 1280, height: 800 });
+  await page.goto(address);
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  return page;
+}
+
+test("the tables lead to games, which can be filtered, and names stay text", async (t) => {
+  const [page, games] = [await visit(t, onDisk("two-hard site/index.html")), gamesOf("two-hard")];
+  const expect = async (wanted) => {
+    const ids = games.filter(wanted).map(({ id }) => id);
+    await shows(page, "#pages", `of ${ids.length}`);
+    assert.deepEqual(await listed(page), ids);
+  };
+  await expect(() => true);
+  assert.deepEqual(await texts(page, "#standings .engine"), ["good", "random", NAME]);
+  await page.click("#crosstable tr:nth-child(2) td:last-child a");
+  await expect(({ x, o }) => x !== "random" && o !== "random");
+  await page.click("#standings tr:last-child .engine a");
+  await expect(({ forfeit }) => forfeit);
+  await page.select("#result", "p1win");
+  await expect(({ o }) => o === NAME);
+  await page.select("#result", "won");
+  await shows(page, "#pages", "No games");
+  await page.select("#result", "lost");
+  await expect(({ forfeit }) => forfeit);
+
+  await page.click("#games a");
+  await shows(page, "#outcome", `${NAME} forfeited for an illegal move. It played '<h9>'`);
+  assert.equal(await page.$("img"), null);
+  await page.goBack();
+  await expect(({ forfeit }) => forfeit);
+});
+
+test("a game steps on the board, and its address keeps the ply", async (t) => {
+  const page = await visit(t, `${onDisk("two-hard site/index.html")}#game=1`);
+  const [{ moves, scores }] = gamesOf("two-hard");
+  const board = () => page.$$eval("#board .cell", (cells) => cells.map((cell) => cell.ariaLabel).sort());
+  await shows(page, "#verdict", "good (X) wins with a line.");
+  assert.deepEqual(await texts(page, "#moves button"), moves);
+  assert.deepEqual(await texts(page, "#seats strong"), ["good", "random"]);
+  const graphed = await page.$$eval("#graph path", (paths) => paths.map((path) => path.getAttribute("d")).join("").split("L").length - 1);
+  assert.equal(graphed, scores.filter(Boolean).length);
+  const start = await board();
+  await page.keyboard.press("End");
+  assert.equal((await page.$$("#board .winning")).length, 3);
+  await page.click('#moves [data-key="1"]');
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await page.evaluate(() => document.activeElement.dataset.key), "2");
+  const second = await board();
+  assert.notDeepEqual(second, start);
+  await page.waitForFunction(() => location.hash === "#game=1&ply=2");
+  await page.reload();
+  await shows(page, "#said", "Ply 2 of");
+  assert.deepEqual(await board(), second);
+  await page.click('#steps [data-key="Start"]');
+  assert.deepEqual(await board(), start);
+  await page.evaluate(() => (location.hash = "game=99"));
+  await shows(page, "#players", "no game 99");
+});
+
+test("a site works from a subfolder of a plain host, and fits a phone", async (t) => {
+  const host = createServer(({ url }, response) => {
+    const file = at(decodeURI(url).replace(/\/$/, "/index.html"));
+    fs.readFile(file, (error, bytes) => response.writeHead(error ? 404 : 200, { "Content-Type": file.endsWith(".js") ? "text/javascript" : "text/html" }).end(bytes));
+  });
+  await once(host.listen(0, "127.0.0.1"), "listening");
+  t.after(() => host.close().closeAllConnections());
+  const page = await visit(t, `http://127.0.0.1:${host.address().port}/trek%20site/`);
+  const fits = async () => assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await page.setViewport({ width: 320, height: 640 });
+  await shows(page, "#pages", "of 12");
+  await fits();
+  await page.click("#games a");
+  await shows(page, "#supply", "In hand");
+  const tiles = (await page.$$("#board .tile")).length;
+  await page.click('#steps [data-key="Next"]');
+  assert.equal((await page.$$("#board .tile")).length, tiles + 1);
+  await fits();
+
+  await page.goto(onDisk("trek/report.html"));
+  await fits();
+  const heights = await page.$$eval(".plot text", (labels) => labels.map((label) => label.getBoundingClientRect().height));
+  assert.ok(heights.length > 0 && Math.min(...heights) >= 12);
+  assert.ok((await texts(page, ".plot text")).includes("lost all"));
+});
+
+test("gui --run follows a run without moving the reader, and opens a game on the board", async (t) => {
+  const { server, address } = await serve("--run", at("live"));
+  t.after(() => server.kill());
+  const [page, lines] = [await visit(t, address), gamesOf("trek").map((game) => `${JSON.stringify(game)}\n`)];
+  await shows(page, "#trouble", "no match.json");
+  fs.mkdirSync(at("live"));
+  fs.copyFileSync(at("trek/match.json"), at("live/match.json"));
+  const grow = (count) => fs.writeFileSync(at("live/games.jsonl"), lines.slice(0, count).join(""));
+  grow(1);
+  await shows(page, "#pages", "of 1");
+  await page.focus("#games a");
+  grow(2);
+  await shows(page, "#pages", "of 2");
+  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Game 1");
+
+  await page.keyboard.press("Enter");
+  await shows(page, "#said", "The start");
+  await page.click("#around a:last-child");
+  await shows(page, "#players", "Game 2");
+  await shows(page, "#said", "The start");
+  await page.click('#moves [data-key="3"]');
+  grow(12);
+  await shows(page, "#around [href]", "Next game");
+  await shows(page, "#said", "Ply 3 of");
+  assert.equal(await page.evaluate(() => document.activeElement.dataset.key), "3");
+
+  const tiles = () => [...document.querySelectorAll("#board .tile")].map((tile) => tile.dataset.square).sort().join(" ");
+  const watched = await page.evaluate(tiles);
+  await Promise.all([page.waitForNavigation(), page.click("#analyse")]);
+  await shows(page, "body", "random");
+  await page.waitForSelector("#board .tile");
+  assert.equal(await page.evaluate(tiles), watched);
+});
