@@ -8,6 +8,7 @@ pub(crate) mod files;
 pub(crate) mod gui;
 pub(crate) mod interrupt;
 pub(crate) mod script;
+pub(crate) mod suite;
 pub(crate) mod suspension;
 pub(crate) mod text;
 pub(crate) mod tournament;

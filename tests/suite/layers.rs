@@ -19,6 +19,10 @@ const LAYERS: &[(&str, &[&str])] = &[
         "host::script",
         &["host::text", "host::client", "host::console", "host::files", "host::interrupt", "protocol", "game::text"],
     ),
+    (
+        "host::suite",
+        &["host::text", "host::client", "host::console", "host::files", "host::interrupt", "protocol", "game"],
+    ),
     ("host::check", &["host::text", "host::client", "host::console", "host::interrupt", "protocol", "game"]),
     (
         "host::tournament",
