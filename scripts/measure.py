@@ -19,7 +19,12 @@ def page() -> None:
     )
 
 
-FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, page]
+def webassembly() -> None:
+    """Needs `npm run build` in bindings/js first."""
+    subprocess.run(["node", "bindings/js/bench.js", common.TICTAC], cwd=common.ROOT, check=True)
+
+
+FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, page, webassembly]
 
 
 def main() -> None:

@@ -94,14 +94,19 @@ impl<S: Sink> Engine<S> {
         self.say(reply);
     }
 
-    /// Whether the search that was handed over should end now.
-    pub fn wants_stop(&self) -> bool {
-        matches!(self.search, Some((_, Stage::HandedOver))) && (self.order.must_stop() || self.done)
+    /// Whether a second engine is running a search for this one.
+    pub fn is_handed_over(&self) -> bool {
+        matches!(self.search, Some((_, Stage::HandedOver)))
     }
 
-    /// Ends the search that was handed over, with the best move that has been relayed.
+    /// Whether a search that has been handed over, or is waiting to be, should end now.
+    pub fn wants_stop(&self) -> bool {
+        (self.is_handed_over() || self.has_search_waiting()) && (self.order.must_stop() || self.done)
+    }
+
+    /// Ends that search, with the best move that has been relayed, or else the best at a glance.
     pub fn take_back(&mut self) {
-        let Some(mut search) = self.take_handed_over() else { return };
+        let Some(mut search) = self.take_handed_over().or_else(|| self.take_search()) else { return };
         if search.lacks_move() {
             search.run_briefly(&mut |event: Event| event.into_reply().into_iter().for_each(|reply| self.say(reply)));
         }

@@ -28,7 +28,7 @@ pub(crate) struct Network(Vec<Row>);
 /// The first line of a weights file, which names its format and the network's shape.
 pub(crate) fn header() -> String {
     format!(
-        "tictac-trek-weights 1 i16le features={FEATURES} width={WIDTH} heads={HEADS} hidden={HIDDEN} shift={SHIFT}\n"
+        "tictac-trek-weights 1 i16-planes features={FEATURES} width={WIDTH} heads={HEADS} hidden={HIDDEN} shift={SHIFT}\n"
     )
 }
 
@@ -47,12 +47,14 @@ impl Network {
         }
     }
 
-    /// Reads a weights file: the `header`, and then `ROWS` rows of little-endian 16-bit weights.
+    /// Reads a weights file: the `header`, the low bytes of `ROWS` rows of 16-bit weights, and then their high bytes.
+    /// Kept apart, they compress better, which makes the web's download a twelfth smaller.
     pub(crate) fn from_bytes(file: &[u8]) -> Self {
         let bytes = file.strip_prefix(header().as_bytes()).expect("the weights are for another network; train again");
         assert_eq!(bytes.len(), ROWS * WIDTH * 2, "the weights do not have the shape that their header names");
-        let weight = |row: &[u8], at: usize| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]);
-        Self(bytes.chunks_exact(2 * WIDTH).map(|row| Row(std::array::from_fn(|at| weight(row, at)))).collect())
+        let (low, high) = bytes.split_at(ROWS * WIDTH);
+        let weight = |at: usize| i16::from_le_bytes([low[at], high[at]]);
+        Self((0..ROWS).map(|row| Row(std::array::from_fn(|at| weight(row * WIDTH + at)))).collect())
     }
 
     /// The log-odds that the side about to draw wins.

@@ -71,6 +71,25 @@ function goCommand({ infinite, searchmoves = [], ...numbers }) {
   return ["go", ...words, ...(infinite ? ["infinite"] : []), ...(searchmoves.length ? ["searchmoves", ...searchmoves] : [])].join(" ");
 }
 
+/** A transport for a socket to one of the engines of `tictac gui`, which may still be opening. @param {WebSocket} socket @returns {Transport} */
+export function overWebSocket(socket) {
+  /** @type {string[]} */
+  const early = [];
+  socket.onopen = () => early.forEach((line) => socket.send(line));
+  // The closing that follows an error tells of it.
+  socket.onerror = () => {};
+  return {
+    send: (line) => (socket.readyState === socket.CONNECTING ? early.push(line) : socket.send(line)),
+    onLine: (listener) => (socket.onmessage = ({ data }) => listener(data)),
+    onClose: (listener) =>
+      (socket.onclose = ({ reason }) => listener(new Error(`The engine ${reason || "cannot be reached; is tictac gui still running?"}`))),
+    close() {
+      socket.onclose = socket.onmessage = null;
+      socket.close();
+    },
+  };
+}
+
 export class Client {
   #transport;
   #patience;
@@ -134,7 +153,7 @@ export class Client {
     return this.#command(`query ${name}`);
   }
 
-  /** @returns {Promise<State>} */
+  /** @returns {Promise<import("./state.js").State>} */
   async state() {
     return JSON.parse(await this.query("state"));
   }

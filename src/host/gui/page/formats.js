@@ -26,6 +26,12 @@ function parseJson(text) {
 export const commandsOf = ({ rules, moveLimit }, position) =>
   `setoption name Game value ${rules}\n${moveLimit === null ? "" : `setoption name MoveLimit value ${moveLimit}\n`}position ${position}`;
 
+/** The fragment of an address that opens a game. @param {Setup} setup @param {string} position @param {number} ply */
+export function fragmentOf({ rules, moveLimit, names }, position, ply) {
+  const limit = moveLimit === null ? [] : [["limit", String(moveLimit)]];
+  return `#${new URLSearchParams([["game", rules], ["position", position], ["ply", String(ply)], ...limit, ...Object.entries(names ?? {})])}`;
+}
+
 /** The game in an address's fragment, if it has one. @param {string} fragment @returns {Source | null} */
 export function parseFragment(fragment) {
   const values = new URLSearchParams(fragment.replace(/^#/, ""));

@@ -1,7 +1,7 @@
 // The controls that take games in and out of the page: copying, pasting, saving and opening a file.
 
 import { byId, field, html } from "./dom.js";
-import { commandsOf, openSource, openText, parseRun, sourceOf } from "./formats.js";
+import { commandsOf, fragmentOf, openSource, openText, parseRun, sourceOf } from "./formats.js";
 import { guarded, tell } from "./messages.js";
 
 /** Of a larger file, only the beginning is read. */
@@ -39,10 +39,15 @@ function save(record) {
 /** @param {import("./session.js").Session} session */
 export function wireTransfer(session) {
   byId("copy-position").onclick = guarded(() => copy(commandsOf(session.game.record, `fen ${session.state?.fen}`), "position"));
-  byId("copy-game").onclick = guarded(() => {
+  const wholeGame = () => {
     const { game } = session;
     const end = game.line().pop() ?? 0;
-    return copy(commandsOf(game.record, game.position(end, game.lacksTile(end) ? null : undefined)), "game");
+    return game.position(end, game.lacksTile(end) ? null : undefined);
+  };
+  byId("copy-game").onclick = guarded(() => copy(commandsOf(session.game.record, wholeGame()), "game"));
+  byId("copy-link").onclick = guarded(() => {
+    const fragment = fragmentOf(session.game.record, wholeGame(), session.state?.played.length ?? 0);
+    return copy(new URL(fragment, location.href).href, "link");
   });
   byId("save").onclick = guarded(() => save(session.game.exported()));
   byId("paste").onclick = guarded(() => openText(session, field("text").value).then(() => tell("It is on the board.")));

@@ -1,49 +1,12 @@
-/** The shapes of `query state`, as protocol.md gives them, and of what the page keeps. */
+/** The shapes of what the page keeps. */
 
-type Side = "x" | "o";
-
-interface Place { square: string; x: number; y: number }
-interface Move { move: string; type: string; from: string | null; to: string; fire?: boolean }
-interface Ply { move: string; draw: string | null }
-
-interface CommonState {
-  game: string;
-  fen: string;
-  turn: Side;
-  result: string;
-  verdict: string | null;
-  moves: Move[];
-  last: Move | null;
-  start: string;
-  played: Ply[];
-  rules: string[];
-}
-
-interface TwoState extends CommonState {
-  kind: "two";
-  size: number;
-  cells: (Place & { piece: Side | null; in_grid: boolean })[];
-  grid: Place;
-  reserves: Record<Side, number>;
-  line: string[] | null;
-  barred: string[];
-  barred_moves?: Move[];
-  starts: (Place & { fen: string })[];
-}
-
-interface TrekState extends CommonState {
-  kind: "trek";
-  cells: (Place & { side: Side; terrain: string; fire: boolean; worth: number | null })[];
-  open: Place[];
-  hand: string | null;
-  bag: Record<string, number>;
-  draws: { terrain: string; draw: string }[];
-  score: Record<Side, number>;
-  fires_left: Record<Side, number>;
-  starts: { terrains: string[]; fen: string }[];
-}
-
-type State = TwoState | TrekState;
+type Side = import("./state.js").Side;
+type Place = import("./state.js").Place;
+type Move = import("./state.js").Move;
+type Ply = import("./state.js").Ply;
+type TwoState = import("./state.js").TwoState;
+type TrekState = import("./state.js").TrekState;
+type State = import("./state.js").State;
 
 /** What a game is played under, and the players' names if it came with any. */
 interface Setup { rules: string; seed: string; moveLimit: number | null; names?: Partial<Record<Side, string>> }

@@ -1,0 +1,41 @@
+// Builds the package into dist/, and the board that needs no server into site/.
+
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+
+const PAGE = "../../src/host/gui/page";
+const WASM = "wasm32-unknown-unknown/release/tictac_wasm.wasm";
+
+function run(program, args, advice = "") {
+  const { status, error } = spawnSync(program, args, { stdio: "inherit" });
+  if (status === 0) return;
+  console.error(`${program} failed${error ? `: ${error.message}` : ""}. ${advice}`);
+  process.exit(1);
+}
+
+process.chdir(fileURLToPath(new URL(".", import.meta.url)));
+const target = process.env.CARGO_TARGET_DIR ?? "target";
+run("cargo", ["build", "--release", "--locked"], "The build needs Rust, and: rustup target add wasm32-unknown-unknown");
+
+fs.rmSync("dist", { recursive: true, force: true });
+const [worker] = buildSync({ entryPoints: ["src/worker.js"], bundle: true, write: false }).outputFiles;
+const define = { "globalThis.TICTAC_WORKER": JSON.stringify(worker.text) };
+buildSync({ entryPoints: ["src/index.js"], outdir: "dist", bundle: true, format: "esm", define });
+fs.copyFileSync("src/cli.js", "dist/cli.js");
+fs.chmodSync("dist/cli.js", 0o755);
+fs.copyFileSync(`${target}/${WASM}`, "dist/tictac.wasm");
+run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+fs.copyFileSync(`${PAGE}/state.d.ts`, "dist/types/src/host/gui/page/state.d.ts");
+
+fs.rmSync("site", { recursive: true, force: true });
+fs.cpSync(PAGE, "site", { recursive: true, filter: (file) => !file.endsWith(".ts") });
+fs.copyFileSync("board/server.js", "site/server.js");
+for (const file of ["index.js", "tictac.wasm"]) fs.copyFileSync(`dist/${file}`, `site/${file}`);
+const files = fs.readdirSync("site").sort();
+const hash = files.reduce((hasher, file) => hasher.update(fs.readFileSync(`site/${file}`)), createHash("sha256")).digest("hex");
+buildSync({ entryPoints: ["board/offline.js"], outdir: "site", define: { "globalThis.TICTAC_SITE": JSON.stringify({ files, hash }) } });
+console.log("The package is in dist/, and the board that needs no server in site/.");

@@ -1,0 +1,168 @@
+// The engine as two instances of one module. The first runs on the caller's thread, holds the game and answers every
+// command. The second runs each search in a worker. A worker hears no message while it searches, so `stop` ends the
+// worker, and a new one is started for the next search.
+
+import { instantiate } from "./instance.js";
+import { compile, threadStarter } from "./platform.js";
+
+/** @type {Promise<[WebAssembly.Module, import("./platform.js").StartThread]> | undefined} */
+let loaded;
+
+/**
+ * Starts an engine. Each one has its own game and options.
+ * @param {object} [options]
+ * @param {string} [options.game] the rule set to begin with, such as `trek`
+ * @param {URL | string} [options.wasm] where `tictac.wasm` is, if it does not lie beside this file
+ * @returns {Promise<Engine>}
+ */
+export async function createEngine({ game = "", wasm } = {}) {
+  const url = wasm ? new URL(wasm, globalThis.location?.href) : new URL("./tictac.wasm", import.meta.url);
+  loaded ??= Promise.all([compile(url), threadStarter()]);
+  // A failed download is tried again by the next call.
+  loaded.catch(() => (loaded = undefined));
+  return Engine.start(...(await loaded), game);
+}
+
+/** An engine that speaks UGI. Make one with `createEngine`. */
+export class Engine {
+  /** @type {import("./instance.js").Call} */
+  #call = () => false;
+  /** What the first instance has printed, and the listeners have not yet heard. @type {string[]} */
+  #printed = [];
+  /** @type {Set<(line: string) => void>} */
+  #lineListeners = new Set();
+  /** @type {Set<(reason: Error) => void>} */
+  #closeListeners = new Set();
+  /** @type {{ thread: import("./platform.js").Thread, isReady: boolean } | undefined} */
+  #worker;
+  /** Resolves when the new worker is ready, or else has closed the engine. @type {() => Promise<void>} */
+  #replaceWorker = async () => {};
+  /** @type {Error | undefined} */
+  #closedBecause;
+
+  /**
+   * For `createEngine`.
+   * @param {WebAssembly.Module} module
+   * @param {import("./platform.js").StartThread} startThread
+   * @param {string} game
+   */
+  static async start(module, startThread, game) {
+    const engine = new Engine();
+    engine.#call = await instantiate(module, (text) => engine.#printed.push(text));
+    if (!engine.#call("start", game)) throw new Error(engine.#printed[0]);
+    engine.#replaceWorker = () => engine.#startWorker(module, startThread);
+    await engine.#replaceWorker();
+    if (engine.#closedBecause) throw engine.#closedBecause;
+    return engine;
+  }
+
+  /** Sends a command, or several on lines of their own. @param {string} line */
+  send(line) {
+    this.write(`${line}\n`);
+  }
+
+  /**
+   * Sends the next piece of a stream, which may end in the middle of a line. A closed engine ignores it.
+   * @param {string | Uint8Array} piece
+   */
+  write(piece) {
+    this.#act("feed", piece);
+  }
+
+  /** Ends the stream. The engine finishes its searches, and then closes. */
+  end() {
+    this.#act("close");
+  }
+
+  /** Whether so many commands are waiting for a search to end that a stream should pause. */
+  get isFull() {
+    return this.#call("is_full");
+  }
+
+  /**
+   * Calls `listener` with each line that the engine prints, never from within `send`.
+   * @param {(line: string) => void} listener
+   * @returns {() => void} a function that removes the listener
+   */
+  onLine(listener) {
+    this.#lineListeners.add(listener);
+    return () => void this.#lineListeners.delete(listener);
+  }
+
+  /**
+   * Calls `listener` when the engine has ended, after its last line. The reason has a `cause` if the engine failed.
+   * @param {(reason: Error) => void} listener
+   * @returns {() => void} a function that removes the listener
+   */
+  onClose(listener) {
+    this.#closeListeners.add(listener);
+    return () => void this.#closeListeners.delete(listener);
+  }
+
+  /** Ends the engine at once, even during a search. */
+  close() {
+    this.#close(new Error("The engine was closed."));
+  }
+
+  /** @param {Error} reason */
+  #close(reason) {
+    if (this.#closedBecause) return;
+    this.#closedBecause = reason;
+    this.#worker?.thread.end();
+    this.#worker = undefined;
+    this.#call = () => false;
+    queueMicrotask(() => this.#closeListeners.forEach((listener) => listener(reason)));
+  }
+
+  /** @param {WebAssembly.Module} module @param {import("./platform.js").StartThread} startThread @returns {Promise<void>} */
+  #startWorker(module, startThread) {
+    this.#worker?.thread.end();
+    return new Promise((resolve) => {
+      const hear = (/** @type {string | null} */ line) => {
+        if (this.#worker !== worker) return;
+        worker.isReady = true;
+        resolve();
+        if (line === null) this.#advance();
+        else this.#act("relay", line);
+      };
+      const fail = (/** @type {string} */ cause) => {
+        if (this.#worker === worker) this.#close(new Error(`The engine could not search: ${cause}`, { cause }));
+        resolve();
+      };
+      const worker = { thread: startThread(hear, fail), isReady: false };
+      this.#worker = worker;
+      worker.thread.post(module);
+    });
+  }
+
+  /** @param {import("./instance.js").Export} name @param {string | Uint8Array} [input] */
+  #act(name, input) {
+    this.#call(name, input);
+    this.#advance();
+  }
+
+  #advance() {
+    if (!this.#worker) return;
+    const isWorkerBusy = this.#call("is_handed_over");
+    if (this.#call("wants_stop")) {
+      while (this.#call("wants_stop")) this.#call("take_back");
+      if (isWorkerBusy && !this.#call("is_done")) this.#replaceWorker();
+    }
+    this.#deliver();
+    if (this.#call("is_done")) return this.#close(new Error("The engine has quit."));
+
+    const { thread, isReady } = this.#worker;
+    if (!isReady) return;
+    this.#call("hand_over");
+    const ticket = this.#printed.pop();
+    if (ticket) thread.post(ticket);
+    thread.setBusy(this.#call("is_handed_over"));
+  }
+
+  #deliver() {
+    for (const line of this.#printed.splice(0).flatMap((text) => text.split("\n"))) {
+      // Each listener has its own task, so that one that throws keeps no line from the others.
+      for (const listener of this.#lineListeners) queueMicrotask(() => this.#lineListeners.has(listener) && listener(line));
+    }
+  }
+}

@@ -1,0 +1,32 @@
+// One instance of the WebAssembly module. wasm/lib.rs is the other side.
+
+/**
+ * @typedef {"start" | "feed" | "close" | "is_done" | "is_full" | "is_handed_over" | "hand_over" | "take_over" | "relay"
+ *   | "wants_stop" | "take_back"} Export
+ * @typedef {(name: Export, input?: string | Uint8Array) => boolean} Call
+ */
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {(text: string) => void} print hears what a call prints, while the call lasts
+ * @returns {Promise<Call>}
+ */
+export async function instantiate(module, print) {
+  const [encoder, decoder, origin] = [new TextEncoder(), new TextDecoder(), performance.timeOrigin];
+  // Addresses above 2 GiB arrive as negative numbers.
+  const bytesAt = (/** @type {number} */ at, /** @type {number} */ length) => new Uint8Array(memory.buffer, at >>> 0, length);
+  const host = {
+    now: () => origin + performance.now(),
+    print: (/** @type {number} */ at, /** @type {number} */ length) => print(decoder.decode(bytesAt(at, length))),
+  };
+  const { exports } = await WebAssembly.instantiate(module, { host });
+  const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+  const functions = /** @type {Record<Export | "input", (length?: number) => number>} */ (/** @type {unknown} */ (exports));
+  return (name, input) => {
+    if (input !== undefined) {
+      const bytes = typeof input === "string" ? encoder.encode(input) : input;
+      bytesAt(functions.input(bytes.length), bytes.length).set(bytes);
+    }
+    return Boolean(functions[name]());
+  };
+}

@@ -1,0 +1,104 @@
+// The board with no server, and the packed package, as their users meet them. $TICTAC_BROWSER is `chrome` or `firefox`.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+import path from "node:path";
+import process from "node:process";
+import { after, before, test } from "node:test";
+import * as vite from "vite";
+import { Person, eventually, square, startBrowser } from "../../../tests/browser/person.js";
+import { PACKAGE, PROJECT } from "./common.js";
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const app = fs.mkdtempSync(path.join(os.tmpdir(), "tictac-"));
+const run = (program, ...args) => execFileSync(program, args, { cwd: app, encoding: "utf8" });
+const block = (file, language) => fs.readFileSync(file, "utf8").split(`\`\`\`${language}\n`)[1].split("```")[0];
+const PAGE = block(`${PROJECT}/docs/frontends.md`, "html");
+let browser;
+
+before(async () => {
+  fs.writeFileSync(`${app}/package.json`, '{ "type": "module" }');
+  const tarball = run("npm", "pack", "--silent", PACKAGE).trim();
+  run("npm", "install", "--silent", "--offline", "--no-audit", `./${tarball}`);
+  browser = await startBrowser();
+});
+
+after(async () => {
+  await browser.close();
+  fs.rmSync(app, { recursive: true });
+});
+
+/** Serves a folder as the subfolder /a/b/, with no special headers, and not even the type of WebAssembly. */
+async function serve(folder, context) {
+  const server = http.createServer(({ url }, response) => {
+    const file = path.join(folder, url.replace(/^\/a\/b\//, "").replace(/^$/, "index.html"));
+    if (!url.startsWith("/a/b/") || !fs.existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" }).end(fs.readFileSync(file));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const stop = () => server.close().closeAllConnections();
+  context.after(stop);
+  return { address: `http://127.0.0.1:${server.address().port}/a/b/`, stop };
+}
+
+async function playsToTheEnd(address) {
+  const person = Object.assign(new Person(), { page: await browser.newPage() });
+  await person.page.goto(address);
+  await person.reads("#status", /Your move/);
+  await eventually(async () => {
+    await person.page.evaluate(() => document.querySelector("#moves button")?.click());
+    return person.text("#status");
+  }, /wins/);
+  await person.page.close();
+}
+
+test("the board plays, hints and analyses, also offline, and its link opens the game elsewhere", async (context) => {
+  const { address, stop } = await serve(`${PACKAGE}/site`, context);
+  const person = await Person.visit(browser, address);
+  await person.click(square("c3"));
+  await person.counts("#moves button", 2);
+  await person.click("#copy-link");
+  await person.reads("#text", /#game=two-hard/);
+  const friend = await Person.visit(await browser.createBrowserContext(), await person.text("#text"));
+  await friend.seesMoves(await person.moves());
+  await friend.page.browserContext().close();
+
+  await eventually(() => person.page.evaluate(() => navigator.serviceWorker.controller?.state), "activated");
+  stop();
+  await person.reload();
+  await person.click("#hint");
+  await person.click(".hinted");
+  await person.counts("#moves button", 4);
+  await person.click("#analyse");
+  await eventually(async () => (await person.count(".value")) > 3, true);
+  assert.deepEqual(person.errors, []);
+  await person.page.close();
+});
+
+test("the page in the docs plays a whole game from a plain file server", async (context) => {
+  fs.writeFileSync(`${app}/index.html`, PAGE);
+  await playsToTheEnd((await serve(app, context)).address);
+});
+
+test("the same page plays under Vite, while developing and once built", async (context) => {
+  fs.writeFileSync(`${app}/index.html`, PAGE.replace(/<script type="importmap">.*\n/, ""));
+  const settings = { root: app, base: "./", logLevel: "error", server: { host: "127.0.0.1", port: 0 } };
+  const server = await (await vite.createServer(settings)).listen();
+  context.after(() => server.close());
+  await playsToTheEnd(server.resolvedUrls.local[0]);
+  await vite.build(settings);
+  await playsToTheEnd((await serve(`${app}/dist`, context)).address);
+});
+
+test("the package's README, command and types work once installed", () => {
+  fs.writeFileSync(`${app}/readme.js`, block(`${PACKAGE}/README.md`, "js"));
+  assert.match(run(process.execPath, "readme.js"), /^2 \[ \d+, 0, \d+ \]/m);
+  assert.equal(run("sh", "-c", "echo query p1turn | node_modules/.bin/tictac-engine --game trek"), "response true\n");
+  const typed = 'import { Client, createEngine } from "tictac";\nconst turn: "x" | "o" = (await new Client(await createEngine()).state()).turn;';
+  fs.writeFileSync(`${app}/typed.ts`, `${typed}\n// @ts-expect-error\nturn.toFixed();`);
+  run(`${PACKAGE}/node_modules/.bin/tsc`, "--noEmit", "--strict", "--target", "es2022", "--module", "nodenext", "typed.ts");
+});

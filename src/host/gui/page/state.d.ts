@@ -1,0 +1,51 @@
+/** The answer to `query state`. protocol.md describes each key. */
+
+export type Side = "x" | "o";
+export type Result = "p1win" | "p2win" | "draw" | "none";
+
+export interface Place { square: string; x: number; y: number }
+export interface Move { move: string; type: string; from: string | null; to: string; result?: Result; fire?: boolean; score?: Record<Side, number> }
+export interface Ply { move: string; draw: string | null }
+
+interface CommonState {
+  game: string;
+  fen: string;
+  turn: Side;
+  result: Result;
+  reason: string | null;
+  verdict: string | null;
+  moves: Move[];
+  last: Move | null;
+  start: string;
+  played: Ply[];
+  rules: string[];
+}
+
+export interface TwoState extends CommonState {
+  kind: "two";
+  size: number;
+  cells: (Place & { piece: Side | null; in_grid: boolean })[];
+  grid: Place;
+  reserves: Record<Side, number>;
+  line: string[] | null;
+  lines: { side: Side; squares: string[] }[];
+  barred: string[];
+  barred_moves?: Move[];
+  ply: number;
+  move_limit: number;
+  starts: (Place & { fen: string })[];
+}
+
+export interface TrekState extends CommonState {
+  kind: "trek";
+  cells: (Place & { side: Side; terrain: string; fire: boolean; worth: number | null })[];
+  open: Place[];
+  hand: string | null;
+  bag: Record<string, number>;
+  draws: { terrain: string; draw: string }[];
+  score: Record<Side, number>;
+  fires_left: Record<Side, number>;
+  starts: { terrains: string[]; fen: string }[];
+}
+
+export type State = TwoState | TrekState;
