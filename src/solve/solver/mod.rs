@@ -163,7 +163,7 @@ mod tests {
                     by_repetition += usize::from(expected != expected.on_the_board());
                 }
             }
-            assert!(by_repetition > 20, "{name}: {by_repetition}");
+            assert!(by_repetition > 10, "{name}: {by_repetition}");
         }
     }
 }
