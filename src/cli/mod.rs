@@ -10,6 +10,7 @@ pub mod fuzz;
 mod gui;
 mod replay;
 mod report;
+mod review;
 mod rule_sets;
 mod solve;
 mod test;
@@ -49,6 +50,7 @@ enum Tool {
     Report(report::Args),
     Book(book::Args),
     Replay(replay::Args),
+    Review(review::Args),
     Solve(solve::Args),
     Bench(bench::Args),
     Completions(completions::Args),
@@ -141,6 +143,7 @@ pub fn run() -> ExitCode {
         Some(Tool::Report(args)) => args.run(),
         Some(Tool::Book(args)) => args.run(),
         Some(Tool::Replay(args)) => args.run(),
+        Some(Tool::Review(args)) => hosting(|| args.run()),
         Some(Tool::Solve(args)) => interruptible(|| args.run()),
         Some(Tool::Bench(args)) => args.run(),
         Some(Tool::Gui(args)) => hosting(|| args.run()),

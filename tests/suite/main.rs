@@ -17,6 +17,7 @@ mod promises;
 mod properties;
 mod reference;
 mod repetition;
+mod review;
 mod run_folder;
 mod scripts;
 mod search;

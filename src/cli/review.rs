@@ -1,0 +1,90 @@
+//! `tictac review`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{LimitArgs, OptionArgs, Status, show};
+use crate::host::client::Launch;
+use crate::host::review::{Judging, Review};
+use crate::host::tournament::folder::Folder;
+use crate::host::{console, files, text};
+
+const MOST_JOBS: i64 = 1024;
+
+/// Find the mistakes in a run's games, and keep them as a suite
+#[derive(clap::Args)]
+#[command(after_help = "\
+With no limit, Trek is searched 2 plies deep, and exactly in its last 6 plies. Tic Tac Two is read from the tables that
+'tictac solve' makes; without them it is searched 4 plies deep, and 7 to confirm a mistake.
+
+Example:
+  tictac review runs/first
+  tictac review runs/first 7 12 --depth 4
+  tictac review runs/first --player mine --suite lessons.epd")]
+pub(super) struct Args {
+    /// A run's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The games to review [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<u64>,
+    /// Review only this player's moves
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Also write the mistakes as a suite, for tictac suite
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+    /// Without proof, a move is a mistake if it gives up more than this expected score
+    #[arg(long, value_name = "LOSS", default_value = "0.1", value_parser = parse_threshold)]
+    threshold: f64,
+    /// The engine that judges: a path, or a name on PATH [default: this program, with its tables]
+    #[arg(long, value_name = "CMD")]
+    engine: Option<PathBuf>,
+    /// An argument for the engine; repeat it for more
+    #[arg(long = "arg", value_name = "A", allow_hyphen_values = true)]
+    args: Vec<String>,
+    #[command(flatten)]
+    options: OptionArgs,
+    #[command(flatten)]
+    limit: LimitArgs,
+    /// How long the engine may take over a position, beyond any --movetime
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = text::positive_seconds)]
+    timeout: Duration,
+    /// How many games to review at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+    /// Print the review as JSON, with every mistake
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_threshold(word: &str) -> Result<f64, &'static str> {
+    word.parse().ok().filter(|loss| (0.0..=1.0).contains(loss)).ok_or("give a number from 0 to 1, such as 0.05")
+}
+
+impl Args {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
+        let judging = Judging {
+            launch: Launch::new(self.engine.as_deref(), self.args, None)?.with_tables(),
+            options: self.options.options,
+            limit: self.limit.go(),
+            timeout: self.timeout,
+            threshold: self.threshold,
+        };
+        let jobs = self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let ids = self.ids.into_iter().collect();
+        let review = Review { judging, ids, player: self.player, wants_suite: self.suite.is_some(), jobs };
+        let report = review.run(&Folder::new(&self.folder))?;
+        show(&report, self.json)?;
+        if self.engine.is_none() && report.lacked_tables() {
+            console::notice("Some mistakes are estimates. With the tables from 'tictac solve', all are proven.");
+        }
+        if let Some(path) = self.suite {
+            let lines = report.suite();
+            files::write_atomically(&path, |file| Ok(lines.iter().try_for_each(|line| writeln!(file, "{line}"))?))?;
+            let name = text::excerpt(&path.to_string_lossy(), usize::MAX);
+            console::notice(format!("The suite {name} has {}", console::count(lines.len() as u64, "position")));
+        }
+        Ok(Status::Ok)
+    }
+}

@@ -1,0 +1,128 @@
+//! What a review found, as text, as JSON and as a suite.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Review;
+use super::game::{Mistake, ReviewedGame};
+use super::value::tidy;
+use crate::game::{Game, Setup};
+use crate::host::console::count;
+use crate::host::text::excerpt;
+use crate::host::tournament::settings::Settings;
+
+const WORST_SHOWN: usize = 5;
+const LONGEST_NAME: usize = 200;
+
+#[derive(Default, Serialize)]
+struct Player {
+    name: String,
+    games: u64,
+    points: f64,
+    /// The points that the draws gave or took.
+    luck: Option<f64>,
+    moves: u64,
+    mistakes: u64,
+    mistakes_per_game: f64,
+    /// Over all the moves, mistakes or not.
+    mean_loss: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    game: &'static str,
+    threshold: f64,
+    players: Vec<Player>,
+    mistakes: Vec<Mistake>,
+    games: Vec<ReviewedGame>,
+    #[serde(skip)]
+    setup: Setup,
+}
+
+impl Report {
+    pub(super) fn new(review: &Review, settings: &Settings, mut games: Vec<ReviewedGame>) -> Self {
+        let mistakes: Vec<Mistake> = games.iter_mut().flat_map(|game| std::mem::take(&mut game.mistakes)).collect();
+        let mut by_name: HashMap<&str, Player> = HashMap::new();
+        for game in &games {
+            let points = f64::from(game.result.half_points_of_x()) / 2.0;
+            let seats = [(&game.x, points, 1.0), (&game.o, 1.0 - points, -1.0)];
+            for ((name, points, sign), (moves, loss)) in seats.into_iter().zip(game.sides) {
+                let player = by_name.entry(name).or_default();
+                player.games += 1;
+                player.points += points;
+                player.luck = game.luck.map(|luck| tidy(player.luck.unwrap_or(0.0) + sign * luck));
+                player.moves += moves;
+                player.mean_loss += loss;
+            }
+        }
+        mistakes.iter().for_each(|mistake| by_name.entry(&mistake.player).or_default().mistakes += 1);
+        let names = settings.engines.iter().map(|engine| &engine.name).filter(|name| review.includes(name));
+        let players = names.filter_map(|name| {
+            let sums = by_name.remove(name.as_str())?;
+            let mistakes_per_game = tidy(sums.mistakes as f64 / sums.games as f64);
+            let mean_loss = tidy(sums.mean_loss / sums.moves.max(1) as f64);
+            Some(Player { name: name.clone(), mistakes_per_game, mean_loss, ..sums })
+        });
+        let (players, setup) = (players.collect(), Setup::new(settings.game).with_move_limit(settings.move_limit));
+        Self { game: settings.game.name(), threshold: review.judging.threshold, players, mistakes, games, setup }
+    }
+
+    /// A line for each position in which a mistake was made.
+    pub(crate) fn suite(&self) -> Vec<&str> {
+        let (lessons, mut seen) = (self.mistakes.iter().flat_map(|mistake| &mistake.lesson), HashSet::new());
+        lessons.filter(|lesson| seen.insert(&lesson.position)).map(|lesson| lesson.line.as_str()).collect()
+    }
+
+    /// Whether the tables of Tic Tac Two would have settled something that the search could not.
+    pub(crate) fn lacked_tables(&self) -> bool {
+        !self.setup.rule_set.is_trek() && self.mistakes.iter().any(|mistake| !mistake.proven)
+    }
+
+    fn write_players(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names: Vec<String> = self.players.iter().map(|player| excerpt(&player.name, LONGEST_NAME)).collect();
+        let width = names.iter().map(|name| name.chars().count()).fold("Player".len(), usize::max);
+        let has_luck = self.setup.rule_set.is_trek();
+        let luck = if has_luck { "      Luck" } else { "" };
+        write!(f, "\n\n{:width$}    Games  Mistakes a game  Mean loss    Points{luck}", "Player")?;
+        for (name, Player { games, mistakes_per_game, mean_loss, points, luck, .. }) in names.iter().zip(&self.players)
+        {
+            write!(f, "\n{name:width$}  {games:7}  {mistakes_per_game:15.2}  {mean_loss:9.3}  {points:8.1}")?;
+            luck.map_or(Ok(()), |luck| write!(f, "  {luck:+8.2}"))?;
+        }
+        write!(
+            f,
+            "\n\nA move's loss is the expected score that it gives up, where a win is 1.\n\
+             A mistake worsens a proven result, or loses more than {}.",
+            self.threshold
+        )?;
+        f.write_str(if has_luck { "\nLuck is the points that the draws from the bag gave or took." } else { "" })
+    }
+
+    /// The greatest losses, each from another position or move.
+    fn worst(&self) -> Vec<&Mistake> {
+        let (mut worst, mut seen) = (Vec::from_iter(&self.mistakes), HashSet::new());
+        worst.sort_by(|a, b| b.loss.total_cmp(&a.loss).then(b.proven.cmp(&a.proven)));
+        worst.into_iter().filter(|mistake| seen.insert((&mistake.fen, &mistake.played))).take(WORST_SHOWN).collect()
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (games, mistakes) = (count(self.games.len() as u64, "game"), count(self.mistakes.len() as u64, "mistake"));
+        write!(f, "{games} of {}, {mistakes}", self.game)?;
+        self.write_players(f)?;
+        let worst = self.worst();
+        if worst.len() < self.mistakes.len() {
+            write!(f, "\n\nThese are the worst mistakes; --json lists them all.")?;
+        }
+        for Mistake { id, ply, player, played, best, loss, proven, before, fen, .. } in worst {
+            let (player, basis) = (excerpt(player, LONGEST_NAME), if *proven { "proven" } else { "estimated" });
+            write!(f, "\n\nGame {id}, ply {ply}: {player} played {played}, and {best} was better.")?;
+            write!(f, "\nIts expected score fell from {before:.3} to {:.3} ({basis}).", tidy(before - loss))?;
+            Game::from_fen(self.setup, fen).map_or(Ok(()), |game| write!(f, "\n{game}"))?;
+        }
+        Ok(())
+    }
+}
