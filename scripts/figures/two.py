@@ -49,14 +49,19 @@ def two_against_tables() -> None:
 def two_win_lengths() -> None:
     run("solve --tables .")
     Path("book").write_text("5/5/5/5/5 c3 x 4 4")
-    defenders = {"the tables": "option.Tables=.", "the search": "nodes=20000", "Skill 10": "option.Skill=10 nodes=20000"}
-    for number, (label, defender) in enumerate(defenders.items()):
+    # The first two defenders always play the same game.
+    defenders = [
+        ("the tables", 1, "option.Tables=."),
+        ("the search", 1, "nodes=20000"),
+        ("Skill 10", 50, "option.Skill=10 nodes=20000"),
+    ]
+    for number, (label, pairs, defender) in enumerate(defenders):
         engines = f"--engine name=attacker option.Tables=. depth=1 --engine name=defender depth=60 {defender}"
-        run(f"match --seed 1 --pairs 50 --book book --move-limit 2000 --out {number} {engines}")
+        run(f"match --seed 1 --pairs {pairs} --book book --move-limit 2000 --out {number} {engines}")
         games = [json.loads(line) for line in Path(f"{number}/games.jsonl").read_text().splitlines()]
         wins = [len(game["moves"]) for game in games if game["x"] == "attacker" and game["result"] == "p1win"]
         fitting = sum(plies <= 200 for plies in wins)
-        print(f"against {label}: {len(wins)} wins in 50, {fitting} within 200 plies; {min(wins)} to {max(wins)} plies")
+        print(f"against {label}: {len(wins)} wins in {pairs}, {fitting} within 200 plies; {min(wins)} to {max(wins)}")
 
 
 def two_skill() -> None:

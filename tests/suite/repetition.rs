@@ -152,10 +152,18 @@ fn whoever_moved_the_grid_first_is_barred_first() {
 
 #[test]
 fn a_draw_that_hides_a_loss_is_shunned() {
-    // After b3, X can leave O with only grid moves, one of which loses.
-    let mut engine = engine_with(&SOLVED.0);
-    let (info, _) = engine.search("position fen ox3/o4/x4/5/5 b4 o 2 2\ngo searchmoves b3");
-    assert_eq!((result(&info), &*engine.search("go searchmoves b3 b4").1), ("draw", "b4"));
+    // After c3, X can leave O with only grid moves, one of which loses. Otherwise c3 would be the better draw.
+    let (mut engine, start) = (engine_with(&SOLVED.0), game("two-hard", "2o2/1x3/3x1/5/4o d2 o 2 2"));
+    engine.send("setoption name MultiPV value 1000");
+    let [after_c2, after_c3] = ["c2", "c3"].map(|mv| {
+        let mut next = start.clone();
+        next.play_all(mv).unwrap();
+        let replies = lines(&mut engine, &next);
+        assert_eq!(result(&replies[0]), "draw");
+        replies.iter().filter(|reply| reply.wdl == Some([0, 0, 1000])).count()
+    });
+    assert!(after_c3 > after_c2, "{after_c3} and {after_c2} losing replies");
+    assert_eq!(engine.search(&format!("position {}\ngo searchmoves c2 c3", start.history())).1, "c2");
 }
 
 #[test]
@@ -168,4 +176,19 @@ fn the_search_claims_no_result_that_the_tables_deny() {
         found += usize::from(info.repetition);
     }
     assert!(found > 40, "{found}");
+}
+
+#[test]
+fn a_shallow_search_seldom_throws_away_a_draw() {
+    let (mut search, mut tables) = (engine_with("off"), engine_with(&SOLVED.0));
+    let (mut draws, mut blunders) = (0, 0);
+    for fen in Folder::new().line("book --count 600 --seed 1").stdout.lines() {
+        if result(&tables.search(&format!("position fen {fen}\ngo")).0) == "draw" {
+            let (_, mv) = search.search(&format!("uginewgame\nposition fen {fen}\ngo depth 3"));
+            draws += 1;
+            blunders += usize::from(result(&tables.search(&format!("go searchmoves {mv}")).0) != "draw");
+        }
+    }
+    // Without the fitted weights, it is one in fourteen.
+    assert!(blunders * 20 < draws, "{blunders} of {draws}");
 }

@@ -68,7 +68,7 @@ fn a_new_game_repeats_a_search_exactly() {
 /// Only a change to how a search works may change this number.
 #[test]
 fn the_bench_visits_the_same_nodes() {
-    assert_eq!(Folder::new().line("bench --json").json(0)["nodes"], 2_616_991);
+    assert_eq!(Folder::new().line("bench --json").json(0)["nodes"], 2_657_246);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! Moves that repetition could bar are searched last, and their value is capped (see `solve::repetition`). This hides
 //! no win on the board, since the fastest win never needs a grid move that the opponent could take back.
 
-use super::evaluation::evaluate;
+use super::evaluation::{MOST_ESTIMATED, evaluate};
 use super::keys::{Keys, code, stored_move, turned};
 use super::ordering::MoveOrdering;
 use crate::game::cpu::accelerated;
@@ -22,7 +22,7 @@ pub(super) const FORCED: i32 = WIN - 10_000;
 pub(super) const DECIDED: i32 = FORCED - 1000;
 /// The estimate for a player whose opponent has only grid moves, one of which loses. The opponent must use up all
 /// the others, and is then left with that one. The solver marks such draws too.
-const HIDDEN_WIN: i32 = 400;
+const HIDDEN_WIN: i32 = MOST_ESTIMATED + 1;
 pub(super) const MAX_DEPTH: u32 = 60;
 /// Puts threats before nearly all quiet moves.
 const THREAT_MERIT: i32 = 30_000;

@@ -6,6 +6,7 @@ mod keys;
 mod ordering;
 mod perfect;
 mod revision;
+mod weights;
 mod worker;
 
 use self::worker::TwoWorker;

@@ -12,6 +12,8 @@ use crate::solve::repetition::History;
 /// The penalty on a move for each time that it has been made from this position. It keeps the engine from using up the
 /// repeats of a move that it may need later.
 const REPEAT_COST: i32 = 25;
+/// A parry may be repeated without end, and must still score as an estimate.
+const MOST_REPEAT_COST: i32 = 500;
 
 pub(super) struct TwoWorker<'a> {
     search: AlphaBeta<'a>,
@@ -87,7 +89,7 @@ impl Worker for TwoWorker<'_> {
             return Ok(0);
         }
         self.search.extends_until = if self.horizon.is_some() { 0 } else { 2 * depth as usize - 1 };
-        let cost = REPEAT_COST * self.game.times_made(self.game.position(), mv) as i32;
+        let cost = (REPEAT_COST * self.game.times_made(self.game.position(), mv) as i32).min(MOST_REPEAT_COST);
         let alpha = floor.map_or(-WIN, |floor| if floor.abs() > DECIDED { floor } else { floor + cost });
         let mut search =
             |beta: i32| self.search.value(counter, &next, 1, depth as i32 - 1, (-beta, -alpha)).map(|v| -v);
