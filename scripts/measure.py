@@ -6,7 +6,7 @@ import os
 import subprocess
 import tempfile
 
-from figures import common, hosts, trek, two
+from figures import common, hosts, review, trek, two
 
 
 def engine() -> None:
@@ -24,7 +24,7 @@ def webassembly() -> None:
     subprocess.run(["node", "bindings/js/bench.js", common.TICTAC], cwd=common.ROOT, check=True)
 
 
-FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, page, webassembly]
+FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly]
 
 
 def main() -> None:

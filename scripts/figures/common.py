@@ -16,6 +16,7 @@ class Run(NamedTuple):
     output: str
     seconds: float
     peak_mb: float
+    cpu_seconds: float
 
 
 def run(arguments: str, program: str = TICTAC) -> Run:
@@ -26,7 +27,7 @@ def run(arguments: str, program: str = TICTAC) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) != 0:
         raise RuntimeError(f"{shlex.join(command)} failed:\n{output}")
-    return Run(output, time.monotonic() - start, usage.ru_maxrss / 1000)
+    return Run(output, time.monotonic() - start, usage.ru_maxrss / 1000, usage.ru_utime + usage.ru_stime)
 
 
 def match(label: str, arguments: str) -> Any:

@@ -1,0 +1,58 @@
+"""`tictac review`: its speed, and how often it is right."""
+
+import json
+import statistics
+from pathlib import Path
+
+import ugi
+
+from .common import TICTAC, run
+
+LAST_PLIES = 6
+GAMES_CHECKED = 200
+
+
+def play(game: str, pairs: int) -> None:
+    engines = "--engine name=weak option.Skill=8 --engine name=strong option.Skill=16 --each depth=1"
+    run(f"match --game {game} --seed 1 --pairs {pairs} --concurrency 2 --out {game} {engines}")
+
+
+def review_speed() -> None:
+    for game in ("trek", "trek-race", "trek-boxed"):
+        play(game, 500)
+        review = run(f"review {game} --jobs 2 --json")
+        print(f"1,000 games of {game}: {review.seconds:.1f} s, and {review.cpu_seconds:.1f} s of processor time")
+        # Luck that is measured fairly favours neither player, however weak.
+        games = json.loads(review.output)["games"]
+        luck = [it["luck"] if it["x"] == "weak" else -it["luck"] for it in games]
+        pairs = [(first + second) / 2 for first, second in zip(luck[::2], luck[1::2], strict=True)]
+        error = 1.96 * statistics.stdev(pairs) / len(pairs) ** 0.5
+        print(f"the weaker player's luck a game: {statistics.mean(pairs):+.3f} +/- {error:.3f}", flush=True)
+
+
+def review_agreement() -> None:
+    play("trek", GAMES_CHECKED // 2)
+    exact_losses: dict[tuple[int, int], float] = {}
+    with ugi.Engine(TICTAC, timeout=600) as engine:
+        engine.set_option("Game", "trek")
+        for stored in map(json.loads, Path("trek/games.jsonl").read_text().splitlines()):
+            plies = len(stored["times"])
+            for ply in range(plies - LAST_PLIES, plies):
+                engine.new_game()
+                engine.set_position(stored["fen"], stored["moves"][: 2 * ply])
+                best, played = (engine.analyse(depth=24, among=among)[0] for among in ([], [stored["moves"][2 * ply]]))
+                assert best.wdl and played.wdl
+                exact_losses[stored["id"], ply + 1] = (best.wdl[0] - played.wdl[0]) / 1000
+    wrong_moves = sum(loss > 0 for loss in exact_losses.values())
+    print(f"{len(exact_losses)} moves, of which {wrong_moves} lose something")
+    for limit in ("", "--depth 2"):
+        mistakes = json.loads(run(f"review trek --json {limit}").output)["mistakes"]
+        found = {(mistake["id"], mistake["ply"]) for mistake in mistakes} & exact_losses.keys()
+        false = sum(exact_losses[move] == 0 for move in found)
+        missed = [loss for move, loss in exact_losses.items() if loss > 0 and move not in found]
+        share = 100 - 100 * (false + len(missed)) / len(exact_losses)
+        worst = max(missed, default=0)
+        print(f"{limit or 'default'}: {share:.1f}% agree; {false} false, {len(missed)} missed, the worst by {worst}")
+
+
+FIGURES = [review_speed, review_agreement]
