@@ -15,7 +15,7 @@ import ugi
 from figures.common import ROOT, TICTAC, run
 
 Square = tuple[int, int]
-CENTRES = frozenset(product(range(1, 4), repeat=2))
+CENTRES = frozenset(product(range(1, 4), range(1, 4)))
 EMPTY_BOARDS = [f"5/5/5/5/5 {grid} x 4 4" for grid in ("c3", "c2", "b2")]
 ROWS, COUNTS = 19, 5
 CENTIPAWNS_A_LOGIT = 32
