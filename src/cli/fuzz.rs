@@ -6,6 +6,7 @@ use std::fmt::Write;
 use crate::game::{Game, RuleSet, Setup};
 use crate::host::files::TextFile;
 use crate::host::script::syntax::Script;
+use crate::host::suite::epd::Problem;
 use crate::host::tournament::config::Request;
 use crate::host::tournament::settings::Settings;
 use crate::host::tournament::{journal, starts};
@@ -94,6 +95,16 @@ pub fn books(bytes: &[u8]) {
     Request::parse(&file.text).ok();
 }
 
+/// A suite's line that is accepted prints as one that reads the same.
+pub fn suites(bytes: &[u8]) {
+    let Ok(file) = TextFile::decode(bytes) else { return };
+    for ((_, line), rule_set) in file.meaningful_lines().flat_map(|line| RuleSet::all().map(move |it| (line, it))) {
+        if let Ok(printed) = Problem::parse(line, rule_set).map(|problem| problem.to_string()) {
+            assert_eq!(Problem::parse(&printed, RuleSet::default()).map(|again| again.to_string()), Ok(printed));
+        }
+    }
+}
+
 /// Stored games and settings are read or refused, and a game that is read can be walked through.
 pub fn journals(bytes: &[u8]) {
     journal::read_from(bytes, "games.jsonl", |game| {
@@ -122,6 +133,6 @@ mod tests {
                 assert!(inputs.map(|input| super::$target(&fs::read(input.unwrap().path()).unwrap())).count() > 0);
             )+};
         }
-        run!(commands replies fens moves scripts books journals table_headers);
+        run!(commands replies fens moves scripts suites books journals table_headers);
     }
 }

@@ -13,12 +13,14 @@ mod report;
 mod review;
 mod rule_sets;
 mod solve;
+mod suite;
 mod test;
 mod tips;
 mod tournament;
 mod train;
 
 use std::fmt::Display;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -45,6 +47,7 @@ struct Cli {
 enum Tool {
     Gui(gui::Args),
     Test(test::Args),
+    Suite(suite::Args),
     Check(check::Args),
     Match(Box<tournament::Args>),
     Report(report::Args),
@@ -132,12 +135,19 @@ enum Status {
 pub fn run() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| {
         let first = std::env::args_os().nth(1).and_then(|word| word.into_string().ok());
-        tips::improve(error, &first.filter(|word| Tool::has_subcommand(word)).unwrap_or_default()).exit()
+        let error = tips::improve(error, &first.filter(|word| Tool::has_subcommand(word)).unwrap_or_default());
+        if !error.use_stderr() {
+            error.exit()
+        }
+        // It may quote an argument, which clap would print as it is.
+        console::notice(error.to_string().trim_end());
+        std::process::exit(error.exit_code())
     });
     start_logging();
     let result = match cli.command {
         None => cli.engine.run(),
         Some(Tool::Test(args)) => hosting(|| args.run()),
+        Some(Tool::Suite(args)) => hosting(|| args.run()),
         Some(Tool::Check(args)) => hosting(|| args.run()),
         Some(Tool::Match(args)) => hosting(|| args.run()),
         Some(Tool::Report(args)) => args.run(),
@@ -163,7 +173,11 @@ pub fn run() -> ExitCode {
 
 /// Without `RUST_LOG`, only warnings show until `debug on` raises the level.
 fn start_logging() {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("tictac=debug")).init();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("tictac=debug"))
+        .format(|out, record| {
+            writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), console::harmless(record.args()))
+        })
+        .init();
     if std::env::var_os("RUST_LOG").is_none() {
         log::set_max_level(log::LevelFilter::Warn);
     }

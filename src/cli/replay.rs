@@ -9,7 +9,7 @@ use crate::host::tournament::replay::Replay;
 
 /// Show a stored game move by move, or print it as a regression script
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tictac replay runs/first 17 --script > lost.ugi")]
+#[command(after_help = "Example:\n  tictac replay runs/first 17 --script --player mine > game.ugi")]
 pub(super) struct Args {
     /// A run's folder
     #[arg(value_name = "DIR")]
@@ -19,6 +19,9 @@ pub(super) struct Args {
     /// Print a script for tictac test
     #[arg(long, conflicts_with = "json")]
     script: bool,
+    /// Make the script expect the moves that this player made
+    #[arg(long, value_name = "NAME", requires = "script")]
+    player: Option<String>,
     /// Print the game as it is stored
     #[arg(long)]
     json: bool,
@@ -28,7 +31,7 @@ impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let replay = Replay::find(&Folder::new(&self.folder), self.id)?;
         console::print(match (self.script, self.json) {
-            (true, _) => replay.as_script()?,
+            (true, _) => replay.as_script(self.player.as_deref())?,
             (_, true) => serde_json::to_string(&replay.record)?,
             _ => replay.as_text()?,
         })?;

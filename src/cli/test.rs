@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{EngineArgs, Status, show};
+use super::{EngineArgs, OptionArgs, Status, show};
 use crate::host::script::Suite;
 use crate::host::text;
 use crate::host::{console, files, interrupt};
@@ -26,6 +26,8 @@ pub(super) struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    options: OptionArgs,
     /// Rewrite the scripts' < lines from what the engine says
     #[arg(long)]
     update: bool,
@@ -49,7 +51,13 @@ impl Args {
         if self.engine.engine.is_none() && std::io::stderr().is_terminal() {
             console::notice("Testing tictac itself; --engine names another");
         }
-        let suite = Suite { launch: self.engine.launch()?, timeout: self.timeout, update: self.update, jobs };
+        let suite = Suite {
+            launch: self.engine.launch()?,
+            options: self.options.options,
+            timeout: self.timeout,
+            update: self.update,
+            jobs,
+        };
         let results = suite.run(&self.paths)?;
         if interrupt::requested() {
             return Ok(Status::Interrupted);

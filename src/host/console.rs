@@ -1,13 +1,42 @@
-//! What the subcommands show a person: results, notices, colour and progress.
+//! What the subcommands show a person: results, notices, colour and progress. All that is printed here
+//! is made harmless first, so no file's or engine's name can drive the terminal.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// Stands for the escape character in what `paint` returns. No file's name, argument or engine's line can hold it.
+const PAINT_MARK: char = '\0';
+
+/// The text with every control character but a line end or a tab written as in JSON, so JSON keeps its meaning.
+pub(crate) fn harmless(text: impl Display) -> String {
+    let mut shown = String::new();
+    for c in text.to_string().chars() {
+        let changes_layout = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if changes_layout || c.is_control() && !matches!(c, '\n' | '\t') {
+            // Writing to a string cannot fail.
+            let _ = write!(shown, "\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// As `harmless`, but with the colours that `paint` has marked.
+fn coloured(text: &str) -> String {
+    let mut pieces = text.split(PAINT_MARK);
+    let first = harmless(pieces.next().unwrap_or_default());
+    pieces.fold(first, |shown, piece| {
+        let is_colour = ["[0m", "[31m", "[32m", "[33m"].iter().any(|code| piece.starts_with(code));
+        shown + if is_colour && has_colour() { "\x1b" } else { "\\u0000" } + &harmless(piece)
+    })
+}
+
 /// Prints a result.
 pub(crate) fn print(text: impl Display) -> io::Result<()> {
-    unless_reader_left(writeln!(io::stdout().lock(), "{text}"))
+    unless_reader_left(writeln!(io::stdout().lock(), "{}", coloured(&text.to_string())))
 }
 
 /// It is not an error if the reader, such as `head`, has closed the pipe.
@@ -20,7 +49,7 @@ pub(crate) fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
 
 /// Prints on standard error, and ignores a failure, since there is nowhere left to report it.
 pub(crate) fn notice(text: impl Display) {
-    writeln!(io::stderr().lock(), "{text}").ok();
+    writeln!(io::stderr().lock(), "{}", harmless(text)).ok();
 }
 
 pub(crate) fn warn(text: impl Display) {
@@ -34,10 +63,13 @@ pub(crate) enum Tone {
     Doubtful = 33,
 }
 
-/// Colours a word of a result, on a terminal and unless `NO_COLOR` is set.
+fn has_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && io::stdout().is_terminal()
+}
+
+/// Marks a word of a result for `print` to colour, on a terminal and unless `NO_COLOR` is set.
 pub(crate) fn paint(word: &str, tone: Tone) -> String {
-    let wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    if wanted && io::stdout().is_terminal() { format!("\x1b[{}m{word}\x1b[0m", tone as u8) } else { word.to_owned() }
+    if has_colour() { format!("{PAINT_MARK}[{}m{word}{PAINT_MARK}[0m", tone as u8) } else { word.to_owned() }
 }
 
 /// A bar on standard error that shows only on a terminal. With no `length`, it just counts.

@@ -99,12 +99,26 @@ pub(crate) fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
+    replace_if(path, write, || true).map(drop)
+}
+
+/// Replaces a file only if it still holds `old`, and says whether it did.
+pub(crate) fn replace_unless_edited(path: &Path, old: &[u8], new: &[u8]) -> anyhow::Result<bool> {
+    replace_if(path, |file| Ok(file.write_all(new)?), || fs::read(path).is_ok_and(|now| now == old))
+}
+
+/// `is_wanted` is asked at the last moment, once the slow work of writing is done.
+fn replace_if(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+    is_wanted: impl FnOnce() -> bool,
+) -> anyhow::Result<bool> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let attempt = || -> anyhow::Result<()> {
+    let attempt = || -> anyhow::Result<bool> {
         let old = fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             // A device or a pipe must be written to, not replaced.
-            return write(&mut File::options().write(true).open(&target)?);
+            return write(&mut File::options().write(true).open(&target)?).map(|()| true);
         }
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
@@ -120,8 +134,11 @@ pub(crate) fn write_atomically(
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
+        if !is_wanted() {
+            return Ok(false);
+        }
         draft.persist(&target).map_err(|failure| failure.error)?;
-        Ok(())
+        Ok(true)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -7,6 +7,7 @@ pub(crate) mod console;
 pub(crate) mod files;
 pub(crate) mod gui;
 pub(crate) mod interrupt;
+pub(crate) mod junit;
 pub(crate) mod review;
 pub(crate) mod script;
 pub(crate) mod suite;

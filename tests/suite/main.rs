@@ -21,6 +21,7 @@ mod review;
 mod run_folder;
 mod scripts;
 mod search;
+mod suites;
 mod tables;
 mod tournament;
 mod vectors;

@@ -238,3 +238,77 @@ fn neither_an_engine_nor_its_child_outlives_the_run() {
         .expect(1, "timed out");
     folder.await_deaths("pids");
 }
+
+#[test]
+fn options_are_set_before_a_script_begins() {
+    let folder = Folder::with(&[("a.ugi", "> query score\n< response 0 0")]);
+    folder.line("test a.ugi").expect(1, "only Trek has a score");
+    folder.line("test a.ugi --option Seed=3 --option game=trek").expect(0, "1 passed");
+    folder.line("test a.ugi --option Gaem=trek").expect(2, "refused an option");
+    folder.line("test a.ugi --option trek").expect(2, "write NAME=VALUE");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_during_an_update_is_kept() {
+    for (edit, left) in [("echo '# mine' > a.ugi", "# mine\n"), ("rm -f a.ugi", "")] {
+        let engine = format!("{edit}; while read _; do echo readyok; done");
+        let folder = Folder::with(&[("a.ugi", "> isready\n"), ("engine", &engine)]);
+        folder.line("test a.ugi --update --engine sh --arg engine").expect(1, "changed during the run");
+        assert_eq!(folder.read("a.ugi"), left);
+    }
+}
+
+#[test]
+fn update_fits_answers_to_many_patterns_that_follow_all_the_sends() {
+    let (sends, patterns) = ("> isready\n".repeat(200), "~ ready.*\n".repeat(200));
+    let script = format!("{sends}> query result\n{patterns}");
+    assert_eq!(updated(&script), format!("{script}< response none\n"));
+}
+
+#[test]
+fn a_script_pins_one_players_moves() {
+    for game in ["two-hard", "trek"] {
+        let folder = Folder::new();
+        let engines = "--engine name=a depth=2 --engine name=b depth=1 legalmoves=true";
+        folder
+            .line(&format!("match --game {game} --pairs 1 --seed 1 --move-limit 30 --out run {engines}"))
+            .expect(0, "2 games");
+        for (player, go) in [("a", "> go depth 2\n"), ("b", "> go depth 1 searchmoves ")] {
+            folder.write("game.ugi", folder.line(&format!("replay run 1 --script --player {player}")).stdout);
+            assert!(folder.read("game.ugi").contains(go));
+            folder.line("test game.ugi").expect(0, "1 passed");
+            folder.line("test game.ugi --option Skill=0").expect(1, "actual:   bestmove ");
+        }
+        folder.line("replay run 1 --script --player c").expect(2, "'c' did not play game 1");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_name_reaches_the_terminal_raw() {
+    let name = "a\u{1b}[2J\u{9b}\u{7}";
+    let folder =
+        Folder::with(&[(&format!("{name}.ugi"), "> isready\n< no"), (&format!("{name}.epd"), "startpos am b2 c3")]);
+    std::os::unix::fs::symlink(mock(), folder.path(name)).unwrap();
+    let lines = [
+        "test .",
+        "test . --json",
+        "test . --update",
+        "test NAME.absent",
+        "test . --NAME",
+        "suite NAME.epd --engine ./NAME",
+        "suite NAME.ugi",
+        "check --engine NAME",
+        "match --pairs 1 --each depth=1 --engine --engine --out NAME.run",
+        "replay NAME.run 9",
+        "report NAME.absent",
+        "match --config NAME.ugi",
+    ];
+    for line in lines {
+        let run = folder.line(&line.replace("NAME", name));
+        let said = run.stdout + &run.stderr;
+        assert!(!said.is_empty() && !said.contains(|c: char| c.is_control() && c != '\n'), "{line}: {said:?}");
+    }
+    assert_eq!(folder.line("test . --json").json(0)["scripts"][0]["path"], format!("./{name}.ugi"));
+}

@@ -57,6 +57,11 @@ impl Pattern {
         })
     }
 
+    /// Whether it plainly matches nothing but a `bestmove` line.
+    pub(crate) fn is_for_one_move(&self) -> bool {
+        self.0.trim_start_matches("(?i)").starts_with("bestmove ") && !self.0.contains('|')
+    }
+
     /// Whether it matches the whole line.
     pub(crate) fn matches(&self, line: &str) -> bool {
         compile(&self.0).is_ok_and(|compiled| compiled.regex.is_match(line))

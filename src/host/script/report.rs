@@ -3,13 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
 use super::run::Mismatch;
 use crate::game::text::excerpt;
 use crate::host::client::Diagnostics;
 use crate::host::console::{Tone, paint};
+use crate::host::junit::{self, Case, Verdict};
 
 const QUOTED_REASON_CHARS: usize = 200;
 
@@ -52,10 +52,15 @@ impl TestResult {
         matches!(self.status, TestStatus::Failed | TestStatus::Xpassed)
     }
 
+    /// A file's name may hold a line end.
+    fn name(&self) -> String {
+        excerpt(&self.path, usize::MAX)
+    }
+
     fn headline(&self) -> String {
         match &self.mismatch {
-            Some(mismatch) => format!("{}:{}: {}", self.path, mismatch.line, mismatch.message),
-            None => format!("{}: it passes, though marked @xfail; remove that line", self.path),
+            Some(mismatch) => format!("{}:{}: {}", self.name(), mismatch.line, mismatch.message),
+            None => format!("{}: it passes, though marked @xfail; remove that line", self.name()),
         }
     }
 
@@ -66,12 +71,6 @@ impl TestResult {
         }
         details + &self.diagnostics.as_ref().map(Diagnostics::to_string).unwrap_or_default()
     }
-}
-
-/// XML 1.0 cannot hold control characters or U+FFFE and U+FFFF, even escaped.
-fn xml_text(text: &str) -> String {
-    let lines: Vec<String> = text.split('\n').map(|line| excerpt(line, usize::MAX)).collect();
-    lines.join("\n").replace(['\u{fffe}', '\u{ffff}'], "?")
 }
 
 impl Results {
@@ -88,23 +87,17 @@ impl Results {
     }
 
     pub(crate) fn junit(&self) -> anyhow::Result<String> {
-        let mut suite = TestSuite::new("ugi");
-        for result in &self.scripts {
-            let mut status = TestCaseStatus::success();
-            if result.counts_as_failed() {
-                status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                status.set_message(xml_text(&result.headline())).set_description(xml_text(&result.details()));
-            } else if let Some(why) = &result.xfail {
-                status = TestCaseStatus::skipped();
-                status.set_message(xml_text(why));
-            }
-            let mut case = TestCase::new(xml_text(&result.path), status);
-            case.set_classname("ugi").set_time(Duration::from_secs_f64(result.seconds));
-            suite.add_test_case(case);
-        }
-        let mut report = Report::new("tictac test");
-        report.set_time(Duration::from_secs_f64(self.seconds)).add_test_suite(suite);
-        Ok(report.to_string()?)
+        let case = |result: &TestResult| {
+            let verdict = match &result.xfail {
+                _ if result.counts_as_failed() => {
+                    Verdict::Failed { headline: result.headline(), details: result.details() }
+                }
+                Some(why) => Verdict::Skipped { why: why.clone() },
+                None => Verdict::Passed,
+            };
+            Case { name: result.name(), seconds: result.seconds, verdict }
+        };
+        junit::report("tictac test", "ugi", self.seconds, self.scripts.iter().map(case))
     }
 }
 
@@ -112,7 +105,7 @@ impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for result in &self.scripts {
             if result.updated {
-                writeln!(f, "{} {}", paint("UPDATED", Tone::Doubtful), result.path)?;
+                writeln!(f, "{} {}", paint("UPDATED", Tone::Doubtful), result.name())?;
             }
             if result.counts_as_failed() {
                 writeln!(f, "{} {}{}\n", paint("FAIL", Tone::Bad), result.headline(), result.details())?;
@@ -121,7 +114,7 @@ impl fmt::Display for Results {
                     f,
                     "{} {}: {}",
                     paint("XFAIL", Tone::Doubtful),
-                    result.path,
+                    result.name(),
                     excerpt(why, QUOTED_REASON_CHARS)
                 )?;
             }

@@ -33,6 +33,10 @@ struct Edits {
     inserted_after: HashMap<usize, Vec<String>>,
 }
 
+/// After so many patterns have matched no later line, the rest look only `SHORT_SEARCH` lines ahead at first.
+/// Comparing each with every line would take quadratic time.
+const LONG_SEARCHES: usize = 32;
+const SHORT_SEARCH: usize = 32;
 const ANY_MOVE: &str = r"~ bestmove \S+";
 
 /// What an update wrote that its user may not have meant.
@@ -98,18 +102,29 @@ fn without_info(said: &[RecordedLine]) -> Vec<&RecordedLine> {
 }
 
 /// Which of the lines that a pattern could see is its own, if `written` `<` lines stand before it.
-fn find_match(pattern: &Expectation, seen: &[RecordedLine], written: usize) -> Option<usize> {
+/// `long_searches` is how many more times all of them may be tried for little gain.
+fn find_match(
+    pattern: &Expectation,
+    seen: &[RecordedLine],
+    written: usize,
+    long_searches: &mut usize,
+) -> Option<usize> {
     let skips = matches!(pattern, Expectation::Eventually(_));
-    let spoken_at: Vec<usize> = (0..seen.len()).filter(|&at| !is_skipped_info(&seen[at].text)).collect();
-    let usual = written.checked_sub(1).map_or(0, |last| spoken_at.get(last).map_or(seen.len(), |at| at + 1));
+    let spoken_at = || (0..seen.len()).filter(|&at| !is_skipped_info(&seen[at].text));
+    let usual = written.checked_sub(1).map_or(0, |last| spoken_at().nth(last).map_or(seen.len(), |at| at + 1));
     let matches = |&at: &usize| (skips || !is_skipped_info(&seen[at].text)) && pattern.accepts(&seen[at].text);
-    // A `~` that matches nothing keeps its place, and goes on failing there.
-    let in_place = || spoken_at.get(written).or(spoken_at.last()).copied().filter(|_| !skips);
-    (usual..seen.len()).chain(0..usual).find(matches).or_else(in_place)
+    let reach = if *long_searches > 0 { seen.len() } else { seen.len().min(usual + SHORT_SEARCH) };
+    (usual..reach).find(matches).or_else(|| {
+        *long_searches = long_searches.saturating_sub(1);
+        // A `~` that matches nothing keeps its place, and goes on failing there.
+        let in_place = || spoken_at().nth(written).or_else(|| spoken_at().next_back());
+        (0..usual).find(matches).or_else(|| if skips { (reach..seen.len()).find(matches) } else { in_place() })
+    })
 }
 
 pub(super) fn rewrite(text: &str, script: &Script, mut said: &[RecordedLine]) -> Result<String, Mismatch> {
     let (mut edits, mut section, mut sent) = (Edits::default(), Section::default(), 0);
+    let mut long_searches = LONG_SEARCHES;
     section.ends.insert(0, 0);
     for step in &script.steps {
         match &step.action {
@@ -123,7 +138,7 @@ pub(super) fn rewrite(text: &str, script: &Script, mut said: &[RecordedLine]) ->
             }
             Action::Expect(pattern) => {
                 let seen = &said[..said.partition_point(|said| said.after <= sent)];
-                let at = find_match(pattern, seen, section.exact_lines.len())
+                let at = find_match(pattern, seen, section.exact_lines.len(), &mut long_searches)
                     .ok_or_else(|| Mismatch::of_line(step.line, "no such line came", &pattern.describe(), "none"))?;
                 let mut before = without_info(&said[..at]);
                 if matches!(pattern, Expectation::Eventually(_)) {

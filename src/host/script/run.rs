@@ -32,11 +32,15 @@ impl Mismatch {
 }
 
 pub(super) fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -> Result<(), Mismatch> {
+    let mut searches = 0;
     for step in &script.steps {
         match &step.action {
             Action::Timeout(new) => timeout = *new,
-            Action::Send(line) => send(engine, line, timeout, step.line)?,
-            Action::Expect(expectation) => expect(engine, expectation, timeout, step.line)?,
+            Action::Send(line) => {
+                searches += usize::from(begins_with(line, "go"));
+                send(engine, line, timeout, step.line)?
+            }
+            Action::Expect(expectation) => expect(engine, expectation, timeout, step.line, &mut searches)?,
         }
     }
     let line = script.steps.last().map_or(1, |step| step.line);
@@ -56,16 +60,32 @@ pub(super) fn send(engine: &mut Engine, text: &str, timeout: Duration, line: usi
     }
 }
 
-fn expect(engine: &mut Engine, expectation: &Expectation, timeout: Duration, line: usize) -> Result<(), Mismatch> {
+fn begins_with(line: &str, word: &str) -> bool {
+    text::words(line).next().is_some_and(|first| first.eq_ignore_ascii_case(word))
+}
+
+/// `searches` counts each `go` that has had no `bestmove` yet.
+fn expect(
+    engine: &mut Engine,
+    expectation: &Expectation,
+    timeout: Duration,
+    line: usize,
+    searches: &mut usize,
+) -> Result<(), Mismatch> {
     let deadline = Deadline::after(timeout);
     let skips_all = matches!(expectation, Expectation::Eventually(_));
     loop {
         let actual =
             engine.receive(deadline).map_err(|failure| Mismatch::of_failure(line, &expectation.describe(), failure))?;
+        let ends_last_search = *searches == 1 && begins_with(&actual, "bestmove");
+        *searches = searches.saturating_sub(usize::from(begins_with(&actual, "bestmove")));
+        // No other move can come, so waiting for one would only turn a wrong move into a time-out.
+        let is_last_chance =
+            ends_last_search && matches!(expectation, Expectation::Eventually(pattern) if pattern.is_for_one_move());
         let considered = skips_all || !is_skipped_info(&actual);
         if considered && expectation.accepts(&actual) {
             return Ok(());
-        } else if considered && !skips_all {
+        } else if considered && (!skips_all || is_last_chance) {
             let expected = expectation.describe();
             let nearly = text::words(&text::plain(&expected)).eq(text::words(&text::plain(&actual)));
             let message =

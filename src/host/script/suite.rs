@@ -12,14 +12,19 @@ use super::report::{Results, TestResult, TestStatus};
 use super::rewrite::{rewrite, warnings};
 use super::run::{Mismatch, run};
 use super::syntax::{LARGEST_SCRIPT_MIB, MOST_ERRORS, Script};
-use crate::host::client::{Diagnostics, Engine, Launch};
+use crate::host::client::{Deadline, Diagnostics, Engine, Failure, Launch};
 use crate::host::files::{self, TextFile};
+use crate::host::text::excerpt;
 use crate::host::{console, interrupt};
+use crate::protocol::{Command, Error};
 
 const DIAGNOSTIC_LINES: usize = 12;
+const QUOTED_ERROR_CHARS: usize = 300;
 
 pub(crate) struct Suite {
     pub launch: Launch,
+    /// Set before each script begins.
+    pub options: Vec<(String, String)>,
     pub timeout: Duration,
     pub update: bool,
     pub jobs: usize,
@@ -102,10 +107,28 @@ impl Suite {
         if errors.is_empty() { Ok(cases) } else { bail!("{}", errors.join("\n")) }
     }
 
+    /// Returns the first error that the engine reports. With no options, the script has the first word.
+    fn set_options(&self, engine: &mut Engine) -> Result<Option<Error>, Failure> {
+        if self.options.is_empty() {
+            return Ok(None);
+        }
+        let identity = engine.handshake(Deadline::after(self.timeout))?;
+        let commands: Vec<Command> =
+            self.options.iter().map(|(name, value)| identity.set_option(name, value)).collect();
+        Ok(engine.synchronise(&commands, Deadline::after(self.timeout))?.error)
+    }
+
     /// Starts a new engine, and runs `talk` with it.
     fn converse<T>(&self, talk: impl FnOnce(&mut Engine) -> Result<T, Mismatch>) -> anyhow::Result<Attempt<T>> {
         let mut engine = Engine::start(&self.launch)?;
-        Ok(talk(&mut engine).map_err(|mismatch| (mismatch, engine.diagnostics(DIAGNOSTIC_LINES))))
+        let result = match self.set_options(&mut engine) {
+            Ok(None) => talk(&mut engine),
+            Ok(Some(error)) => {
+                bail!("the engine refused an option: {}", excerpt(&error.to_string(), QUOTED_ERROR_CHARS))
+            }
+            Err(failure) => Err(Mismatch::of_failure(1, "ugiok and readyok, as --option was given", failure)),
+        };
+        Ok(result.map_err(|mismatch| (mismatch, engine.diagnostics(DIAGNOSTIC_LINES))))
     }
 
     fn try_script(&self, script: &Script) -> anyhow::Result<Attempt<()>> {
@@ -162,7 +185,11 @@ impl Suite {
         let engine_failed = result.as_ref().is_err_and(|(mismatch, _)| mismatch.actual.is_none());
         let changes = !engine_failed && file.text != case.file.text;
         if changes {
-            files::write_bytes(&case.path, &file.encode(&file.text))?;
+            if !files::replace_unless_edited(&case.path, &file.encode(&case.file.text), &file.encode(&file.text))? {
+                let message = "the script was changed during the run, so it is left as it is; run --update again";
+                let edit = Mismatch::of_line(1, message, "the file as it was read", "an edited file");
+                return Ok((Err((edit, Diagnostics::default())), false));
+            }
             for warning in warnings(&case.file.text, &file.text) {
                 console::warn(format!("{}: {warning}", case.path.display()));
             }

@@ -142,10 +142,6 @@ impl Problem {
         Ok(Self { game, best, avoid, id: operands("id")? })
     }
 
-    pub(crate) fn is_solved_by(&self, mv: Move) -> bool {
-        (self.best.is_empty() || self.best.contains(&mv)) && !self.avoid.contains(&mv)
-    }
-
     /// What follows `position fen`, with every tile named.
     pub(crate) fn position(&self) -> String {
         self.game.history().trim_start_matches("fen ").into()

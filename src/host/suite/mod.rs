@@ -1,3 +1,11 @@
 //! `tictac suite`: positions with known answers, on which an engine is scored.
 
+mod baseline;
 pub(crate) mod epd;
+mod load;
+mod report;
+mod run;
+
+pub(crate) use baseline::Baseline;
+pub(crate) use load::load;
+pub(crate) use run::Examiner;

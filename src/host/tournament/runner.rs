@@ -244,7 +244,7 @@ impl<'a> Run<'a> {
                 shared.next_progress = now + every.max(now.elapsed() * PLAY_PER_PROGRESS);
                 match self.bar.is_hidden() {
                     true => console::notice(format!("{}: {progress}", count(shared.tally.games, "game"))),
-                    false => self.bar.set_message(progress),
+                    false => self.bar.set_message(console::harmless(progress)),
                 }
             }
         }
