@@ -8,20 +8,28 @@ use tictac::game::RuleSet;
 use crate::common::*;
 use crate::tournament::QUICK;
 
-const FLAGS: [(&str, &str); 11] = [
+const FLAGS: [(&str, &str); 13] = [
     ("", "--game --version --help"),
-    ("test", "--engine --arg --update --jobs --timeout --junit --json"),
-    ("check", "--engine --arg --game --legal-moves --json"),
+    ("test", "--engine --arg --option --update --jobs --timeout --junit --json"),
+    ("check", "--engine --arg --game --legal-moves --timeout --json"),
     (
         "match",
-        "--game --engine --each --pairs --gauntlet --book --seed --sprt --concurrency --timeout --move-limit --shard --out --config --json",
+        "--game --engine --each --pairs --gauntlet --book --seed --sprt --concurrency --timeout --move-limit --shard --out --config --json --bots --replace --drop --keep-going --affinity --log",
     ),
-    ("report", "--counts --sprt --html --pgn --json"),
+    ("report", "--counts --sprt --html --pgn --site --json"),
     ("book", "--game --count --seed --json"),
-    ("replay", "--script --json"),
+    ("replay", "--script --player --json"),
+    (
+        "review",
+        "--player --suite --threshold --engine --arg --option --movetime --depth --nodes --timeout --jobs --json",
+    ),
+    (
+        "suite",
+        "--engine --arg --option --legal-moves --game --movetime --depth --nodes --timeout --min --baseline --junit --json",
+    ),
     ("solve", "--game --size --tables --json"),
     ("bench", "--json"),
-    ("gui", "--port --no-open --engine"),
+    ("gui", "--port --no-open --engine --arg --run"),
     ("completions", "<SHELL>"),
 ];
 
