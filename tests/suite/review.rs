@@ -172,6 +172,41 @@ fn a_position_that_comes_again_is_one_line_of_the_suite() {
     assert!(suite.starts_with(&format!("{} bm c2", game.fen())), "{suite}");
 }
 
+#[test]
+fn a_move_that_is_wrong_only_when_repeated_keeps_its_history_in_the_suite() {
+    let folder = run_of("--game two-hard", 4, "c3 b2 d2 d3 @b3 @c3 @b3 @c3 @b3");
+    let review = |flags: &str| folder.line(&format!("review run --player a --depth 1 --json {flags}")).json(0);
+    let all = review("--threshold 0");
+    let first = all["mistakes"].as_array().unwrap().iter().find(|mistake| mistake["ply"] == 5);
+    let threshold = first.map_or(0.0, |mistake| mistake["loss"].as_f64().unwrap()) + 0.005;
+    review(&format!("--threshold {threshold} --suite out.epd"));
+    assert!(folder.read("out.epd").starts_with("5/5/5/5/5 c3 x 4 4 0 moves c3 b2 d2 d3 @b3 @c3 "), "{all}");
+    folder.line("suite out.epd --depth 1").expect(0, "");
+}
+
+#[test]
+fn the_engine_solves_the_suites_that_it_writes() {
+    for folder in [endgames(3), run_of("--move-limit 5", 4, &format!("{WIN_IN_ONE} d2"))] {
+        folder.line("review run --suite out.epd").expect(0, "");
+        let score = folder.line("suite out.epd --depth 3 --min 100 --json").json(0);
+        assert_eq!(score["total"], folder.read("out.epd").lines().count());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_tables_in_the_cache_prove_what_a_search_can_only_guess() {
+    let folder = run_of("--game two-hard", 0, "a2 a1 b1 c3");
+    folder.write("run/games.jsonl", folder.read("run/games.jsonl").replace("5/5/5/5/5 c3", "4/4/4/4 b2"));
+    let table = std::fs::read(project("tests/data/tables-v2/two-hard-4x4.table")).unwrap();
+    folder.write("cache/tictac/two-hard-4x4.table", table);
+    let flags = ["review", "run", "--depth", "1", "--threshold", "0"];
+    let output = folder.command(&flags).env("XDG_CACHE_HOME", folder.path("cache")).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("(proven)") && !text.contains("(estimated)") && output.stderr.is_empty(), "{text}");
+    folder.run(&flags).expect(0, "(estimated)").expect(0, "tictac solve");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_engine_with_only_a_score_finds_the_same_mistakes_and_may_crash_once() {
