@@ -1,9 +1,11 @@
 //! A table in the making: finds the open positions that some moves settle, and writes their values.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
 use super::plane::{BandBits, RowBits, combine};
-use super::sweep::{Sweeper, Targets};
+use super::sweep::{Scratch, Sweeper, Targets};
 use crate::game::cpu::accelerated;
 use crate::game::two::geometry;
 use crate::solve::layout::rank;
@@ -33,6 +35,8 @@ pub(super) struct Draft<'a> {
     parts: Vec<&'a mut [u8]>,
     /// The positions with no value yet.
     open: Vec<BandBits>,
+    /// Kept from sweep to sweep, as getting fresh pages for each took a quarter of the time.
+    spare_scratch: Mutex<Vec<Scratch>>,
 }
 
 impl<'a> Draft<'a> {
@@ -43,7 +47,7 @@ impl<'a> Draft<'a> {
             parts.insert(0, part);
             table = before;
         }
-        Self { sweeper, parts, open }
+        Self { sweeper, parts, open, spare_scratch: Mutex::default() }
     }
 
     /// Sweeps for moves into `targets`, and leaves in `found` what `chosen` picks from each row.
@@ -54,25 +58,24 @@ impl<'a> Draft<'a> {
         chosen: impl Fn(Row) -> RowBits + Sync,
     ) -> anyhow::Result<()> {
         let bands = (&self.sweeper.bands, &self.open, found).into_par_iter().enumerate();
-        bands.try_for_each_init(
-            || self.sweeper.scratch(),
-            |scratch, (index, (band, open, found))| {
-                let scratch = scratch.as_mut().map_err(|error| anyhow::anyhow!("{error}"))?;
-                accelerated(
-                    #[inline(always)]
-                    || {
-                        self.sweeper.sweep(band, targets, scratch);
-                        for (row, found) in found.iter_mut().enumerate() {
-                            let (by_piece, by_grid) = (scratch.by_piece[row], scratch.by_grid[row]);
-                            let by_passing = scratch.same_grid[row];
-                            *found =
-                                chosen(Row { place: (index, row), open: open[row], by_piece, by_grid, by_passing });
-                        }
-                    },
-                );
-                Ok(())
-            },
-        )
+        let spares = || self.spare_scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        bands.try_for_each(|(index, (band, open, found))| {
+            let spare = spares().pop();
+            let mut scratch = spare.map_or_else(|| self.sweeper.scratch(), Ok)?;
+            accelerated(
+                #[inline(always)]
+                || {
+                    self.sweeper.sweep(band, targets, &mut scratch);
+                    for (row, found) in found.iter_mut().enumerate() {
+                        let (by_piece, by_grid) = (scratch.by_piece[row], scratch.by_grid[row]);
+                        let by_passing = scratch.same_grid[row];
+                        *found = chosen(Row { place: (index, row), open: open[row], by_piece, by_grid, by_passing });
+                    }
+                },
+            );
+            spares().push(scratch);
+            Ok(())
+        })
     }
 
     /// Gives a value, as a table stores it, to open positions, which closes them, and counts them.

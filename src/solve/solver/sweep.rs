@@ -139,6 +139,9 @@ impl<'a> Sweeper<'a> {
         let opened = RowBits::of(band.columns.iter().map(|column| column.waiting.count() >= 2));
 
         for ((&set, lifted), &reaches) in self.sets.iter().zip(&self.lifted).zip(same_grid.iter()) {
+            if reaches == RowBits::EMPTY {
+                continue;
+            }
             for (square, &without) in set.iter().zip(lifted) {
                 if in_grid.contains(square) {
                     found[usize::from(without)] |= reaches;
