@@ -42,7 +42,7 @@ def two_against_tables() -> None:
             return engine.analyse(depth=1)[0].cp == 0
 
         Path("book").write_text("\n".join(filter(is_drawn, fens)))
-    engines = "--engine --engine option.Tables=. --each st=0.1 timemargin=5000"
+    engines = "--engine --engine option.Tables=. --each nodes=430000"
     match("the search against the tables, from drawn starts", f"--pairs 100 --book book --concurrency 2 {engines}")
 
 
