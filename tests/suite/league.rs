@@ -95,6 +95,24 @@ fn a_changed_engine_is_replaced_only_on_request() {
 }
 
 #[test]
+fn one_refusal_names_every_engine_that_is_missing_or_has_changed() {
+    let (folder, flags) = (Folder::new(), "--pairs 1 --out run");
+    play(&folder, "a b c d e", flags).expect(0, "20 games");
+    let now = "a b,depth=2 c,depth=2";
+    play(&folder, now, flags).expect(2, "--drop d e to").expect(2, "--replace b c to").expect(2, "engine 'c': depth");
+    play(&folder, now, &format!("{flags} --drop d e --replace b c")).expect(0, "6 games");
+}
+
+#[test]
+fn an_empty_list_of_arguments_overrides_that_of_each() {
+    let config = "[each]\narg = '-u'\n[[engine]]\nname = 'a'\narg = []\n[[engine]]\nname = 'b'\nargs = ''";
+    let (folder, flags) = (Folder::with(&[("class.toml", config)]), "--pairs 1 --config class.toml --out run");
+    play(&folder, "c", flags).expect(2, "unexpected argument '-u'");
+    play(&folder, "c,args=", flags).expect(0, "6 games");
+    play(&folder, "c,args=", flags).expect(0, "Resuming after 6 games");
+}
+
+#[test]
 fn a_dropped_engines_games_are_kept_but_do_not_count() {
     let folder = Folder::with(&[("drop.toml", "drop = ['gone']\nkeep-going = true")]);
     play(&folder, "a gone c", "--pairs 1 --out run").expect(0, "6 games");
@@ -148,6 +166,19 @@ mod bots {
     fn class(folder: &Folder, names: &str, flags: &str) -> Run {
         let paths: String = names.split(' ').map(|name| format!(" bots/{name}/bot.sh")).collect();
         folder.line(&format!("match --game trek --out run --each cmd=sh depth=1 --bots{paths} {flags}"))
+    }
+
+    #[test]
+    fn a_bot_whose_script_has_gone_sits_out_and_keeps_its_games() {
+        let (folder, flags) = (Folder::new(), "--pairs 1 --keep-going");
+        ["a", "b", "c"].iter().for_each(|name| write_bot(&folder, name, ""));
+        class(&folder, "a b c", flags).expect(0, "6 games");
+        std::fs::remove_file(folder.path("bots/c/bot.sh")).unwrap();
+        class(&folder, "a b c", flags).expect(0, "'c' sat out: it cannot start: cannot read").expect(0, "6 games of");
+        class(&folder, "a b", &format!("{flags} --engine name=c arg=bots/c/bot.sh"))
+            .expect(2, "its script bots/c/bot.sh was not found");
+        write_bot(&folder, "c", "");
+        class(&folder, "a b c", flags).expect(0, "Resuming after 6 games");
     }
 
     #[test]

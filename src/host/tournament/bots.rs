@@ -62,8 +62,9 @@ pub(super) fn entrants(paths: &[PathBuf], each: &Entrant, others: &[Entrant], st
             };
         }
         let args = [&each.args[..], &[path.to_string_lossy().into_owned()]].concat();
-        // A bot is part of its engine even if its extension is not that of a known kind of script.
-        let watch = if is_script(path) { Vec::new() } else { vec![path.clone()] };
+        // Any other bot is watched, so that it is part of its engine, and is reported if it is missing.
+        let is_found_script = is_script(path) && each.dir.clone().unwrap_or_default().join(path).is_file();
+        let watch = if is_found_script { Vec::new() } else { vec![path.clone()] };
         Entrant { name, args, watch, ..Entrant::default() }
     };
     paths.iter().zip(kept).zip(names(&paths)).map(entrant).collect()

@@ -71,10 +71,15 @@ pub(super) fn is_upgrade(old: &Entrant, new: &Entrant) -> bool {
 }
 
 pub(super) fn of_engines(old: &Entrant, new: &Entrant) -> Option<String> {
+    let has_scripts = |engine: &Entrant| engine.sha256.len() > 1 + engine.watch.len();
+    let script = new.args.iter().find(|arg| is_script(Path::new(arg)));
+    if let Some(lost) = script.filter(|_| has_scripts(old) && !has_scripts(new) && new.scripts().next().is_none()) {
+        return Some(format!("its script {} was not found", excerpt(lost, usize::MAX)));
+    }
     first_difference([old, new].map(|engine| {
         let mut essence = Entrant { release: None, option_files: Default::default(), ..engine.clone() };
-        let has_scripts = engine.sha256.len() > 1 + engine.watch.len();
-        let is_hashed = |arg: &Path| has_scripts && is_script(arg) || engine.watch.iter().any(|path| path == arg);
+        let is_hashed =
+            |arg: &Path| has_scripts(engine) && is_script(arg) || engine.watch.iter().any(|path| path == arg);
         essence.args.iter_mut().filter(|arg| is_hashed(Path::new(arg))).for_each(|arg| *arg = "SCRIPT".into());
         essence.cmd.iter_mut().chain(&mut essence.watch).for_each(PathBuf::clear);
         essence.sha256.iter_mut().take(usize::from(is_upgrade(old, new))).for_each(String::clear);

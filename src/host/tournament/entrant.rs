@@ -55,6 +55,9 @@ pub(crate) struct Entrant {
     pub memory: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restart: Option<bool>,
+    /// Whether it was given a whole list of arguments. Even an empty one overrides that of `--each`.
+    #[serde(skip)]
+    pub has_argument_list: bool,
     /// Files and folders that count as part of the engine.
     pub watch: Vec<PathBuf>,
     /// The hashes of the program, of any script among its arguments, and of what is watched.
@@ -96,7 +99,10 @@ impl Entrant {
             "watch" => self.watch.push(from_home(value)),
             "dir" => self.dir = Some(from_home(value)),
             "tc" => self.tc = Some(TimeControl::parse(value).ok_or_else(|| bad(CLOCK_FORMS))?),
-            "args" => self.args.extend(split_arguments(value).map_err(|why| format!("args: {why}"))?),
+            "args" => {
+                self.args.extend(split_arguments(value).map_err(|why| format!("args: {why}"))?);
+                self.has_argument_list = true;
+            }
             "memory" => {
                 self.memory = Some(
                     count(1).filter(|&mib| mib < 1 << 40).ok_or_else(|| bad("a whole number of MiB, such as 512"))?,
@@ -145,7 +151,7 @@ impl Entrant {
         Self {
             name: if self.name.is_empty() { each.name.clone() } else { self.name },
             cmd: self.cmd.or(each.cmd.clone()),
-            args: if self.args.is_empty() { each.args.clone() } else { self.args },
+            args: if self.args.is_empty() && !self.has_argument_list { each.args.clone() } else { self.args },
             watch: [&each.watch[..], &self.watch].concat(),
             dir: self.dir.or(each.dir.clone()),
             options: each.options.followed_by(&self.options),
@@ -164,6 +170,7 @@ impl Entrant {
         let tc = if self.has_limit() { self.tc } else { Some(DEFAULT_CLOCK) };
         Self {
             tc,
+            has_argument_list: false,
             restart: self.restart.filter(|&restart| restart),
             timemargin: self.timemargin.or(Some(DEFAULT_MARGIN_MS)),
             legalmoves: self.legalmoves.or(Some(false)),

@@ -46,6 +46,37 @@ fn engines_with_games(folder: &Folder) -> anyhow::Result<HashSet<String>> {
     Ok(names)
 }
 
+/// The names as they would be typed after a flag.
+fn typed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    text::join(names.map(|name| text::excerpt(&shell_words::quote(name), usize::MAX)), " ")
+}
+
+/// Refuses all the engines that are missing or have changed at once, so that one more command is enough.
+fn check_accounted_for(folder: &Folder, missing: &[&str], changed: &[(&str, String)]) -> anyhow::Result<()> {
+    let path = folder.path().display();
+    let mut refusals = Vec::new();
+    if !missing.is_empty() {
+        let (names, flag) = (text::join(missing.iter().map(|name| quote(name)), ", "), typed(missing.iter().copied()));
+        let (engines, are, them) =
+            if missing.len() == 1 { ("an engine", "is", "it") } else { ("engines", "are", "them") };
+        refusals.push(format!(
+            "{path} has {engines} {names}, which {are} not listed. List {them}, or give --drop {flag} to go on without {them}"
+        ));
+    }
+    if !changed.is_empty() {
+        let changes =
+            text::join(changed.iter().map(|(name, change)| format!("engine {}: {change}", quote(name))), "; ");
+        let flag = typed(changed.iter().map(|(name, _)| *name));
+        let their = if changed.len() == 1 { "its" } else { "their" };
+        refusals.push(format!(
+            "{path} holds a different run: {changes}. Give --replace {flag} to set {their} games aside and play them \
+             again, or another --out for a new run"
+        ));
+    }
+    ensure!(refusals.is_empty(), "{}", refusals.join(". Also, "));
+    Ok(())
+}
+
 /// The stored run as `new` continues it, and the engines whose games must be set aside.
 ///
 /// Stored engines keep their places whatever the order of `new`, since the ids of their games follow from them.
@@ -63,14 +94,12 @@ pub(super) fn resume(
     dropped.extend(
         stored.dropped.iter().filter(|name| new.engine(name).is_none() && !new.dropped.contains(name)).cloned(),
     );
-    let (mut engines, mut replaced, mut with_games) = (Vec::new(), Vec::new(), None);
+    let (mut engines, mut replaced, mut missing, mut changed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for old in &stored.engines {
-        let (name, typed) = (quote(&old.name), text::excerpt(&shell_words::quote(&old.name), usize::MAX));
-        let listed = new.engine(&old.name);
-        ensure!(
-            listed.is_some() || dropped.contains(&old.name),
-            "{path} has an engine {name}, which is not listed. List it, or give --drop {typed} to go on without it"
-        );
+        let (name, listed) = (quote(&old.name), new.engine(&old.name));
+        if listed.is_none() && !dropped.contains(&old.name) {
+            missing.push(old.name.as_str());
+        }
         // An engine whose files were not found has no hashes, and sits out.
         let Some(listed) = listed.filter(|listed| !listed.sha256.is_empty()) else {
             engines.push(old.clone());
@@ -91,15 +120,7 @@ pub(super) fn resume(
         } else if is_replaced {
             replaced.push(old.name.clone());
         } else if let Some(change) = change {
-            if with_games.is_none() {
-                with_games = Some(engines_with_games(folder)?);
-            }
-            // One that has not played yet, perhaps because it could not start, may change freely.
-            ensure!(
-                with_games.as_ref().is_some_and(|names| !names.contains(&old.name)),
-                "{path} holds a different run: engine {name}: {change}. Give --replace {typed} to set its games aside \
-                 and play them again, or another --out for a new run"
-            );
+            changed.push((old.name.as_str(), change));
         } else {
             for doubt in doubts {
                 console::warn(format!("engine {name}: {doubt}, and its earlier games still count"));
@@ -111,6 +132,12 @@ pub(super) fn resume(
         }
         engines.push(listed.clone());
     }
+    if !changed.is_empty() {
+        // One that has not played yet, perhaps because it could not start, may change freely.
+        let with_games = engines_with_games(folder)?;
+        changed.retain(|(name, _)| with_games.contains(*name));
+    }
+    check_accounted_for(folder, &missing, &changed)?;
 
     let mut settings =
         Settings { engines, dropped, stages: stored.stages.clone(), sharing: stored.sharing, ..new.clone() };

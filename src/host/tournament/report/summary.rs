@@ -133,9 +133,10 @@ impl Summary {
             )
         };
         let mut ranked: Vec<_> = (0..engines).map(standing).collect();
+        let as_printed = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
         // An engine with no rating has won or lost everything, and goes to that end of the list.
         let sort_key = |standing: &Standing| {
-            standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * ABOVE_ANY_ELO, f64::round)
+            standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * ABOVE_ANY_ELO, as_printed)
         };
         ranked.sort_by(|(_, a), (_, b)| sort_key(b).total_cmp(&sort_key(a)));
         let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();

@@ -38,7 +38,9 @@ fn meetings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[HeadToHead
 
 pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[HeadToHead]) -> Vec<Rating> {
     let meetings = meetings(engines, pairings, head_to_heads);
-    let prior = PRIOR_DRAWS / (engines - 1) as f64;
+    // An engine with no games, such as one that could not start, must not move the others' ratings.
+    let players = meetings.iter().filter(|met| !met.is_empty()).count() as f64;
+    let prior = PRIOR_DRAWS / (players - 1.0);
     // The points that an engine has beyond its rating's due, and how fast its due grows with its rating.
     let fit = |engine: usize, logits: &[f64]| {
         meetings[engine].iter().fold((0.0, 0.0), |(surplus, slope), (other, head_to_head)| {
@@ -62,7 +64,7 @@ pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[
         }
     }
 
-    let mean = logits.iter().sum::<f64>() / engines as f64;
+    let mean = logits.iter().sum::<f64>() / players;
     let rating = |engine: usize| {
         let any =
             |kinds: [usize; 2]| meetings[engine].iter().any(|(_, met)| kinds.iter().any(|&kind| met.games[kind] > 0));
@@ -72,8 +74,7 @@ pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[
             let due = logistic(logits[engine] - logits[*other]);
             met.pairs.iter().zip(PAIR_SCORES).map(move |(&pairs, score)| pairs as f64 * (2.0 * (score - due)).powi(2))
         });
-        let spread = misses.sum::<f64>().max(LEAST_MISSES).sqrt() / fit(engine, &logits).1 * (engines - 1) as f64
-            / engines as f64;
+        let spread = misses.sum::<f64>().max(LEAST_MISSES).sqrt() / fit(engine, &logits).1 * (players - 1.0) / players;
         let occurs = |&kind: &usize| meetings[engine].iter().any(|(_, met)| met.pairs[kind] > 0);
         let pairs_vary = (0..PAIR_SCORES.len()).filter(occurs).count() > 1;
         Rating { elo, elo_error: elo.filter(|_| pairs_vary).map(|_| ELO_A_LOGIT * Z_95 * spread) }
@@ -85,6 +86,13 @@ pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[
 mod tests {
     use super::*;
     use crate::game::random::Random;
+
+    #[test]
+    fn an_engine_with_no_games_moves_no_rating() {
+        let met = [HeadToHead { games: [2, 0, 6], pairs: [0, 0, 2, 0, 2] }];
+        let figures = |engines| ratings(engines, &[[0, 1]], &met).into_iter().map(|it| (it.elo, it.elo_error));
+        assert!(figures(5).eq(figures(2).chain([(None, None); 3])));
+    }
 
     #[test]
     fn the_errors_cover_the_true_ratings_about_95_times_in_100() {
