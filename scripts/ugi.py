@@ -8,18 +8,26 @@ with ugi.Engine("tictac") as engine:
 
 from __future__ import annotations
 
+import atexit
+import collections
 import contextlib
+import itertools
 import json
 import os
 import queue
+import re
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, Any, cast
 
-_ERROR = "info string error "
+_ERROR = re.compile(r"\s*info\s+string\s+error\s+(.*)")
+_INFO_KEYS = {"depth", "seldepth", "multipv", "score", "wdl", "nodes", "nps", "time", "hashfull", "tbhits"}
+_TICK = 0.05
+_MOST_UNREAD = 100_000
 
 
 class EngineError(Exception):
@@ -56,25 +64,206 @@ class Line:
     proven: bool
     repetition: bool = False
     """Whether repetition wins or loses it. Then `wdl` says which, `mate` is None, and `cp` is no estimate."""
+    bound: str | None = None
+    """`lowerbound` or `upperbound`, if the engine gave only that. Then `cp`, `mate` and `wdl` are None."""
 
     @classmethod
     def parse(cls, info: str) -> Line | None:
-        head, _, pv = info.partition(" pv ")
-        words = head.split()
-        if words[:1] != ["info"] or "string" in words or not pv.split():
+        """Reads an `info` line. One without a `pv` gives None."""
+        words = _report(info)
+        pv = list(itertools.takewhile(lambda word: word not in _INFO_KEYS, _after(words, "pv")))
+        if not pv:
             return None
+        rank, depth = _number(words, "multipv") or 1, _number(words, "depth")
+        if bound := next((word for word in words if word in ("lowerbound", "upperbound")), None):
+            return cls(pv, rank, depth, None, None, None, False, bound=bound)
+        cp, mate, wdl = _number(words, "cp"), _number(words, "mate"), _numbers(words, "wdl", 3) or None
+        return cls(pv, rank, depth, cp, mate, wdl, "proven" in words, "repetition" in words)
 
-        def numbers(key: str, count: int) -> tuple[int, ...] | None:
-            with contextlib.suppress(ValueError):
-                return tuple(map(int, words[words.index(key) + 1 :][:count])) or None
-            return None
 
-        rank, depth, cp, mate = ((numbers(key, 1) or [None])[0] for key in ("multipv", "depth", "cp", "mate"))
-        return cls(pv.split(), rank or 1, depth, cp, mate, numbers("wdl", 3), "proven" in words, "repetition" in words)
+def _report(line: str) -> list[str]:
+    """The words of an `info` line, up to any free text."""
+    words = line.split()
+    return list(itertools.takewhile("string".__ne__, words[1:])) if words[:1] == ["info"] else []
+
+
+def _after(words: list[str], key: str) -> list[str]:
+    return words[words.index(key) + 1 :] if key in words else []
+
+
+def _numbers(words: list[str], key: str, count: int) -> tuple[int, ...]:
+    with contextlib.suppress(ValueError):
+        return tuple(map(int, _after(words, key)[:count]))
+    return ()
+
+
+def _number(words: list[str], key: str) -> int | None:
+    return next(iter(_numbers(words, key, 1)), None)
+
+
+def _verb(line: str) -> str:
+    return "".join(line.split(maxsplit=1)[:1]).lower()
+
+
+@dataclass(eq=False)
+class _Call:
+    """A command, and the lines that answer it. They end with None, or with an error."""
+
+    command: str
+    last_word: str
+    timeout: float
+    own_time: float = 0
+    then: _Call | None = None
+    """What must follow it, before anybody else's call."""
+    answer: queue.SimpleQueue[str | EngineError | None] = field(default_factory=queue.SimpleQueue)
+    # The caller sets these.
+    thread: int = field(default_factory=threading.get_ident)
+    away_since: float | None = None
+    abandoned: bool = False
+    # The dispatcher sets these.
+    seconds_left: float = 0
+    progress: dict[str, int] = field(default_factory=dict)
+    stopped: bool = False
+
+    def __post_init__(self) -> None:
+        if "\n" in self.command or "\r" in self.command:
+            raise ValueError(f"a command must be one line: {self.command!r}")
+
+    def allow(self, seconds: float) -> None:
+        self.seconds_left = max(self.seconds_left, seconds)
+
+
+class _Dispatcher:
+    """Sends calls in turn, gives each its own lines, and keeps the time, all on threads of its own.
+
+    Callers only put to queues and take from them. So one that is interrupted, or that never comes back for its answer,
+    leaves nothing half done.
+    """
+
+    def __init__(self, process: subprocess.Popen[str]) -> None:
+        self.events: queue.SimpleQueue[_Call | str | EngineError | None] = queue.SimpleQueue()
+        """A new call, a line from the engine, the reason to end, or None to look at the calls again."""
+        self.unsent: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self.ended: EngineError | None = None
+        self._process = process
+        self._waiting: collections.deque[_Call] = collections.deque()
+        self._search: _Call | None = None
+        self._command: _Call | None = None
+        self._room = threading.Semaphore(100)
+        # Each pipe has a thread, so that neither a read nor a write can outlast a time-out.
+        for job in (self._write, self._read, self._run):
+            threading.Thread(target=job, daemon=True).start()
+
+    def _write(self) -> None:
+        with contextlib.suppress(OSError), cast("IO[str]", self._process.stdin) as pipe:
+            for line in iter(self.unsent.get, None):
+                print(line, file=pipe, flush=True)
+
+    def _read(self) -> None:
+        with cast("IO[str]", self._process.stdout) as pipe:
+            for line in iter(lambda: pipe.readline(1 << 22), ""):
+                while not self.ended and not self._room.acquire(timeout=_TICK):
+                    pass
+                if not self.ended:
+                    self.events.put(line.rstrip())
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(2)
+        self._process.kill()
+        self.events.put(EngineTerminated(f"the engine exited with status {self._process.wait()}"))
+
+    def _run(self) -> None:
+        while True:
+            running, start, event = self._search or self._command, time.monotonic(), None
+            with contextlib.suppress(queue.Empty):
+                event = self.events.get(timeout=_TICK if running else None)
+            if isinstance(event, EngineError):
+                return self._end(event)
+            if isinstance(event, _Call):
+                self._waiting.append(event)
+            elif event is not None:
+                self._room.release()
+                self._route(event)
+            if running and running is (self._search or self._command):
+                # A longer gap means that this program was not running, which is no fault of the engine's.
+                running.seconds_left -= min(time.monotonic() - start, 4 * _TICK)
+                if running.seconds_left <= 0:
+                    self._process.kill()
+                    self._process.wait()
+                    running.answer.put(EngineTimeout(f"the engine did not say {running.last_word} in time"))
+                    return self._end(EngineTerminated("the engine has been ended, as it did not answer in time"))
+            self._send_what_is_due()
+
+    def _end(self, reason: EngineError) -> None:
+        for call in filter(None, [self._search, self._command, *self._waiting]):
+            call.answer.put(EngineTerminated(*reason.args))
+        self.ended = reason
+        self.unsent.put(None)
+
+    def _route(self, line: str) -> None:
+        verb, search = _verb(line), self._search
+        is_searchs = verb == "bestmove" or (verb == "info" and (not _ERROR.match(line) or "bad-table" in line))
+        call = (search or self._command) if is_searchs else (self._command or search)
+        if call is None:
+            return
+        if call is search and not call.stopped:
+            words = _report(line)
+            for key in ("depth", "nodes"):
+                if (count := _number(words, key)) is not None and count > call.progress.get(key, -1):
+                    call.progress[key] = count
+                    call.allow(call.timeout)
+        if call.answer.qsize() > _MOST_UNREAD:
+            with contextlib.suppress(queue.Empty):
+                call.answer.get_nowait()
+        call.answer.put(line)
+        if verb == call.last_word:
+            self._search, self._command = (None, self._command) if call is search else (search, None)
+            self._finish(call)
+
+    def _finish(self, call: _Call) -> None:
+        call.answer.put(None)
+        if call.then:
+            self._waiting.appendleft(call.then)
+
+    def _send_what_is_due(self) -> None:
+        while self._waiting and not self._command and self._may_send(self._waiting[0]):
+            call = self._waiting.popleft()
+            call.allow(call.timeout + call.own_time)
+            if call.last_word != "bestmove":
+                self._command = call
+                needs_end = call.last_word == "readyok" and _verb(call.command) != "isready"
+                self.unsent.put(f"{call.command}\nisready" if needs_end else call.command)
+            elif call.abandoned:
+                self._finish(call)
+            else:
+                self._search = call
+                self.unsent.put(call.command)
+        if (search := self._search) and not search.stopped and self._is_in_the_way(search):
+            search.stopped, search.seconds_left = True, search.timeout
+            self.unsent.put("stop")
+
+    def _may_send(self, call: _Call) -> bool:
+        """A question can be asked between the lines of an analysis. All else waits for the search to end."""
+        search = self._search
+        return not search or (search.away_since is not None and not search.stopped and _is_question(call))
+
+    def _is_in_the_way(self, search: _Call) -> bool:
+        """Whether nobody is reading the search, and waiting for them to come back would be in vain."""
+        away_since = search.away_since
+        is_forgotten = away_since is not None and time.monotonic() - away_since > search.timeout
+        blocked = [] if self._command and all(map(_is_question, self._waiting)) else self._waiting
+        return search.abandoned or any(is_forgotten or call.thread == search.thread for call in blocked)
+
+
+def _is_question(call: _Call) -> bool:
+    return _verb(call.command) in ("query", "d", "help", "isready")
 
 
 class Engine:
-    """A running engine. `timeout` is how many seconds an answer may take, beyond a search's own time."""
+    """A running engine. Threads may share one: their calls take turns.
+
+    `timeout` is how many seconds an answer may take, beyond a search's own time. A search gets that long again
+    whenever it reports a greater depth or more nodes.
+    """
 
     def __init__(self, command: str | os.PathLike[str] | Sequence[str] = "tictac", timeout: float = 10) -> None:
         self.timeout = timeout
@@ -82,21 +271,25 @@ class Engine:
         self.options: dict[str, str] = {}
         """What the engine declares of each option, such as `spin default 20 min 0 max 20`."""
         argv = [os.fspath(command)] if isinstance(command, (str, os.PathLike)) else list(command)
+        # In a group of its own, the engine does not get the Ctrl-C that is meant for this program.
+        if sys.platform == "win32":
+            apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        else:
+            apart = {"start_new_session": True}
         pipe = subprocess.PIPE
-        self._process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, encoding="utf-8", errors="replace")
-        # Each pipe has a thread, so that neither a read nor a write can outlast a time-out.
-        self._unsent: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._unread: queue.Queue[str | None] = queue.Queue(maxsize=10_000)
-        self._closed = False
-        threading.Thread(target=self._write, daemon=True).start()
-        threading.Thread(target=self._read, daemon=True).start()
-        self._send("ugi")
-        for line in self._lines("ugiok", self.timeout):
-            if line.startswith("id name "):
-                self.name = line.removeprefix("id name ")
-            elif line.startswith("option name "):
-                name, _, kind = line.removeprefix("option name ").partition(" type ")
-                self.options[name] = kind
+        self._process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, encoding="utf-8", errors="replace", **apart)
+        self._dispatcher = _Dispatcher(self._process)
+        self._closed = self._may_be_searching = False
+        atexit.register(self.close)
+        try:
+            for line in self._ask(_Call("ugi", "ugiok", self.timeout)):
+                if named := re.match(r"\s*id\s+name\s+(.*)", line):
+                    self.name = named[1]
+                elif option := re.fullmatch(r"\s*option\s+name\s+(.*?)(?:\s+type\s+(.*))?", line):
+                    self.options[option[1]] = option[2] or ""
+        except BaseException:
+            self.close(patience=0)
+            raise
 
     def __enter__(self) -> Engine:
         return self
@@ -107,12 +300,13 @@ class Engine:
     def close(self, patience: float = 2) -> None:
         """Asks the engine to quit, and kills it if it has not after `patience` seconds."""
         self._closed = True
-        self._unsent.put("quit")
-        self._unsent.put(None)
+        self._dispatcher.unsent.put("quit")
+        self._dispatcher.events.put(EngineTerminated("the engine has been closed"))
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(patience)
         self._process.kill()
         self._process.wait()
+        atexit.unregister(self.close)
 
     def set_option(self, name: str, value: object) -> None:
         self.command(f"setoption name {name} value {value}")
@@ -134,8 +328,8 @@ class Engine:
 
     def query(self, question: str) -> str:
         for line in self.command(f"query {question}"):
-            if line.startswith("response "):
-                return line.removeprefix("response ")
+            if response := re.match(r"\s*response\s+(.*)", line):
+                return response[1]
         raise EngineError(f"the engine does not answer query {question}")
 
     def legal_moves(self) -> list[str]:
@@ -157,99 +351,100 @@ class Engine:
 
         The limits are the words of `go`, such as `movetime=100` or `depth=6`.
         """
-        *_, last = self._search(among, limits)
+        [last] = collections.deque(self._search(1, among, limits), maxlen=1)
         move = [*last.split(), "none"][1]
         return None if move == "none" else move
 
     def analyse(self, lines: int = 1, *, among: Iterable[str] = (), **limits: int) -> list[Line]:
-        """Searches, and returns the final word on the best `lines` moves."""
-        ranked = {line.rank: line for line in self.analysis(lines, among=among, **limits)}
+        """Searches, and returns the final word on the best `lines` moves. A mere bound never replaces a score."""
+        ranked: dict[int, Line] = {}
+        for line in filter(None, map(Line.parse, self._search(lines, among, limits))):
+            if not line.bound or ranked.get(line.rank, line).bound:
+                ranked[line.rank] = line
         return [ranked[rank] for rank in sorted(ranked)]
 
     def analysis(self, lines: int = 1, *, among: Iterable[str] = (), **limits: int) -> Generator[Line, None, None]:
-        """Yields lines as the search finds them. Closing the generator stops the search."""
-        if lines != 1:
-            self.set_option("MultiPV", lines)
-        try:
-            with contextlib.closing(self._search(among, limits)) as search:
-                yield from filter(None, map(Line.parse, search))
-        finally:
-            if lines != 1 and not self._closed:
-                self.set_option("MultiPV", 1)
+        """Yields lines as the search finds them. Closing the generator stops the search.
+
+        Questions may be asked between lines. Any other call from this thread stops the search, if it is still running;
+        the generator then yields what had been found, and raises EngineError.
+        """
+        search = self._go(among, limits)
+        with contextlib.closing(self._follow(search, lines)) as found:
+            for line in filter(None, map(Line.parse, found)):
+                search.away_since = time.monotonic()
+                yield line
+                search.away_since, search.thread = None, threading.get_ident()
+        if search.stopped:
+            raise EngineError("the analysis was stopped to make way for a later call")
 
     def command(self, line: str) -> list[str]:
         """Sends any command but `go`, and returns what it brings."""
-        self._send(line)
-        self._send("isready")
-        lines = list(self._lines("readyok", self.timeout))[:-1]
+        self._may_be_searching |= _verb(line) == "go"
+        lines = list(self._ask(_Call(line, "readyok", self.timeout)))[:-1]
         self._raise_refusal(lines)
         return lines
 
-    def _search(self, among: Iterable[str], limits: dict[str, int]) -> Generator[str, None, None]:
+    def _go(self, among: Iterable[str], limits: dict[str, int]) -> _Call:
         words = [f"{name} {value}" for name, value in limits.items()]
         moves = " ".join(among)
-        self._send(" ".join(["go", *words, moves and f"searchmoves {moves}"]))
         own_time = max(limits.get(name, 0) for name in ("movetime", "p1time", "p2time")) / 1000 if limits else 1
-        errors, finished = [], False
+        return _Call(" ".join(["go", *words, moves and f"searchmoves {moves}"]), "bestmove", self.timeout, own_time)
+
+    def _search(self, lines: int, among: Iterable[str], limits: dict[str, int]) -> Iterator[str]:
+        return self._follow(self._go(among, limits), lines)
+
+    def _follow(self, search: _Call, lines: int) -> Generator[str, None, None]:
+        if self._may_be_searching:
+            # The bestmove of a `go` that was sent as a plain command must not be taken for this one's.
+            self.command("stop")
+            self._may_be_searching = False
+        errors = []
         try:
-            for line in self._lines("bestmove", self.timeout + own_time):
-                finished = line.startswith("bestmove")
+            if lines == 1:
+                self._submit(search)
+            else:
+                search.then = _Call("setoption name MultiPV value 1", "readyok", self.timeout)
+                first = _Call(f"setoption name MultiPV value {lines}", "readyok", self.timeout, then=search)
+                self._raise_refusal(list(self._ask(first)))
+            for line in self._answer(search):
                 # After a damaged table, the search goes on without it.
-                if line.startswith(_ERROR) and "bad-table" not in line:
+                if _ERROR.match(line) and "bad-table" not in line:
                     errors.append(line)
                 yield line
         finally:
-            if not finished and not self._closed:
-                self._send("stop")
-                list(self._lines("bestmove", self.timeout))
+            search.abandoned = True
+            self._dispatcher.events.put(None)
         self._raise_refusal(errors)
 
     @staticmethod
     def _raise_refusal(lines: list[str]) -> None:
         for line in lines:
-            if line.startswith(_ERROR):
-                code, _, message = line.removeprefix(_ERROR).partition(": ")
+            if error := _ERROR.match(line):
+                code, _, message = error[1].partition(": ")
                 raise ProtocolError(code, message)
 
-    def _send(self, line: str) -> None:
+    def _ask(self, call: _Call) -> Iterator[str]:
+        self._submit(call)
+        return self._answer(call)
+
+    def _submit(self, call: _Call) -> None:
         if self._closed:
             raise EngineTerminated("the engine has been closed")
-        if "\n" in line or "\r" in line:
-            raise ValueError(f"a command must be one line: {line!r}")
-        self._unsent.put(line)
+        self._dispatcher.events.put(call)
 
-    def _lines(self, last_word: str, seconds: float) -> Iterator[str]:
-        """Yields lines up to and including one that begins with `last_word`."""
+    def _answer(self, call: _Call) -> Iterator[str]:
+        """Yields the call's lines, up to and including the one that begins with its last word."""
         while True:
-            start = time.monotonic()
+            ended = self._dispatcher.ended
             try:
-                if seconds <= 0:
-                    raise queue.Empty
-                line = self._unread.get(timeout=seconds)
+                line = call.answer.get(block=not ended, timeout=_TICK)
             except queue.Empty:
-                self.close(patience=0)
-                raise EngineTimeout(f"the engine did not say {last_word} in time") from None
-            # Only waiting counts, not the time that the caller spends on a line.
-            seconds -= time.monotonic() - start
+                if ended:
+                    raise EngineTerminated(*ended.args) from None
+                continue
             if line is None:
-                self.close()
-                raise EngineTerminated(f"the engine exited with status {self._process.returncode}")
-            yield line
-            if line.split()[:1] == [last_word]:
                 return
-
-    def _write(self) -> None:
-        with contextlib.suppress(OSError), cast("IO[str]", self._process.stdin) as pipe:
-            for line in iter(self._unsent.get, None):
-                print(line, file=pipe, flush=True)
-
-    def _read(self) -> None:
-        with cast("IO[str]", self._process.stdout) as pipe:
-            for line in iter(lambda: pipe.readline(1 << 22), ""):
-                self._deliver(line.rstrip())
-        self._deliver(None)
-
-    def _deliver(self, line: str | None) -> None:
-        while not self._closed:
-            with contextlib.suppress(queue.Full):
-                return self._unread.put(line, timeout=0.1)
+            if isinstance(line, EngineError):
+                raise line
+            yield line

@@ -7,12 +7,14 @@
 //! | on the caller's own thread | call [`Engine::run_searches`], with a function that looks for `stop` |
 //! | on another thread | wrap the engine in a [`SharedEngine`] |
 //! | in a second instance that can be ended, such as a web worker | see [`Engine::hand_over`] |
+//! | nowhere, as the caller chooses the moves | see [`Engine::next_request`] |
 
 mod handover;
 mod options;
 mod order;
 mod output;
 mod queries;
+mod request;
 mod search;
 mod session;
 mod shared;
@@ -24,6 +26,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use self::order::{Order, SearchKind};
 use self::output::Output;
 pub use self::output::Sink;
+pub use self::request::Request;
 use self::search::{Event, Search};
 use self::session::{Effect, Session};
 pub use self::shared::SharedEngine;

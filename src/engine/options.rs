@@ -19,6 +19,7 @@ pub(super) struct Settings {
     pub setup: Setup,
     first_rule_set: RuleSet,
     random_seed: bool,
+    pub has_search_options: bool,
     /// Lent to each search while it lasts.
     pub searcher: Option<Box<Searcher>>,
 }
@@ -58,6 +59,8 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("LogFile", Kind::Text(EMPTY, set_log_file)),
 ];
 
+const SEARCH_OPTIONS: [&str; 5] = ["Skill", "Threads", "Hash", "MultiPV", "Tables"];
+
 /// How UCI writes an empty string.
 const EMPTY: &str = "<empty>";
 const OTHER_NAMES_OF_GAME: [&str; 2] = ["UGI_Variant", "UCI_Variant"];
@@ -84,14 +87,20 @@ impl Settings {
             setup: Setup::new(rule_set),
             first_rule_set: rule_set,
             random_seed: false,
+            has_search_options: true,
             searcher: Some(searcher),
         };
         settings.use_seed(settings.setup.seed);
         settings
     }
 
+    fn options(&self) -> impl Iterator<Item = &'static (&'static str, Kind)> + Clone + use<> {
+        let all = self.has_search_options;
+        OPTIONS.iter().filter(move |(name, _)| all || !SEARCH_OPTIONS.contains(name))
+    }
+
     pub(super) fn declarations(&self) -> impl Iterator<Item = Reply> {
-        OPTIONS.iter().map(|(name, kind)| {
+        self.options().map(|(name, kind)| {
             let kind = match kind {
                 Kind::Game => {
                     format!("combo default {} var {}", self.first_rule_set, text::join(RuleSet::all(), " var "))
@@ -109,8 +118,8 @@ impl Settings {
         let is_named = |known: &str| known.eq_ignore_ascii_case(&spelled);
         let is_game = OTHER_NAMES_OF_GAME.into_iter().any(is_named);
         let (name, kind) =
-            OPTIONS.iter().find(|(known, _)| is_named(known) || is_game && *known == "Game").ok_or_else(|| {
-                let hint = text::suggest(name, OPTIONS.iter().map(|&(name, _)| name));
+            self.options().find(|(known, _)| is_named(known) || is_game && *known == "Game").ok_or_else(|| {
+                let hint = text::suggest(name, self.options().map(|&(name, _)| name));
                 Error::new(ErrorCode::UnknownOption, format!("{} is not an option; {hint}", quote(name)))
             })?;
         let applied = match kind {

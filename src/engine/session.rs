@@ -59,6 +59,10 @@ impl Session {
         Self { settings, game, last_position: None }
     }
 
+    pub(super) fn drop_search_options(&mut self) {
+        self.settings.has_search_options = false;
+    }
+
     pub(super) fn take_back(&mut self, searcher: Box<Searcher>) {
         self.settings.searcher = Some(searcher);
     }

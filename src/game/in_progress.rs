@@ -134,11 +134,16 @@ impl Game {
 
     /// The same game, with its later tiles dealt from another seed.
     pub fn dealing_from(mut self, seed: u64) -> Self {
+        self.deal_from(seed);
+        self
+    }
+
+    /// Deals the later tiles from another seed.
+    pub fn deal_from(&mut self, seed: u64) {
         self.setup.seed = seed;
         if let AnyGame::Trek(game) = &mut self.inner {
             game.seed = seed;
         }
-        self
     }
 
     pub(crate) fn by_kind(&self) -> &AnyGame {

@@ -18,6 +18,7 @@ mod error;
 mod in_progress;
 mod numbering;
 mod outcome;
+mod playout;
 pub(crate) mod random;
 mod rule_set;
 mod syntax;

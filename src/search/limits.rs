@@ -68,6 +68,11 @@ impl Limits {
         Self { moves: Some(moves), ..self }
     }
 
+    pub(super) fn allowed(&self, mut moves: Vec<Move>) -> Vec<Move> {
+        moves.retain(|mv| self.moves.as_ref().is_none_or(|among| among.contains(mv)));
+        moves
+    }
+
     /// `overhead` is what each move loses on its way to the host.
     pub(super) fn budget(&self, expected_moves: u32, overhead: Duration) -> TimeBudget {
         let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));

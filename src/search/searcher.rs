@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::control::Control;
 use super::deepen::Task;
+use super::limits::TimeBudget;
 use super::transpositions::Transpositions;
 use super::{Clock, Limits, Listener, Report, SystemClock, trek, two};
 use crate::game::random::Random;
@@ -174,6 +175,20 @@ impl Searcher {
         self.tuning.skill == 0
     }
 
+    fn budget(&self, game: &Game, limits: &Limits) -> TimeBudget {
+        let expected_moves = match game.by_kind() {
+            AnyGame::Two(record) => two::expected_moves(record),
+            AnyGame::Trek(record) => trek::expected_moves(record.position()),
+        };
+        limits.budget(expected_moves, self.tuning.overhead)
+    }
+
+    /// The moves that a search would choose among, and the time that it would aim to take.
+    pub(crate) fn allowance(&self, game: &Game, limits: &Limits) -> (Vec<Move>, Option<Duration>) {
+        let TimeBudget { target, most } = self.budget(game, limits);
+        (limits.allowed(game.legal_moves()), target.into_iter().chain(most).min())
+    }
+
     pub(crate) fn search_since(
         &mut self,
         start: Duration,
@@ -183,16 +198,11 @@ impl Searcher {
         listener: &mut dyn Listener,
     ) -> Option<Move> {
         let mut random = Random::new(self.lend_tuning().luck);
-        let mut moves = game.unsorted_moves();
-        moves.retain(|mv| limits.moves.as_ref().is_none_or(|among| among.contains(mv)));
+        let moves = limits.allowed(game.unsorted_moves());
         if moves.is_empty() || self.is_instant() {
             return random.pick(&moves);
         }
-        let expected_moves = match game.by_kind() {
-            AnyGame::Two(record) => two::expected_moves(record),
-            AnyGame::Trek(record) => trek::expected_moves(record.position()),
-        };
-        let budget = limits.budget(expected_moves, self.tuning.overhead);
+        let budget = self.budget(game, limits);
         log::debug!("searching {} with {budget:?}", game.fen());
         self.transpositions.begin_search();
         let task = Task {

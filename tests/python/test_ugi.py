@@ -1,13 +1,21 @@
 """The Python client against the real engine. $TICTAC and $MOCK name the binaries."""
 
 import os
+import signal
 import subprocess
 import sys
+import threading
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 import ugi
 
 TICTAC, MOCK = os.environ["TICTAC"], os.environ["MOCK"]
+FOR_EVER = 600_000
+
+
+def scripted(*lines):
+    return ugi.Engine([sys.executable, os.path.join(os.path.dirname(__file__), "scripted_engine.py"), *lines], 60)
 
 
 class ClientTest(unittest.TestCase):
@@ -65,6 +73,97 @@ class ClientTest(unittest.TestCase):
                 engine.timeout = 60 if fault == "crash" else 0.2
                 self.assertRaises(error, engine.best_move, depth=1)
                 self.assertRaises(ugi.EngineTerminated, engine.new_game)
+
+    def test_an_analysis_that_is_put_aside_keeps_its_lines_and_the_engine(self):
+        analysis = self.engine.analysis(2, depth=3)
+        next(analysis)
+        with ThreadPoolExecutor() as pool:
+            # A call from another thread waits for the search to end.
+            pool.submit(self.engine.play, "c3").result()
+        self.assertEqual(len(self.engine.analyse(depth=2)), 1)
+        self.assertEqual([(line.depth, line.rank) for line in analysis][-1], (3, 2))
+        self.assertEqual(len(self.engine.legal_moves()), 8)
+
+    def test_calls_between_the_lines_of_a_finished_analysis(self):
+        with scripted("info depth 1 pv c3", "info depth 2 pv d4", "bestmove d4") as engine:
+            analysis = engine.analysis(movetime=100)
+            self.assertEqual((next(analysis).pv, engine.query("fen")), (["c3"], "fen"))
+            self.assertEqual([line.pv for line in analysis], [["d4"]])
+            self.assertEqual(engine.best_move(), "d4")
+
+    def test_a_question_leaves_an_analysis_running_and_a_change_stops_it(self):
+        self.engine.set_option("Game", "trek")
+        analysis = self.engine.analysis(2, movetime=FOR_EVER)
+        for line in analysis:
+            self.assertIn(line.pv[0], self.engine.legal_moves())
+            self.assertRaises(ugi.ProtocolError, self.engine.query, "nonsense")
+            if line.depth == 4:
+                break
+        self.engine.set_option("Game", "two-hard")
+        self.assertEqual(self.engine.best_move(among=["d4"], depth=1), "d4")
+        self.assertRaisesRegex(ugi.EngineError, "later call", list, analysis)
+
+    def test_threads_get_their_own_answers(self):
+        moves = self.engine.legal_moves()
+
+        def ask(move):
+            return {(self.engine.best_move(among=[move], depth=1), self.engine.result()) for _ in range(30)}
+
+        with ThreadPoolExecutor(len(moves)) as pool:
+            self.assertEqual(list(pool.map(ask, moves)), [{(move, "none")} for move in moves])
+        with scripted() as engine, ThreadPoolExecutor(8) as pool:
+            questions = list(map(str, range(500)))
+            self.assertEqual(list(pool.map(engine.query, questions)), questions)
+
+    def test_a_plain_command_leaves_nothing_for_the_next_call(self):
+        for command in ["isready", "go depth 3 searchmoves b2", "go infinite searchmoves b2"]:
+            self.engine.command(command)
+            self.assertEqual((self.engine.best_move(among=["d4"], depth=1), self.engine.result()), ("d4", "none"))
+
+    def test_only_progress_restarts_the_wait(self):
+        def search(report):
+            with scripted(*(line for n in range(25) for line in (report.format(n), "0.1")), "bestmove c3") as engine:
+                engine.timeout = 1.5
+                try:
+                    return engine.best_move(depth=8)
+                except ugi.EngineTimeout:
+                    return "late"
+
+        reports = ["info depth {}", "info depth 1 nodes {}", "info depth 1 nodes 1 time {}", "info string depth {}"]
+        with ThreadPoolExecutor(len(reports)) as pool:
+            self.assertEqual(list(pool.map(search, reports)), ["c3", "c3", "late", "late"])
+
+    def test_tabs_are_spaces_and_a_bound_is_no_score(self):
+        exact, bound = "info\tdepth 1\tscore cp 5\tpv\tc3\tb2", "info depth 2 score cp 900 lowerbound pv d4 nodes 9"
+        with scripted(exact, bound, "bestmove\tc3") as engine:
+            self.assertEqual((engine.name, engine.options), ("Scripted", {"My Book": "check"}))
+            lines = [(line.pv, line.cp, line.bound) for line in engine.analysis()]
+            self.assertEqual(lines, [(["c3", "b2"], 5, None), (["d4"], None, "lowerbound")])
+            self.assertEqual([line.cp for line in engine.analyse()], [5])
+
+    @unittest.skipIf(os.name != "posix", "it sends signals")
+    def test_a_script_goes_on_after_an_interruption(self):
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+        self.engine.set_option("Game", "trek")
+        with self.assertRaises(KeyboardInterrupt):
+            threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+            self.engine.analyse(3, movetime=FOR_EVER)
+        self.assertEqual(len(self.engine.analyse(depth=1)), 1)
+        with scripted() as engine:
+            with self.assertRaises(KeyboardInterrupt):
+                threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+                while True:
+                    engine.query("slow")
+            self.assertEqual(engine.query("next"), "next")
+
+    @unittest.skipIf(os.name != "posix", "it sends signals")
+    def test_ctrl_c_in_a_terminal_spares_the_engine(self):
+        script = (
+            "import os, signal, sys, ugi; engine = ugi.Engine(sys.argv[1]); "
+            "signal.signal(signal.SIGINT, lambda *_: None); os.killpg(0, signal.SIGINT); print(engine.result())"
+        )
+        run = subprocess.run([sys.executable, "-c", script, TICTAC], capture_output=True, start_new_session=True)
+        self.assertEqual(run.stdout, b"none\n", run.stderr)
 
     def test_the_terminal_frontend_plays_both_games(self):
         squares = [f"{file}{rank}" for file in "bcd" for rank in "234"]

@@ -221,7 +221,7 @@ impl Position {
 
     /// Every tile that is not on the board, the one in hand included.
     #[inline(always)]
-    pub(crate) fn unlaid(&self) -> Bag {
+    pub fn unlaid(&self) -> Bag {
         self.unlaid
     }
 

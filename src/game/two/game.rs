@@ -15,12 +15,14 @@ pub(crate) struct TwoGame {
     /// Each move with the position that it was made from.
     history: Vec<(Position, Move)>,
     made: HashMap<(Key, Move), u32>,
+    /// How many moves in `made` are used up. Nearly always none is, which spares looking each one up.
+    used_up: usize,
     move_limit: u32,
 }
 
 impl TwoGame {
     pub(crate) fn new(position: Position, move_limit: u32) -> Self {
-        Self { position, history: Vec::new(), made: HashMap::new(), move_limit }
+        Self { position, history: Vec::new(), made: HashMap::new(), used_up: 0, move_limit }
     }
 
     pub(crate) fn position(&self) -> &Position {
@@ -80,7 +82,7 @@ impl TwoGame {
     }
 
     fn used_up(&self, position: &Position, mv: Move) -> bool {
-        self.times_made(position, mv) >= REPEATS_ALLOWED
+        self.used_up > 0 && self.times_made(position, mv) >= REPEATS_ALLOWED
     }
 
     /// Repetition binds only a player who has a move besides `mv` that does not lose at once.
@@ -116,9 +118,11 @@ impl TwoGame {
         self.check(mv).map(|()| self.push(mv))
     }
 
-    pub(super) fn push(&mut self, mv: Move) {
+    pub(crate) fn push(&mut self, mv: Move) {
         if self.position.rules.bars_repetition {
-            *self.made.entry((self.position.key(), mv)).or_default() += 1;
+            let times = self.made.entry((self.position.key(), mv)).or_default();
+            *times += 1;
+            self.used_up += usize::from(*times == REPEATS_ALLOWED);
         }
         self.history.push((self.position, mv));
         self.position = self.position.after(mv);
@@ -149,6 +153,7 @@ impl TwoGame {
         let Some((position, mv)) = self.history.pop() else { return };
         self.position = position;
         if let Entry::Occupied(mut times) = self.made.entry((position.key(), mv)) {
+            self.used_up -= usize::from(*times.get() == REPEATS_ALLOWED);
             *times.get_mut() -= 1;
             if *times.get() == 0 {
                 times.remove();

@@ -102,6 +102,11 @@ impl Position {
         self.reserves[usize::from(side != self.turn)]
     }
 
+    /// Every square of the board.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        geometry::board(self.size).iter()
+    }
+
     /// Whose piece stands on a square.
     pub fn piece_at(&self, square: Square) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.pieces_of(side).contains(square))

@@ -1,0 +1,84 @@
+import _thread
+import csv
+import pickle
+import random
+import shutil
+import threading
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from conftest import PROJECT, TICTAC
+
+import tictac
+
+DATA = PROJECT / "tests/data"
+
+
+def test_the_known_positions():
+    with open(DATA / "positions.tsv") as file:
+        rows = list(csv.reader(file, delimiter="\t"))[1:]
+    for name, position, fen, result, moves, _ in rows:
+        start, _, played = position.partition(" moves ")
+        game = tictac.Game(name, None if start == "startpos" else start.removeprefix("fen "), seed=1)
+        game.play(*played.split())
+        assert (game.fen, game.result, " ".join(game.legal_moves()) or "none") == (fen, result, moves)
+    assert len(rows) > 500
+
+
+def test_a_refusal_names_the_rule_and_changes_nothing():
+    game = tictac.Game("two-hard")
+    with pytest.raises(ValueError, match="occupied"):
+        game.play("c3", "c3")
+    for refused in (game.undo, lambda: tictac.Game("chess"), lambda: tictac.Game("trek", "x"), lambda: game.play("")):
+        pytest.raises(ValueError, refused)
+    assert (game.fen, game.turn) == ("5/5/5/5/5 c3 x 4 4 0", "x")
+
+
+@pytest.mark.parametrize("name", tictac.RULE_SETS)
+def test_copies_and_pickles_go_on_alike(name):
+    game, luck = tictac.Game(name), random.Random(1)
+    for _ in range(3):
+        game.play(luck.choice(game.legal_moves()))
+    twins = [game.copy(), pickle.loads(pickle.dumps(game))]
+    while moves := game.legal_moves():
+        assert [game.action_to_move(game.move_to_action(move)) for move in moves] == moves
+        move = luck.choice(moves)
+        for each in game, *twins:
+            each.play(move)
+    assert all(twin.state() == game.state() and twin.key() == game.key() for twin in twins)
+    assert game.fen in str(game) and ElementTree.fromstring(game._repr_svg_()).tag.endswith("svg")
+    game.undo()
+    assert game.result == "none" != twins[0].result and game.key() != twins[0].key()
+
+
+def test_deals_draws_and_playouts():
+    assert len({tictac.Game("trek").fen for _ in range(30)}) > 5
+    game = tictac.Game("trek", "xl@0,0/ol@1,0 x f")
+    assert game.draws() == [(draw, 0.25) for draw in ("+d", "+f", "+g", "+m")]
+    assert {game.playout(seed) for seed in range(50)} == {"p1win", "p2win"} and game.history == []
+
+
+def test_the_search_finds_a_win_and_lets_another_thread_interrupt_it():
+    assert tictac.Game("two-hard", "5/2x2/1ox2/1o3/5 c3 x 2 2").best_move(depth=2) == "c2"
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.1, _thread.interrupt_main).start()
+        tictac.Game("trek").best_move(3600)
+
+
+@pytest.mark.parametrize("run", ["run-v1", "run-v2"])
+def test_the_games_of_a_run_replay(run, host, tmp_path):
+    folder = shutil.copytree(DATA / run, tmp_path / run)
+    games = tictac.read_games(folder)
+    assert len(games) == host("report", run)["games"] > 0
+    assert all(game.replay().result == ("none" if game.forfeit else game.result) for game in games)
+    journal = folder / "games.jsonl"
+    journal.write_bytes(b"\xef\xbb\xbf" + journal.read_bytes().replace(b"\n", b"\r") + b'{"id":9,')
+    with pytest.warns(UserWarning, match="torn"):
+        assert tictac.read_games(folder) == games
+
+
+def test_the_client_is_the_same_file():
+    assert Path(tictac.ugi.__file__).read_bytes() == (PROJECT / "scripts/ugi.py").read_bytes()
+    with tictac.ugi.Engine(TICTAC) as engine:
+        assert engine.state() == tictac.Game("two-hard").state()

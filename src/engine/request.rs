@@ -1,0 +1,60 @@
+//! Letting the caller choose the moves, while the engine speaks the protocol.
+
+use std::time::Duration;
+
+use super::output::Sink;
+use super::search::{Event, Work};
+use super::{Engine, Stage};
+use crate::game::{Game, Move};
+
+/// What a `go` asks of whoever chooses the move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// The game. Its seed is the host's, so a fair player is given it [dealing from](Game::dealing_from) another.
+    pub game: Game,
+    /// The legal moves that `searchmoves` allows, sorted. A finished game has none.
+    pub moves: Vec<Move>,
+    /// How long to think, if `go` gave a time or a clock.
+    pub time: Option<Duration>,
+}
+
+impl<S: Sink> Engine<S> {
+    /// The same engine without the options of its own search, for a caller that answers each [`Request`] itself.
+    pub fn without_search_options(mut self) -> Self {
+        self.session.drop_search_options();
+        self
+    }
+
+    /// If a `go` is waiting, hands it over to the caller, who answers by [relaying](Self::relay) a `bestmove`: at once,
+    /// if the engine [wants it to stop](Self::wants_stop).
+    ///
+    /// A waiting `go perft` is counted here. Meanwhile `poll` is called often, and may feed the engine more input.
+    ///
+    /// ```
+    /// use tictac::engine::{Engine, SystemClock};
+    /// use tictac::protocol::Reply;
+    ///
+    /// let mut engine = Engine::new(SystemClock, Vec::new()).without_search_options();
+    /// engine.send("go movetime 100 searchmoves d4");
+    /// let request = engine.next_request(|_| {}).unwrap();
+    /// engine.relay(Reply::BestMove(request.moves[0].to_string()));
+    /// assert_eq!(engine.sink().last(), Some(&Reply::BestMove("d4".into())));
+    /// ```
+    pub fn next_request(&mut self, mut poll: impl FnMut(&mut Self)) -> Option<Request> {
+        loop {
+            let mut search = self.take_search()?;
+            if let Work::Move(limits) = &search.work {
+                let (moves, time) = search.searcher.allowance(&search.game, limits);
+                let request = Request { game: Game::clone(&search.game), moves, time };
+                self.search = Some((search, Stage::HandedOver));
+                return Some(request);
+            }
+            search.run(&mut |event| match event {
+                Event::Reply(reply) => self.say(reply),
+                Event::Poll => poll(self),
+            });
+            self.end_search(search);
+        }
+    }
+}
