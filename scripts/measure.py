@@ -4,6 +4,7 @@
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 
 from figures import common, hosts, review, trek, two
@@ -24,7 +25,12 @@ def webassembly() -> None:
     subprocess.run(["node", "bindings/js/bench.js", common.TICTAC], cwd=common.ROOT, check=True)
 
 
-FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly]
+def python() -> None:
+    """Needs the package and its peers to be installed; bench.py names them."""
+    subprocess.run([sys.executable, "bindings/python/bench.py"], cwd=common.ROOT, check=True)
+
+
+FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly, python]
 
 
 def main() -> None:

@@ -272,10 +272,9 @@ class Engine:
         """What the engine declares of each option, such as `spin default 20 min 0 max 20`."""
         argv = [os.fspath(command)] if isinstance(command, (str, os.PathLike)) else list(command)
         # In a group of its own, the engine does not get the Ctrl-C that is meant for this program.
+        apart: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":
-            apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-        else:
-            apart = {"start_new_session": True}
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, encoding="utf-8", errors="replace", **apart)
         self._dispatcher = _Dispatcher(self._process)

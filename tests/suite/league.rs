@@ -104,8 +104,8 @@ fn one_refusal_names_every_engine_that_is_missing_or_has_changed() {
 }
 
 #[test]
-fn an_empty_list_of_arguments_overrides_that_of_each() {
-    let config = "[each]\narg = '-u'\n[[engine]]\nname = 'a'\narg = []\n[[engine]]\nname = 'b'\nargs = ''";
+fn an_empty_args_overrides_the_arguments_of_each() {
+    let config = "[each]\narg = '-u'\n[[engine]]\nname = 'a'\nargs = ''\n[[engine]]\nname = 'b'\nargs = ''";
     let (folder, flags) = (Folder::with(&[("class.toml", config)]), "--pairs 1 --config class.toml --out run");
     play(&folder, "c", flags).expect(2, "unexpected argument '-u'");
     play(&folder, "c,args=", flags).expect(0, "6 games");

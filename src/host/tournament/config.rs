@@ -105,7 +105,6 @@ fn entrant(table: &TomlTable) -> Result<Entrant, ErrorAt> {
     for (key, value) in as_written {
         let set = match (key.get_ref().as_str(), value) {
             ("arg" | "args", Value::Array(args)) => {
-                entrant.has_argument_list = true;
                 args.iter().try_for_each(|arg| entrant.set("arg", one_line(&word(arg))?))
             }
             ("watch", Value::Array(paths)) => paths.iter().try_for_each(|path| entrant.set("watch", &word(path))),

@@ -55,7 +55,7 @@ pub(crate) struct Entrant {
     pub memory: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restart: Option<bool>,
-    /// Whether it was given a whole list of arguments. Even an empty one overrides that of `--each`.
+    /// Whether it was given `args=`. Even an empty one overrides the arguments of `--each`.
     #[serde(skip)]
     pub has_argument_list: bool,
     /// Files and folders that count as part of the engine.

@@ -52,7 +52,7 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):
         self.possible_agents = list(_AGENTS)
         self.agents = []
         self.action_spaces = {agent: spaces.Discrete(self.game.action_count) for agent in _AGENTS}
-        self.observation_spaces = {
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict({key: spaces.Box(0, 1, part.shape, np.int8) for key, part in observe(self.game).items()})
             for agent in _AGENTS
         }
