@@ -12,12 +12,11 @@ let loaded;
  * Starts an engine. Each one has its own game and options.
  * @param {object} [options]
  * @param {string} [options.game] the rule set to begin with, such as `trek`
- * @param {URL | string} [options.wasm] where `tictac.wasm` is, if it does not lie beside this file
+ * @param {URL | string} [options.wasm] the address of `tictac.wasm`, or under Node its path, if it does not lie beside this file
  * @returns {Promise<Engine>}
  */
 export async function createEngine({ game = "", wasm } = {}) {
-  const url = wasm ? new URL(wasm, globalThis.location?.href) : new URL("./tictac.wasm", import.meta.url);
-  loaded ??= Promise.all([compile(url), threadStarter()]);
+  loaded ??= Promise.all([compile(wasm || new URL("./tictac.wasm", import.meta.url)), threadStarter()]);
   // A failed download is tried again by the next call.
   loaded.catch(() => (loaded = undefined));
   return Engine.start(...(await loaded), game);

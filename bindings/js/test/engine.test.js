@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import process from "node:process";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Client, Refusal, createEngine } from "../dist/index.js";
@@ -23,6 +24,13 @@ async function withClient(use, options) {
 
 test("the scripts of the rules and the protocol pass", () => {
   passes("test", `${PROJECT}/tests/rules`, `${PROJECT}/tests/protocol`, "--timeout", "60");
+});
+
+test("the module's place may be given as a path", () => {
+  const script = `import { createEngine } from "./dist/index.js";
+    await createEngine({ wasm: "missing.wasm" }).catch(({ code }) => console.log(code));
+    (await createEngine({ wasm: "dist/tictac.wasm" })).close();`;
+  assert.equal(execFileSync(process.execPath, ["--input-type=module", "--eval", script], { cwd: PACKAGE, encoding: "utf8" }), "ENOENT\n");
 });
 
 test("it is fit for any UGI host", () => {
