@@ -64,6 +64,30 @@ asPerson("a new game, another rule set and a file each leave the game in the lis
   await person.seesMoves("c3");
 });
 
+asPerson("pasted moves may have commas between them", async (person) => {
+  await person.paste("C3, B2,d3; b3");
+  await person.seesMoves("c3 b2 d3 b3");
+  await person.paste("0,-1, +g");
+  await person.seesMoves("0,-1");
+});
+
+asPerson("moves of Tic Tac Two pasted over a game of Trek get the default rule set", async (person, page) => {
+  await page.select("#rule-set", "trek");
+  await person.reads("h1", /Trek/);
+  await person.load("c3 b2");
+  await person.reads("#rule-set", /^two-hard$/);
+});
+
+asPerson("the choice of Trek's first tiles shows this game's, and fits its panel", async (person, page) => {
+  await person.load("xm@0,0/of@1,0 x g");
+  await person.reads("#first-tiles", /^xm@0,0\/of@1,0 /);
+  await person.find("#starts button");
+  for (const width of [1280, 320]) {
+    await page.setViewport({ width, height: 800 });
+    assert.equal(await page.$eval("#starts button", (node) => node.scrollWidth - node.clientWidth), 0);
+  }
+});
+
 asPerson("each tab has its own game, even if both play on from one entry", async (first, page, context) => {
   await first.load("c3");
   const second = await Person.visit(context, address);

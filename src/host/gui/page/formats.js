@@ -5,6 +5,8 @@ import { VERSION, isRecord } from "./game.js";
 import { TITLES, kindOf, partsOf } from "./words.js";
 
 const [MOST_CHARACTERS, MOST_GAMES, QUOTED_CHARACTERS] = [200000, 5000, 40];
+/** A semicolon, or a comma that is not part of a Trek square such as 0,-1. */
+const BETWEEN_MOVES = /;|,(?!-?\d)/g;
 
 /** A game to open; with no `rules`, each rule set is tried.
  * @typedef {{ rules?: string, seed?: string, limit?: string | number | null, names?: Setup["names"], position: string, ply?: number }} Source */
@@ -56,7 +58,7 @@ function parseCommands(text) {
   const setup = { rules: option("Game"), limit: option("MoveLimit"), seed: option("Seed") };
   if (/^(fen|startpos)\b/i.test(words)) return { ...setup, position: words };
   if (/^([xo\d]+\/|[xo][a-z]@)/i.test(words)) return { ...setup, position: `fen ${words}` };
-  const moves = words.replace(/(^| )(\d+\.|moves\b)/gi, " ").trim();
+  const moves = words.replace(BETWEEN_MOVES, " ").replace(/(^| )(\d+\.|moves\b)/gi, " ").trim();
   if (/^(@?[a-h]\d|-?\d+,-?\d)/i.test(moves)) return { ...setup, position: `startpos moves ${moves}` };
   throw new Error(`${quote(words || text)} is not a position or a game. Use what Copy position or Copy game gives, or a list of moves.`);
 }
@@ -80,11 +82,11 @@ export async function openSource(session, { rules, seed = "1", limit, names, pos
   const position = words.trim().replace(/\s+/g, " ");
   if (position.length > MOST_CHARACTERS) throw new Error("That game is too long: the page takes up to 200,000 characters.");
   if (limit && !/^\d{1,10}$/.test(String(limit))) throw new Error(`${quote(String(limit))} is not a move limit, which is a number of moves.`);
-  const { choices } = await session.ruleSets();
+  const { choices, default: usual } = await session.ruleSets();
   if (rules && !choices.includes(rules.toLowerCase())) throw new Error(`${quote(rules)} is not a rule set. They are ${choices.join(", ")}.`);
   const current = session.game.record.rules;
   const kind = position === "startpos" ? kindOf(current) : /\d,-?\d/.test(position) ? "trek" : "two";
-  const candidates = rules ? [rules.toLowerCase()] : [current, ...choices].filter((name) => name && kindOf(name) === kind);
+  const candidates = rules ? [rules.toLowerCase()] : [current, usual, ...choices].filter((name) => name && kindOf(name) === kind);
   const moveLimit = String(limit ?? "") === "" ? null : Number(limit);
   let complaint = "";
   for (const name of new Set(candidates)) {

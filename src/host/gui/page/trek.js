@@ -47,8 +47,11 @@ export function trekSupply({ hand, bag, draws }, enter) {
 }
 
 /** @param {TrekState} state @param {(fen: string) => void} begin */
-export function trekStarts({ starts }, begin) {
+export function trekStarts({ starts, start }, begin) {
+  // The start may name the tile in hand too, so only the boards are compared.
+  const isCurrent = (/** @type {string} */ fen) => fen.split(" ")[0] === start.split(" ")[0];
   const options = starts.map(({ terrains, fen }) => html("option", { value: fen }, `X ${terrains[0]}, O ${terrains[1]}`));
   const picker = html("select", { id: "first-tiles", "aria-label": "First tiles", "data-key": "tiles" }, ...options);
+  options[starts.findIndex(({ fen }) => isCurrent(fen))]?.setAttribute("selected", "");
   return [picker, button("begin", () => begin(field("first-tiles").value), {}, "Start with these tiles")];
 }
