@@ -250,6 +250,9 @@ impl Game {
 
     /// The legal moves, in the byte order of their notation.
     pub fn legal_moves(&self) -> Vec<Move> {
+        if let AnyGame::Two(game) = &self.inner {
+            return game.sorted_legal_moves().into_iter().map(Move::Two).collect();
+        }
         let mut moves = self.unsorted_moves();
         moves.sort_unstable();
         moves

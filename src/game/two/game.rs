@@ -95,8 +95,19 @@ impl TwoGame {
     }
 
     pub(crate) fn legal_moves(&self) -> Vec<Move> {
-        let mut moves = if self.outcome().is_none() { self.position.moves() } else { Vec::new() };
-        moves.retain(|&mv| !self.bars(&self.position, mv));
+        self.legal_among(self.position.moves())
+    }
+
+    pub(crate) fn sorted_legal_moves(&self) -> Vec<Move> {
+        self.legal_among(self.position.sorted_moves())
+    }
+
+    fn legal_among(&self, mut moves: Vec<Move>) -> Vec<Move> {
+        if self.outcome().is_some() {
+            moves.clear();
+        } else if self.used_up > 0 {
+            moves.retain(|&mv| !self.bars(&self.position, mv));
+        }
         moves
     }
 
