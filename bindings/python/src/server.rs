@@ -94,7 +94,8 @@ impl Dialogue {
                 Ok(Event::Abandon) | Err(RecvTimeoutError::Disconnected) => return,
             }
         }
-        if self.bot_is_busy && self.events.recv_timeout(GRACE).is_err() {
+        let mut last_events = std::iter::from_fn(|| self.events.recv_timeout(GRACE).ok());
+        if self.bot_is_busy && last_events.all(|event| matches!(event, Event::Input(_))) {
             // SAFETY: it takes no pointer. Unlike `exit`, it runs no clean-up under the feet of the busy bot.
             unsafe { libc::_exit(0) }
         }

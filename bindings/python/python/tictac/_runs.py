@@ -7,7 +7,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +92,10 @@ def _read_journal(path: Path) -> Iterator[GameRecord]:
         if not text or text.startswith(b"#"):
             continue
         try:
-            yield GameRecord(**{key: value for key, value in json.loads(text.decode()).items() if key in _KEYS})
+            record = {key: value for key, value in json.loads(text.decode()).items() if key in _KEYS}
+            game = GameRecord(**record)
+            # This checks the rule set, the position and the move limit, and spells the rule set's name.
+            yield replace(game, game=Game(game.game, game.fen, 0, game.move_limit).name)
         except (ValueError, TypeError, AttributeError) as error:
             if number < len(lines) or not _is_torn(text, error):
                 raise ValueError(f"{path}:{number}: this is not a game ({error})") from None
@@ -103,4 +106,6 @@ def _is_torn(text: bytes, error: Exception) -> bool:
     """Whether a line is what a cut write leaves: the beginning of one game, and after a power cut perhaps zeros."""
     if isinstance(error, UnicodeDecodeError):
         return not text[error.end :].strip(b"\0")
-    return isinstance(error, json.JSONDecodeError) and error.msg != "Extra data" and text.count(b'{"id"') <= 1
+    if not isinstance(error, json.JSONDecodeError) or error.msg == "Extra data" or text.count(b'{"id"') > 1:
+        return False
+    return error.pos == len(error.doc) or error.msg.startswith("Unterminated") or not text.endswith(b"}")
