@@ -175,8 +175,7 @@ impl Engine {
             }
             Command::NewGame => self.game = Game::start(self.setup),
             Command::Position(fen, moves) => {
-                self.game = fen.map_or(Ok(Game::start(self.setup)), |fen| Game::from_fen(self.setup, &fen))?;
-                self.game.play_all(&moves)?;
+                self.game = Game::from_position(self.setup, fen.as_deref(), &moves)?;
             }
             Command::Go(go) => {
                 self.stop();

@@ -3,7 +3,8 @@
 //! - [`game`] holds a game: positions, moves, results, undo and the deal.
 //! - [`protocol`] reads and writes the lines that engines and hosts exchange.
 //! - [`search`] chooses moves.
-//! - [`engine`] puts them together as a whole UGI engine, with no input or output of its own.
+//! - [`engine`] puts them together as a whole UGI engine, whose lines the caller carries.
+//! - [`run`] reads the games that `tictac match` has stored.
 //!
 //! These need none of the default features, which add the `tictac` command, and they build for WebAssembly.
 
@@ -12,11 +13,29 @@
 pub mod engine;
 pub mod game;
 pub mod protocol;
+// These two also hold what only the `tictac` command uses.
+#[cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
+pub mod run;
 pub mod search;
 mod solve;
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
+mod text;
 
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "tools")]
 mod host;
+
+/// A thread that panicked with the lock has already ended the program's work, so its poison is passed over.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Whether `bytes` more can be allocated, with headroom left over. It is worth asking, as a failure ends the process.
+fn has_room(bytes: usize) -> bool {
+    /// For small allocations, and for the 64 MiB of address space that glibc reserves for a new thread.
+    const HEADROOM: usize = 80 << 20;
+    // Without `black_box`, the compiler would remove the allocation.
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes.saturating_add(HEADROOM)).is_ok()
+}

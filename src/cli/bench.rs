@@ -67,7 +67,7 @@ impl Args {
         let (mut searcher, mut searches, start) = (Searcher::new(), Vec::new(), Instant::now());
         for (name, fen, depth) in WORKLOAD {
             let (game, mut nodes, start) = (Game::from_fen(Setup::new(name.parse()?), fen)?, 0, Instant::now());
-            searcher.forget();
+            searcher.clear();
             searcher.search(&game, &Limits::new().depth(depth), &AtomicBool::new(false), |report| {
                 if let Report::Line(line) = report {
                     nodes = line.progress().nodes();

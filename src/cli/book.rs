@@ -7,7 +7,7 @@ use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::game::random::fresh_seed;
 use crate::host::console;
-use crate::host::tournament::book::{BookMaker, MOST_DISTINCT};
+use crate::run::{BookMaker, MOST_DISTINCT};
 
 /// Print distinct starts, one a line, as an openings file for match or cutegames
 #[derive(clap::Args)]

@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
+use super::flags::EngineArgs;
 use super::rule_sets::RuleSetParser;
-use super::{EngineArgs, Status, show};
+use super::{Status, show};
 use crate::game::RuleSet;
-use crate::host::interrupt;
-use crate::host::text;
+use crate::host::check::check;
+use crate::text;
+
+const TIME_TO_START: Duration = Duration::from_secs(10);
+/// For an answer that should come at once, even from a slow engine on a busy machine.
+const TIME_TO_REPLY: Duration = Duration::from_secs(2);
 
 /// Find out whether an engine will survive being hosted
 #[derive(clap::Args)]
@@ -30,10 +35,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let report = crate::host::check::check(&self.engine.launch()?, self.game, self.legal_moves, self.timeout)?;
-        if interrupt::requested() {
-            return Ok(Status::Interrupted);
-        }
+        let mut engine = self.engine.config(Vec::new(), self.timeout.unwrap_or(TIME_TO_START))?;
+        engine.lists_moves = self.legal_moves;
+        let report = check(&engine, self.game, self.timeout.unwrap_or(TIME_TO_REPLY))?;
         show(&report, self.json)?;
         Ok(if report.fit_for_match { Status::Ok } else { Status::Failed })
     }

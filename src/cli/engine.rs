@@ -1,7 +1,7 @@
 //! `tictac` with no subcommand.
 
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::thread;
 
 use super::Status;
@@ -14,8 +14,6 @@ use crate::solve;
 use crate::solve::table::TableId;
 
 pub(super) const EXAMPLE: &str = "Example:\n  printf 'play c3 b2\\nd\\ngo depth 6\\n' | tictac";
-
-const READ_BYTES: usize = 1 << 16;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,26 +31,10 @@ impl Args {
         let engine = SharedEngine::new(Engine::playing(self.game, SystemClock, output));
         let fed = engine.clone();
         // The reader is never joined, as it may be waiting for input that nobody will send.
-        thread::Builder::new().name("reader".into()).spawn(move || read_input(&fed))?;
+        thread::Builder::new().name("reader".into()).spawn(move || fed.read_from(io::stdin()))?;
         engine.run_searches();
         Ok(Status::Ok)
     }
-}
-
-fn read_input(engine: &SharedEngine<StandardOutput>) {
-    let mut buffer = vec![0; READ_BYTES];
-    loop {
-        match io::stdin().read(&mut buffer) {
-            Ok(0) => break,
-            Ok(count) => engine.feed(&buffer[..count]),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => {
-                log::warn!("standard input failed: {error}");
-                break;
-            }
-        }
-    }
-    engine.close();
 }
 
 /// Sends the replies that belong together in one write.

@@ -4,16 +4,16 @@ use std::cell::RefCell;
 use std::fmt::Write;
 
 use crate::game::{Game, RuleSet, Setup};
-use crate::host::files::TextFile;
+use crate::host::files::LineErrors;
+use crate::host::league::Request;
 use crate::host::script::syntax::Script;
 use crate::host::suite::epd::Problem;
-use crate::host::tournament::config::Request;
-use crate::host::tournament::settings::Settings;
-use crate::host::tournament::{journal, starts};
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Reply};
+use crate::run::{Settings, journal, openings};
 use crate::search::{Limits, Searcher};
 use crate::solve::table::{FORMAT, TableId};
+use crate::text::file::TextFile;
 
 thread_local! {
     static SEARCHER: RefCell<Searcher> = RefCell::default();
@@ -82,7 +82,7 @@ pub fn moves(bytes: &[u8]) {
 pub fn scripts(bytes: &[u8]) {
     if let Ok(file) = TextFile::decode(bytes) {
         assert_eq!(file.encode(&file.text), bytes);
-        Script::parse(&file).ok();
+        Script::parse("a.ugi".as_ref(), &file, &mut LineErrors::default()).ok();
     }
 }
 
@@ -90,7 +90,7 @@ pub fn scripts(bytes: &[u8]) {
 pub fn books(bytes: &[u8]) {
     let Ok(file) = TextFile::decode(bytes) else { return };
     for ((_, line), setup) in file.meaningful_lines().flat_map(|line| setups().map(move |setup| (line, setup))) {
-        assert!(starts::game_of(line, setup, line.len() % 2 == 0).ok().is_none_or(|game| game.outcome().is_none()));
+        assert!(openings::game_of(line, setup, line.len() % 2 == 0).ok().is_none_or(|game| game.outcome().is_none()));
     }
     Request::parse(&file.text).ok();
 }
@@ -107,7 +107,8 @@ pub fn suites(bytes: &[u8]) {
 
 /// Stored games and settings are read or refused, and a game that is read can be walked through.
 pub fn journals(bytes: &[u8]) {
-    journal::read_from(bytes, "games.jsonl", |game| {
+    journal::read_lines(bytes, "games.jsonl".as_ref(), |_, game| {
+        let Some(game) = game else { return Ok(()) };
         game.walk(|now, _| write!(String::new(), "{now} {}", game.annotation(now.plies()))).map(drop)
     })
     .ok();

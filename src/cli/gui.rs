@@ -10,8 +10,8 @@ use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use super::Status;
 use crate::host::client::Launch;
 use crate::host::gui::{self, OfferedEngine};
-use crate::host::tournament::folder::Folder;
 use crate::host::{console, viewer};
+use crate::run::Run;
 
 /// The browser keeps a game for each address, so the same port is tried first every time.
 const USUAL_PORT: u16 = 7333;
@@ -95,20 +95,19 @@ impl Bots {
 }
 
 /// A run may be watched before it begins, so a folder that is missing or empty is no error.
-fn watched_folder(path: &Path) -> anyhow::Result<Folder> {
+fn check_watched(path: &Path) -> anyhow::Result<()> {
     ensure!(!path.is_file(), "{} is a file; give --run the run's folder", path.display());
-    let folder = Folder::new(path);
-    if let Err(why) = folder.settings() {
+    if let Err(why) = Run::open(&[path]) {
         console::warn(format!("{why:#}. The page will wait for a run there"));
     }
-    Ok(folder)
+    Ok(())
 }
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let offers = self.bots.offers()?;
-        let folders = self.run.iter().map(|path| watched_folder(path)).collect::<anyhow::Result<Vec<_>>>()?;
-        let front = (!folders.is_empty()).then(|| viewer::routes(folders)).transpose()?;
+        self.run.iter().try_for_each(|path| check_watched(path))?;
+        let front = (!self.run.is_empty()).then(|| viewer::routes(self.run)).transpose()?;
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = self.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         let listener = listener.context("cannot listen on that port; --port 0 picks a free one")?;

@@ -5,9 +5,11 @@ mod book;
 mod check;
 mod completions;
 mod engine;
+mod flags;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod gui;
+mod play_match;
 mod replay;
 mod report;
 mod review;
@@ -16,20 +18,18 @@ mod solve;
 mod suite;
 mod test;
 mod tips;
-mod tournament;
 mod train;
 
 use std::fmt::Display;
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::host::client::{self, Launch, Reaper};
-use crate::host::{console, interrupt, text};
-use crate::protocol::{Go, Limit};
+use crate::host::client::{self, Reaper};
+use crate::host::{console, interrupt};
+use crate::text;
 
 /// Hosts and plays Tic Tac Two and Tic Tac Trek.
 ///
@@ -49,7 +49,7 @@ enum Tool {
     Test(test::Args),
     Suite(suite::Args),
     Check(check::Args),
-    Match(Box<tournament::Args>),
+    Match(Box<play_match::Args>),
     Report(report::Args),
     Book(book::Args),
     Replay(replay::Args),
@@ -62,63 +62,6 @@ enum Tool {
     Reap,
     #[command(hide = true)]
     Train(train::Args),
-}
-
-/// The flags that name one engine.
-#[derive(clap::Args)]
-struct EngineArgs {
-    /// The engine: a path, or a name on PATH [default: this program, with Tables off]
-    #[arg(long, value_name = "CMD")]
-    engine: Option<PathBuf>,
-    /// An argument for the engine; repeat it for more
-    #[arg(long = "arg", value_name = "A", allow_hyphen_values = true)]
-    args: Vec<String>,
-}
-
-impl EngineArgs {
-    fn launch(self) -> anyhow::Result<Launch> {
-        Launch::new(self.engine.as_deref(), self.args, None)
-    }
-}
-
-/// The flag that sets an engine's options.
-#[derive(clap::Args)]
-struct OptionArgs {
-    /// Set one of the engine's options; repeat it for more
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
-    options: Vec<(String, String)>,
-}
-
-fn parse_option(word: &str) -> Result<(String, String), String> {
-    match word.split_once('=') {
-        _ if word.contains(char::is_control) => Err("an option must be one line of text".into()),
-        Some((name, value)) if !text::trim(name).is_empty() => Ok((text::trim(name).into(), value.into())),
-        _ => Err("write NAME=VALUE, such as Hash=64".into()),
-    }
-}
-
-/// The flags that limit the search of each position. It ends at the first limit that it reaches.
-#[derive(clap::Args)]
-struct LimitArgs {
-    /// Search each position for this many milliseconds
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
-    movetime: Option<u32>,
-    /// Search each position this many plies deep
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    depth: Option<u32>,
-    /// Search about this many nodes from each position
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(1..))]
-    nodes: Option<i64>,
-}
-
-impl LimitArgs {
-    /// `None` if no limit was given.
-    fn go(&self) -> Option<Go> {
-        let (movetime, depth) = (self.movetime.map(i64::from), self.depth.map(i64::from));
-        let limits = [(Limit::MoveTime, movetime), (Limit::Depth, depth), (Limit::Nodes, self.nodes)];
-        let given = limits.into_iter().filter_map(|(limit, value)| Some((limit, value?)));
-        given.fold(None, |go: Option<Go>, (limit, value)| Some(go.unwrap_or_default().with_limit(limit, value)))
-    }
 }
 
 /// The exit statuses.
@@ -175,7 +118,7 @@ pub fn run() -> ExitCode {
 fn start_logging() {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("tictac=debug"))
         .format(|out, record| {
-            writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), console::harmless(record.args()))
+            writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), text::escaped(record.args()))
         })
         .init();
     if std::env::var_os("RUST_LOG").is_none() {

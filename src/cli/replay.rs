@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::Status;
 use crate::host::console;
-use crate::host::tournament::folder::Folder;
-use crate::host::tournament::replay::Replay;
+use crate::host::replay::Replay;
 
 /// Show a stored game move by move, or print it as a regression script
 #[derive(clap::Args)]
@@ -29,10 +28,10 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let replay = Replay::find(&Folder::new(&self.folder), self.id)?;
+        let replay = Replay::find(&self.folder, self.id)?;
         console::print(match (self.script, self.json) {
             (true, _) => replay.as_script(self.player.as_deref())?,
-            (_, true) => serde_json::to_string(&replay.record)?,
+            (_, true) => replay.record.to_string(),
             _ => replay.as_text()?,
         })?;
         Ok(Status::Ok)

@@ -7,12 +7,11 @@ use anyhow::{anyhow, bail};
 use serde::Serialize;
 
 use super::{Status, show};
-use crate::host::console;
-use crate::host::tournament::archive::Archive;
-use crate::host::tournament::folder::Folder;
-use crate::host::tournament::report::{self, Stats, Summary};
-use crate::host::tournament::statistics::{Pentanomial, Sprt, Verdict};
-use crate::host::viewer;
+use crate::host::report::{self, Stats, Summary};
+use crate::host::stats::{Pentanomial, Verdict};
+use crate::host::{console, viewer};
+use crate::run::{Run, Sprt};
+use crate::text::count;
 
 /// The most that one number of `--counts` may be.
 const MOST_PAIRS: u64 = 1_000_000_000_000;
@@ -59,7 +58,7 @@ struct CountsReport {
 
 impl fmt::Display for CountsReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}\n{}", console::count(self.games, "game"), self.stats)
+        write!(f, "{}\n{}", count(self.games, "game"), self.stats)
     }
 }
 
@@ -109,16 +108,15 @@ impl Args {
             };
             return show(&counted, self.json).map(|()| status_of(Some(&counted.stats)));
         }
-        let folders: Vec<Folder> = self.folders.iter().map(|path| Folder::new(path)).collect();
-        let archive = Archive::open(&folders)?;
+        let run = Run::open(&self.folders)?;
         let mut site = self.site.as_deref().map(viewer::Site::begin).transpose()?;
-        let summary = report::merge(&archive, sprt, self.html.as_deref(), |game| {
+        let summary = report::merge(&run, sprt, self.html.as_deref(), |game| {
             site.as_mut().map_or(Ok(()), |site| site.add(game))
         })?;
         if let Some(site) = site {
             console::notice(format!("The site is {}", site.finish(&summary)?.display()));
         }
-        self.pgn.map(|path| report::write_pgn(&path, &archive)).transpose()?;
+        self.pgn.map(|path| report::write_pgn(&path, &run)).transpose()?;
         conclude(&summary, self.json)
     }
 }

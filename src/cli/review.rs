@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{LimitArgs, OptionArgs, Status, show};
-use crate::host::client::Launch;
-use crate::host::review::{Judging, Review};
-use crate::host::tournament::folder::Folder;
-use crate::host::{console, files, text};
+use anyhow::bail;
 
-const MOST_JOBS: i64 = 1024;
+use super::flags::{EngineArgs, LimitArgs, OptionArgs, cores, jobs_parser};
+use super::{Status, show};
+use crate::host::review::Review;
+use crate::host::{console, files};
+use crate::run::Options;
+use crate::text::{self, count, one_line, quote};
 
 /// Find the mistakes in a run's games, and keep them as a suite
 #[derive(clap::Args)]
+#[command(mut_arg("engine", |flag| flag.help("The engine that judges: a path, or a name on PATH [default: this program, with its tables]")))]
 #[command(after_help = "\
 With no limit, Trek is searched 2 plies deep, and exactly in its last 6 plies. Tic Tac Two is read from the tables that
 'tictac solve' makes; without them it is searched 4 plies deep, and 7 to confirm a mistake.
@@ -37,12 +39,8 @@ pub(super) struct Args {
     /// Without proof, a move is a mistake if it gives up more than this expected score
     #[arg(long, value_name = "LOSS", default_value = "0.1", value_parser = parse_threshold)]
     threshold: f64,
-    /// The engine that judges: a path, or a name on PATH [default: this program, with its tables]
-    #[arg(long, value_name = "CMD")]
-    engine: Option<PathBuf>,
-    /// An argument for the engine; repeat it for more
-    #[arg(long = "arg", value_name = "A", allow_hyphen_values = true)]
-    args: Vec<String>,
+    #[command(flatten)]
+    engine: EngineArgs,
     #[command(flatten)]
     options: OptionArgs,
     #[command(flatten)]
@@ -51,8 +49,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = text::positive_seconds)]
     timeout: Duration,
     /// How many games to review at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
-    jobs: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = jobs_parser())]
+    jobs: Option<usize>,
     /// Print the review as JSON, with every mistake
     #[arg(long)]
     json: bool,
@@ -64,26 +62,33 @@ fn parse_threshold(word: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let judging = Judging {
-            launch: Launch::new(self.engine.as_deref(), self.args, None)?.with_tables(),
-            options: self.options.options,
+        let (options, is_own_engine) = (self.options.options, self.engine.engine.is_none());
+        if let Some((name, _)) =
+            options.iter().find(|(name, _)| Options::is_rule(name) || name.eq_ignore_ascii_case("MultiPV"))
+        {
+            bail!("the review sets the option {} itself", quote(name));
+        }
+        let mut engine = self.engine.config(options, self.timeout)?;
+        engine.launch = engine.launch.with_tables();
+        let review = Review {
+            engine,
             limit: self.limit.go(),
-            timeout: self.timeout,
             threshold: self.threshold,
+            ids: self.ids.into_iter().collect(),
+            player: self.player,
+            wants_suite: self.suite.is_some(),
+            jobs: self.jobs.unwrap_or_else(cores),
         };
-        let jobs = self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-        let ids = self.ids.into_iter().collect();
-        let review = Review { judging, ids, player: self.player, wants_suite: self.suite.is_some(), jobs };
-        let report = review.run(&Folder::new(&self.folder))?;
+        let report = review.run(&self.folder)?;
         show(&report, self.json)?;
-        if self.engine.is_none() && report.lacked_tables() {
+        if is_own_engine && report.lacked_tables() {
             console::notice("Some mistakes are estimates. With the tables from 'tictac solve', all are proven.");
         }
         if let Some(path) = self.suite {
             let lines = report.suite();
             files::write_atomically(&path, |file| Ok(lines.iter().try_for_each(|line| writeln!(file, "{line}"))?))?;
-            let name = text::excerpt(&path.to_string_lossy(), usize::MAX);
-            console::notice(format!("The suite {name} has {}", console::count(lines.len() as u64, "position")));
+            let name = one_line(&path.to_string_lossy());
+            console::notice(format!("The suite {name} has {}", count(lines.len() as u64, "position")));
         }
         Ok(Status::Ok)
     }

@@ -1,22 +1,23 @@
 //! `tictac suite`.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::bail;
 
+use super::Status;
+use super::flags::{EngineArgs, LimitArgs, OptionArgs, ResultArgs, jobs_parser};
 use super::rule_sets::RuleSetParser;
-use super::{EngineArgs, LimitArgs, OptionArgs, Status, show};
 use crate::game::RuleSet;
-use crate::host::suite::{self, Baseline, Examiner};
-use crate::host::{console, files, interrupt, text};
+use crate::host::console;
+use crate::host::suite::{self, Baseline, Score};
 use crate::protocol::{Go, Limit};
+use crate::run::Options;
+use crate::text;
 
 const USUAL_MOVETIME_MS: i64 = 100;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 const USUAL_OVERTIME: Duration = Duration::from_secs(1);
-const OPTIONS_OF_THE_RULES: [&str; 4] = ["game", "ugi_variant", "uci_variant", "movelimit"];
 
 /// Score an engine on positions whose best moves are known
 #[derive(clap::Args)]
@@ -47,18 +48,17 @@ pub(super) struct Args {
     /// The longest wait for an answer, beyond any --movetime [default: 30, or 1 beyond --movetime]
     #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
     timeout: Option<Duration>,
+    /// How many positions to search at once, each with a process of its own
+    #[arg(long, value_name = "N", default_value = "1", value_parser = jobs_parser())]
+    jobs: usize,
     /// Fail if the engine solves less than this share of the positions
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     min: Option<f64>,
     /// Compare with what an earlier --json printed, and fail if a position is no longer solved
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Also write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Print the results as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    results: ResultArgs,
 }
 
 fn parse_percent(word: &str) -> Result<f64, &'static str> {
@@ -69,37 +69,29 @@ fn parse_percent(word: &str) -> Result<f64, &'static str> {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let options = self.options.options;
-        if let Some((name, _)) = options.iter().find(|(name, _)| OPTIONS_OF_THE_RULES.contains(&&*text::plain(name))) {
+        if let Some((name, _)) = options.iter().find(|(name, _)| Options::is_rule(name)) {
             bail!("the suite decides the option {name}; use --game, or write game or movelimit in its lines");
         }
         let mut inputs = self.paths.iter().chain(&self.baseline);
-        if let Some(junit) = &self.junit
+        if let Some(junit) = &self.results.junit
             && inputs.any(|input| same_file::is_same_file(input, junit).unwrap_or(false))
         {
             bail!("--junit would overwrite {}; name another file", junit.display());
         }
         let entries = suite::load(&self.paths, self.game.unwrap_or_default())?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
-        if self.engine.engine.is_none() && std::io::stderr().is_terminal() {
-            console::notice("Scoring tictac itself; --engine names another");
-        }
+        self.engine.note_default("Scoring");
 
         let go = self.limits.go().unwrap_or_else(|| Go::default().with_limit(Limit::MoveTime, USUAL_MOVETIME_MS));
         let timeout = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let with_overtime = |ms: i64| Duration::from_millis(ms.unsigned_abs()) + self.timeout.unwrap_or(USUAL_OVERTIME);
         let time_to_move = go.limit(Limit::MoveTime).map_or(timeout, with_overtime);
-        let launch = self.engine.launch()?;
-        let examiner = Examiner { launch, options, go, lists_moves: self.legal_moves, time_to_move, timeout };
-        let mut score = examiner.run(&entries)?;
-        if interrupt::requested() {
-            return Ok(Status::Interrupted);
-        }
+        let mut engine = self.engine.config(options, timeout)?;
+        engine.lists_moves = self.legal_moves;
+        let mut score = suite::run(&entries, &engine, &go, time_to_move, self.jobs)?;
 
         baseline.iter().for_each(|baseline| score.compare_with(baseline));
-        show(&score, self.json)?;
-        if let Some(path) = &self.junit {
-            files::write_bytes(path, score.junit()?.as_bytes())?;
-        }
+        self.results.show(&score, Score::junit)?;
         let unmet = self.min.filter(|&min| score.percent() < min);
         unmet.iter().for_each(|min| console::notice(format!("The score is under the {min}% that --min asks for")));
         Ok(if unmet.is_some() || score.has_lost_any() { Status::Failed } else { Status::Ok })

@@ -4,7 +4,7 @@ use clap::builder::StyledStr;
 use clap::error::{ContextKind, ContextValue, Error, ErrorKind};
 
 use crate::game::RuleSet;
-use crate::game::text::excerpt;
+use crate::text::excerpt;
 
 /// What to write for a flag of fastchess or cutechess, which begin with one dash.
 fn instead_of(flag: &str) -> Option<String> {

@@ -8,12 +8,14 @@
 //! | on another thread | wrap the engine in a [`SharedEngine`] |
 //! | in a second instance that can be ended, such as a web worker | see [`Engine::hand_over`] |
 //! | nowhere, as the caller chooses the moves | see [`Engine::next_request`] |
+//!
+//! All four work alike: the engine lends the search out, and takes its replies back until the last one.
 
 mod handover;
 mod options;
-mod order;
 mod output;
-mod queries;
+pub(crate) mod queries;
+mod queue;
 mod request;
 mod search;
 mod session;
@@ -21,22 +23,25 @@ mod shared;
 mod state;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use self::order::{Order, SearchKind};
 use self::output::Output;
 pub use self::output::Sink;
+use self::queue::{CommandQueue, SearchKind};
 pub use self::request::Request;
-use self::search::{Event, Search};
+use self::search::{Search, is_last_line};
 use self::session::{Effect, Session};
 pub use self::shared::SharedEngine;
 pub use self::state::describe;
-use crate::game::{RuleSet, text};
+use crate::game::RuleSet;
 use crate::protocol::Reply;
 use crate::protocol::lines::{Fault, Lines};
 pub use crate::search::{Clock, SystemClock};
+use crate::text;
 
-/// Holds a game and answers the commands of the protocol. It has no input, output, clock or thread of its own.
+/// Holds a game and answers the commands of the protocol. The caller carries its lines, tells it the time, and runs
+/// its searches. By itself it only reads the solved tables that `Tables` names, by default from the user's cache,
+/// appends to the file that `LogFile` names, and starts helper threads if `Threads` asks for them.
 ///
 /// ```
 /// use tictac::engine::{Engine, SystemClock};
@@ -50,22 +55,22 @@ pub use crate::search::{Clock, SystemClock};
 pub struct Engine<S> {
     sink: S,
     lines: Lines,
-    order: Order,
+    queue: CommandQueue,
     session: Session,
     output: Output,
-    /// The current search, unless a thread has taken it to run.
-    search: Option<(Search, Stage)>,
-    /// The stop flag of the latest search.
-    stop: Arc<AtomicBool>,
+    search: Option<(Arc<Search>, Stage)>,
     done: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 enum Stage {
     Waiting,
-    HandedOver,
-    /// An infinite search has run out of work, and keeps its last line back until it is stopped.
-    Ended,
+    /// Lent to a thread that sees its stop flag.
+    Running,
+    /// Lent to someone who must be told to stop, with the best move that they have named so far.
+    HandedOver(Option<String>),
+    /// With its last line, which an infinite search keeps back until it is stopped.
+    Ended(Reply),
 }
 
 impl<S: Sink> Engine<S> {
@@ -79,11 +84,10 @@ impl<S: Sink> Engine<S> {
         Self {
             sink,
             lines: Lines::new(),
-            order: Order::default(),
+            queue: CommandQueue::default(),
             session: Session::new(rule_set, Arc::new(clock)),
             output: Output::default(),
             search: None,
-            stop: Arc::default(),
             done: false,
         }
     }
@@ -109,7 +113,7 @@ impl<S: Sink> Engine<S> {
     /// Ends the stream, which means `wait` and then `quit`.
     pub fn close(&mut self) {
         self.split(&[]);
-        self.order.end_of_input();
+        self.queue.end_of_input();
         self.advance();
     }
 
@@ -120,7 +124,7 @@ impl<S: Sink> Engine<S> {
 
     /// Whether so many lines are waiting for a search to end that the caller should stop reading for now.
     pub fn is_full(&self) -> bool {
-        self.order.is_full()
+        self.queue.is_full()
     }
 
     /// Runs the searches that have been asked for, on this thread.
@@ -128,16 +132,12 @@ impl<S: Sink> Engine<S> {
     /// While one runs, `next_line` is asked about every tenth of a millisecond for a line that has arrived, such as
     /// `stop` or `isready`. It must not wait for one.
     pub fn run_searches(&mut self, mut next_line: impl FnMut() -> Option<String>) {
-        while let Some(mut search) = self.take_search() {
-            search.run(&mut |event| match event {
-                Event::Reply(reply) => self.say(reply),
-                Event::Poll => {
-                    while let Some(line) = (!self.is_full()).then(&mut next_line).flatten() {
-                        self.send(&line);
-                    }
+        while let Some(search) = self.lend(Stage::Running) {
+            self.run_here(&search, |engine| {
+                while let Some(line) = (!engine.is_full()).then(&mut next_line).flatten() {
+                    engine.send(&line);
                 }
             });
-            self.end_search(search);
         }
     }
 
@@ -151,7 +151,7 @@ impl<S: Sink> Engine<S> {
         let line = text::trim(line);
         self.output.heard(line);
         if !self.done && (!line.starts_with('#') || fault == Some(Fault::TooLong)) {
-            self.order.receive(line, fault);
+            self.queue.receive(line, fault);
             self.advance();
         }
     }
@@ -159,20 +159,22 @@ impl<S: Sink> Engine<S> {
     /// Deals with every line whose time has come.
     fn advance(&mut self) {
         while !self.done {
-            if let Some((line, fault)) = self.order.release() {
+            if let Some((line, fault)) = self.queue.release() {
                 let effect = self.session.handle(line, fault, &mut self.output);
                 self.apply(effect);
-            } else if self.order.must_stop()
-                && let Some((search, _)) = self.search.take_if(|(_, stage)| *stage == Stage::Ended)
+            } else if let Some((search, Stage::Ended(last_line))) = &self.search
+                && (search.kind() == SearchKind::Bounded || self.queue.must_stop())
             {
-                self.finish(search);
+                self.output.say(last_line.clone());
+                self.queue.set_search(None);
+                self.search = None;
             } else {
                 break;
             }
             self.flush();
         }
-        if self.order.must_stop() || self.done {
-            self.stop.store(true, Relaxed);
+        if let Some((search, _)) = self.search.as_ref().filter(|_| self.queue.must_stop() || self.done) {
+            search.stop.store(true, Relaxed);
         }
     }
 
@@ -181,14 +183,12 @@ impl<S: Sink> Engine<S> {
             Effect::None => {}
             Effect::Quit => self.done = true,
             Effect::Debug(on) => self.sink.set_debug(on),
-            Effect::Start(mut search) if search.is_instant() => {
-                search.run(&mut |event| event.into_reply().into_iter().for_each(|reply| self.output.say(reply)));
-                self.finish(*search);
+            Effect::Start(search) if search.is_instant() => {
+                search.run(&mut |reply| reply.into_iter().for_each(|reply| self.output.say(reply)));
             }
             Effect::Start(search) => {
-                self.order.set_search(Some(search.kind()));
-                self.stop = Arc::clone(&search.stop);
-                self.search = Some((*search, Stage::Waiting));
+                self.queue.set_search(Some(search.kind()));
+                self.search = Some((search, Stage::Waiting));
             }
         }
     }
@@ -197,35 +197,31 @@ impl<S: Sink> Engine<S> {
         !self.done && matches!(self.search, Some((_, Stage::Waiting)))
     }
 
-    fn take_search(&mut self) -> Option<Search> {
-        self.has_search_waiting().then(|| self.search.take()).flatten().map(|(search, _)| search)
+    /// Lends out the search that is waiting, if there is one. Its replies must be given to `hear`.
+    fn lend(&mut self, to: Stage) -> Option<Arc<Search>> {
+        let (search, stage) = self.search.as_mut().filter(|(_, stage)| !self.done && *stage == Stage::Waiting)?;
+        *stage = to;
+        Some(Arc::clone(search))
     }
 
-    /// Takes back a search that has no more work to do.
-    fn end_search(&mut self, search: Search) {
-        match search.kind() {
-            SearchKind::Infinite => self.search = Some((search, Stage::Ended)),
-            SearchKind::Bounded => self.finish(search),
+    /// Takes a reply of the search that is lent out. Its last line ends the loan.
+    fn hear(&mut self, reply: Reply) {
+        match &mut self.search {
+            Some((_, stage)) if is_last_line(&reply) => *stage = Stage::Ended(reply),
+            _ => self.output.say(reply),
         }
         self.flush();
         self.advance();
     }
 
-    fn finish(&mut self, search: Search) {
-        self.output.say(search.last_line);
-        self.session.take_back(search.searcher);
-        self.order.set_search(None);
-    }
-
-    fn say(&mut self, reply: Reply) {
-        self.output.say(reply);
-        self.flush();
+    fn run_here(&mut self, search: &Search, mut poll: impl FnMut(&mut Self)) {
+        search.run(&mut |event| match event {
+            Some(reply) => self.hear(reply),
+            None => poll(self),
+        });
     }
 
     fn flush(&mut self) {
-        if self.output.flush(&mut self.sink).is_err() {
-            self.done = true;
-            self.stop.store(true, Relaxed);
-        }
+        self.done |= self.output.flush(&mut self.sink).is_err();
     }
 }

@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::output::Output;
 use crate::game::random::{fresh_seed, mix};
-use crate::game::text::{self, quote};
 use crate::game::{RuleSet, Setup, USUAL_MOVE_LIMIT};
-use crate::protocol::{Error, ErrorCode, Reply};
+use crate::protocol::{Error, ErrorCode, OptionType, Reply};
 use crate::search::{Clock, FULL_SKILL, Searcher, USUAL_HASH_MIB};
-use crate::solve;
+use crate::text::{self, quote};
+use crate::{lock, solve};
 
 /// All that options can change, apart from the output.
 pub(super) struct Settings {
@@ -20,8 +20,8 @@ pub(super) struct Settings {
     first_rule_set: RuleSet,
     random_seed: bool,
     pub has_search_options: bool,
-    /// Lent to each search while it lasts.
-    pub searcher: Option<Box<Searcher>>,
+    /// Locked by each search while it lasts, during which no command that needs it takes effect.
+    pub searcher: Arc<Mutex<Searcher>>,
 }
 
 enum Kind {
@@ -49,7 +49,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("Skill", spin!([FULL_SKILL as u32, 0, FULL_SKILL as u32], |_, searcher, skill| searcher.set_skill(skill as u8))),
     ("Threads", spin!([1, 1, 256], |_, searcher, threads| searcher.set_threads(threads as usize))),
     ("Hash", Kind::Spin([USUAL_HASH_MIB, 1, 65_536], set_hash)),
-    ("MultiPV", spin!([1, 1, 1000], |_, searcher, lines| searcher.set_lines(lines as usize))),
+    ("MultiPV", spin!([1, 1, 1000], |_, searcher, lines| searcher.set_multipv(lines as usize))),
     (
         "MoveOverhead",
         spin!([DEFAULT_OVERHEAD_MS, 0, 5000], |_, searcher, ms| searcher
@@ -80,7 +80,7 @@ fn set_log_file(_: &mut Settings, output: &mut Output, path: &str) -> Result<(),
 
 impl Settings {
     pub(super) fn new(rule_set: RuleSet, clock: Arc<dyn Clock>) -> Self {
-        let mut searcher = Box::new(Searcher::with_shared_clock(clock));
+        let mut searcher = Searcher::with_shared_clock(clock);
         searcher.set_overhead(Duration::from_millis(DEFAULT_OVERHEAD_MS.into()));
         searcher.set_tables(solve::default_folder());
         let mut settings = Self {
@@ -88,7 +88,7 @@ impl Settings {
             first_rule_set: rule_set,
             random_seed: false,
             has_search_options: true,
-            searcher: Some(searcher),
+            searcher: Arc::new(Mutex::new(searcher)),
         };
         settings.use_seed(settings.setup.seed);
         settings
@@ -102,13 +102,14 @@ impl Settings {
     pub(super) fn declarations(&self) -> impl Iterator<Item = Reply> {
         self.options().map(|(name, kind)| {
             let kind = match kind {
-                Kind::Game => {
-                    format!("combo default {} var {}", self.first_rule_set, text::join(RuleSet::all(), " var "))
-                }
-                Kind::Spin([default, least, most], _) => format!("spin default {default} min {least} max {most}"),
-                Kind::Text(default, _) => format!("string default {default}"),
+                Kind::Game => OptionType::Combo(
+                    self.first_rule_set.to_string(),
+                    RuleSet::all().map(|it| it.to_string()).collect(),
+                ),
+                Kind::Spin(numbers, _) => OptionType::Spin(numbers.map(|number| Some(number.into()))),
+                Kind::Text(default, _) => OptionType::Text((*default).into()),
             };
-            Reply::Option((*name).into(), kind)
+            Reply::Option((*name).into(), kind.to_string())
         })
     }
 
@@ -126,9 +127,9 @@ impl Settings {
             Kind::Game => {
                 value.parse::<RuleSet>().map(|rule_set| self.setup.rule_set = rule_set).map_err(|why| why.to_string())
             }
-            Kind::Spin([_, least, most], apply) => match (value.parse(), &mut self.searcher) {
-                (Ok(number), Some(searcher)) if (*least..=*most).contains(&number) => {
-                    apply(&mut self.setup, searcher, number)
+            Kind::Spin([_, least, most], apply) => match value.parse() {
+                Ok(number) if (*least..=*most).contains(&number) => {
+                    apply(&mut self.setup, &mut lock(&self.searcher), number)
                 }
                 _ => Err(format!("{} is not a whole number from {least} to {most}", quote(value))),
             },
@@ -142,7 +143,7 @@ impl Settings {
         if self.random_seed {
             self.use_seed(self.fresh_seed());
         }
-        self.searcher.iter_mut().for_each(|searcher| searcher.forget());
+        lock(&self.searcher).clear();
     }
 
     fn set_seed(&mut self, value: &str) -> Result<(), String> {
@@ -168,18 +169,18 @@ impl Settings {
                 }
             }),
         };
-        self.searcher.iter_mut().for_each(|searcher| searcher.set_tables(folder.clone()));
+        lock(&self.searcher).set_tables(folder);
         Ok(())
     }
 
     /// Mixes in the time, as WebAssembly has no other source of chance.
     fn fresh_seed(&self) -> u64 {
-        mix(fresh_seed() ^ self.searcher.as_ref().map_or(0, |searcher| searcher.now().as_nanos() as u64))
+        mix(fresh_seed() ^ lock(&self.searcher).now().as_nanos() as u64)
     }
 
     fn use_seed(&mut self, seed: u64) {
         self.setup.seed = seed;
         // Scrambled, so that a weak player's choices do not follow the deal.
-        self.searcher.iter_mut().for_each(|searcher| searcher.set_luck(mix(!seed)));
+        lock(&self.searcher).set_seed(mix(!seed));
     }
 }

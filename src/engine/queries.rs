@@ -4,7 +4,7 @@ use super::state;
 use crate::game::{Game, Side};
 use crate::protocol::{Error, Query};
 
-pub(super) fn answer(game: &Game, query: Query) -> Result<String, Error> {
+pub(crate) fn answer(game: &Game, query: Query) -> Result<String, Error> {
     let trek = || {
         game.trek().ok_or_else(|| {
             Error::bad_argument(format!("only Trek has a score and a bag, and the game is {}", game.rule_set()))

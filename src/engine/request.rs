@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::output::Sink;
-use super::search::{Event, Work};
+use super::search::Work;
 use super::{Engine, Stage};
 use crate::game::{Game, Move};
+use crate::lock;
 
 /// What a `go` asks of whoever chooses the move.
 #[derive(Clone, Debug)]
@@ -42,19 +43,21 @@ impl<S: Sink> Engine<S> {
     /// assert_eq!(engine.sink().last(), Some(&Reply::BestMove("d4".into())));
     /// ```
     pub fn next_request(&mut self, mut poll: impl FnMut(&mut Self)) -> Option<Request> {
-        loop {
-            let mut search = self.take_search()?;
-            if let Work::Move(limits) = &search.work {
-                let (moves, time) = search.searcher.allowance(&search.game, limits);
-                let request = Request { game: Game::clone(&search.game), moves, time };
-                self.search = Some((search, Stage::HandedOver));
+        while self.has_search_waiting() {
+            if let Some(request) = self.request() {
                 return Some(request);
             }
-            search.run(&mut |event| match event {
-                Event::Reply(reply) => self.say(reply),
-                Event::Poll => poll(self),
-            });
-            self.end_search(search);
+            let perft = self.lend(Stage::Running)?;
+            self.run_here(&perft, &mut poll);
         }
+        None
+    }
+
+    /// Hands over the search that is waiting, if it is for a move.
+    pub(super) fn request(&mut self) -> Option<Request> {
+        let (search, _) = self.search.as_ref().filter(|_| self.has_search_waiting())?;
+        let Work::Move(limits) = &search.work else { return None };
+        let (moves, time) = lock(&search.searcher).allowance(&search.game, limits);
+        self.lend(Stage::HandedOver(None)).map(|search| Request { game: Game::clone(&search.game), moves, time })
     }
 }

@@ -1,20 +1,19 @@
 //! The work that a `go` asks for, from its limits to its last line.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::order::SearchKind;
 use super::output::Output;
-use crate::game::text::quote;
+use super::queue::SearchKind;
 use crate::game::{Game, Move, Side};
-use crate::protocol::{Command, Error, ErrorCode, Go, Info, InfoScore, Limit, Reply};
+use crate::lock;
+use crate::protocol::{Command, Error, ErrorCode, Go, Info, InfoScore, Limit, REPETITION_SCORE, Reply};
 use crate::search::{Limits, Listener, Progress, Report, Score, Searcher};
+use crate::text::quote;
 
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
-/// The `cp` of a win by repetition, less its plies. No evaluation comes near it.
-const REPETITION_SCORE: i32 = 20_000;
 /// More illegal `searchmoves` than this are skipped in silence.
 const MOST_REPORTED: usize = 16;
 /// The largest depth or number of moves that is told apart from a larger one.
@@ -26,40 +25,26 @@ pub(super) enum Work {
     Perft(u8),
 }
 
-/// A `go` that has been accepted. It has the engine's searcher until it ends.
+/// A `go` that has been accepted. Any thread may run it.
 pub(super) struct Search {
     pub command: Command,
     pub work: Work,
     pub game: Arc<Game>,
-    pub searcher: Box<Searcher>,
+    pub searcher: Arc<Mutex<Searcher>>,
     pub start: Duration,
-    pub stop: Arc<AtomicBool>,
-    /// Kept back, as the Order says when it is due.
-    pub last_line: Reply,
+    pub stop: AtomicBool,
 }
 
-/// What a running search asks of the thread that runs it.
-pub(super) enum Event {
-    Reply(Reply),
-    /// A chance to look for new lines.
-    Poll,
-}
-
-impl Event {
-    pub(super) fn into_reply(self) -> Option<Reply> {
-        if let Event::Reply(reply) = self { Some(reply) } else { None }
-    }
-}
-
-struct Events<'a>(&'a mut dyn FnMut(Event));
+/// Takes each reply of a running search, and `None` whenever there is a chance to look for new lines.
+struct Events<'a>(&'a mut dyn FnMut(Option<Reply>));
 
 impl Listener for Events<'_> {
     fn report(&mut self, report: Report) {
-        self.0(Event::Reply(reply_to(report)));
+        self.0(Some(reply_to(report)));
     }
 
     fn poll(&mut self) {
-        self.0(Event::Poll);
+        self.0(None);
     }
 }
 
@@ -75,7 +60,7 @@ impl Work {
         let mut skipped = go.skipped().to_vec();
         if let Some(words) = go.search_moves() {
             let (moves, illegal) = search_moves(words, game)?;
-            limits = limits.among(moves);
+            limits = limits.search_moves(moves);
             skipped.extend(illegal);
         }
         skipped.into_iter().for_each(|error| output.say(Reply::Error(error)));
@@ -141,9 +126,9 @@ pub(super) fn is_last_line(reply: &Reply) -> bool {
 }
 
 impl Search {
-    pub(super) fn new(command: Command, work: Work, game: Arc<Game>, searcher: Box<Searcher>) -> Self {
-        let last_line = if matches!(work, Work::Perft(_)) { perft_reply(None) } else { best_move_reply(None) };
-        Self { command, work, game, start: searcher.now(), searcher, stop: Arc::default(), last_line }
+    pub(super) fn new(command: Command, work: Work, game: Arc<Game>, searcher: Arc<Mutex<Searcher>>) -> Self {
+        let start = lock(&searcher).now();
+        Self { command, work, game, start, searcher, stop: false.into() }
     }
 
     pub(super) fn kind(&self) -> SearchKind {
@@ -155,42 +140,33 @@ impl Search {
 
     /// Whether it takes less time than handing it to another thread would.
     pub(super) fn is_instant(&self) -> bool {
-        matches!(self.work, Work::Move(_)) && self.kind() == SearchKind::Bounded && self.searcher.is_instant()
+        matches!(self.work, Work::Move(_)) && self.kind() == SearchKind::Bounded && lock(&self.searcher).is_instant()
     }
 
-    pub(super) fn lacks_move(&self) -> bool {
-        self.last_line == best_move_reply(None)
-    }
-
-    /// Does the work, and sets `last_line`.
-    pub(super) fn run(&mut self, on_event: &mut dyn FnMut(Event)) {
-        self.last_line = match &self.work {
+    /// Does the work. The searcher is free again by the last line, which lets the next commands take effect.
+    pub(super) fn run(&self, on_event: &mut dyn FnMut(Option<Reply>)) {
+        let last_line = match &self.work {
             Work::Move(limits) => {
                 let listener = &mut Events(on_event);
-                best_move_reply(self.searcher.search_since(self.start, &self.game, limits, &self.stop, listener))
+                best_move_reply(lock(&self.searcher).search_since(self.start, &self.game, limits, &self.stop, listener))
             }
             Work::Perft(depth) => perft_reply(self.perft(*depth, on_event)),
         };
+        on_event(Some(last_line));
     }
 
-    /// Does the least work that gives a move.
-    pub(super) fn run_briefly(&mut self, on_event: &mut dyn FnMut(Event)) {
-        self.stop.store(true, Relaxed);
-        self.run(on_event);
-    }
-
-    fn perft(&self, depth: u8, on_event: &mut dyn FnMut(Event)) -> Option<u64> {
+    fn perft(&self, depth: u8, on_event: &mut dyn FnMut(Option<Reply>)) -> Option<u64> {
         if depth == 0 {
             return Some(self.game.outcome().is_none().into());
         }
         let on_event = RefCell::new(on_event);
         let stopped = || {
-            on_event.borrow_mut()(Event::Poll);
+            on_event.borrow_mut()(None);
             self.stop.load(Relaxed)
         };
         self.game.legal_moves().into_iter().try_fold(0, |total, mv| {
             let count = self.game.perft(mv, depth, &stopped)?;
-            on_event.borrow_mut()(Event::Reply(Reply::Text(format!("{mv}: {count}"))));
+            on_event.borrow_mut()(Some(Reply::Text(format!("{mv}: {count}"))));
             Some(total + count)
         })
     }
@@ -212,7 +188,9 @@ fn reply_to(report: Report) -> Reply {
             score: Some(match line.score() {
                 Score::Centipawns(value) => InfoScore::Centipawns(value.into()),
                 Score::Forced(plies) => InfoScore::Mate(((plies + plies.signum()) / 2).into()),
-                Score::Repetition(plies) => InfoScore::Centipawns((plies.signum() * REPETITION_SCORE - plies).into()),
+                Score::Repetition(plies) => {
+                    InfoScore::Centipawns(i64::from(plies.signum()) * REPETITION_SCORE - i64::from(plies))
+                }
             }),
             repetition: matches!(line.score(), Score::Repetition(_)),
             wdl: Some(line.wdl().map(u64::from)),

@@ -6,11 +6,11 @@ use super::options::Settings;
 use super::output::Output;
 use super::queries;
 use super::search::{Search, Work, best_move_reply, perft_reply};
-use crate::game::text::{self, quote};
-use crate::game::{Game, RuleSet, Setup};
+use crate::game::{Game, PositionError, RuleSet, Setup};
 use crate::protocol::lines::Fault;
 use crate::protocol::{Command, Error, ErrorCode, Query, Reply, Verb};
-use crate::search::{Clock, Searcher};
+use crate::search::Clock;
+use crate::text::{self, quote};
 
 const HELP: &str = "\
 d                              draw the game
@@ -27,7 +27,7 @@ help, quit                     protocol.md has the rest";
 
 pub(super) enum Effect {
     None,
-    Start(Box<Search>),
+    Start(Arc<Search>),
     Debug(bool),
     Quit,
 }
@@ -61,10 +61,6 @@ impl Session {
 
     pub(super) fn drop_search_options(&mut self) {
         self.settings.has_search_options = false;
-    }
-
-    pub(super) fn take_back(&mut self, searcher: Box<Searcher>) {
-        self.settings.searcher = Some(searcher);
     }
 
     pub(super) fn handle(&mut self, line: &str, fault: Option<Fault>, output: &mut Output) -> Effect {
@@ -135,9 +131,9 @@ impl Session {
             }
             Command::Go(_) | Command::Perft(_) => {
                 let game = Arc::clone(self.game()?);
-                return Ok(Effect::Start(Box::new(self.search(game, command, output)?)));
+                return Ok(Effect::Start(self.search(game, command, output)?.into()));
             }
-            // The Order has already given these their effect.
+            // The queue has already given these their effect.
             Command::Stop | Command::Wait => {}
             Command::Quit => return Ok(Effect::Quit),
             Command::Query(Query::GameOver) if self.game.is_none() => output.say(Reply::Response("true".into())),
@@ -176,20 +172,22 @@ impl Session {
                 let new = moves.strip_prefix(&last.moves)?;
                 (last.words == 0 || new.chars().next().is_none_or(text::is_space)).then_some((new, last.words))
             });
-        if continued.is_none() {
-            let game = fen.as_ref().map_or_else(|| Ok(Game::start(setup)), |fen| Game::from_fen(setup, fen));
-            self.game = Some(Arc::new(game.map_err(|why| Error::new(ErrorCode::BadFen, why))?));
-        }
-        let (new, earlier) = continued.unwrap_or((&moves, 0));
-        let words =
-            self.game_to_change()?.play_on(new, earlier).map_err(|why| Error::new(ErrorCode::IllegalMove, why))?;
+        let words = if let Some((new, earlier)) = continued {
+            self.game_to_change()?.play_on(new, earlier).map_err(|why| Error::new(ErrorCode::IllegalMove, why))?
+        } else {
+            let game = Game::from_position(setup, fen.as_deref(), &moves).map_err(|why| match why {
+                PositionError::Fen(_) => Error::new(ErrorCode::BadFen, why),
+                PositionError::Move(_) => Error::new(ErrorCode::IllegalMove, why),
+            });
+            self.game = Some(Arc::new(game?));
+            text::words(&moves).count()
+        };
         self.last_position = Some(LastPosition { setup, fen, moves, words });
         Ok(())
     }
 
-    pub(super) fn search(&mut self, game: Arc<Game>, command: Command, output: &mut Output) -> Result<Search, Error> {
+    pub(super) fn search(&self, game: Arc<Game>, command: Command, output: &mut Output) -> Result<Search, Error> {
         let work = Work::of(&command, &game, output)?;
-        let searcher = self.settings.searcher.take().ok_or_else(|| Error::bad_argument("a search is running"))?;
-        Ok(Search::new(command, work, game, searcher))
+        Ok(Search::new(command, work, game, Arc::clone(&self.settings.searcher)))
     }
 }

@@ -1,10 +1,14 @@
 //! An engine with a thread for its searches. Both threads act under one lock, so an idle engine answers without a
 //! switch between threads.
 
+use std::io::{ErrorKind, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::search::Event;
-use super::{Engine, Sink};
+use super::{Engine, Request, Sink, Stage};
+use crate::lock;
+use crate::protocol::Reply;
+
+const READ_BYTES: usize = 1 << 16;
 
 /// An [`Engine`] that one thread sends to while another searches. Its clones are the same engine.
 ///
@@ -59,18 +63,57 @@ impl<S: Sink> SharedEngine<S> {
         self.give(Engine::close);
     }
 
+    /// Feeds the engine all of a stream, and then closes it.
+    pub fn read_from(&self, mut input: impl Read) {
+        let mut buffer = vec![0; READ_BYTES];
+        loop {
+            match input.read(&mut buffer) {
+                Ok(0) => break,
+                Ok(count) => self.feed(&buffer[..count]),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => break log::warn!("the input failed: {error}"),
+            }
+        }
+        self.close();
+    }
+
     /// Runs each search as it is asked for, and returns when the engine [is done](Engine::is_done).
     pub fn run_searches(&self) {
+        self.run_until(|_| None);
+    }
+
+    /// As [`Engine::next_request`], but waits for one. It returns `None` when the engine [is done](Engine::is_done).
+    pub fn next_request(&self) -> Option<Request> {
+        self.run_until(Engine::request)
+    }
+
+    /// As [`Engine::relay`].
+    pub fn relay(&self, reply: Reply) {
+        lock(&self.0.engine).relay(reply);
+        self.0.search_ended.notify_all();
+    }
+
+    /// As [`Engine::wants_stop`].
+    pub fn wants_stop(&self) -> bool {
+        lock(&self.0.engine).wants_stop()
+    }
+
+    /// Lends out the engine's [sink](Engine::sink).
+    pub fn with_sink<T>(&self, visit: impl FnOnce(&mut S) -> T) -> T {
+        visit(lock(&self.0.engine).sink())
+    }
+
+    /// Runs searches on this thread, until `hand_over` takes one.
+    fn run_until(&self, hand_over: impl Fn(&mut Engine<S>) -> Option<Request>) -> Option<Request> {
         loop {
-            let search = self.wait_until(&self.0.search_waiting, Engine::has_search_waiting).take_search();
-            let Some(mut search) = search else { return self.0.search_ended.notify_all() };
-            search.run(&mut |event| {
-                if let Event::Reply(reply) = event {
-                    self.lock().say(reply);
-                }
-            });
-            self.lock().end_search(search);
             self.0.search_ended.notify_all();
+            let mut engine = self.wait_until(&self.0.search_waiting, Engine::has_search_waiting);
+            if let Some(request) = hand_over(&mut engine) {
+                return Some(request);
+            }
+            let search = engine.lend(Stage::Running)?;
+            drop(engine);
+            search.run(&mut |reply| reply.into_iter().for_each(|reply| lock(&self.0.engine).hear(reply)));
         }
     }
 
@@ -84,12 +127,8 @@ impl<S: Sink> SharedEngine<S> {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Engine<S>> {
-        self.0.engine.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn wait_until(&self, signal: &Condvar, ready: impl Fn(&Engine<S>) -> bool) -> MutexGuard<'_, Engine<S>> {
-        let waiting = signal.wait_while(self.lock(), |engine| !ready(engine) && !engine.is_done());
+        let waiting = signal.wait_while(lock(&self.0.engine), |engine| !ready(engine) && !engine.is_done());
         waiting.unwrap_or_else(PoisonError::into_inner)
     }
 }

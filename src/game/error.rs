@@ -147,6 +147,24 @@ impl IllegalMove {
     }
 }
 
+/// Why there is no game with some FEN and moves. [`Game::from_history`](super::Game::from_history) has an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PositionError {
+    /// The FEN is not well formed.
+    Fen(FenError),
+    /// A move or a draw is refused.
+    Move(IllegalMove),
+}
+
+impl fmt::Display for PositionError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Fen(FenError { message, .. }) | Self::Move(IllegalMove { message, .. })) = self;
+        f.write_str(message)
+    }
+}
+
+impl Error for PositionError {}
+
 /// A name that belongs to no rule set.
 ///
 /// ```

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::rule_set::Rules;
-use super::{FenError, IllegalMove, IllegalMoveKind, Outcome, RuleSet, Side, diagram, trek, two};
-use crate::game::text;
+use super::{FenError, IllegalMove, IllegalMoveKind, Outcome, PositionError, RuleSet, Side, diagram, trek, two};
+use crate::text;
 
 pub(crate) const USUAL_MOVE_LIMIT: u32 = 200;
 /// Only a game with no move limit comes near this. It bounds the memory that one takes.
@@ -58,18 +58,6 @@ pub enum Move {
     Trek(trek::Move),
 }
 
-impl Move {
-    /// The notation taken apart, for frontends: the kind of move, the square that it is from, and the one that it is to.
-    pub(crate) fn parts(self) -> (&'static str, Option<String>, String) {
-        match self {
-            Move::Two(two::Move::Add(to)) => ("add", None, to.to_string()),
-            Move::Two(two::Move::Shift(from, to)) => ("piece", Some(from.to_string()), to.to_string()),
-            Move::Two(two::Move::Grid(to)) => ("grid", None, to.to_string()),
-            Move::Trek(mv) => ("tile", mv.fire_from().map(|from| from.to_string()), mv.square().to_string()),
-        }
-    }
-}
-
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -103,6 +91,14 @@ pub struct Game {
     inner: AnyGame,
 }
 
+/// The FEN, unless the game begins at `startpos`, and the moves.
+pub(crate) fn split_history(history: &str) -> (Option<String>, &str) {
+    let (start, moves) = text::split_at_keyword(history, "moves");
+    let start = text::plain(start);
+    let fen = text::join(text::words(&start).skip_while(|word| matches!(*word, "position" | "fen")), " ");
+    (Some(fen).filter(|fen| fen != "startpos"), moves.unwrap_or(""))
+}
+
 impl Game {
     /// The game at `startpos`.
     pub fn start(setup: Setup) -> Self {
@@ -122,6 +118,26 @@ impl Game {
                 Ok(Self::of_trek(setup.with_seed(seed.unwrap_or(setup.seed)), position))
             }
         }
+    }
+
+    /// The game after `moves`, from a FEN or else from `startpos`: what a `position` command sets up.
+    pub fn from_position(setup: Setup, fen: Option<&str>, moves: &str) -> Result<Self, PositionError> {
+        let start = fen.map_or_else(|| Ok(Self::start(setup)), |fen| Self::from_fen(setup, fen));
+        let mut game = start.map_err(PositionError::Fen)?;
+        game.play_all(moves).map(|()| game).map_err(PositionError::Move)
+    }
+
+    /// Reads what [`history`](Self::history) writes. The words `position` and `fen` may each be there or not.
+    ///
+    /// ```
+    /// # use tictac::game::*;
+    /// let game = Game::from_history(Setup::new(RuleSet::default()), "startpos moves c3 b2")?;
+    /// assert_eq!(game.history(), "fen 5/5/5/5/5 c3 x 4 4 0 moves c3 b2");
+    /// # Ok::<(), PositionError>(())
+    /// ```
+    pub fn from_history(setup: Setup, history: &str) -> Result<Self, PositionError> {
+        let (fen, moves) = split_history(history);
+        Self::from_position(setup, fen.as_deref(), moves)
     }
 
     fn of_two(setup: Setup, position: two::Position) -> Self {
@@ -148,6 +164,11 @@ impl Game {
 
     pub(crate) fn by_kind(&self) -> &AnyGame {
         &self.inner
+    }
+
+    /// The rule set and the move limit, which an engine is told, with the usual seed.
+    pub(crate) fn rules(&self) -> Setup {
+        Setup::new(self.rule_set()).with_move_limit(self.move_limit())
     }
 
     /// The rules that it is played under.

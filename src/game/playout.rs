@@ -41,16 +41,16 @@ impl Game {
 
     /// How the game ends if both sides move at random from here, or `None` if it goes on for 100,000 plies.
     ///
-    /// `luck` alone chooses the moves and draws the tiles, so the game's own deal stays unseen.
+    /// `seed` alone chooses the moves and draws the tiles, so the game's own deal stays unseen.
     ///
     /// ```
     /// # use tictac::game::*;
     /// let game = Game::start(Setup::new("trek".parse().unwrap()));
     /// assert_eq!(game.playout(7), game.clone().dealing_from(2).playout(7));
     /// ```
-    pub fn playout(&self, luck: u64) -> Option<Outcome> {
+    pub fn playout(&self, seed: u64) -> Option<Outcome> {
         // Scrambled, so that a caller who passes the game's seed does not get its deal.
-        let mut random = Random::new(mix(!luck));
+        let mut random = Random::new(mix(!seed));
         match self.by_kind() {
             AnyGame::Two(game) => play_two(game.clone(), &mut random),
             AnyGame::Trek(game) => play_trek(*game.position(), &mut random),

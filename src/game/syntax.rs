@@ -5,7 +5,7 @@ use nom::combinator::all_consuming;
 use nom::{IResult, Parser};
 
 use super::{FenError, FenErrorKind, Side};
-use crate::game::text::quote;
+use crate::text::quote;
 
 pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 

@@ -1,36 +1,29 @@
 //! What the subcommands show a person: results, notices, colour and progress. All that is printed here
 //! is made harmless first, so no file's or engine's name can drive the terminal.
 
-use std::fmt::{Display, Write as _};
+use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
+
+use crate::lock;
+use crate::text::escaped;
 
 /// Stands for the escape character in what `paint` returns. No file's name, argument or engine's line can hold it.
 const PAINT_MARK: char = '\0';
 
-/// The text with every control character but a line end or a tab written as in JSON, so JSON keeps its meaning.
-pub(crate) fn harmless(text: impl Display) -> String {
-    let mut shown = String::new();
-    for c in text.to_string().chars() {
-        let changes_layout = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if changes_layout || c.is_control() && !matches!(c, '\n' | '\t') {
-            // Writing to a string cannot fail.
-            let _ = write!(shown, "\\u{:04x}", u32::from(c));
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
-}
+/// The bar that is showing, which a notice must not run into.
+static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
-/// As `harmless`, but with the colours that `paint` has marked.
+/// As `escaped`, but with the colours that `paint` has marked.
 fn coloured(text: &str) -> String {
     let mut pieces = text.split(PAINT_MARK);
-    let first = harmless(pieces.next().unwrap_or_default());
+    let first = escaped(pieces.next().unwrap_or_default());
     pieces.fold(first, |shown, piece| {
         let is_colour = ["[0m", "[31m", "[32m", "[33m"].iter().any(|code| piece.starts_with(code));
-        shown + if is_colour && has_colour() { "\x1b" } else { "\\u0000" } + &harmless(piece)
+        shown + if is_colour && has_colour() { "\x1b" } else { "\\u0000" } + &escaped(piece)
     })
 }
 
@@ -49,11 +42,20 @@ pub(crate) fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
 
 /// Prints on standard error, and ignores a failure, since there is nowhere left to report it.
 pub(crate) fn notice(text: impl Display) {
-    writeln!(io::stderr().lock(), "{}", harmless(text)).ok();
+    let bar = lock(&BAR).as_ref().and_then(WeakProgressBar::upgrade).unwrap_or_else(ProgressBar::hidden);
+    bar.suspend(|| writeln!(io::stderr().lock(), "{}", escaped(text)).ok());
 }
 
 pub(crate) fn warn(text: impl Display) {
     notice(format!("warning: {text}"));
+}
+
+/// For what each new process of an engine would show again.
+pub(crate) fn warn_once(text: String) {
+    static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if lock(&WARNED).insert(text.clone()) {
+        warn(text);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -78,9 +80,6 @@ pub(crate) fn progress(length: Option<u64>) -> ProgressBar {
         Some(length) => (ProgressBar::new(length), "{bar:16} {pos}/{len}, {eta} left  {wide_msg}"),
         None => (ProgressBar::no_length(), "{spinner} {pos}, {elapsed}  {wide_msg}"),
     };
+    *lock(&BAR) = Some(bar.downgrade());
     bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-pub(crate) fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::game::text::excerpt;
+use crate::text::escaped;
 
 pub(crate) enum Verdict {
     Passed,
@@ -16,12 +16,6 @@ pub(crate) struct Case {
     pub name: String,
     pub seconds: f64,
     pub verdict: Verdict,
-}
-
-/// XML 1.0 cannot hold control characters or U+FFFE and U+FFFF, even escaped.
-fn xml_text(text: &str) -> String {
-    let lines: Vec<String> = text.split('\n').map(|line| excerpt(line, usize::MAX)).collect();
-    lines.join("\n").replace(['\u{fffe}', '\u{ffff}'], "?")
 }
 
 /// The report of a `command`, with one suite named `class`.
@@ -38,14 +32,14 @@ pub(crate) fn report(
             Verdict::Passed => {}
             Verdict::Failed { headline, details } => {
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                status.set_message(xml_text(&headline)).set_description(xml_text(&details));
+                status.set_message(escaped(headline)).set_description(escaped(details));
             }
             Verdict::Skipped { why } => {
                 status = TestCaseStatus::skipped();
-                status.set_message(xml_text(&why));
+                status.set_message(escaped(why));
             }
         }
-        let mut case = TestCase::new(xml_text(&name), status);
+        let mut case = TestCase::new(escaped(name), status);
         case.set_classname(class).set_time(Duration::from_secs_f64(seconds));
         suite.add_test_case(case);
     }

@@ -1,9 +1,11 @@
 //! Notices that this process was suspended: by Ctrl-Z, by a scheduler, or with the whole machine.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 use std::{io, thread};
+
+use crate::lock;
 
 const HEARTBEAT: Duration = Duration::from_millis(50);
 /// A sleeping machine sends no signal, but leaves a gap between two heartbeats.
@@ -33,7 +35,7 @@ pub(crate) fn watch() -> io::Result<()> {
 }
 
 fn beat() {
-    let mut last = LAST_HEARTBEAT.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut last = lock(&LAST_HEARTBEAT);
     if let Some((steady, wall)) = last.replace((Instant::now(), SystemTime::now()))
         && steady.elapsed().max(wall.elapsed().unwrap_or_default()) > LONGEST_GAP
     {

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use nom::Parser;
 
-use super::words::{integer, keyword, look_up, name_in, split_at_keyword, suggest, word};
+use super::words::{integer, keyword, look_up, name_in, suggest, word};
 use super::{Error, ErrorCode, Go, go};
-use crate::game::text::{self, quote};
+use crate::text::{self, quote, split_at_keyword};
 
 /// One line from the host. It parses from and displays as that line.
 ///

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::words::{integer, look_up, name_in, suggest, word};
 use super::{Command, Error};
-use crate::game::text::quote;
+use crate::text::quote;
 
 /// A word of `go` that takes a number. Times are in milliseconds.
 ///
@@ -85,6 +85,17 @@ impl Go {
         self.limits.retain(|&(other, _)| other != limit);
         self.limits.push((limit, value));
         self
+    }
+
+    /// A search that goes on until it is stopped.
+    pub fn infinite() -> Self {
+        Self { infinite: true, ..Self::default() }
+    }
+
+    /// A search with those of the limits that have a value.
+    pub fn within(limits: impl IntoIterator<Item = (Limit, Option<i64>)>) -> Self {
+        let given = limits.into_iter().filter_map(|(limit, value)| Some((limit, value?)));
+        given.fold(Self::default(), |go, (limit, value)| go.with_limit(limit, value))
     }
 
     /// Sets the moves to choose among.

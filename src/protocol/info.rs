@@ -3,15 +3,21 @@
 use std::fmt;
 use std::iter::from_fn;
 
+use serde::{Deserialize, Serialize};
+
 use super::words::integer;
-use crate::game::text;
+use crate::text;
 
 /// The words that begin a field, in UCI or here. Fields come in any order, so each ends a `pv`.
 #[rustfmt::skip]
-const FIELDS: [&str; 20] = [
+const FIELDS: [&str; 22] = [
     "depth", "seldepth", "time", "nodes", "pv", "multipv", "score", "currmove", "currmovenumber", "hashfull",
     "nps", "tbhits", "sbhits", "cpuload", "string", "refutation", "currline", "wdl", "proven", "repetition",
+    "lowerbound", "upperbound",
 ];
+
+/// The `cp` of a win by repetition, less its plies. No evaluation comes near it.
+pub(crate) const REPETITION_SCORE: i64 = 20_000;
 
 /// The `score` of an `info` line, for the side to move.
 ///
@@ -19,13 +25,24 @@ const FIELDS: [&str; 20] = [
 /// # use tictac::protocol::*;
 /// assert_eq!(InfoScore::Mate(-2).to_string(), "mate -2");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum InfoScore {
     /// `cp`: an estimate.
+    #[serde(rename = "cp")]
     Centipawns(i64),
     /// `mate`: a forced win in this many moves, or a loss if negative.
+    #[serde(rename = "mate")]
     Mate(i64),
+}
+
+/// Marks a score as only a bound on the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// `lowerbound`
+    Lower,
+    /// `upperbound`
+    Upper,
 }
 
 /// What an `info` line says. Start from `Info::default()` and set the fields that you have.
@@ -45,6 +62,8 @@ pub struct Info {
     pub multipv: Option<u64>,
     /// Its value.
     pub score: Option<InfoScore>,
+    /// `None` if the score is exact.
+    pub bound: Option<Bound>,
     /// The chances to win, draw and lose, in thousandths.
     pub wdl: Option<[u64; 3]>,
     /// The positions visited.
@@ -74,6 +93,8 @@ impl Info {
                 "multipv" => info.multipv = count(),
                 "cp" => info.score = number().map(InfoScore::Centipawns),
                 "mate" => info.score = number().map(InfoScore::Mate),
+                "lowerbound" => info.bound = Some(Bound::Lower),
+                "upperbound" => info.bound = Some(Bound::Upper),
                 "wdl" => info.wdl = (|| Some([count()?, count()?, count()?]))(),
                 "nodes" => info.nodes = count(),
                 "nps" => info.nps = count(),
@@ -108,6 +129,9 @@ impl fmt::Display for Info {
         field(f, "depth", self.depth)?;
         field(f, "multipv", self.multipv)?;
         field(f, "score", self.score)?;
+        if let Some(bound) = self.bound {
+            f.write_str(if bound == Bound::Lower { " lowerbound" } else { " upperbound" })?;
+        }
         field(f, "wdl", self.wdl.map(|wdl| text::join(wdl, " ")))?;
         field(f, "nodes", self.nodes)?;
         field(f, "nps", self.nps)?;
@@ -129,6 +153,6 @@ mod tests {
     #[test]
     fn fields_are_read_in_any_order_and_unknown_ones_are_skipped() {
         let info = Info::parse("pv c3 b2 seldepth 9 score cp -7 lowerbound tthits 3 depth 4 string nodes 5");
-        assert_eq!(info.to_string(), "info depth 4 score cp -7 pv c3 b2");
+        assert_eq!(info.to_string(), "info depth 4 score cp -7 lowerbound pv c3 b2");
     }
 }

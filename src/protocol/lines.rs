@@ -2,7 +2,7 @@
 
 use encoding_rs::{Decoder, UTF_8};
 
-use crate::game::text::{self, is_space};
+use crate::text::{self, is_space};
 
 pub(crate) const MAX_LINE: usize = 1 << 20;
 /// How much of a line that is too long is kept: enough to tell which command it was.

@@ -14,6 +14,7 @@ mod error;
 mod go;
 mod info;
 pub(crate) mod lines;
+mod option_type;
 mod reply;
 mod words;
 
@@ -21,5 +22,7 @@ pub(crate) use command::Verb;
 pub use command::{Command, Query};
 pub use error::{Error, ErrorCode};
 pub use go::{Go, Limit};
-pub use info::{Info, InfoScore};
+pub(crate) use info::REPETITION_SCORE;
+pub use info::{Bound, Info, InfoScore};
+pub use option_type::OptionType;
 pub use reply::Reply;

@@ -4,9 +4,9 @@ use std::fmt;
 
 use nom::Parser;
 
-use super::words::{keyword, split_at_keyword, word};
+use super::words::{keyword, word};
 use super::{Error, Info};
-use crate::game::text;
+use crate::text::{self, split_at_keyword};
 
 /// One line from the engine. It displays as that line.
 ///

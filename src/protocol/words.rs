@@ -6,7 +6,7 @@ use nom::combinator::{all_consuming, opt, verify};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use crate::game::text::{self, is_space};
+use crate::text::{self, is_space};
 
 pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
@@ -17,18 +17,6 @@ pub(super) fn word(input: &str) -> Parsed<'_, &str> {
 /// A given word, in any letter case.
 pub(super) fn keyword<'a>(wanted: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
     verify(word, move |found: &str| found.eq_ignore_ascii_case(wanted))
-}
-
-/// The text before the first `wanted` word, and the text after it if it is there.
-pub(super) fn split_at_keyword<'a>(input: &'a str, wanted: &'static str) -> (&'a str, Option<&'a str>) {
-    let mut rest = input;
-    while let Ok((after, found)) = word(rest) {
-        if found.eq_ignore_ascii_case(wanted) {
-            return (text::trim(&input[..input.len() - rest.len()]), Some(text::trim(after)));
-        }
-        rest = after;
-    }
-    (text::trim(input), None)
 }
 
 /// A whole number. One that is too large to hold counts as the largest.

@@ -5,7 +5,7 @@ use std::thread;
 use super::control::{Control, Listener, NodeCounter, Stopped};
 use super::report::{Evaluation, Line, Report};
 use super::transpositions::Transpositions;
-use crate::search::memory;
+use crate::has_room;
 
 /// One search, as a game's searcher is given it.
 pub(super) struct Task<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Task<'a> {
     pub threads: usize,
     pub skill: u8,
     /// For the choices of a `skill` below full.
-    pub luck: u64,
+    pub seed: u64,
 }
 
 /// One thread of one game's search.
@@ -58,7 +58,7 @@ pub(super) fn search<A: Worker>(
     listener: &mut dyn Listener,
 ) -> Vec<Root<A::Move>> {
     thread::scope(|scope| {
-        for number in (1..task.threads).take_while(|_| !task.control.must_end() && memory::has_room(0)) {
+        for number in (1..task.threads).take_while(|_| !task.control.must_end() && has_room(0)) {
             let worker = &worker;
             let help = move || drop(deepen(task, moves, worker(number), NodeCounter::helper(task.control)));
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {

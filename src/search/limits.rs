@@ -64,8 +64,14 @@ impl Limits {
     }
 
     /// Chooses among these moves only.
-    pub fn among(self, moves: Vec<Move>) -> Self {
+    pub fn search_moves(self, moves: Vec<Move>) -> Self {
         Self { moves: Some(moves), ..self }
+    }
+
+    /// The earlier name of [`search_moves`](Self::search_moves).
+    #[deprecated(note = "use `search_moves`")]
+    pub fn among(self, moves: Vec<Move>) -> Self {
+        self.search_moves(moves)
     }
 
     pub(super) fn allowed(&self, mut moves: Vec<Move>) -> Vec<Move> {

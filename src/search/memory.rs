@@ -1,13 +1,4 @@
-//! Asks for memory before relying on it, because a failed allocation ends the process.
-
-/// Kept free for small allocations, and for the 64 MiB of address space that glibc reserves for a new thread.
-const HEADROOM: usize = 80 << 20;
-
-/// Whether `bytes` more can be allocated, with headroom left over.
-pub(super) fn has_room(bytes: usize) -> bool {
-    // Without `black_box`, the compiler would remove the allocation.
-    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes.saturating_add(HEADROOM)).is_ok()
-}
+//! Asks whether a container allows a table, before relying on it.
 
 /// Whether a container's memory limit allows a table of `bytes`. Allocating cannot show this: in a Linux container
 /// the allocation succeeds, and the process is killed later, when it uses the memory.

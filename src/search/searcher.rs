@@ -50,7 +50,7 @@ pub(crate) struct Tuning {
     skill: u8,
     overhead: Duration,
     /// The seed of the next search's random choices.
-    luck: u64,
+    seed: u64,
 }
 
 impl Default for Searcher {
@@ -82,7 +82,7 @@ impl Searcher {
                 lines: 1,
                 skill: FULL_SKILL,
                 overhead: Duration::ZERO,
-                luck: 0,
+                seed: 0,
             },
         }
     }
@@ -107,7 +107,7 @@ impl Searcher {
     }
 
     /// Reports this many of the best moves.
-    pub fn set_lines(&mut self, lines: usize) {
+    pub fn set_multipv(&mut self, lines: usize) {
         self.tuning.lines = lines.max(1);
     }
 
@@ -122,14 +122,32 @@ impl Searcher {
     }
 
     /// Restarts the random choices of a skill below full.
-    pub fn set_luck(&mut self, seed: u64) {
-        self.tuning.luck = seed;
+    pub fn set_seed(&mut self, seed: u64) {
+        self.tuning.seed = seed;
     }
 
     /// Forgets what earlier searches learned.
-    pub fn forget(&mut self) {
-        self.transpositions.forget();
+    pub fn clear(&mut self) {
+        self.transpositions.clear();
         self.tuning.fresh_starts += 1;
+    }
+
+    /// The earlier name of [`set_multipv`](Self::set_multipv).
+    #[deprecated(note = "use `set_multipv`")]
+    pub fn set_lines(&mut self, lines: usize) {
+        self.set_multipv(lines);
+    }
+
+    /// The earlier name of [`set_seed`](Self::set_seed).
+    #[deprecated(note = "use `set_seed`")]
+    pub fn set_luck(&mut self, seed: u64) {
+        self.set_seed(seed);
+    }
+
+    /// The earlier name of [`clear`](Self::clear).
+    #[deprecated(note = "use `clear`")]
+    pub fn forget(&mut self) {
+        self.clear();
     }
 
     /// The best move, or `None` if there is no legal one. Setting `stop` ends the search early.
@@ -147,11 +165,11 @@ impl Searcher {
         self.clock.now()
     }
 
-    /// The tuning for one search. The next search gets other luck.
+    /// The tuning for one search. The next search gets another seed.
     pub(crate) fn lend_tuning(&mut self) -> Tuning {
-        let (lent, mut random) = (self.tuning, Random::new(self.tuning.luck));
+        let (lent, mut random) = (self.tuning, Random::new(self.tuning.seed));
         random.word();
-        self.tuning.luck = random.state();
+        self.tuning.seed = random.state();
         lent
     }
 
@@ -161,11 +179,11 @@ impl Searcher {
             log::warn!("the hash table keeps its size, as {} MiB cannot be had", tuning.hash_mib);
         }
         if tuning.fresh_starts != self.tuning.fresh_starts {
-            self.forget();
+            self.clear();
         }
         self.tuning = tuning;
         self.set_threads(tuning.threads);
-        self.set_lines(tuning.lines);
+        self.set_multipv(tuning.lines);
         self.set_skill(tuning.skill);
         self.set_overhead(tuning.overhead);
     }
@@ -197,7 +215,7 @@ impl Searcher {
         stop: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Option<Move> {
-        let mut random = Random::new(self.lend_tuning().luck);
+        let mut random = Random::new(self.lend_tuning().seed);
         let moves = limits.allowed(game.unsorted_moves());
         if moves.is_empty() || self.is_instant() {
             return random.pick(&moves);
@@ -213,7 +231,7 @@ impl Searcher {
             most_depth: limits.depth.unwrap_or(u32::MAX),
             threads: self.tuning.threads,
             skill: self.tuning.skill,
-            luck: random.word(),
+            seed: random.word(),
         };
         Some(match game.by_kind() {
             AnyGame::Two(record) => {

@@ -8,7 +8,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::search::memory;
+use super::memory;
+use crate::has_room;
 
 const WORDS_A_BUCKET: usize = 8;
 const WORDS_A_BLOCK: usize = 16 * WORDS_A_BUCKET;
@@ -99,7 +100,7 @@ impl Transpositions {
     pub(super) fn resize(&mut self, mebibytes: usize) -> bool {
         let (held, wanted) = (self.buckets * 8 * WORDS_A_BUCKET, mebibytes.saturating_mul(1 << 20));
         let with_eras = |bytes: usize| bytes.saturating_add(bytes / WORDS_A_BLOCK);
-        if wanted > held && !(memory::has_room(with_eras(wanted - held)) && memory::fits_container(with_eras(wanted))) {
+        if wanted > held && !(has_room(with_eras(wanted - held)) && memory::fits_container(with_eras(wanted))) {
             return false;
         }
         // The old table goes first, as there may not be room for both.
@@ -110,7 +111,7 @@ impl Transpositions {
         resized
     }
 
-    pub(super) fn forget(&mut self) {
+    pub(super) fn clear(&mut self) {
         (self.era, self.stamp) = (self.era + 1, 0);
     }
 
@@ -205,7 +206,7 @@ mod tests {
             table.store(mix(game), entry(game));
             (0..searches).for_each(|_| table.begin_search());
             assert_eq!(table.probe(mix(game)), Some(entry(game)));
-            table.forget();
+            table.clear();
             assert_eq!([table.probe(mix(game)), table.probe(mix(0))], [None; 2]);
         }
     }
@@ -218,7 +219,7 @@ mod tests {
         let before = words(&table);
         for search in 0..4 * STAMPS {
             if search > 2 * STAMPS {
-                table.forget();
+                table.clear();
             }
             table.begin_search();
         }
@@ -229,7 +230,7 @@ mod tests {
     fn a_forgotten_table_keeps_just_what_a_new_one_would() {
         let mut used = Transpositions::new(1).unwrap();
         overfill(&mut used, 50_000..200_000);
-        used.forget();
+        used.clear();
         assert!(overfill(&mut used, 0..100_000) == overfill(&mut Transpositions::new(1).unwrap(), 0..100_000));
     }
 }

@@ -6,13 +6,14 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::layout::Layout;
 use super::value::HIDDEN_WIN;
 use super::{SIZES, Value};
 use crate::game::two::{Position, USUAL_PIECES};
 use crate::game::{Outcome, RuleSet, Rules};
+use crate::lock;
 
 /// The format that `solve` writes. Format 1 has the same layout, and only its values on the board are used.
 pub(crate) const FORMAT: u32 = 2;
@@ -200,7 +201,7 @@ impl Table {
     fn byte(&self, position: &Position) -> Result<u8, Damage> {
         let index = self.layout.index(position);
         let number = 1 + index / PAYLOAD;
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = lock(&self.cache);
         let (_, block) = match &mut cache[number % CACHED_BLOCKS] {
             Some(cached) if cached.0 == number => &**cached,
             place => {

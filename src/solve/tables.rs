@@ -8,7 +8,7 @@ use etcetera::BaseStrategy;
 
 use super::table::{Damage, Table, TableId};
 use crate::game::Rules;
-use crate::game::text::excerpt;
+use crate::text::excerpt;
 
 /// How many blocks are checked between two looks at the clock. From the page cache, they take well under a millisecond.
 const BLOCKS_AT_A_TIME: usize = 120;

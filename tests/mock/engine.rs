@@ -79,9 +79,7 @@ impl Mock {
                 self.setup = Setup::new(value.parse().map_err(io::Error::other)?)
             }
             Command::Position(fen, moves) => {
-                let start = fen.map_or(Ok(Game::start(self.setup)), |fen| Game::from_fen(self.setup, &fen));
-                self.game = start.map_err(io::Error::other)?;
-                self.game.play_all(&moves).map_err(io::Error::other)?;
+                self.game = Game::from_position(self.setup, fen.as_deref(), &moves).map_err(io::Error::other)?;
                 if self.fault == "forgetful" {
                     self.game = Game::from_fen(self.setup, &self.game.fen()).map_err(io::Error::other)?;
                 }

@@ -78,7 +78,7 @@ impl Game {
         }
         let setup = Setup::new(name.parse().map_err(refusal)?);
         let setup = setup.with_seed(seed_or_fresh(seed)?).with_move_limit(move_limit as u32);
-        let game = fen.map_or_else(|| Ok(game::Game::start(setup)), |fen| game::Game::from_fen(setup, fen));
+        let game = game::Game::from_position(setup, fen, "");
         Ok(Self { game: game.map_err(refusal)?, shuffled: false, only: None })
     }
 

@@ -6,9 +6,13 @@ mod search;
 mod server;
 mod words;
 
+use std::io;
+use std::path::PathBuf;
+
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use tictac::game::RuleSet;
+use tictac::run::Run;
 
 fn refusal(why: impl ToString) -> PyErr {
     PyValueError::new_err(why.to_string())
@@ -32,10 +36,22 @@ fn seed_or_fresh(seed: Option<&Bound<PyAny>>) -> PyResult<u64> {
     seed.map_or_else(fresh_seed, |seed| whole_number("seed", seed, u64::MAX))
 }
 
+/// The games of a run that count, each as its line of JSON, and the warnings of what was left out.
+#[pyfunction]
+fn read_run(py: Python, folder: PathBuf) -> PyResult<(Vec<String>, Vec<String>)> {
+    let mut games = Vec::new();
+    match py.detach(|| Run::open(&[folder])?.read_games(|game| games.push(game.to_string()))) {
+        Ok(warnings) => Ok((games, warnings)),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(refusal(error)),
+        Err(error) => Err(error.into()),
+    }
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<game::Game>()?;
     module.add_class::<server::Server>()?;
+    module.add_function(wrap_pyfunction!(read_run, module)?)?;
     let names: Vec<&str> = RuleSet::all().map(RuleSet::name).collect();
     module.add("RULE_SETS", pyo3::types::PyTuple::new(module.py(), names)?)?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))

@@ -10,14 +10,14 @@ use tictac::search::{Limits, Searcher};
 
 const SIGNAL_CHECKS: Duration = Duration::from_millis(20);
 
-pub(crate) fn best_move(py: Python, game: &Game, limits: &Limits, skill: u8, luck: u64) -> PyResult<Option<Move>> {
+pub(crate) fn best_move(py: Python, game: &Game, limits: &Limits, skill: u8, seed: u64) -> PyResult<Option<Move>> {
     let (stop, caller) = (AtomicBool::new(false), thread::current());
     let (answer, answers) = std::sync::mpsc::channel();
     thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, || {
             let mut searcher = Searcher::new();
             searcher.set_skill(skill);
-            searcher.set_luck(luck);
+            searcher.set_seed(seed);
             answer.send(searcher.search(game, limits, &stop, |_| {})).ok();
             caller.unpark();
         })?;

@@ -22,6 +22,18 @@ class RunTest(unittest.TestCase):
         for game in old + new:
             self.assertEqual(game.replay().result, "none" if game.forfeit else game.result)
 
+    def test_a_game_from_another_seed_does_not_count_in_the_first_format(self):
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copy(DATA / "run-v1/match.json", folder)
+            first, *rest = (DATA / "run-v1/games.jsonl").read_text().splitlines()
+            foreign = json.loads(first) | {"fen": "xl@0,0/ol@1,0 x f", "moves": []}
+            Path(folder, "games.jsonl").write_text("\n".join([*rest, json.dumps(foreign)]))
+            with self.assertWarnsRegex(UserWarning, "another seed"):
+                self.assertEqual(len(read_games(folder)), 5)
+
+    def test_a_folder_with_no_run(self):
+        self.assertRaisesRegex(FileNotFoundError, "no match.json", read_games, DATA)
+
     def test_a_file_as_people_save_it(self):
         games = read_games(DATA / "run-v2")
         for change in [

@@ -1,6 +1,7 @@
 """What a served bot says to its host."""
 
 import re
+import select
 import subprocess
 import sys
 
@@ -18,3 +19,14 @@ def test_searchmoves_and_a_finished_game():
 def test_a_busy_bot_answers_isready_stop_and_quit():
     said = talk("time.sleep(600)", "go movetime 600000\nisready\nstop\nquit\n")
     assert re.fullmatch(r"readyok\ninfo string .*\nbestmove b2\n", said)
+
+
+def test_a_flood_of_commands_waits_in_the_pipe_while_the_bot_thinks():
+    bot = [sys.executable, "-c", "import time, tictac; tictac.serve(lambda game, seconds: time.sleep(600))"]
+    with subprocess.Popen(bot, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b"go movetime 600000\n")
+        lines, sent = b"play " + b"x" * 1018 + b"\n", 0
+        while sent < 64 << 20 and select.select([], [process.stdin], [], 2)[1]:
+            sent += process.stdin.write(lines)
+        process.kill()
+    assert 16 << 20 <= sent < 20 << 20

@@ -12,8 +12,8 @@ use nom::sequence::{preceded, separated_pair};
 
 use super::{Bag, Move, Position, Rules, Square, TILES, Terrain, Tile};
 use crate::game::syntax::{Parsed, field, side, turn_field, whole};
-use crate::game::text;
 use crate::game::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind};
+use crate::text;
 
 fn terrain(input: &str) -> Parsed<'_, Terrain> {
     anychar.map_opt(|letter| Terrain::ALL.into_iter().find(|terrain| terrain.name().starts_with(letter))).parse(input)

@@ -14,8 +14,8 @@ use nom::sequence::preceded;
 use super::position::MAX_PLY;
 use super::{Move, Position, Rules, Square, geometry};
 use crate::game::syntax::{Parsed, field, side, turn_field, whole};
-use crate::game::text;
 use crate::game::{Bitboard, FenError, FenErrorKind, IllegalMove, IllegalMoveKind, Side};
+use crate::text;
 
 const SIZES: std::ops::RangeInclusive<usize> = 3..=8;
 const PIECES: std::ops::RangeInclusive<u32> = 3..=16;

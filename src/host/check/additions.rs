@@ -16,7 +16,7 @@ pub(super) fn checks(rule_sets: &[RuleSet]) -> Vec<Check> {
         checks.push(Check::new(Command::Query(query).to_string(), NeededFor::Addition, first, move |tested| {
             relevant.iter().try_for_each(|&rule_set| {
                 if std::mem::replace(&mut tested.rule_set, rule_set) != rule_set {
-                    tested.send(tested.identity.set_option("Game", rule_set.name()))?;
+                    tested.send(tested.player.identity.set_option("Game", rule_set.name()))?;
                 }
                 compare_everywhere(tested, &[query])
             })
@@ -34,37 +34,37 @@ pub(super) fn checks(rule_sets: &[RuleSet]) -> Vec<Check> {
 /// Present if, after the commands, the engine says that this side is to move.
 fn leads_to_turn(tested: &mut EngineUnderTest, game: &Game, command: &str, side: Side) -> Checked {
     tested.send(format!("{}\n{command}", position_of(game)))?;
-    let (answer, _) = tested.synchronise(&[Command::Query(Query::P1Turn)])?;
+    let answer = tested.synchronise(&[Command::Query(Query::P1Turn)])?;
     if answer == Some((side == Side::X).to_string()) { Ok(()) } else { Err(Problem::Absent) }
 }
 
 fn play(tested: &mut EngineUnderTest, verb: &str) -> Checked {
-    let game = tested.start();
+    let game = tested.new_game();
     leads_to_turn(tested, &game, &format!("{verb} {}", game.legal_moves()[0]), Side::O)
 }
 
 fn undo(tested: &mut EngineUnderTest) -> Checked {
-    let mut game = tested.start();
+    let mut game = tested.new_game();
     game.play(game.legal_moves()[0]).ok();
     leads_to_turn(tested, &game, &Command::Undo(1).to_string(), Side::X)
 }
 
 fn search_moves(tested: &mut EngineUnderTest) -> Checked {
-    let game = tested.start();
+    let game = tested.new_game();
     game.legal_moves().into_iter().take(3).try_for_each(|mv| {
         tested.send(format!("{}\ngo movetime 5 searchmoves {mv}", position_of(&game)))?;
-        let answer = tested.engine.best_move(tested.reply_deadline());
-        if answer.is_ok_and(|(word, _)| word == mv.to_string()) { Ok(()) } else { Err(Problem::Absent) }
+        let answer = tested.best_move(tested.reply_timeout);
+        if answer.is_ok_and(|word| word == mv.to_string()) { Ok(()) } else { Err(Problem::Absent) }
     })
 }
 
 fn perft(tested: &mut EngineUnderTest) -> Checked {
     const DEPTH: u8 = 3;
-    let (game, deadline) = (tested.start(), tested.reply_deadline());
+    let (game, deadline) = (tested.new_game(), tested.reply_deadline());
     tested.send(format!("{}\n{}", position_of(&game), Command::Perft(DEPTH)))?;
     let right: u64 = game.legal_moves().into_iter().filter_map(|mv| game.perft(mv, DEPTH, &|| false)).sum();
     loop {
-        match tested.engine.reply(deadline) {
+        match tested.player.process.reply(deadline) {
             Ok(Reply::BestMove(_)) | Err(_) => return Err(Problem::Absent),
             Ok(Reply::Text(line)) if line.starts_with("Nodes searched:") => {
                 return require(line == format!("Nodes searched: {right}"), format!("The total must be {right}."));

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::Check;
 use super::report::NeededFor;
-use super::under_test::{Checked, EngineUnderTest, Problem, advise, position_of, require};
+use super::under_test::{Checked, EngineUnderTest, Problem, advise, move_time, require};
 use crate::game::{Game, RuleSet};
-use crate::host::client::{Deadline, Failure};
-use crate::protocol::Command;
+use crate::host::client::Failure;
+use crate::protocol::{Command, Go, Limit};
 
 /// What `tictac match` allows beyond a limit, by default.
 const MARGIN: Duration = Duration::from_millis(100);
@@ -30,13 +30,13 @@ pub(super) fn checks(rule_set: RuleSet) -> Vec<Check> {
 fn game_option(tested: &mut EngineUnderTest) -> Checked {
     let rule_set = tested.rule_set.name();
     require(
-        tested.identity.accepts("Game", rule_set),
+        tested.player.identity.plays(rule_set),
         format!("Game does not list {rule_set}. Add 'var {rule_set}' to it."),
     )
 }
 
 fn no_best_move(tested: &mut EngineUnderTest, advice: &str) -> Checked {
-    match tested.engine.best_move(Deadline::after(SILENCE)) {
+    match tested.best_move(SILENCE) {
         Ok(_) => require(false, advice),
         Err(Failure::Timeout(_)) => Ok(()),
         Err(failure) => Err(advise("Keep running until quit.")(failure)),
@@ -44,39 +44,37 @@ fn no_best_move(tested: &mut EngineUnderTest, advice: &str) -> Checked {
 }
 
 fn one_best_move(tested: &mut EngineUnderTest) -> Checked {
-    let game = tested.start();
-    for go in ["go movetime 20", "go depth 1", "go nodes 100"] {
-        tested.send(position_of(&game))?;
-        tested.go(&game, go)?;
-        tested.legal_answer(&game, tested.reply_deadline())?;
+    let game = tested.new_game();
+    for limit in [(Limit::MoveTime, Some(20)), (Limit::Depth, Some(1)), (Limit::Nodes, Some(100))] {
+        tested.choose(&game, &game.history(), Go::within([limit]), Duration::ZERO)?;
         no_best_move(tested, "A second bestmove came. Send exactly one for each go.")?;
     }
     Ok(())
 }
 
 fn clock(tested: &mut EngineUnderTest) -> Checked {
-    let x_to_move = tested.start();
-    let mut o_to_move = tested.start();
+    let x_to_move = tested.new_game();
+    let mut o_to_move = tested.new_game();
     o_to_move.play(x_to_move.legal_moves()[0]).ok();
-    let cases: [(&Game, &str, u64); 4] = [
-        (&x_to_move, "go movetime 100", 100),
-        (&x_to_move, "go p1time 200 p2time 60000 p1inc 0 p2inc 0", 200),
-        (&o_to_move, "go p1time 60000 p2time 200 p1inc 0 p2inc 0", 200),
-        (&x_to_move, "go p1time 100 p2time 100 p1inc 1000 p2inc 1000", 100),
+    let clocks = |x, o, increment| {
+        Go::within(
+            [(Limit::P1Time, x), (Limit::P2Time, o), (Limit::P1Inc, increment), (Limit::P2Inc, increment)]
+                .map(|(limit, ms)| (limit, Some(ms))),
+        )
+    };
+    let cases = [
+        (&x_to_move, move_time(100), 100),
+        (&x_to_move, clocks(200, 60_000, 0), 200),
+        (&o_to_move, clocks(60_000, 200, 0), 200),
+        (&x_to_move, clocks(100, 100, 1000), 100),
     ];
     for (game, go, allowed) in cases {
         let allowed = Duration::from_millis(allowed);
-        let mut attempt = || {
-            tested.synchronise(&[position_of(game)])?;
-            let deadline = Deadline::after(allowed + tested.reply_timeout());
-            tested.go(game, go)?;
-            tested.legal_answer(game, deadline).map(|_| deadline.elapsed())
-        };
         // A busy machine can make one answer late, so the check fails only if three are.
         let mut taken = Duration::MAX;
         for _ in 0..3 {
             if taken > allowed + MARGIN {
-                taken = attempt()?;
+                taken = tested.choose(game, &game.history(), go.clone(), allowed)?.1;
             }
         }
         let advice = "Answer within movetime, and within the mover's own clock; the increment comes after the move.";
@@ -86,31 +84,30 @@ fn clock(tested: &mut EngineUnderTest) -> Checked {
 }
 
 fn start_position(tested: &mut EngineUnderTest) -> Checked {
-    let mut game = tested.start();
-    if tested.identity.declares("Seed") {
-        tested.send(tested.identity.set_option("Seed", &game.seed().to_string()))?;
+    let mut game = tested.new_game();
+    if tested.player.identity.declares("Seed") {
+        tested.send(tested.player.identity.set_option("Seed", &game.seed().to_string()))?;
     }
-    let mut moves = Vec::new();
+    let mut history = "startpos".to_owned();
     for _ in 0..4 {
-        tested.send(Command::Position(None, moves.join(" ")))?;
-        tested.go(&game, "go movetime 5")?;
-        let mv = tested.legal_answer(&game, tested.reply_deadline()).map_err(|problem| match problem {
+        let mv = tested.quick_move(&game, &history).map_err(|problem| match problem {
             Problem::Wrong(what) => {
                 Problem::Wrong(format!("{what} startpos is {}; Trek deals from seed 1.", game.first_fen()))
             }
             other => other,
         })?;
+        history += &format!("{} {mv}", if game.plies() == 0 { " moves" } else { "" });
         game.play(mv).ok();
-        moves.push(mv.to_string());
     }
     Ok(())
 }
 
 fn begin_infinite(tested: &mut EngineUnderTest) -> Checked<Game> {
-    let game = tested.start();
-    tested.send(position_of(&game))?;
-    tested.go(&game, "go infinite")?;
-    Ok(game)
+    let (game, deadline) = (tested.new_game(), tested.reply_deadline());
+    let begun = tested.player.go(&game, &game.history(), Go::infinite(), deadline);
+    begun
+        .map(|()| game)
+        .map_err(|fault| Problem::Wrong(format!("The engine {}. Keep reading standard input.", fault.cause)))
 }
 
 fn ended_by_itself() -> Problem {
@@ -120,12 +117,12 @@ fn ended_by_itself() -> Problem {
 
 fn stop(tested: &mut EngineUnderTest) -> Checked {
     let game = begin_infinite(tested)?;
-    let (word, was_stopped) = match tested.engine.best_move(Deadline::after(SILENCE)) {
-        Ok((word, _)) => (word, false),
+    let (word, was_stopped) = match tested.best_move(SILENCE) {
+        Ok(word) => (word, false),
         Err(Failure::Timeout(_)) => {
             tested.send(Command::Stop)?;
-            let answer = tested.engine.best_move(tested.reply_deadline());
-            (answer.map_err(advise("Read input while searching, and answer stop with bestmove."))?.0, true)
+            let answer = tested.best_move(tested.reply_timeout);
+            (answer.map_err(advise("Read input while searching, and answer stop with bestmove."))?, true)
         }
         Err(failure) => return Err(advise("Keep running until quit.")(failure)),
     };
@@ -138,7 +135,7 @@ fn stop(tested: &mut EngineUnderTest) -> Checked {
 fn ready_while_searching(tested: &mut EngineUnderTest) -> Checked {
     begin_infinite(tested)?;
     let asked = tested.reply_deadline();
-    let pending = tested.engine.synchronise(&[], asked);
+    let pending = tested.player.process.synchronise(&[], asked);
     let pending = pending.map_err(advise("Search on another thread, so that isready is answered at once."))?;
     if pending.best_moves == 0 {
         return Ok(());
@@ -146,7 +143,7 @@ fn ready_while_searching(tested: &mut EngineUnderTest) -> Checked {
     // If the search also ends this soon without isready, then isready was not what ended it.
     let taken = asked.elapsed();
     begin_infinite(tested)?;
-    match tested.engine.best_move(Deadline::after(2 * taken + SILENCE)) {
+    match tested.best_move(2 * taken + SILENCE) {
         Ok(_) => Err(ended_by_itself()),
         Err(_) => require(false, "isready ended the infinite search. Answer isready and search on."),
     }
@@ -158,11 +155,12 @@ fn quit(tested: &mut EngineUnderTest) -> Checked {
 }
 
 fn end_of_input(tested: &mut EngineUnderTest) -> Checked {
-    tested.engine.close_input();
+    tested.player.process.close_input();
     exits(tested, "Exit with status 0 when standard input ends, or the engine outlives a host that dies.")
 }
 
 fn exits(tested: &mut EngineUnderTest, advice: &str) -> Checked {
-    let status = tested.engine.exit_status(tested.reply_deadline()).map_err(advise(advice))?;
+    let deadline = tested.reply_deadline();
+    let status = tested.player.process.exit_status(deadline).map_err(advise(advice))?;
     if status.success() { Ok(()) } else { Err(advise(advice)(Failure::Gone(Some(status)))) }
 }

@@ -13,16 +13,14 @@ pub(crate) use self::report::Report;
 use self::report::{CheckResult, CheckStatus, NeededFor};
 use self::under_test::{Checked, EngineUnderTest, Problem};
 use crate::game::RuleSet;
-use crate::host::client::{Engine, Launch};
-use crate::host::{console, interrupt};
-
-const DIAGNOSTIC_LINES: usize = 12;
+use crate::host::client::{Identity, PlayerConfig};
+use crate::host::jobs;
 
 struct Check {
     name: String,
     need: NeededFor,
     rule_set: RuleSet,
-    run: Box<dyn Fn(&mut EngineUnderTest) -> Checked>,
+    run: Box<dyn Fn(&mut EngineUnderTest) -> Checked + Sync>,
 }
 
 impl Check {
@@ -30,18 +28,17 @@ impl Check {
         name: impl Into<String>,
         need: NeededFor,
         rule_set: RuleSet,
-        run: impl Fn(&mut EngineUnderTest) -> Checked + 'static,
+        run: impl Fn(&mut EngineUnderTest) -> Checked + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), need, rule_set, run: Box::new(run) }
     }
 
-    fn perform(
-        &self,
-        launch: &Launch,
-        lists_moves: bool,
-        timeout: Option<Duration>,
-    ) -> anyhow::Result<(CheckResult, EngineUnderTest)> {
-        let mut tested = EngineUnderTest::new(Engine::start(launch)?, self.rule_set, lists_moves, timeout);
+    fn result(&self, status: CheckStatus) -> CheckResult {
+        CheckResult { name: self.name.clone(), needed_for: self.need, status, advice: None, diagnostics: None }
+    }
+
+    fn perform(&self, engine: &PlayerConfig, reply_timeout: Duration) -> anyhow::Result<(CheckResult, Identity)> {
+        let mut tested = EngineUnderTest::start(engine, self.rule_set, reply_timeout)?;
         let (status, advice) = match tested.handshake().and_then(|()| (self.run)(&mut tested)) {
             Ok(()) if self.need == NeededFor::Addition => (CheckStatus::Present, None),
             Ok(()) => (CheckStatus::Passed, None),
@@ -49,26 +46,24 @@ impl Check {
             Err(Problem::Doubtful(advice)) => (CheckStatus::Warning, Some(advice)),
             Err(Problem::Wrong(advice)) => (CheckStatus::Failed, Some(advice)),
         };
-        let diagnostics = advice.is_some().then(|| tested.engine.diagnostics(DIAGNOSTIC_LINES));
-        Ok((CheckResult { name: self.name.clone(), needed_for: self.need, status, advice, diagnostics }, tested))
+        let diagnostics = advice.is_some().then(|| tested.player.process.diagnostics().brief());
+        tested.player.process.kill();
+        Ok((CheckResult { advice, diagnostics, ..self.result(status) }, tested.player.identity.clone()))
     }
 }
 
-/// Checks one rule set, or else each that the engine lists. With `lists_moves`, every `go` names the legal moves.
+/// Checks one rule set, or else each that the engine lists. `reply_timeout` is for an answer that should come at once.
 pub(crate) fn check(
-    launch: &Launch,
+    engine: &PlayerConfig,
     rule_set: Option<RuleSet>,
-    lists_moves: bool,
-    timeout: Option<Duration>,
+    reply_timeout: Duration,
 ) -> anyhow::Result<Report> {
     let first = rule_set.unwrap_or_default();
-    let (handshake, tested) =
-        Check::new("handshake", NeededFor::Match, first, |_| Ok(())).perform(launch, lists_moves, timeout)?;
-    let identity = tested.identity;
-    drop(tested.engine);
+    let (handshake, identity) =
+        Check::new("handshake", NeededFor::Match, first, |_| Ok(())).perform(engine, reply_timeout)?;
 
     let mut rule_sets: Vec<RuleSet> = Vec::new();
-    for listed in identity.choices("Game").into_iter().flatten().flat_map(str::parse) {
+    for listed in identity.choices("Game").flat_map(str::parse) {
         if rule_set.is_none() && !rule_sets.contains(&listed) {
             rule_sets.push(listed);
         }
@@ -82,24 +77,12 @@ pub(crate) fn check(
         .chain(additions::checks(&rule_sets))
         .collect();
 
-    let can_talk = handshake.status == CheckStatus::Passed;
-    let mut results = vec![handshake];
-    let bar = console::progress(Some(checks.len() as u64));
-    for check in checks.into_iter().take_while(|_| !interrupt::requested()) {
-        bar.set_message(check.name.clone());
-        results.push(match can_talk {
-            true => check.perform(launch, lists_moves, timeout)?.0,
-            false => CheckResult {
-                name: check.name,
-                needed_for: check.need,
-                status: CheckStatus::Skipped,
-                advice: None,
-                diagnostics: None,
-            },
-        });
-        bar.inc(1);
-    }
-    bar.finish_and_clear();
-    let name = identity.name.unwrap_or_else(|| launch.program().display().to_string());
+    let perform = |(): &mut (), check: &Check| match handshake.status {
+        CheckStatus::Passed => check.perform(engine, reply_timeout).map(|(result, _)| result),
+        _ => Ok(check.result(CheckStatus::Skipped)),
+    };
+    let mut results = jobs::map(1, &checks, || Ok(()), perform)?;
+    results.insert(0, handshake);
+    let name = identity.name.unwrap_or_else(|| engine.launch.program().display().to_string());
     Ok(Report::new(name, &rule_sets, results))
 }

@@ -59,14 +59,14 @@ fn random_positions(rule_set: RuleSet) -> Vec<Game> {
 fn legal_move(tested: &mut EngineUnderTest, game: &Game) -> Checked {
     let mut game = game.clone();
     game.undo(game.outcome().is_some().into());
-    tested.quick_move(&game).map(drop)
+    tested.quick_move(&game, &game.history()).map(drop)
 }
 
 /// Repeats the engine's chosen move until the repetition rule bars it, and then asks for a move again.
 fn repetition(tested: &mut EngineUnderTest) -> Checked {
     for game in reversible_positions(tested.rule_set) {
-        if let Some(barred) = with_move_barred(&game, tested.quick_move(&game)?) {
-            tested.quick_move(&barred)?;
+        if let Some(barred) = with_move_barred(&game, tested.quick_move(&game, &game.history())?) {
+            tested.quick_move(&barred, &barred.history())?;
         }
     }
     barred_positions(tested.rule_set).iter().try_for_each(|game| legal_move(tested, game))

@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::io::{self, BufRead, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError};
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
 
 use crate::host::interrupt;
+use crate::lock;
 
 /// The most open files that macOS allows. Each engine needs three, for its pipes.
 const OPEN_FILES: u64 = 10_240;
@@ -23,7 +24,7 @@ const STOP_ALL: &str = "stop\n";
 const CONTINUE_ALL: &str = "continue\n";
 
 pub(super) struct Group {
-    leader: Child,
+    pub leader: Child,
     status: Option<ExitStatus>,
 }
 
@@ -32,14 +33,6 @@ impl Group {
         let leader = command.process_group(0).spawn()?;
         tell_reaper('+', leader.id());
         Ok(Self { leader, status: None })
-    }
-
-    pub(super) fn id(&self) -> u32 {
-        self.leader.id()
-    }
-
-    pub(super) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
-        Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
     }
 
     /// The engine's status once it has exited; what is left of its group is then killed.
@@ -52,7 +45,10 @@ impl Group {
         self.status
     }
 
-    fn kill(&mut self) {
+    pub(super) fn kill(&mut self) {
+        if self.status.is_some() {
+            return;
+        }
         kill_process_group(Pid::from_child(&self.leader), Signal::KILL).ok();
         // It may have left its group.
         self.leader.kill().ok();
@@ -63,9 +59,7 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        if self.status.is_none() {
-            self.kill();
-        }
+        self.kill();
     }
 }
 
@@ -95,7 +89,7 @@ extern "C" fn suspend(_signal: libc::c_int) {
 }
 
 fn tell_reaper(change: char, group: u32) {
-    let mut reaper = REAPER.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut reaper = lock(&REAPER);
     if let Some(input) = reaper.as_mut().and_then(|reaper| reaper.stdin.as_mut()) {
         input.write_all(format!("{change}{group}\n").as_bytes()).ok();
     }
@@ -112,7 +106,7 @@ impl Reaper {
         command.arg(subcommand).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
         let reaper = command.spawn()?;
         REAPER_INPUT.store(reaper.stdin.as_ref().map_or(-1, AsRawFd::as_raw_fd), SeqCst);
-        *REAPER.lock().unwrap_or_else(PoisonError::into_inner) = Some(reaper);
+        *lock(&REAPER) = Some(reaper);
         // SAFETY: see the handler.
         unsafe { interrupt::handle(libc::SIGTSTP, suspend) };
         Ok(Self(()))
@@ -122,7 +116,7 @@ impl Reaper {
 impl Drop for Reaper {
     fn drop(&mut self) {
         REAPER_INPUT.store(-1, SeqCst);
-        if let Some(mut reaper) = REAPER.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        if let Some(mut reaper) = lock(&REAPER).take() {
             reaper.wait().ok();
         }
     }

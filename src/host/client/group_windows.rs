@@ -3,7 +3,7 @@
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 
 use win32job::{ExtendedLimitInfo, Job};
 
@@ -11,7 +11,7 @@ use win32job::{ExtendedLimitInfo, Job};
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 pub(super) struct Group {
-    leader: Child,
+    pub leader: Child,
     /// Closing it kills all that is in it, and the system closes it if this process dies.
     job: Option<Job>,
 }
@@ -25,24 +25,21 @@ impl Group {
         Ok(group)
     }
 
-    pub(super) fn id(&self) -> u32 {
-        self.leader.id()
-    }
-
-    pub(super) fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
-        Some((self.leader.stdin.take()?, self.leader.stdout.take()?, self.leader.stderr.take()?))
-    }
-
     /// The engine's status once it has exited; what is left of its job is then killed.
     pub(super) fn status(&mut self) -> Option<ExitStatus> {
         self.leader.try_wait().ok().flatten().inspect(|_| self.job = None)
+    }
+
+    pub(super) fn kill(&mut self) {
+        self.job = None;
+        self.leader.kill().ok();
+        self.leader.wait().ok();
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
-        self.leader.kill().ok();
-        self.leader.wait().ok();
+        self.kill();
     }
 }
 

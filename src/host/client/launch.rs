@@ -21,9 +21,9 @@ pub(crate) struct Launch {
     /// Whether to send `Tables` off first, so that results do not depend on the user's cache.
     pub(super) without_tables: bool,
     /// With the engine's name in it.
-    pub(super) log: Option<(Arc<Log>, String)>,
+    pub log: Option<(Arc<Log>, String)>,
     /// The most MiB that its processes may hold.
-    pub(super) memory: Option<u64>,
+    pub memory: Option<u64>,
 }
 
 impl Launch {
@@ -43,14 +43,6 @@ impl Launch {
     /// Leaves our own engine's `Tables` as they are.
     pub(crate) fn with_tables(self) -> Self {
         Self { without_tables: false, ..self }
-    }
-
-    pub(crate) fn with_memory(self, memory: Option<u64>) -> Self {
-        Self { memory, ..self }
-    }
-
-    pub(crate) fn log_to(&mut self, log: Arc<Log>, name: &str) {
-        self.log = Some((log, name.into()));
     }
 
     pub(crate) fn program(&self) -> &Path {

@@ -3,14 +3,15 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use anyhow::Context;
 
-use crate::game::text::excerpt;
 use crate::host::console;
+use crate::lock;
 use crate::protocol::lines::Lines;
+use crate::text::{excerpt, one_line};
 
 #[derive(Debug)]
 pub(crate) struct Log {
@@ -29,9 +30,9 @@ impl Log {
     }
 
     fn write(&self, speaker: &str, mark: char, line: &str) {
-        let (now, line) = (humantime::format_rfc3339_micros(SystemTime::now()), excerpt(line, usize::MAX));
+        let (now, line) = (humantime::format_rfc3339_micros(SystemTime::now()), one_line(line));
         let entry = format!("{now} {speaker} {mark} {line}\n");
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.file);
         if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(entry.as_bytes())) {
             *file = None;
             console::warn(format!("cannot write the log {}, so it ends here: {error}", self.path.display()));

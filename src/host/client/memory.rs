@@ -4,11 +4,13 @@
 //! which starts with the first limit, measures what is resident and kills an engine that holds too much.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::lock;
 
 const SHORTEST_REST: Duration = Duration::from_millis(10);
 /// The thread rests this many times as long as it works, so that it takes little from the engines.
@@ -20,10 +22,6 @@ const ROUNDS_PER_CENSUS: usize = 4;
 
 /// `None` until the thread has started.
 static WATCHED: Mutex<Option<Vec<Weak<MemoryLimit>>>> = Mutex::new(None);
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// In MiB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

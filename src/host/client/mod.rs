@@ -1,27 +1,29 @@
 //! The one way that this project talks to a child engine.
 //!
 //! Every wait has a deadline, standard error is drained, memory is bounded whatever the engine prints,
-//! and the engine's process group is killed when its `Engine` is dropped or this process dies.
+//! and the engine's process group is killed when its `Process` is dropped or this process dies.
 
-mod dialogue;
-mod engine;
 #[cfg_attr(unix, path = "group_unix.rs")]
 #[cfg_attr(windows, path = "group_windows.rs")]
 mod group;
+mod identity;
 mod launch;
 mod log;
 mod memory;
+mod player;
 #[cfg(unix)]
 mod polled_pipes;
+mod process;
 #[cfg(any(test, not(unix)))]
 mod threaded_pipes;
 mod transcript;
 
-pub(crate) use dialogue::Identity;
-pub(crate) use engine::{Deadline, Engine, Failure};
 pub(crate) use group::{Reaper, allow_many_engines, reap};
+pub(crate) use identity::Identity;
 pub(crate) use launch::Launch;
 pub(crate) use log::Log;
+pub(crate) use player::{Fault, FaultKind, Player, PlayerConfig, with_legal_moves};
+pub(crate) use process::{Deadline, Failure, Process};
 pub(crate) use transcript::Diagnostics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

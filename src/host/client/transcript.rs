@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use crate::host::text::{excerpt, head};
+use crate::text::{excerpt, head, one_line};
 
 const MOST_LINES: usize = 2000;
 const MOST_LINE_BYTES: usize = 4000;
 const MOST_BYTES: usize = 256 << 10;
 const MOST_ERROR_BYTES: usize = 16 << 10;
+const BRIEF_LINES: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -37,15 +38,11 @@ impl Transcript {
         self.errors.drain(..self.errors.len().saturating_sub(MOST_ERROR_BYTES));
     }
 
-    /// Up to `count` of the last lines of the conversation, and of standard error.
-    pub(super) fn diagnostics(&self, count: usize) -> Diagnostics {
-        let last = |lines: Vec<&str>| {
-            lines[lines.len().saturating_sub(count)..].iter().map(|line| excerpt(line, MOST_LINE_BYTES + 5)).collect()
-        };
+    pub(super) fn diagnostics(&self) -> Diagnostics {
         let errors: Vec<u8> = self.errors.iter().copied().collect();
         Diagnostics {
-            conversation: last(self.lines.iter().map(String::as_str).collect()),
-            stderr: last(String::from_utf8_lossy(&errors).lines().collect()),
+            conversation: self.lines.iter().map(|line| one_line(line)).collect(),
+            stderr: String::from_utf8_lossy(&errors).lines().map(|line| excerpt(line, MOST_LINE_BYTES)).collect(),
         }
     }
 }
@@ -55,6 +52,14 @@ impl Transcript {
 pub(crate) struct Diagnostics {
     pub conversation: Vec<String>,
     pub stderr: Vec<String>,
+}
+
+impl Diagnostics {
+    /// As much as a message shows.
+    pub(crate) fn brief(&self) -> Self {
+        let last = |lines: &[String]| lines[lines.len().saturating_sub(BRIEF_LINES)..].to_vec();
+        Self { conversation: last(&self.conversation), stderr: last(&self.stderr) }
+    }
 }
 
 impl std::fmt::Display for Diagnostics {

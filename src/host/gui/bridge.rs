@@ -8,9 +8,9 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, Receiver, Sender, error::TryRecvError};
 
 use super::filter::admit;
-use crate::host::client::{Deadline, Engine, Failure, Launch};
-use crate::host::text::{self, excerpt};
+use crate::host::client::{Deadline, Failure, Launch, Process};
 use crate::protocol::Reply;
+use crate::text::{self, excerpt};
 
 const MESSAGES_IN_FLIGHT: usize = 64;
 const QUOTED_ERROR_CHARS: usize = 80;
@@ -65,7 +65,7 @@ async fn linger(mut socket: WebSocket) {
 
 /// Runs until the page goes away, or fails with what happened to the engine.
 fn relay(launch: &Launch, mut commands: Receiver<String>, replies: &Sender<Message>) -> Result<(), String> {
-    let mut engine = Engine::start(launch).map_err(|error| format!("could not start: {}", error.root_cause()))?;
+    let mut engine = Process::start(launch).map_err(|error| format!("could not start: {}", error.root_cause()))?;
     let mut last_command = Instant::now();
     let tell = |line: String| replies.blocking_send(Message::Text(line.into())).is_ok();
     loop {
@@ -95,11 +95,11 @@ fn relay(launch: &Launch, mut commands: Receiver<String>, replies: &Sender<Messa
             Err(failure) => return Err(describe_failure(&mut engine, failure)),
         }
     }
-    Engine::quit_all([engine]);
+    engine.quit();
     Ok(())
 }
 
-fn describe_failure(engine: &mut Engine, failure: Failure) -> String {
-    let last_error = engine.diagnostics(1).stderr.pop().map(|line| format!(": {}", excerpt(&line, QUOTED_ERROR_CHARS)));
+fn describe_failure(engine: &mut Process, failure: Failure) -> String {
+    let last_error = engine.diagnostics().stderr.pop().map(|line| format!(": {}", excerpt(&line, QUOTED_ERROR_CHARS)));
     format!("{failure}{}", last_error.unwrap_or_default())
 }

@@ -1,7 +1,7 @@
 //! What the page may say to an engine. Nothing that names a file or asks for much memory gets through.
 
-use crate::game::text::{self, quote};
 use crate::protocol::{Command, Error, ErrorCode};
+use crate::text::{self, quote};
 
 /// The options that are passed on, with the most that a number may be.
 const OPTIONS: [(&str, Option<u64>); 8] = [

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::Review;
 use super::judge::{Judge, Verdict};
 use super::value::tidy;
-use crate::game::{Game, Move, Setup, Side};
+use crate::game::{Game, Move, Side};
 use crate::host::suite::epd::Problem;
-use crate::host::tournament::record::{GameRecord, GameResult};
+use crate::run::{GameRecord, GameResult};
 
 #[derive(Serialize)]
 pub(super) struct Mistake {
@@ -55,15 +55,15 @@ impl Review {
     }
 
     pub(super) fn of_game(&self, judge: &mut Judge, record: &GameRecord) -> anyhow::Result<ReviewedGame> {
-        let setup = Setup::new(record.game).with_move_limit(record.move_limit);
-        let mut game = Game::from_fen(setup, &record.fen)?;
+        let mut game = record.start()?;
         let (mut sides, mut luck, mut found) = ([(0, 0.0); 2], 0.0, Vec::new());
         // X's expected score before the last draw.
         let mut expected = None;
-        judge.forget()?;
+        // This makes the review independent of what the engine has judged so far.
+        judge.player.new_game(game.rules())?;
         for (index, words) in record.plies().enumerate() {
             let (side, played) = (game.turn(), game.parse_move(&words[0])?);
-            let player = [&record.x, &record.o][side.index()];
+            let player = record.player(side);
             let is_book = record.times.get(index).is_some_and(Option::is_none);
             // The luck of a draw shows only in the position after it, whoever is to move there.
             if !is_book && (self.includes(player) || record.game.is_trek()) {
@@ -75,7 +75,7 @@ impl Review {
                 expected = is_left_to_chance.then(|| for_x(comparison.value.least));
                 let (moves, loss) = &mut sides[side.index()];
                 (*moves, *loss) = (*moves + 1, *loss + comparison.loss());
-                if self.includes(player) && comparison.is_mistake(self.judging.threshold) {
+                if self.includes(player) && comparison.is_mistake(self.threshold) {
                     found.push((game.clone(), played, player, verdict));
                 }
             }
@@ -113,11 +113,11 @@ impl Review {
         verdict: Verdict,
         id: String,
     ) -> anyhow::Result<Lesson> {
-        let alone = Game::from_fen(Setup::new(game.rule_set()).with_move_limit(game.move_limit()), &game.fen())?;
+        let alone = Game::from_fen(game.rules(), &game.fen())?;
         let position = game.two().map_or_else(|| game.fen(), |position| position.at_ply_zero().to_string());
         let (game, verdict) = match game.two().map(|_| judge.verdict(&alone, played)).transpose()? {
             None => (alone, verdict),
-            Some(afresh) if afresh.comparison.is_mistake(self.judging.threshold) => (alone, afresh),
+            Some(afresh) if afresh.comparison.is_mistake(self.threshold) => (alone, afresh),
             Some(_) => (game, verdict),
         };
         let best = judge.sound_moves(&game, played, &verdict)?;

@@ -1,17 +1,16 @@
 //! The engine that judges, and how it is asked what moves are worth.
 
-use std::sync::Once;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, bail};
 
-use super::Judging;
+use super::Review;
 use super::value::{Comparison, Value};
-use crate::game::{Game, Move, RuleSet};
-use crate::host::client::{Deadline, Engine, Failure, Identity};
+use crate::game::{Game, Move, Setup};
+use crate::host::client::{Deadline, Fault, Player};
 use crate::host::console;
-use crate::host::text::{self, excerpt, quote};
-use crate::protocol::{Command, ErrorCode, Go, Limit, Reply};
+use crate::protocol::{ErrorCode, Go, Limit, Reply};
+use crate::text::{excerpt, quote};
 
 const TREK_DEPTH: usize = 2;
 /// With no more tiles left than this, the search goes to the end, and so is exact.
@@ -19,7 +18,6 @@ const TILES_SOLVED: usize = 6;
 const TWO_DEPTH: i64 = 4;
 /// What looks like a mistake may be a slower win, so it gets a deeper look.
 const TWO_SECOND_DEPTH: i64 = 7;
-const DIAGNOSTIC_LINES: usize = 6;
 const LONGEST_MESSAGE: usize = 500;
 
 /// Moves and their values, in the engine's order.
@@ -33,9 +31,8 @@ pub(super) struct Verdict {
 }
 
 pub(super) struct Judge<'a> {
-    pub engine: Engine,
-    identity: Identity,
-    judging: &'a Judging,
+    pub player: Player,
+    review: &'a Review,
 }
 
 fn to_depth(depth: i64) -> Go {
@@ -56,55 +53,25 @@ fn value_by_the_rules(game: &mut Game, mv: Move) -> Option<Value> {
     Some(Value::of_outcome(outcome?, mover))
 }
 
-fn is_bound(line: &str) -> bool {
-    text::words(line).any(|word| matches!(word, "lowerbound" | "upperbound"))
-}
-
-fn failed(engine: &mut Engine, failure: Failure) -> anyhow::Error {
-    let hint = if matches!(failure, Failure::Timeout(_)) { "; --timeout allows more" } else { "" };
-    anyhow!("the engine {failure}{hint}{}", engine.diagnostics(DIAGNOSTIC_LINES))
+fn with_hint(fault: Fault) -> anyhow::Error {
+    let hint = if fault.is_timeout() { "\n--timeout allows more time" } else { "" };
+    anyhow!("{fault}{hint}")
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn start(judging: &'a Judging, rule_set: RuleSet, move_limit: u32) -> anyhow::Result<Self> {
-        let (mut engine, deadline) = (Engine::start(&judging.launch)?, Deadline::after(judging.timeout));
-        let identity = engine.handshake(deadline).map_err(|failure| failed(&mut engine, failure))?;
-        ensure!(identity.accepts("Game", rule_set.name()), "the engine does not play {rule_set}");
-        let rules = [("Game", rule_set.to_string()), ("MoveLimit", move_limit.to_string())];
-        let declared = rules.iter().filter(|(name, _)| identity.declares(name));
-        let mut commands: Vec<Command> = declared.map(|(name, value)| identity.set_option(name, value)).collect();
-        for (name, value) in &judging.options {
-            let is_own = ["Game", "MoveLimit", "MultiPV"].iter().any(|own| own.eq_ignore_ascii_case(name));
-            ensure!(!is_own, "the review sets the option {} itself", quote(name));
-            ensure!(identity.declares(name), "the engine has no option {}", quote(name));
-            if let Some(declared) = identity.ruling_out(name, value) {
-                bail!("the option {} cannot be {}: its type is {declared}", quote(name), quote(value));
-            }
-            commands.push(identity.set_option(name, value));
-        }
-        let mut judge = Self { engine, identity, judging };
-        judge.prepare(&commands)?;
-        Ok(judge)
-    }
-
-    fn prepare(&mut self, commands: &[Command]) -> anyhow::Result<()> {
-        let replies = self.engine.synchronise(commands, Deadline::after(self.judging.timeout));
-        let error = replies.map_err(|failure| failed(&mut self.engine, failure))?.error;
-        error.map_or(Ok(()), |error| bail!("the engine said: {}", excerpt(&error.to_string(), LONGEST_MESSAGE)))
-    }
-
-    /// Makes what follows independent of what this engine has judged so far.
-    pub(super) fn forget(&mut self) -> anyhow::Result<()> {
-        self.prepare(&[Command::NewGame])
+    pub(super) fn start(review: &'a Review, rules: Setup) -> anyhow::Result<Self> {
+        let mut player = Player::start(&review.engine)?;
+        player.set_up(Some(rules)).map_err(with_hint)?;
+        Ok(Self { player, review })
     }
 
     /// Compares a legal move with the best one.
     pub(super) fn verdict(&mut self, game: &Game, played: Move) -> anyhow::Result<Verdict> {
-        if let Some(go) = &self.judging.limit {
+        if let Some(go) = &self.review.limit {
             return self.verdict_at(game, played, go.clone());
         }
         let verdict = self.verdict_at(game, played, default_limit(game))?;
-        let is_suspect = verdict.comparison.is_mistake(self.judging.threshold) && !verdict.comparison.is_proven();
+        let is_suspect = verdict.comparison.is_mistake(self.review.threshold) && !verdict.comparison.is_proven();
         if is_suspect && game.two().is_some() {
             return self.verdict_at(game, played, to_depth(TWO_SECOND_DEPTH));
         }
@@ -132,7 +99,7 @@ impl<'a> Judge<'a> {
         let mut sound = Vec::new();
         for mv in game.legal_moves().into_iter().filter(|&mv| mv != played) {
             let value = self.value_of(game, mv, &verdict.lines, &verdict.go)?;
-            if !(Comparison { value, ..verdict.comparison }).is_mistake(self.judging.threshold) {
+            if !(Comparison { value, ..verdict.comparison }).is_mistake(self.review.threshold) {
                 sound.push(mv);
             }
         }
@@ -167,41 +134,40 @@ impl<'a> Judge<'a> {
 
     /// The `wanted` lines of the last depth that had them all, or else the one line of the engine's move.
     fn search(&mut self, game: &Game, go: &Go, wanted: usize) -> anyhow::Result<Lines> {
-        static BAD_TABLE: Once = Once::new();
-        let mut request = format!("position {}\n{go}", game.history());
-        if self.identity.declares("MultiPV") {
-            let count = Some(wanted.to_string()).filter(|count| self.identity.ruling_out("MultiPV", count).is_none());
-            request = format!("{}\n{request}", self.identity.set_option("MultiPV", count.as_deref().unwrap_or("1")));
-        }
         let thinking = Duration::from_millis(go.limit(Limit::MoveTime).unwrap_or(0).unsigned_abs());
-        let deadline = Deadline::after(self.judging.timeout + thinking);
-        self.engine.send(&request, deadline).map_err(|failure| failed(&mut self.engine, failure))?;
-
-        let (mut whole, mut latest, mut first) = (Lines::new(), Lines::new(), None);
-        let word = loop {
-            let line = self.engine.receive(deadline).map_err(|failure| failed(&mut self.engine, failure))?;
-            match Reply::parse(&line) {
-                Reply::BestMove(word) => break word,
-                Reply::Error(error) if error.code() == ErrorCode::BadTable => {
-                    BAD_TABLE.call_once(|| console::warn(excerpt(&error.to_string(), LONGEST_MESSAGE)));
-                }
-                Reply::Error(error) => bail!("the engine said: {}", excerpt(&error.to_string(), LONGEST_MESSAGE)),
-                Reply::Info(info) if !is_bound(&line) => {
-                    let Some(value) = Value::of_line(&info, game) else { continue };
-                    if info.multipv.is_none_or(|rank| rank == 1) {
-                        first = Some(value);
-                        latest.clear();
-                    }
-                    let mv = info.pv.first().and_then(|word| game.parse_move(word).ok());
-                    let new = mv.filter(|&mv| latest.iter().all(|&(other, _)| other != mv));
-                    latest.extend(new.map(|mv| (mv, value)));
-                    if latest.len() == wanted {
-                        whole = std::mem::take(&mut latest);
-                    }
-                }
-                _ => {}
+        let (deadline, identity) = (Deadline::after(self.review.engine.timeout + thinking), &self.player.identity);
+        if identity.declares("MultiPV") {
+            let count = Some(wanted.to_string()).filter(|count| identity.ruling_out("MultiPV", count).is_none());
+            let command = identity.set_option("MultiPV", count.as_deref().unwrap_or("1"));
+            // If this fails, so does the search, which can say more of why.
+            self.player.process.send(&command.to_string(), deadline).ok();
+        }
+        let (mut whole, mut latest, mut first, mut refusal) = (Lines::new(), Lines::new(), None, None);
+        let listen = |reply| match reply {
+            Reply::Error(error) if error.code() == ErrorCode::BadTable => {
+                console::warn_once(excerpt(&error.to_string(), LONGEST_MESSAGE));
             }
+            Reply::Error(error) => drop(refusal.get_or_insert(error)),
+            Reply::Info(info) if info.bound.is_none() => {
+                let Some(value) = Value::of_line(&info, game) else { return };
+                if info.multipv.is_none_or(|rank| rank == 1) {
+                    first = Some(value);
+                    latest.clear();
+                }
+                let mv = info.pv.first().and_then(|word| game.parse_move(word).ok());
+                let new = mv.filter(|&mv| latest.iter().all(|&(other, _)| other != mv));
+                latest.extend(new.map(|mv| (mv, value)));
+                if latest.len() == wanted {
+                    whole = std::mem::take(&mut latest);
+                }
+            }
+            _ => {}
         };
+        let begun = self.player.go(game, &game.history(), go.clone(), deadline);
+        let word = begun.and_then(|()| self.player.best_move(deadline, listen)).map_err(with_hint)?;
+        if let Some(error) = refusal {
+            bail!("the engine said: {}", excerpt(&error.to_string(), LONGEST_MESSAGE));
+        }
         if !whole.is_empty() {
             return Ok(whole);
         }

@@ -6,38 +6,26 @@ mod report;
 mod value;
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
-use std::time::Duration;
+use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use indicatif::ProgressBar;
 
 use self::game::ReviewedGame;
 use self::judge::Judge;
 use self::report::Report;
-use crate::host::client::{Engine, Launch};
-use crate::host::text::{self, excerpt, quote};
-use crate::host::tournament::archive::Archive;
-use crate::host::tournament::folder::Folder;
-use crate::host::tournament::record::GameRecord;
-use crate::host::tournament::settings::Settings;
-use crate::host::{console, interrupt};
+use crate::host::client::PlayerConfig;
+use crate::host::{console, interrupt, jobs};
 use crate::protocol::Go;
-
-/// The engine that judges, and how strictly.
-pub(crate) struct Judging {
-    pub launch: Launch,
-    pub options: Vec<(String, String)>,
-    /// For each position. The default depends on the position.
-    pub limit: Option<Go>,
-    pub timeout: Duration,
-    /// The loss beyond which a move is a mistake even without proof.
-    pub threshold: f64,
-}
+use crate::run::{GameRecord, Run};
+use crate::text::{self, one_line, quote};
 
 pub(crate) struct Review {
-    pub judging: Judging,
+    /// The engine that judges.
+    pub engine: PlayerConfig,
+    /// For each position. The default depends on the position.
+    pub limit: Option<Go>,
+    /// The loss beyond which a move is a mistake even without proof.
+    pub threshold: f64,
     /// If it is empty, every game.
     pub ids: BTreeSet<u64>,
     pub player: Option<String>,
@@ -46,38 +34,26 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    pub(crate) fn run(&self, folder: &Folder) -> anyhow::Result<Report> {
-        let archive = Archive::open(std::slice::from_ref(folder))?;
-        let records = self.select(&archive).with_context(|| folder.path().display().to_string())?;
-        let (next, progress) = (AtomicUsize::new(0), console::progress(Some(records.len() as u64)));
-        let work = || {
-            let reviewed = self.work(&archive.settings, || records.get(next.fetch_add(1, Relaxed)), &progress);
-            // After a failure, the others take no more games.
-            next.fetch_max(records.len(), Relaxed);
-            reviewed
-        };
-        let shares = thread::scope(|scope| {
-            let jobs = (0..self.jobs.min(records.len())).map(|_| thread::Builder::new().spawn_scoped(scope, work));
-            let jobs = jobs.collect::<Result<Vec<_>, _>>().context("cannot start so many jobs")?;
-            let join =
-                |job: thread::ScopedJoinHandle<_>| job.join().unwrap_or_else(|why| std::panic::resume_unwind(why));
-            jobs.into_iter().map(join).collect::<anyhow::Result<Vec<Vec<ReviewedGame>>>>()
-        });
-        progress.finish_and_clear();
-        let mut games: Vec<ReviewedGame> = shares?.into_iter().flatten().collect();
+    pub(crate) fn run(&self, folder: &Path) -> anyhow::Result<Report> {
+        let run = Run::open(&[folder])?;
+        let records = self.select(&run).with_context(|| folder.display().to_string())?;
+        let start = || Judge::start(self, run.settings.setup());
+        let mut games = jobs::map(self.jobs, &records, start, |judge, record| {
+            self.of_game_twice(judge, record).with_context(|| format!("cannot review game {}", record.id))
+        })?;
         games.sort_by_key(|game| game.id);
-        Ok(Report::new(self, &archive.settings, games))
+        Ok(Report::new(self, &run.settings, games))
     }
 
     /// The games that were asked for, all checked to be legal.
-    fn select(&self, archive: &Archive) -> anyhow::Result<Vec<GameRecord>> {
-        let names = || archive.settings.engines.iter().map(|engine| engine.name.as_str());
+    fn select(&self, run: &Run) -> anyhow::Result<Vec<GameRecord>> {
+        let names = || run.settings.engines.iter().map(|engine| engine.name.as_str());
         if let Some(stranger) = self.player.as_ref().filter(|player| !names().any(|name| name == *player)) {
-            let hint = excerpt(&text::suggest(stranger, names()), usize::MAX);
+            let hint = one_line(&text::suggest(stranger, names()));
             bail!("there is no player {}; {hint}", quote(stranger));
         }
         let (mut records, mut missing, mut last) = (Vec::new(), self.ids.clone(), 0);
-        let findings = archive.games(|_, record| {
+        let findings = run.games(|_, record| {
             ensure!(!interrupt::requested(), "interrupted");
             last = last.max(record.id);
             let has_player = self.includes(&record.x) || self.includes(&record.o);
@@ -98,31 +74,13 @@ impl Review {
         Ok(records)
     }
 
-    /// Reviews games with one engine, until there are none left to take.
-    fn work<'a>(
-        &self,
-        settings: &Settings,
-        take: impl Fn() -> Option<&'a GameRecord>,
-        progress: &ProgressBar,
-    ) -> anyhow::Result<Vec<ReviewedGame>> {
-        let start = || Judge::start(&self.judging, settings.game, settings.move_limit);
-        let (mut judge, mut reviewed) = (start()?, Vec::new());
-        while let Some(record) = take() {
-            let mut game = self.of_game(&mut judge, record);
-            // One crash must not cost a long review.
-            if let Some(error) = game.as_ref().err().filter(|_| !interrupt::requested()) {
-                let warning = format!("game {}: {error:#}", record.id);
-                drop(judge);
-                judge = start()?;
-                game = self.of_game(&mut judge, record);
-                if game.is_ok() {
-                    progress.suspend(|| console::warn(format!("the engine was started again for {warning}")));
-                }
-            }
-            reviewed.push(game.with_context(|| format!("cannot review game {}", record.id))?);
-            progress.inc(1);
-        }
-        Engine::quit_all([judge.engine]);
-        Ok(reviewed)
+    /// Tries a second time with a new process, since one crash must not cost a long review.
+    fn of_game_twice(&self, judge: &mut Judge, record: &GameRecord) -> anyhow::Result<ReviewedGame> {
+        self.of_game(judge, record).or_else(|error| {
+            ensure!(!interrupt::requested(), "interrupted");
+            judge.player.restart()?;
+            let warning = format!("the engine was started again for game {}: {error:#}", record.id);
+            self.of_game(judge, record).inspect(|_| console::warn(warning))
+        })
     }
 }

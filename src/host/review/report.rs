@@ -9,9 +9,8 @@ use super::Review;
 use super::game::{Mistake, ReviewedGame};
 use super::value::tidy;
 use crate::game::{Game, Setup};
-use crate::host::console::count;
-use crate::host::text::excerpt;
-use crate::host::tournament::settings::Settings;
+use crate::run::Settings;
+use crate::text::{count, excerpt};
 
 const WORST_SHOWN: usize = 5;
 const LONGEST_NAME: usize = 200;
@@ -65,8 +64,8 @@ impl Report {
             let mean_loss = tidy(sums.mean_loss / sums.moves.max(1) as f64);
             Some(Player { name: name.clone(), mistakes_per_game, mean_loss, ..sums })
         });
-        let (players, setup) = (players.collect(), Setup::new(settings.game).with_move_limit(settings.move_limit));
-        Self { game: settings.game.name(), threshold: review.judging.threshold, players, mistakes, games, setup }
+        let (players, setup) = (players.collect(), settings.setup());
+        Self { game: settings.game.name(), threshold: review.threshold, players, mistakes, games, setup }
     }
 
     /// A line for each position in which a mistake was made.

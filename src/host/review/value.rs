@@ -1,12 +1,10 @@
 //! What a move is worth to its player, and when playing it is a mistake.
 
 use crate::game::{Game, Move, Outcome, Side};
-use crate::protocol::{Info, InfoScore};
+use crate::protocol::{Info, InfoScore, REPETITION_SCORE};
 
 /// Chances come in thousandths, so values that are no further apart may be equal.
 const ROUNDING: f64 = 0.001;
-/// The `cp` of a win by repetition, less its plies.
-const REPETITION_SCORE: u64 = 20_000;
 /// On each turn, the loser by repetition can try four grid moves three times each, and have them taken back.
 const PLIES_WITH_STALLING: u64 = 13;
 /// Allows for the last stalling, and for the win on the board that follows it.
@@ -58,7 +56,7 @@ impl Value {
                 (if line.proven { shown.min(most).max(most.saturating_sub(1)) } else { 0 }, latest)
             }
             Some(InfoScore::Centipawns(cp)) if line.repetition => {
-                let plies = REPETITION_SCORE.saturating_sub(cp.unsigned_abs());
+                let plies = REPETITION_SCORE.unsigned_abs().saturating_sub(cp.unsigned_abs());
                 (plies, plies * PLIES_WITH_STALLING + PLIES_TO_FINISH)
             }
             _ if line.depth.is_some_and(|depth| depth >= left) => return Self::of(0.5, self.proven),

@@ -5,7 +5,8 @@ mod record;
 mod report;
 mod rewrite;
 mod run;
-mod suite;
+mod runner;
 pub(crate) mod syntax;
 
-pub(crate) use suite::Suite;
+pub(crate) use report::Results;
+pub(crate) use runner::ScriptRunner;

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use regex::{Regex, RegexBuilder};
 
-use crate::game::text::{self, quote};
+use crate::lock;
+use crate::text::{self, quote};
 
 const LONGEST_SOURCE: usize = 32 << 10;
 const MOST_REMEMBERED: usize = 256;
@@ -18,7 +19,7 @@ struct Compiled {
     is_large: bool,
 }
 
-/// A compiled regex can take tens of megabytes, so a suite keeps only the latest, and one large one.
+/// A compiled regex can take tens of megabytes, so a run of scripts keeps only the latest, and one large one.
 static REMEMBERED: Mutex<VecDeque<Arc<Compiled>>> = Mutex::new(VecDeque::new());
 
 /// A regex that is known to compile. It displays as it was written.
@@ -26,8 +27,7 @@ static REMEMBERED: Mutex<VecDeque<Arc<Compiled>>> = Mutex::new(VecDeque::new());
 pub(crate) struct Pattern(String);
 
 fn compile(source: &str) -> Result<Arc<Compiled>, regex::Error> {
-    let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = remembered().iter().find(|known| known.source == source) {
+    if let Some(known) = lock(&REMEMBERED).iter().find(|known| known.source == source) {
         return Ok(Arc::clone(known));
     }
     let simple = text::ascii_marks(source);
@@ -38,7 +38,7 @@ fn compile(source: &str) -> Result<Arc<Compiled>, regex::Error> {
     };
     let compiled =
         Arc::new(Compiled { source: source.into(), regex: Regex::new(&format!("^(?:{simple})$"))?, is_large });
-    let mut remembered = remembered();
+    let mut remembered = lock(&REMEMBERED);
     remembered.retain(|known| !(known.is_large && is_large));
     remembered.truncate(MOST_REMEMBERED - 1);
     remembered.push_front(Arc::clone(&compiled));

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::run::{Mismatch, finish, send};
 use super::syntax::{Action, Expectation, Script, Step, is_skipped_info};
-use crate::host::client::{Deadline, Engine};
+use crate::host::client::{Deadline, Process};
 use crate::protocol::{Command, Limit, Reply};
 
 const MOST_RECORDED_BYTES: usize = 16 << 20;
@@ -27,7 +27,7 @@ pub(super) struct RecordedLine {
 struct Recorder<'a> {
     /// The script's `*` lines that are still to come, by their numbers.
     awaited: VecDeque<(usize, &'a Expectation)>,
-    engine: &'a mut Engine,
+    engine: &'a mut Process,
     timeout: Duration,
     line: usize,
     /// The last line before the next command.
@@ -41,7 +41,7 @@ struct Recorder<'a> {
     threaded: bool,
 }
 
-pub(super) fn record(script: &Script, engine: &mut Engine, timeout: Duration) -> Result<Vec<RecordedLine>, Mismatch> {
+pub(super) fn record(script: &Script, engine: &mut Process, timeout: Duration) -> Result<Vec<RecordedLine>, Mismatch> {
     let awaited = script.steps.iter().filter_map(|step| match &step.action {
         Action::Expect(wanted @ Expectation::Eventually(_)) => Some((step.line, wanted)),
         _ => None,

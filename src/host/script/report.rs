@@ -1,4 +1,4 @@
-//! The results of a suite: for a person, as JSON, and as JUnit XML.
+//! The results of some scripts: for a person, as JSON, and as JUnit XML.
 
 use std::fmt;
 use std::time::Duration;
@@ -6,10 +6,10 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::run::Mismatch;
-use crate::game::text::excerpt;
 use crate::host::client::Diagnostics;
 use crate::host::console::{Tone, paint};
 use crate::host::junit::{self, Case, Verdict};
+use crate::text::{excerpt, one_line};
 
 const QUOTED_REASON_CHARS: usize = 200;
 
@@ -54,7 +54,7 @@ impl TestResult {
 
     /// A file's name may hold a line end.
     fn name(&self) -> String {
-        excerpt(&self.path, usize::MAX)
+        one_line(&self.path)
     }
 
     fn headline(&self) -> String {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::record::RecordedLine;
 use super::run::Mismatch;
 use super::syntax::{Action, Expectation, Script, is_skipped_info};
-use crate::host::files::lines_with_ends;
+use crate::text::file::lines_with_ends;
 
 /// An existing `<` line.
 struct ExactLine<'a> {

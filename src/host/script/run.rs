@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::syntax::{Action, Expectation, Script, is_skipped_info};
-use crate::game::text::{self, excerpt};
-use crate::host::client::{Deadline, Engine, Failure};
+use crate::host::client::{Deadline, Failure, Process};
+use crate::text::{self, excerpt};
 
 const SHOWN_CHARS: usize = 2000;
 
@@ -31,7 +31,7 @@ impl Mismatch {
     }
 }
 
-pub(super) fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -> Result<(), Mismatch> {
+pub(super) fn run(script: &Script, engine: &mut Process, mut timeout: Duration) -> Result<(), Mismatch> {
     let mut searches = 0;
     for step in &script.steps {
         match &step.action {
@@ -52,7 +52,7 @@ pub(super) fn run(script: &Script, engine: &mut Engine, mut timeout: Duration) -
     })
 }
 
-pub(super) fn send(engine: &mut Engine, text: &str, timeout: Duration, line: usize) -> Result<(), Mismatch> {
+pub(super) fn send(engine: &mut Process, text: &str, timeout: Duration, line: usize) -> Result<(), Mismatch> {
     match engine.send(text, Deadline::after(timeout)) {
         // Whether a write meets a closed pipe is a race; the expectations and the exit status decide.
         Ok(()) | Err(Failure::Gone(_)) => Ok(()),
@@ -66,7 +66,7 @@ fn begins_with(line: &str, word: &str) -> bool {
 
 /// `searches` counts each `go` that has had no `bestmove` yet.
 fn expect(
-    engine: &mut Engine,
+    engine: &mut Process,
     expectation: &Expectation,
     timeout: Duration,
     line: usize,
@@ -97,7 +97,7 @@ fn expect(
 
 /// Closes the engine's input, gives `visit` the rest of its output, and requires status 0.
 pub(super) fn finish(
-    engine: &mut Engine,
+    engine: &mut Process,
     timeout: Duration,
     line: usize,
     mut visit: impl FnMut(String) -> Result<(), Mismatch>,

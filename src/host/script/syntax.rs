@@ -1,15 +1,14 @@
 //! What the lines of a `.ugi` script mean.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::pattern::Pattern;
-use crate::host::files::TextFile;
-use crate::host::text::{self, quote};
+use crate::host::files::LineErrors;
+use crate::text::{self, file::TextFile, quote};
 
 pub(crate) const LARGEST_SCRIPT_MIB: u64 = 64;
 const MOST_STEPS: usize = 1_000_000;
-/// After so many malformed lines, the file is probably no script at all.
-pub(crate) const MOST_ERRORS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expectation {
@@ -66,23 +65,20 @@ impl Expectation {
 }
 
 impl Script {
-    /// Fails with each malformed line's number and the cause.
-    pub(crate) fn parse(file: &TextFile) -> Result<Self, Vec<(usize, String)>> {
+    /// Each malformed line is left out, and added to `errors`.
+    pub(crate) fn parse(path: &Path, file: &TextFile, errors: &mut LineErrors) -> anyhow::Result<Self> {
         let mut script = Script::default();
-        let mut errors = Vec::new();
         for (line, text) in file.meaningful_lines() {
-            if errors.len() == MOST_ERRORS {
-                break;
-            } else if script.steps.len() == MOST_STEPS {
-                errors.push((line, format!("a script may have {MOST_STEPS} steps; split it")));
+            if script.steps.len() == MOST_STEPS {
+                errors.add(path, line, &format!("a script may have {MOST_STEPS} steps; split it"))?;
                 break;
             }
             match script.parse_line(text) {
                 Ok(action) => script.steps.extend(action.map(|action| Step { line, action })),
-                Err(cause) => errors.push((line, cause)),
+                Err(cause) => errors.add(path, line, &cause)?,
             }
         }
-        if errors.is_empty() { Ok(script) } else { Err(errors) }
+        Ok(script)
     }
 
     fn parse_line(&mut self, line: &str) -> Result<Option<Action>, String> {

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use super::report::{Answer, Question};
-use crate::host::files::TextFile;
+use super::answer::{Answer, Question};
+use crate::text::file::TextFile;
 
 const LARGEST_BASELINE_MIB: u64 = 1024;
 

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use crate::game::{Game, Move, RuleSet, Setup, USUAL_MOVE_LIMIT};
-use crate::host::text::{self, excerpt, quote};
-use crate::protocol::Command;
+use crate::game::{Game, Move, PositionError, RuleSet, Setup, USUAL_MOVE_LIMIT};
 use crate::protocol::lines::MAX_LINE;
+use crate::text::{self, double_quoted, quote};
 
 const OPCODES: [&str; 5] = ["bm", "am", "id", "game", "movelimit"];
 /// No field of a FEN from this one on begins with a letter.
@@ -81,13 +80,10 @@ fn joined(words: &[Word]) -> String {
 }
 
 fn game_of(position: &str, setup: Setup) -> Result<Game, String> {
-    let start = if position.starts_with("startpos") { "position" } else { "position fen" };
-    let Ok(Command::Position(fen, moves)) = format!("{start} {position}").parse() else {
-        return Err("a line must begin with a FEN".into());
-    };
-    let game = fen.map_or_else(|| Ok(Game::start(setup)), |fen| Game::from_fen(setup, &fen));
-    let mut game = game.map_err(|why| format!("{why} (the game is {})", setup.rule_set))?;
-    game.play_all(&moves).map_err(|why| why.to_string())?;
+    let game = Game::from_history(setup, position).map_err(|why| match why {
+        PositionError::Fen(_) => format!("{why} (the game is {})", setup.rule_set),
+        PositionError::Move(_) => why.to_string(),
+    })?;
     game.outcome().map_or(Ok(game), |outcome| Err(format!("the game is over: {outcome}")))
 }
 
@@ -157,7 +153,7 @@ impl fmt::Display for Problem {
             }
         }
         if let Some(id) = &self.id {
-            write!(f, " id \"{}\";", excerpt(id, usize::MAX).replace('\\', "\\\\").replace('"', "\\\""))?;
+            write!(f, " id {};", double_quoted(id))?;
         }
         write!(f, " game {};", self.game.rule_set())?;
         if !self.game.rule_set().is_trek() && self.game.move_limit() != USUAL_MOVE_LIMIT {

@@ -1,5 +1,6 @@
 //! `tictac suite`: positions with known answers, on which an engine is scored.
 
+mod answer;
 mod baseline;
 pub(crate) mod epd;
 mod load;
@@ -8,4 +9,5 @@ mod run;
 
 pub(crate) use baseline::Baseline;
 pub(crate) use load::load;
-pub(crate) use run::Examiner;
+pub(crate) use report::Score;
+pub(crate) use run::run;

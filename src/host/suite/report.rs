@@ -4,113 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::answer::{Answer, SHOWN_ID_CHARS};
 use super::baseline::{Baseline, Changes};
-use super::load::Entry;
-use super::run::Fault;
-use crate::game::Move;
-use crate::host::client::Diagnostics;
 use crate::host::console::{self, Tone, paint};
-use crate::host::junit::{self, Case, Verdict};
-use crate::host::text::excerpt;
+use crate::host::junit;
 use crate::protocol::Go;
-
-const SHOWN_ID_CHARS: usize = 200;
-
-/// A problem in the one spelling that this program gives it.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Question {
-    game: String,
-    move_limit: u32,
-    position: String,
-    bm: Vec<String>,
-    am: Vec<String>,
-}
-
-impl Question {
-    /// All that the engine is told.
-    pub(super) fn situation(&self) -> (&str, u32, &str) {
-        (&self.game, self.move_limit, &self.position)
-    }
-
-    pub(super) fn is_solved_by(&self, mv: &String) -> bool {
-        (self.bm.is_empty() || self.bm.contains(mv)) && !self.am.contains(mv)
-    }
-}
-
-#[derive(Clone, Serialize)]
-pub(super) struct Answer {
-    path: String,
-    line: usize,
-    id: Option<String>,
-    #[serde(flatten)]
-    pub question: Question,
-    #[serde(rename = "move")]
-    played: Option<String>,
-    pub solved: bool,
-    /// Why there is no move.
-    error: Option<String>,
-    seconds: f64,
-    #[serde(flatten)]
-    diagnostics: Option<Diagnostics>,
-    #[serde(skip)]
-    board: String,
-}
-
-impl Answer {
-    pub(super) fn new(entry: &Entry, played: Result<Move, Fault>, time: Duration) -> Self {
-        let (problem, words) = (&entry.problem, |moves: &[Move]| moves.iter().map(Move::to_string).collect());
-        let question = Question {
-            game: problem.game.rule_set().to_string(),
-            move_limit: problem.game.move_limit(),
-            position: problem.position(),
-            bm: words(&problem.best),
-            am: words(&problem.avoid),
-        };
-        let mv = played.as_ref().ok().map(Move::to_string);
-        let (error, diagnostics) = played.err().map(|fault| (fault.cause, fault.diagnostics)).unzip();
-        Self {
-            path: entry.path.clone(),
-            line: entry.line,
-            id: problem.id.clone(),
-            solved: mv.as_ref().is_some_and(|mv| question.is_solved_by(mv)),
-            question,
-            played: mv,
-            error,
-            seconds: time.as_secs_f64(),
-            diagnostics,
-            board: problem.game.to_string(),
-        }
-    }
-
-    fn name(&self) -> String {
-        let id = self.id.as_ref().map(|id| format!(" \"{}\"", excerpt(id, SHOWN_ID_CHARS)));
-        format!("{}:{}{}", excerpt(&self.path, usize::MAX), self.line, id.unwrap_or_default())
-    }
-
-    fn headline(&self) -> String {
-        let played = self.played.as_ref().map(|mv| format!("played {mv}"));
-        let mut headline = format!("{}: the engine {}", self.name(), played.or(self.error.clone()).unwrap_or_default());
-        for (label, moves) in [("best", &self.question.bm), ("avoid", &self.question.am)] {
-            if !moves.is_empty() {
-                headline += &format!("; {label}: {}", moves.join(" "));
-            }
-        }
-        headline
-    }
-
-    fn details(&self) -> String {
-        let diagnostics = self.diagnostics.as_ref().map(Diagnostics::to_string).unwrap_or_default();
-        format!("\n{}{diagnostics}", self.board)
-    }
-
-    /// By EPD's custom, `WAC.001` is a position of the set `WAC`.
-    fn set(&self) -> Option<&str> {
-        let (set, number) = self.id.as_ref()?.rsplit_once('.')?;
-        number.parse::<u64>().is_ok().then_some(set)
-    }
-}
+use crate::text::{count, excerpt};
 
 #[derive(Serialize)]
 pub(crate) struct Score {
@@ -145,12 +46,7 @@ impl Score {
     }
 
     pub(crate) fn junit(&self) -> anyhow::Result<String> {
-        let case = |answer: &Answer| {
-            let failed = || Verdict::Failed { headline: answer.headline(), details: answer.details() };
-            let verdict = if answer.solved { Verdict::Passed } else { failed() };
-            Case { name: answer.name(), seconds: answer.seconds, verdict }
-        };
-        junit::report("tictac suite", "epd", self.seconds, self.positions.iter().map(case))
+        junit::report("tictac suite", "epd", self.seconds, self.positions.iter().map(Answer::as_case))
     }
 
     fn write_sets(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -179,7 +75,7 @@ impl fmt::Display for Score {
             for (answers, word, tone) in [(gained, "GAINED", Tone::Good), (lost, "LOST", Tone::Bad)] {
                 answers.iter().try_for_each(|answer| writeln!(f, "{} {}", paint(word, tone), answer.headline()))?;
             }
-            let compared = console::count(*compared as u64, "position");
+            let compared = count(*compared as u64, "position");
             writeln!(f, "{} gained and {} lost, of {compared} also in the baseline\n", gained.len(), lost.len())?;
         }
         self.write_sets(f)?;

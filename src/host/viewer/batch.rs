@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::facts::{self, Fact};
 use super::page::embeddable;
-use crate::game::{Game, Setup, Side};
-use crate::host::tournament::record::{GameRecord, GameResult, Score};
+use crate::game::Game;
+use crate::game::facts::{self, Fact};
+use crate::protocol::InfoScore;
+use crate::run::{GameRecord, GameResult};
 
 /// How each batch's script begins.
 pub(super) const OPENING: &str = r#"document.currentScript.dispatchEvent(new CustomEvent("games",{detail:"#;
@@ -37,15 +38,11 @@ struct Replay {
 
 /// The move with its draw, the facts that it changes, what the engine said of it, and its score for the mover.
 #[derive(Serialize)]
-struct Ply(String, Vec<usize>, String, Option<Score>);
+struct Ply(String, Vec<usize>, String, Option<InfoScore>);
 
 /// The result as a sentence. `end` is the game's last position, if it could be reached.
 fn verdict(record: &GameRecord, end: Option<&Game>) -> String {
-    let winner = match record.result {
-        GameResult::P1Win => Some((Side::X, &record.x, &record.o)),
-        GameResult::P2Win => Some((Side::O, &record.o, &record.x)),
-        GameResult::Draw => None,
-    };
+    let winner = record.result.winner().map(|side| (side, record.player(side), record.player(!side)));
     let outcome = end.and_then(Game::outcome).filter(|outcome| GameResult::won_by(outcome.winner()) == record.result);
     let how = match (outcome, winner) {
         _ if record.forfeit.is_some() => "by forfeit".into(),
@@ -84,7 +81,7 @@ impl Batch {
     }
 
     fn replay(&mut self, record: &GameRecord, start: &mut Vec<usize>, plies: &mut Vec<Ply>) -> anyhow::Result<Game> {
-        let mut game = Game::from_fen(Setup::new(record.game).with_move_limit(record.move_limit), &record.fen)?;
+        let mut game = record.start()?;
         let (mut before, mut words_played) = (facts::of(&game, None), 0);
         *start = self.changes(&[], &before);
         for (ply, words) in record.plies().enumerate() {

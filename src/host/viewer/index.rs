@@ -5,8 +5,8 @@ use sha2::{Digest, Sha256};
 
 use super::page::embeddable;
 use crate::game::RuleSet;
-use crate::host::tournament::record::{GameRecord, GameResult};
-use crate::host::tournament::report::{self, Summary};
+use crate::host::report::{self, Summary};
+use crate::run::{GameRecord, GameResult};
 
 #[derive(Serialize)]
 pub(super) struct Row {

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use axum::Router;
@@ -14,10 +15,9 @@ use axum::routing::get;
 use super::batch::Batch;
 use super::index::{self, Row};
 use super::page;
-use crate::host::gui;
-use crate::host::tournament::archive::Archive;
-use crate::host::tournament::folder::Folder;
-use crate::host::tournament::report;
+use crate::host::{gui, report};
+use crate::lock;
+use crate::run::{Folder, Run};
 
 /// The sizes and times of the journals and the settings, by which a change is noticed.
 type Stamp = Vec<Option<(u64, SystemTime)>>;
@@ -33,28 +33,33 @@ struct Snapshot {
     games: HashMap<String, String>,
 }
 
-struct Run {
-    folders: Vec<Folder>,
+struct LiveRun {
+    folders: Vec<PathBuf>,
     latest: Mutex<Arc<Snapshot>>,
 }
 
-impl Run {
+impl LiveRun {
     fn stamp(&self) -> Stamp {
         let of_file = |path| fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        self.folders.iter().flat_map(|folder| [folder.journal(), folder.settings_file()]).map(of_file).collect()
+        self.folders
+            .iter()
+            .map(|path| Folder::new(path))
+            .flat_map(|folder| [folder.journal(), folder.settings_file()])
+            .map(of_file)
+            .collect()
     }
 
     fn latest(&self) -> Arc<Snapshot> {
-        Arc::clone(&self.latest.lock().unwrap_or_else(PoisonError::into_inner))
+        lock(&self.latest).clone()
     }
 
     /// Reads from the start, since lines may have been removed or changed as well as added.
     fn read(&self) -> anyhow::Result<Snapshot> {
         let stamp = self.stamp();
-        let archive = Archive::open(&self.folders)?;
+        let run = Run::open(&self.folders)?;
         let (mut rows, mut games) = (Vec::new(), HashMap::new());
-        let summary = report::merge(&archive, None, None, |game| {
-            let (mut row, text) = (Row::new(game), serde_json::to_string(game)?);
+        let summary = report::merge(&run, None, None, |game| {
+            let (mut row, text) = (Row::new(game), game.to_string());
             row.file = index::file_name(&text);
             games.insert(row.file.clone(), text);
             rows.push(row);
@@ -71,7 +76,7 @@ impl Run {
         }
         // A line that was finished while it was being read looks broken, but only the first time.
         let snapshot = Arc::new(self.read().or_else(|_| self.read())?);
-        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Arc::clone(&snapshot);
+        *lock(&self.latest) = Arc::clone(&snapshot);
         Ok(snapshot)
     }
 
@@ -99,13 +104,13 @@ async fn answer(work: impl FnOnce() -> anyhow::Result<Response> + Send + 'static
     answered.unwrap_or_else(|error| (StatusCode::SERVICE_UNAVAILABLE, format!("{error:#}")).into_response())
 }
 
-pub(crate) fn routes(folders: Vec<Folder>) -> anyhow::Result<Router> {
-    let index = |State(run): State<Arc<Run>>, request: HeaderMap| answer(move || run.index(&request));
-    let game = |State(run): State<Arc<Run>>, Path(name): Path<String>| answer(move || run.game(&name));
+pub(crate) fn routes(folders: Vec<PathBuf>) -> anyhow::Result<Router> {
+    let index = |State(run): State<Arc<LiveRun>>, request: HeaderMap| answer(move || run.index(&request));
+    let game = |State(run): State<Arc<LiveRun>>, Path(name): Path<String>| answer(move || run.game(&name));
     let routes = Router::new()
         .route("/", get(Html(page::served()?)))
         .route("/run.json", get(index))
         .route("/games/{name}", get(game))
-        .with_state(Arc::new(Run { folders, latest: Mutex::default() }));
+        .with_state(Arc::new(LiveRun { folders, latest: Mutex::default() }));
     Ok(routes.merge(gui::file_routes(page::FILES)))
 }

@@ -4,7 +4,6 @@
 //! when one is opened. Scripts are used because browsers let a page at `file://` load nothing else.
 
 mod batch;
-mod facts;
 mod index;
 mod live;
 mod page;

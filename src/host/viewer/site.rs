@@ -12,8 +12,8 @@ use super::batch::{self, Batch};
 use super::index::{self, Row};
 use super::page;
 use crate::host::files;
-use crate::host::tournament::record::GameRecord;
-use crate::host::tournament::report::Summary;
+use crate::host::report::Summary;
+use crate::run::GameRecord;
 
 /// A batch is closed at this many positions, so that opening a game loads little.
 const POSITIONS_A_BATCH: usize = 4000;

@@ -70,7 +70,7 @@ pub(super) fn search(
     let chosen = match handicap {
         None => ranked.first(),
         Some((_, noise)) => {
-            let mut random = Random::new(task.luck);
+            let mut random = Random::new(task.seed);
             ranked.iter().max_by_key(|root| logit_of(root.value) + (random.below(noise) + random.below(noise)) as i32)
         }
     };

@@ -53,7 +53,7 @@ pub(super) fn choose(
 }
 
 fn search(mut task: Task, game: &TwoGame, mut moves: Vec<Move>, listener: &mut dyn Listener) -> Move {
-    let mut random = Random::new(task.luck);
+    let mut random = Random::new(task.seed);
     let horizon = (task.skill < FULL_SKILL).then(|| horizon(task.skill, &mut random));
     if let Some(horizon) = horizon {
         // A weakened search scores every undecided move alike. Shuffling makes it pick at random among those.

@@ -32,7 +32,7 @@ impl<'a> TwoWorker<'a> {
         thread: usize,
     ) -> Self {
         // A weakened search must not profit from what deeper ones stored.
-        let keys = Keys::new(game.position(), history, horizon.map_or(0, |_| task.luck));
+        let keys = Keys::new(game.position(), history, horizon.map_or(0, |_| task.seed));
         let search = AlphaBeta::new(task.transpositions, keys, history, horizon.is_none(), thread);
         Self { search, game, horizon, ceilings: history.ceilings(game.position()) }
     }

@@ -1,6 +1,6 @@
 //! A table in the making: finds the open positions that some moves settle, and writes their values.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 
@@ -8,6 +8,7 @@ use super::plane::{BandBits, RowBits, combine};
 use super::sweep::{Scratch, Sweeper, Targets};
 use crate::game::cpu::accelerated;
 use crate::game::two::geometry;
+use crate::lock;
 use crate::solve::layout::rank;
 
 /// What a sweep found in one row of one band.
@@ -58,7 +59,7 @@ impl<'a> Draft<'a> {
         chosen: impl Fn(Row) -> RowBits + Sync,
     ) -> anyhow::Result<()> {
         let bands = (&self.sweeper.bands, &self.open, found).into_par_iter().enumerate();
-        let spares = || self.spare_scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        let spares = || lock(&self.spare_scratch);
         bands.try_for_each(|(index, (band, open, found))| {
             let spare = spares().pop();
             let mut scratch = spare.map_or_else(|| self.sweeper.scratch(), Ok)?;

@@ -1,6 +1,7 @@
+import os
 from typing import Any, Literal, SupportsIndex, final
 
-__all__ = ["RULE_SETS", "Game", "Server", "__version__"]
+__all__ = ["RULE_SETS", "Game", "Server", "__version__", "read_run"]
 
 RULE_SETS: tuple[str, ...]
 __version__: str
@@ -80,3 +81,5 @@ class Server:
     def next_turn(self) -> tuple[Game, float] | None: ...
     def answer(self, move: str) -> None: ...
     def close(self) -> None: ...
+
+def read_run(folder: str | os.PathLike[str]) -> tuple[list[str], list[str]]: ...

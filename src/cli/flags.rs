@@ -1,0 +1,106 @@
+//! The flags that several subcommands share.
+
+use std::fmt::Display;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+
+use crate::host::client::{Launch, PlayerConfig};
+use crate::host::{console, files};
+use crate::protocol::{Go, Limit};
+use crate::text;
+
+/// The flags that name one engine.
+#[derive(clap::Args)]
+pub(super) struct EngineArgs {
+    /// The engine: a path, or a name on PATH [default: this program, with Tables off]
+    #[arg(long, value_name = "CMD")]
+    pub engine: Option<PathBuf>,
+    /// An argument for the engine; repeat it for more
+    #[arg(long = "arg", value_name = "A", allow_hyphen_values = true)]
+    args: Vec<String>,
+}
+
+impl EngineArgs {
+    pub(super) fn config(self, options: Vec<(String, String)>, timeout: Duration) -> anyhow::Result<PlayerConfig> {
+        Ok(PlayerConfig::new(Launch::new(self.engine.as_deref(), self.args, None)?, options, timeout))
+    }
+
+    /// For a person who may have meant to name their own.
+    pub(super) fn note_default(&self, doing: &str) {
+        if self.engine.is_none() && std::io::stderr().is_terminal() {
+            console::notice(format!("{doing} tictac itself; --engine names another"));
+        }
+    }
+}
+
+/// The flag that sets an engine's options.
+#[derive(clap::Args)]
+pub(super) struct OptionArgs {
+    /// Set one of the engine's options; repeat it for more
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
+    pub options: Vec<(String, String)>,
+}
+
+fn parse_option(word: &str) -> Result<(String, String), String> {
+    match word.split_once('=') {
+        _ if word.contains(char::is_control) => Err("an option must be one line of text".into()),
+        Some((name, value)) if !text::trim(name).is_empty() => Ok((text::trim(name).into(), value.into())),
+        _ => Err("write NAME=VALUE, such as Hash=64".into()),
+    }
+}
+
+/// The flags that limit the search of each position. It ends at the first limit that it reaches.
+#[derive(clap::Args)]
+pub(super) struct LimitArgs {
+    /// Search each position for this many milliseconds
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+    /// Search each position this many plies deep
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Search about this many nodes from each position
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(1..))]
+    nodes: Option<i64>,
+}
+
+impl LimitArgs {
+    /// `None` if no limit was given.
+    pub(super) fn go(&self) -> Option<Go> {
+        let (movetime, depth) = (self.movetime.map(i64::from), self.depth.map(i64::from));
+        let go = Go::within([(Limit::MoveTime, movetime), (Limit::Depth, depth), (Limit::Nodes, self.nodes)]);
+        (go != Go::default()).then_some(go)
+    }
+}
+
+pub(super) fn jobs_parser() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=1024)
+}
+
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The flags that say how the results of tests are given.
+#[derive(clap::Args)]
+pub(super) struct ResultArgs {
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl ResultArgs {
+    pub(super) fn show<R: Display + serde::Serialize>(
+        &self,
+        results: &R,
+        junit: fn(&R) -> anyhow::Result<String>,
+    ) -> anyhow::Result<()> {
+        super::show(results, self.json)?;
+        self.junit.as_ref().map_or(Ok(()), |path| files::write_bytes(path, junit(results)?.as_bytes()))
+    }
+}

@@ -1,0 +1,164 @@
+//! `tictac match`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use clap::{Arg, ArgAction, ArgMatches};
+
+use super::Status;
+use super::report::{conclude, parse_sprt};
+use super::rule_sets::RuleSetParser;
+use crate::game::RuleSet;
+use crate::host::league::{self, Request};
+use crate::host::{console, interrupt, suspension};
+use crate::run::{EngineConfig, Shard};
+use crate::text;
+
+/// Play engines against each other, as referee and dealer
+#[derive(clap::Args)]
+#[command(after_help = "\
+Keys of --engine and --each:
+  name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE  watch=PATH
+  args='A B'  memory=MIB  restart=on
+  tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=true
+Without cmd, the engine is this program. Without a limit, it gets tc=1+0.01.
+Engines are not sandboxed: they run with your rights.
+
+Example:
+  tictac match --game trek --pairs 50 --concurrency 2 --out runs/first \\
+      --engine name=full --engine name=weak option.Skill=10 --each st=0.02")]
+pub(super) struct Args {
+    /// The rule set [default: two-hard]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
+    game: Option<RuleSet>,
+    #[command(flatten)]
+    engines: EngineGroups,
+    /// An engine for each path, named after it; the path is an argument if --each has a cmd
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    bots: Vec<PathBuf>,
+    /// Keys for every engine that does not say otherwise
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    each: Vec<String>,
+    /// Pairs of games for each pairing [default: 100, or no end with --sprt]
+    #[arg(long, value_name = "N")]
+    pairs: Option<u64>,
+    /// Play the first engine against each other one, not all against all
+    #[arg(long)]
+    gauntlet: bool,
+    /// Starts, one a line: what would follow 'position fen' [default: as tictac book makes them]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Fixes the starts and deals [default: a new one, which is printed and stored]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop at a verdict: elo0=E elo1=E [alpha=0.05] [beta=0.05] [model=normalized|logistic]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    sprt: Vec<String>,
+    /// Games to play at once [default: 1]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<usize>,
+    /// The longest wait for an answer that no clock bounds [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
+    timeout: Option<Duration>,
+    /// The ply count that draws Tic Tac Two, 1 to 100000 [default: 200]
+    #[arg(long, value_name = "N")]
+    move_limit: Option<u32>,
+    /// Play only the Kth of N shares of the pairs; needs --seed
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Keep the results here; the same command again resumes, and may add engines
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Bind each game's engines to cores of their own (Linux)
+    #[arg(long)]
+    affinity: bool,
+    /// Append every conversation with an engine to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Accept that this engine has changed: set its games aside, and play them again
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    replace: Vec<String>,
+    /// Go on without this engine; its games are kept, but no longer count
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    drop: Vec<String>,
+    /// Let an engine sit out if it cannot start, changes, or forfeits ten games in a row
+    #[arg(long)]
+    keep_going: bool,
+    /// Read settings from a TOML file; flags override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The words of each `--engine`. Written by hand, since clap's derive would run them together.
+struct EngineGroups(Vec<Vec<String>>);
+
+impl clap::FromArgMatches for EngineGroups {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(
+            matches
+                .get_occurrences::<String>("engine")
+                .into_iter()
+                .flatten()
+                .map(|words| words.cloned().collect())
+                .collect(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|groups| *self = groups)
+    }
+}
+
+impl clap::Args for EngineGroups {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").num_args(0..).action(ArgAction::Append);
+        command.arg(engine.help("An engine; give two or more"))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl Args {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
+        let engine =
+            |flag: &str, words: &[String]| EngineConfig::from_words(words).map_err(|why| anyhow!("{flag}: {why}"));
+        let engines = self.engines.0.iter().map(|words| engine("--engine", words)).collect::<Result<_, _>>()?;
+        let file = self.config.as_deref().map(Request::read).transpose()?.unwrap_or_default();
+        // A flag overrides the file, or adds to its list.
+        let request = Request {
+            game: self.game.or(file.game),
+            engines: [file.engines, engines].concat(),
+            each: engine("--each", &self.each)?.or(&file.each),
+            bots: [file.bots, self.bots].concat(),
+            replace: [file.replace, self.replace].concat(),
+            drop: [file.drop, self.drop].concat(),
+            keep_going: self.keep_going || file.keep_going,
+            pairs: self.pairs.or(file.pairs),
+            gauntlet: self.gauntlet || file.gauntlet,
+            book: self.book.or(file.book),
+            seed: self.seed.or(file.seed),
+            sprt: parse_sprt(&self.sprt)?.or(file.sprt),
+            concurrency: self.concurrency.or(file.concurrency),
+            timeout: self.timeout.or(file.timeout),
+            move_limit: self.move_limit.or(file.move_limit),
+            shard: self.shard.or(file.shard),
+            out: self.out.or(file.out),
+            affinity: self.affinity || file.affinity,
+            log: self.log.or(file.log),
+            json: self.json || file.json,
+        };
+        let json = request.json;
+        suspension::watch().context("there is no room for another thread")?;
+        let status = conclude(&league::run(request)?, json)?;
+        if interrupt::requested() {
+            console::notice("Interrupted. With --out, the same command goes on from here");
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,66 @@
+//! What an engine says of itself in the handshake.
+
+use super::{Deadline, Failure, Process};
+use crate::protocol::{Command, OptionType, Reply};
+use crate::text::excerpt;
+
+/// More options than this are not remembered.
+const MOST_OPTIONS: usize = 1000;
+const LONGEST_NAME: usize = 60;
+/// A longer declaration is taken to allow any value.
+const LONGEST_DECLARATION: usize = 2000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Identity {
+    pub name: Option<String>,
+    options: Vec<(String, Option<OptionType>)>,
+}
+
+impl Identity {
+    /// Sends `ugi`, and reads up to `ugiok`.
+    pub(super) fn ask(process: &mut Process, deadline: Deadline) -> Result<Self, Failure> {
+        process.send("ugi", deadline)?;
+        let mut identity = Self::default();
+        loop {
+            match process.reply(deadline)? {
+                Reply::UgiOk => return Ok(identity),
+                Reply::Name(name) => identity.name = Some(excerpt(&name, LONGEST_NAME)),
+                Reply::Option(name, kind) if identity.options.len() < MOST_OPTIONS => {
+                    let kind = OptionType::parse(&kind).filter(|_| kind.len() <= LONGEST_DECLARATION);
+                    identity.options.push((excerpt(&name, LONGEST_DECLARATION), kind));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn declaration(&self, option: &str) -> Option<&(String, Option<OptionType>)> {
+        self.options.iter().find(|(name, _)| name.eq_ignore_ascii_case(option))
+    }
+
+    pub(crate) fn declares(&self, option: &str) -> bool {
+        self.declaration(option).is_some()
+    }
+
+    /// The values that a combo option lists, its default first.
+    pub(crate) fn choices(&self, option: &str) -> impl Iterator<Item = &str> {
+        self.declaration(option).and_then(|(_, kind)| kind.as_ref()?.choices()).into_iter().flatten()
+    }
+
+    /// The option's declaration, if that rules the value out.
+    pub(crate) fn ruling_out(&self, option: &str, value: &str) -> Option<&OptionType> {
+        self.declaration(option)?.1.as_ref().filter(|kind| !kind.allows(value))
+    }
+
+    /// False only if the option `Game` lists its values, and this is not one of them.
+    pub(crate) fn plays(&self, game: &str) -> bool {
+        !matches!(self.ruling_out("Game", game), Some(OptionType::Combo(..)))
+    }
+
+    /// The command that sets an option, in the engine's own spelling of its name and choices.
+    pub(crate) fn set_option(&self, option: &str, value: &str) -> Command {
+        let name = self.declaration(option).map_or(option, |(name, _)| name);
+        let choice = self.choices(option).find(|choice| choice.eq_ignore_ascii_case(value));
+        Command::SetOption(name.into(), choice.unwrap_or(value).into())
+    }
+}

@@ -1,0 +1,255 @@
+//! An engine as every host uses it: started, set up, asked for a move, and started afresh when it has failed.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::identity::Identity;
+use super::{Deadline, Diagnostics, Failure, Launch, Process};
+use crate::game::{Game, Move, Setup};
+use crate::host::console;
+use crate::protocol::{Command, Go, Info, Reply};
+use crate::text::{excerpt, quote};
+
+const QUOTED_CHARS: usize = 300;
+
+#[derive(Clone)]
+pub(crate) struct PlayerConfig {
+    pub launch: Launch,
+    /// What messages call it.
+    pub title: String,
+    pub options: Vec<(String, String)>,
+    /// Whether each `go` ends with the legal moves.
+    pub lists_moves: bool,
+    /// For each answer but a move.
+    pub timeout: Duration,
+    /// Fails if the engine's files have changed. It is asked after each handshake, by when a script has been read.
+    pub verify: Arc<dyn Fn() -> anyhow::Result<()> + Send + Sync>,
+}
+
+impl PlayerConfig {
+    pub(crate) fn new(launch: Launch, options: Vec<(String, String)>, timeout: Duration) -> Self {
+        Self { launch, title: "the engine".into(), options, lists_moves: false, timeout, verify: Arc::new(|| Ok(())) }
+    }
+
+    fn unfit(&self, why: impl fmt::Display) -> Fault {
+        let (title, cause) = (self.title.as_str().into(), format!("{why:#}"));
+        Fault { kind: FaultKind::Unfit, title, cause, diagnostics: Diagnostics::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum FaultKind {
+    /// It cannot take part at all: it cannot be started, has changed, or refuses its rules or its options.
+    Unfit,
+    Failed(Failure),
+    IllegalMove,
+}
+
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub kind: FaultKind,
+    title: Box<str>,
+    /// What the engine did, as in "exited with status 1". For an unfit one it is a whole clause.
+    pub cause: String,
+    pub diagnostics: Diagnostics,
+}
+
+impl Fault {
+    pub(crate) fn is_timeout(&self) -> bool {
+        matches!(self.kind, FaultKind::Failed(Failure::Timeout(_)))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let colon = if self.kind == FaultKind::Unfit { ":" } else { "" };
+        write!(f, "{}{colon} {}{}", self.title, self.cause, self.diagnostics.brief())
+    }
+}
+
+impl std::error::Error for Fault {}
+
+pub(crate) struct Choice {
+    /// `None` if the engine resigns.
+    pub mv: Option<Move>,
+    /// The last depth and the last exact score of its best line.
+    pub info: Info,
+    pub taken: Duration,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Started,
+    /// With the rules that it has been told.
+    Ready(Option<Setup>),
+    /// It is never asked again, so a late move cannot be taken for the next one.
+    Failed(Failure),
+}
+
+/// When it is dropped, the engine is told to quit and waited for.
+pub(crate) struct Player {
+    config: PlayerConfig,
+    pub process: Process,
+    pub identity: Identity,
+    state: State,
+    has_moved: bool,
+}
+
+impl Player {
+    pub(crate) fn start(config: &PlayerConfig) -> Result<Self, Fault> {
+        let process = Process::start(&config.launch).map_err(|error| config.unfit(error))?;
+        Ok(Self {
+            config: config.clone(),
+            process,
+            identity: Identity::default(),
+            state: State::Started,
+            has_moved: false,
+        })
+    }
+
+    /// The old process ends first, since the new one may want to read what it saves.
+    pub(crate) fn restart(&mut self) -> Result<(), Fault> {
+        self.end();
+        Self::start(&self.config).map(|new| *self = new)
+    }
+
+    fn end(&mut self) {
+        // After a time-out it may be searching still, and would slow the others.
+        if matches!(self.state, State::Failed(Failure::Timeout(_))) { self.process.kill() } else { self.process.quit() }
+    }
+
+    fn deadline(&self) -> Deadline {
+        Deadline::after(self.config.timeout)
+    }
+
+    fn fault(&mut self, kind: FaultKind, cause: String) -> Fault {
+        if let FaultKind::Failed(failure) = kind {
+            self.state = State::Failed(failure);
+        }
+        Fault { kind, title: self.config.title.as_str().into(), cause, diagnostics: self.process.diagnostics() }
+    }
+
+    fn failed(&mut self, failure: Failure, awaited: Option<&str>) -> Fault {
+        let awaited = awaited.map(|word| format!(", and never said {word}")).unwrap_or_default();
+        let may_be_buffered = self.process.is_silent && !self.has_moved && matches!(failure, Failure::Timeout(_));
+        let hint = if may_be_buffered {
+            "; it printed nothing, so check that it flushes its output after each line"
+        } else {
+            ""
+        };
+        self.fault(FaultKind::Failed(failure), format!("{failure}{awaited}{hint}"))
+    }
+
+    /// Shakes hands with a process that has just started, and sets its rules, if any are given, and its options.
+    pub(crate) fn set_up(&mut self, rules: Option<Setup>) -> Result<(), Fault> {
+        let deadline = self.deadline();
+        let identity = Identity::ask(&mut self.process, deadline);
+        (self.config.verify)().map_err(|error| self.config.unfit(error))?;
+        self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
+        self.process.find_children();
+
+        let commands = self.option_commands(rules)?;
+        let replies = self.process.synchronise(&commands, self.deadline());
+        if let Some(error) = replies.map_err(|failure| self.failed(failure, Some("readyok")))?.error {
+            return Err(self
+                .config
+                .unfit(format!("it refused an option: {}", excerpt(&error.to_string(), QUOTED_CHARS))));
+        }
+        self.state = State::Ready(rules);
+        Ok(())
+    }
+
+    /// A declaration may be wrong, so a value that it rules out gets only a warning. The engine has the last word.
+    fn option_commands(&self, rules: Option<Setup>) -> Result<Vec<Command>, Fault> {
+        let (identity, mut options) = (&self.identity, Vec::new());
+        let warn = |what: String| console::warn_once(format!("{} declares {what}", self.config.title));
+        if let Some(Setup { rule_set, move_limit, .. }) = rules {
+            if !identity.plays(rule_set.name()) {
+                return Err(self
+                    .config
+                    .unfit(format!("it does not play {rule_set}: its option Game lacks that value")));
+            } else if !identity.declares("Game") {
+                warn(format!("no option Game; it is taken to play {rule_set}"));
+            }
+            options.extend([("Game".into(), rule_set.to_string()), ("MoveLimit".into(), move_limit.to_string())]);
+            options.retain(|(name, _): &(String, String)| identity.declares(name));
+        }
+        options.extend_from_slice(&self.config.options);
+        for (name, value) in &options {
+            if !identity.declares(name) {
+                warn(format!("no option {name}; it is set anyway"));
+            } else if let Some(declared) = identity.ruling_out(name, value) {
+                let (declared, value) = (excerpt(&declared.to_string(), QUOTED_CHARS), quote(value));
+                warn(format!("the option {name} as '{declared}', which rules out {value}; it is set anyway"));
+            }
+        }
+        Ok(options.iter().map(|(name, value)| identity.set_option(name, value)).collect())
+    }
+
+    /// Gets the engine ready for a game. One that has failed, or was told other rules, is started afresh.
+    pub(crate) fn new_game(&mut self, rules: Setup) -> Result<(), Fault> {
+        match self.state {
+            State::Ready(told) if told == Some(rules) => self.process.forget_conversation(),
+            State::Started => self.set_up(Some(rules))?,
+            _ => self.restart().and_then(|()| self.set_up(Some(rules)))?,
+        }
+        // This also passes over anything left from the last game.
+        let ready = self.process.synchronise(&[Command::NewGame], self.deadline());
+        self.check_memory()?;
+        ready.map(drop).map_err(|failure| self.failed(failure, Some("readyok")))
+    }
+
+    /// Fails if its processes have ever held more memory than they may.
+    pub(crate) fn check_memory(&mut self) -> Result<(), Fault> {
+        self.process.check_memory().map_err(|failure| self.failed(failure, None))
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        matches!(self.state, State::Failed(_))
+    }
+
+    /// Begins a search of `game`. `history` is what follows `position`, which a referee need not write anew each ply.
+    pub(crate) fn go(&mut self, game: &Game, history: &str, go: Go, deadline: Deadline) -> Result<(), Fault> {
+        let go = if self.config.lists_moves { with_legal_moves(go, game) } else { go };
+        self.process.send(&format!("position {history}\n{go}"), deadline).map_err(|failure| self.failed(failure, None))
+    }
+
+    /// The word of the search's `bestmove`. The replies before it go to `listen`.
+    pub(crate) fn best_move(&mut self, deadline: Deadline, listen: impl FnMut(Reply)) -> Result<String, Fault> {
+        let word = self.process.best_move(deadline, listen).map_err(|failure| self.failed(failure, None))?;
+        self.has_moved = true;
+        Ok(word)
+    }
+
+    /// Asks for a move, which must be legal and come in time.
+    pub(crate) fn choose(&mut self, game: &Game, history: &str, go: Go, allowed: Duration) -> Result<Choice, Fault> {
+        let (deadline, mut info) = (Deadline::after(allowed), Info::default());
+        self.go(game, history, go, deadline)?;
+        let word = self.best_move(deadline, |reply| match reply {
+            Reply::Info(line) if line.multipv.is_none_or(|rank| rank == 1) && line.bound.is_none() => {
+                (info.depth, info.score) = (line.depth.or(info.depth), line.score.or(info.score));
+            }
+            _ => {}
+        })?;
+        let taken = deadline.elapsed();
+        if taken > allowed {
+            let cause = format!("took {} ms of {} allowed", taken.as_millis(), allowed.as_millis());
+            return Err(self.fault(FaultKind::Failed(Failure::Timeout(allowed)), cause));
+        }
+        let mv = (!word.eq_ignore_ascii_case("resign")).then(|| game.parse_move(&word)).transpose();
+        let mv = mv.map_err(|why| self.fault(FaultKind::IllegalMove, format!("played {}: {why}", quote(&word))))?;
+        Ok(Choice { mv, info, taken })
+    }
+}
+
+impl Drop for Player {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// The `go` for an engine that knows no rules.
+pub(crate) fn with_legal_moves(go: Go, game: &Game) -> Go {
+    go.with_search_moves(game.legal_moves().iter().map(ToString::to_string).collect())
+}

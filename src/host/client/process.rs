@@ -1,0 +1,307 @@
+//! An engine's process: lines in and out, each within a deadline.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+
+use super::group::Group;
+use super::log::Logger;
+use super::memory::{Excess, MemoryLimit};
+#[cfg(unix)]
+use super::polled_pipes::Pipes;
+#[cfg(not(unix))]
+use super::threaded_pipes::Pipes;
+use super::transcript::{Diagnostics, Transcript};
+use super::{Launch, Stream};
+use crate::host::interrupt;
+use crate::protocol::lines::Lines;
+use crate::protocol::{Command, Error, Reply};
+use crate::text;
+
+/// How often a wait looks for Ctrl-C, and for an engine that died while a child holds its pipes.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const SHORTEST_POLL_INTERVAL: Duration = Duration::from_micros(20);
+/// How long an engine that has closed a pipe is given to exit, so that its status can be reported.
+const TIME_TO_EXIT: Duration = Duration::from_millis(200);
+const TIME_TO_QUIT: Duration = Duration::from_secs(5);
+/// Short, since an engine that prints while it saves its work waits for each poll.
+const QUIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// With this many bytes of output waiting, no more is read, so the engine blocks when it writes.
+const MOST_UNREAD: usize = 16 << 20;
+/// What a line costs in memory, beyond its text.
+const LINE_OVERHEAD: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Deadline {
+    start: Instant,
+    allowed: Duration,
+}
+
+impl Deadline {
+    pub(crate) fn after(allowed: Duration) -> Self {
+        Self { start: Instant::now(), allowed }
+    }
+
+    pub(crate) fn elapsed(self) -> Duration {
+        self.start.elapsed()
+    }
+
+    fn left(self) -> Duration {
+        self.allowed.saturating_sub(self.elapsed())
+    }
+}
+
+/// Why an engine did not take or give a line. It displays as a phrase such as "exited with status 1".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    Timeout(Duration),
+    /// It closed a pipe; with its status, if it also exited.
+    Gone(Option<ExitStatus>),
+    Memory(Excess),
+    Interrupted,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Failure::Timeout(allowed) => write!(f, "timed out after {} s", allowed.as_millis() as f64 / 1000.0),
+            Failure::Gone(Some(status)) => match status.code() {
+                Some(code) => write!(f, "exited with status {code}"),
+                None => write!(f, "was killed by {status}"),
+            },
+            Failure::Gone(None) => f.write_str("closed its pipes"),
+            Failure::Memory(Excess { held, allowed }) => write!(f, "held {held} MiB of memory, of {allowed} allowed"),
+            Failure::Interrupted => f.write_str("was interrupted"),
+        }
+    }
+}
+
+/// What an engine said before its `readyok`.
+#[derive(Default)]
+pub(crate) struct PendingReplies {
+    pub error: Option<Error>,
+    pub response: Option<String>,
+    pub best_moves: usize,
+}
+
+pub(crate) struct Process {
+    memory_limit: Option<Arc<MemoryLimit>>,
+    group: Group,
+    pipes: Pipes,
+    lines: Lines,
+    unread: VecDeque<String>,
+    unread_bytes: usize,
+    output_ended: bool,
+    /// A deadline that has passed. The pipes are read once more after it, and only once, so that an engine that
+    /// prints without end still times out.
+    spent: Option<Deadline>,
+    transcript: Transcript,
+    logger: Option<Logger>,
+    /// Whether it has printed nothing since it was last sent a line.
+    pub(super) is_silent: bool,
+    /// Once it is told to quit, Ctrl-C no longer cuts a wait short.
+    is_leaving: bool,
+}
+
+impl Process {
+    pub(crate) fn start(launch: &Launch) -> anyhow::Result<Self> {
+        let context = || format!("cannot start {}", launch.program().display());
+        let mut group = Group::spawn(launch.command()).with_context(context)?;
+        let (id, child) = (group.leader.id(), &mut group.leader);
+        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((input, output), errors) = pipes.with_context(context)?;
+        let mut engine = Self {
+            logger: launch.log.clone().map(|(log, name)| Logger::new(log, &name, id)),
+            memory_limit: launch.memory.map(|most| MemoryLimit::watch(id, most)).transpose().with_context(context)?,
+            group,
+            pipes: Pipes::new(input, output, errors).with_context(context)?,
+            lines: Lines::new(),
+            unread: VecDeque::new(),
+            unread_bytes: 0,
+            output_ended: false,
+            spent: None,
+            transcript: Transcript::default(),
+            is_silent: true,
+            is_leaving: false,
+        };
+        if launch.without_tables {
+            // If this fails, the next command fails too, and its caller can report that better.
+            engine.send("setoption name Tables value off", Deadline::after(POLL_INTERVAL)).ok();
+        }
+        Ok(engine)
+    }
+
+    /// Sends one or more lines in one write.
+    pub(crate) fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Failure> {
+        for line in lines.split('\n') {
+            self.transcript.record("> ", line);
+            self.logger.iter().for_each(|logger| logger.record('>', line));
+        }
+        self.is_silent = true;
+        let text = [lines, "\n"].concat();
+        let mut unsent = text.as_bytes();
+        while !unsent.is_empty() {
+            let written = self.exchange(unsent, deadline, POLL_INTERVAL)?;
+            unsent = &unsent[written..];
+        }
+        Ok(())
+    }
+
+    /// The next line that is not blank.
+    pub(crate) fn receive(&mut self, deadline: Deadline) -> Result<String, Failure> {
+        loop {
+            if let Some(line) = self.unread.pop_front() {
+                self.unread_bytes -= line.len() + LINE_OVERHEAD;
+                self.transcript.record("< ", &line);
+                return Ok(line);
+            }
+            if self.output_ended {
+                return Err(self.gone());
+            }
+            self.exchange(&[], deadline, POLL_INTERVAL)?;
+            if self.unread.is_empty() && !self.output_ended {
+                // If it has exited, this kills the children that keep its output open.
+                self.group.status();
+            }
+        }
+    }
+
+    pub(crate) fn reply(&mut self, deadline: Deadline) -> Result<Reply, Failure> {
+        self.receive(deadline).map(|line| Reply::parse(&line))
+    }
+
+    /// Sends some commands and then `isready`, and reads up to `readyok`.
+    pub(crate) fn synchronise(&mut self, commands: &[Command], deadline: Deadline) -> Result<PendingReplies, Failure> {
+        self.send(&text::join(commands.iter().chain([&Command::IsReady]), "\n"), deadline)?;
+        let mut pending = PendingReplies::default();
+        loop {
+            match self.reply(deadline)? {
+                Reply::ReadyOk => return Ok(pending),
+                Reply::Error(error) => pending.error = pending.error.or(Some(error)),
+                Reply::Response(response) => pending.response = Some(response),
+                Reply::BestMove(_) => pending.best_moves += 1,
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads up to a `bestmove`, and gives the other replies to `listen`.
+    pub(crate) fn best_move(&mut self, deadline: Deadline, mut listen: impl FnMut(Reply)) -> Result<String, Failure> {
+        loop {
+            match self.reply(deadline)? {
+                Reply::BestMove(word) => return Ok(word),
+                reply => listen(reply),
+            }
+        }
+    }
+
+    pub(crate) fn close_input(&mut self) {
+        self.pipes.close_input();
+    }
+
+    /// Waits for the engine to exit, leaving its output unread.
+    pub(crate) fn exit_status(&mut self, deadline: Deadline) -> Result<ExitStatus, Failure> {
+        loop {
+            if let Some(status) = self.group.status() {
+                return Ok(status);
+            }
+            // An exit follows within microseconds of the pipes' closing, so begin with short waits.
+            self.exchange(&[], deadline, (deadline.elapsed() / 2).clamp(SHORTEST_POLL_INTERVAL, POLL_INTERVAL))?;
+        }
+    }
+
+    /// The last lines of the conversation and of standard error.
+    pub(crate) fn diagnostics(&mut self) -> Diagnostics {
+        self.exchange(&[], Deadline::after(Duration::ZERO), POLL_INTERVAL).ok();
+        self.transcript.diagnostics()
+    }
+
+    pub(super) fn forget_conversation(&mut self) {
+        self.transcript.forget_conversation();
+    }
+
+    /// A wrapper script's child is the real engine, and may finish a game before the memory limit has found it.
+    pub(super) fn find_children(&self) {
+        self.memory_limit.iter().for_each(|limit| limit.survey());
+    }
+
+    /// Fails if its processes have ever held more memory than they may.
+    pub(super) fn check_memory(&self) -> Result<(), Failure> {
+        self.memory_limit
+            .as_ref()
+            .and_then(|limit| limit.excess())
+            .map_or(Ok(()), |excess| Err(Failure::Memory(excess)))
+    }
+
+    /// Tells the engine to quit, and gives it five seconds before it is killed.
+    pub(crate) fn quit(&mut self) {
+        self.is_leaving = true;
+        if self.group.status().is_none() {
+            self.send("quit", Deadline::after(POLL_INTERVAL)).ok();
+            self.close_input();
+        }
+        let deadline = Deadline::after(TIME_TO_QUIT);
+        while self.group.status().is_none() && !deadline.left().is_zero() {
+            thread::sleep((deadline.elapsed() / 2).clamp(SHORTEST_POLL_INTERVAL, QUIT_POLL_INTERVAL));
+            // Its last words are read and dropped, so that it never blocks on them.
+            self.exchange(&[], deadline, Duration::ZERO).ok();
+            self.unread.clear();
+            self.unread_bytes = 0;
+        }
+        // The log should have what it said as it exited.
+        self.exchange(&[], Deadline::after(POLL_INTERVAL), Duration::ZERO).ok();
+        self.kill();
+    }
+
+    pub(crate) fn kill(&mut self) {
+        self.group.kill();
+    }
+
+    fn gone(&mut self) -> Failure {
+        if let Err(failure) = self.check_memory() {
+            return failure;
+        }
+        match self.exit_status(Deadline::after(TIME_TO_EXIT)) {
+            Err(Failure::Interrupted) => Failure::Interrupted,
+            status => Failure::Gone(status.ok()),
+        }
+    }
+
+    fn exchange(&mut self, outgoing: &[u8], deadline: Deadline, longest_wait: Duration) -> Result<usize, Failure> {
+        if interrupt::requested() && !self.is_leaving {
+            return Err(Failure::Interrupted);
+        }
+        let left = deadline.left();
+        if left.is_zero() && self.spent.replace(deadline) == Some(deadline) {
+            return Err(Failure::Timeout(deadline.allowed));
+        }
+        let has_room = self.unread_bytes < MOST_UNREAD;
+        let mut sink = |stream, bytes: &[u8]| match stream {
+            Stream::Errors => {
+                self.transcript.record_errors(bytes);
+                self.logger.iter_mut().for_each(|logger| logger.record_errors(bytes));
+            }
+            Stream::Output => {
+                self.is_silent = false;
+                self.output_ended |= bytes.is_empty();
+                self.lines.feed(bytes, |line, _| {
+                    // No text file can hold a NUL, and the line may be written to one.
+                    let line = line.replace('\0', "\u{fffd}");
+                    self.logger.iter().for_each(|logger| logger.record('<', &line));
+                    self.unread_bytes += line.len() + LINE_OVERHEAD;
+                    self.unread.push_back(line);
+                });
+            }
+        };
+        match self.pipes.exchange(outgoing, has_room, left.min(longest_wait), &mut sink) {
+            Ok(written) => Ok(written),
+            Err(_) if outgoing.is_empty() => Err(Failure::Gone(None)),
+            Err(_) => Err(self.gone()),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Keeps players between games, and plays each game with two of them.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crate::game::{Game, Side};
+use crate::host::client::{Failure, Fault, FaultKind, Player, PlayerConfig};
+use crate::host::referee::Referee;
+use crate::host::suspension::Moment;
+use crate::host::{console, interrupt};
+use crate::lock;
+use crate::run::{GameRecord, ScheduledGame, Settings};
+
+/// How many idle players are kept beyond two for each concurrent game. The oldest are ended, to save open files.
+const MOST_IDLE: usize = 64;
+/// Each player that is quitting holds a thread and some open files.
+const MOST_QUITTING: usize = 32;
+/// How much later than its engines this process may get a signal that was sent to them all.
+const SIGNAL_DELAY: Duration = Duration::from_millis(50);
+/// On a machine that stalls all the time, a game must still come to an end.
+const MOST_REPLAYS: u32 = 10;
+
+/// An engine's number, and with `--affinity` the job whose cores its process is bound to.
+type Place = (usize, Option<usize>);
+
+pub(super) enum Played {
+    /// With the fault, if the game was forfeited.
+    Game(Box<GameRecord>, Option<Fault>),
+    /// This engine can no longer take part.
+    Unfit(usize, Fault),
+    Interrupted,
+}
+
+pub(super) struct Pool<'a> {
+    settings: &'a Settings,
+    /// For each engine.
+    configs: Vec<PlayerConfig>,
+    idle: Mutex<VecDeque<(Place, Player)>>,
+    quitting: Mutex<VecDeque<JoinHandle<()>>>,
+}
+
+impl<'a> Pool<'a> {
+    pub(super) fn new(settings: &'a Settings, configs: Vec<PlayerConfig>) -> Self {
+        Self { settings, configs, idle: Mutex::default(), quitting: Mutex::default() }
+    }
+
+    /// Starts an engine for the first time, and fails if it cannot take part. Its process is used for a game only if
+    /// `keep` is set.
+    pub(super) fn check(&self, engine: usize, keep: bool) -> Result<(), Fault> {
+        let (start, mut player) = (Moment::now(), Player::start(&self.configs[engine])?);
+        let mut ready = player.set_up(Some(self.settings.setup()));
+        if ready.is_err() && start.suspended_since() {
+            ready = player.restart().and_then(|()| player.set_up(Some(self.settings.setup())));
+        }
+        if keep && ready.is_ok() {
+            self.keep((engine, None), player);
+        }
+        // One that holds too much memory can take part, and forfeits each game in which it does so again.
+        ready.or_else(
+            |fault| if matches!(fault.kind, FaultKind::Failed(Failure::Memory(_))) { Ok(()) } else { Err(fault) },
+        )
+    }
+
+    /// Plays a game, and plays it again if its clocks ran through a suspension.
+    pub(super) fn play(&self, scheduled: ScheduledGame, game: &Game, job: Option<usize>) -> Played {
+        let is_timed = scheduled.players.iter().any(|&engine| self.settings.engines[engine].is_timed());
+        let mut replays = 0;
+        loop {
+            let (start, mut referee) = (Moment::now(), Referee::new(self.settings, scheduled, game.clone()));
+            let was_suspended = || replays < MOST_REPLAYS && start.suspended_since();
+            let mut players = match scheduled.players.map(|engine| self.take((engine, job))) {
+                [Ok(x), Ok(o)] => [x, o],
+                [Err(fault), _] => return Played::Unfit(scheduled.players[0], fault),
+                [_, Err(fault)] => return Played::Unfit(scheduled.players[1], fault),
+            };
+            let forfeit = referee.play(&mut players, || is_timed && was_suspended()).err();
+            let is_late = forfeit.as_ref().is_some_and(|(_, fault)| fault.is_timeout());
+            let kind = forfeit.as_ref().map(|(_, fault)| fault.kind);
+            if is_late
+                || matches!(kind, Some(FaultKind::Failed(Failure::Gone(Some(status)))) if status.code().is_none())
+            {
+                // A cluster's scheduler ends or suspends a job by signalling all its processes. Wait for our signal, or
+                // what it did to the engine would count as a forfeit.
+                thread::sleep(SIGNAL_DELAY);
+            }
+            let is_void = (is_late || is_timed && forfeit.is_none()) && was_suspended();
+            for (side, mut player) in Side::BOTH.into_iter().zip(players) {
+                let engine = scheduled.players[side.index()];
+                if is_void && player.has_failed() {
+                    // It was not really late, so it gets time to save its work.
+                    player.process.quit();
+                } else if forfeit.as_ref().is_some_and(|&(loser, _)| loser == side) || player.check_memory().is_err() {
+                    self.retire(player);
+                } else if self.settings.engines[engine].restart != Some(true) {
+                    self.keep((engine, job), player);
+                }
+            }
+            match forfeit {
+                Some(_) if interrupt::requested() => return Played::Interrupted,
+                Some((side, fault)) if fault.kind == FaultKind::Unfit => {
+                    return Played::Unfit(scheduled.players[side.index()], fault);
+                }
+                _ if !is_void => {
+                    return Played::Game(referee.into_record(forfeit.as_ref()).into(), forfeit.map(|(_, fault)| fault));
+                }
+                _ => console::notice(format!(
+                    "The run was suspended during game {}, which is played again",
+                    scheduled.id
+                )),
+            }
+            replays += 1;
+        }
+    }
+
+    fn take(&self, place: Place) -> Result<Player, Fault> {
+        let mut idle = lock(&self.idle);
+        let waiting = idle.iter().rposition(|&(other, _)| other == place).and_then(|at| idle.remove(at));
+        drop(idle);
+        waiting.map_or_else(|| Player::start(&self.configs[place.0]), |(_, player)| Ok(player))
+    }
+
+    fn keep(&self, place: Place, player: Player) {
+        if let Some((_, oldest)) = push_within(&self.idle, (place, player), MOST_IDLE + 2 * self.settings.concurrency) {
+            self.retire(oldest);
+        }
+    }
+
+    /// Lets a player quit while the games go on.
+    fn retire(&self, player: Player) {
+        let Ok(thread) = thread::Builder::new().spawn(|| drop(player)) else { return };
+        lock(&self.quitting).retain(|thread| !thread.is_finished());
+        push_within(&self.quitting, thread, MOST_QUITTING).map(JoinHandle::join);
+    }
+}
+
+/// Adds an item, and returns the oldest if there are then too many.
+fn push_within<T>(queue: &Mutex<VecDeque<T>>, item: T, most: usize) -> Option<T> {
+    let mut queue = lock(queue);
+    queue.push_back(item);
+    if queue.len() > most { queue.pop_front() } else { None }
+}
+
+impl Drop for Pool<'_> {
+    fn drop(&mut self) {
+        lock(&self.idle).drain(..).for_each(|(_, player)| self.retire(player));
+        lock(&self.quitting).drain(..).for_each(|thread| drop(thread.join()));
+    }
+}

@@ -1,0 +1,144 @@
+//! How a run changes between one command and the next: engines join, are replaced, and are dropped.
+
+use std::collections::HashSet;
+
+use anyhow::{bail, ensure};
+
+use crate::host::console;
+use crate::run::{EngineConfig, Folder, Settings, difference};
+use crate::text::{self, quote};
+
+/// Fails if `--replace` or `--drop` names no engine of the run.
+pub(super) fn check_names(flag: &str, names: &[String], known: &[&str]) -> anyhow::Result<()> {
+    let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
+    bail!("{flag}: there is no engine {}; {}", quote(name), text::suggest(name, known.iter().copied()))
+}
+
+fn obstacle(stored: &Settings, new: &Settings) -> Option<String> {
+    let pairs = |settings: &Settings| settings.pairs.unwrap_or(u64::MAX);
+    let names = |settings: &Settings| text::join(settings.counted_engines().map(|engine| quote(&engine.name)), ", ");
+    let leader = &stored.engines[0].name;
+    let obstacles = [
+        (stored.sprt != new.sprt, "the sprt has changed".into()),
+        (stored.shard != new.shard, "the shard has changed".into()),
+        (pairs(new) < pairs(stored), "it was begun with more pairs, and pairs can only be added".into()),
+        (
+            stored.sprt.is_some() && names(stored) != names(new),
+            format!("an SPRT's engines cannot change, and they were {}", names(stored)),
+        ),
+        (
+            stored.gauntlet && *leader != new.engines[0].name,
+            format!("the gauntlet's first engine was {}", quote(leader)),
+        ),
+    ];
+    difference::of_runs(stored, new).or_else(|| obstacles.into_iter().find_map(|(holds, why)| holds.then_some(why)))
+}
+
+fn engines_with_games(folder: &Folder) -> anyhow::Result<HashSet<String>> {
+    let mut names = HashSet::new();
+    folder.games(|game| {
+        names.extend([game.x, game.o]);
+        Ok(())
+    })?;
+    Ok(names)
+}
+
+/// The names as they would be typed after a flag.
+fn typed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    text::join(names.map(|name| text::one_line(&shell_words::quote(name))), " ")
+}
+
+/// Refuses all the engines that are missing or have changed at once, so that one more command is enough.
+fn check_accounted_for(folder: &Folder, missing: &[&str], changed: &[(&str, String)]) -> anyhow::Result<()> {
+    let path = folder.path().display();
+    let mut refusals = Vec::new();
+    if !missing.is_empty() {
+        let (names, flag) = (text::join(missing.iter().map(|name| quote(name)), ", "), typed(missing.iter().copied()));
+        let (engines, are, them) =
+            if missing.len() == 1 { ("an engine", "is", "it") } else { ("engines", "are", "them") };
+        refusals.push(format!(
+            "{path} has {engines} {names}, which {are} not listed. List {them}, or give --drop {flag} to go on without {them}"
+        ));
+    }
+    if !changed.is_empty() {
+        let changes =
+            text::join(changed.iter().map(|(name, change)| format!("engine {}: {change}", quote(name))), "; ");
+        let flag = typed(changed.iter().map(|(name, _)| *name));
+        let their = if changed.len() == 1 { "its" } else { "their" };
+        refusals.push(format!(
+            "{path} holds a different run: {changes}. Give --replace {flag} to set {their} games aside and play them \
+             again, or another --out for a new run"
+        ));
+    }
+    ensure!(refusals.is_empty(), "{}", refusals.join(". Also, "));
+    Ok(())
+}
+
+/// The stored run as `new` continues it, and the engines whose games must be set aside.
+///
+/// Stored engines keep their places whatever the order of `new`, since the ids of their games follow from them.
+pub(super) fn resume(
+    folder: &Folder,
+    stored: &Settings,
+    new: Settings,
+    replace: &[String],
+) -> anyhow::Result<(Settings, Vec<String>)> {
+    let path = folder.path().display();
+    if let Some(obstacle) = obstacle(stored, &new) {
+        bail!("{path} holds a different run: {obstacle}. Give another --out for a new run");
+    }
+    let mut dropped = new.dropped.clone();
+    dropped.extend(
+        stored.dropped.iter().filter(|name| new.engine(name).is_none() && !new.dropped.contains(name)).cloned(),
+    );
+    let (mut engines, mut replaced, mut missing, mut changed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for old in &stored.engines {
+        let (name, listed) = (quote(&old.name), new.engine(&old.name));
+        if listed.is_none() && !dropped.contains(&old.name) {
+            missing.push(old.name.as_str());
+        }
+        // An engine whose files were not found has no hashes, and sits out.
+        let Some(listed) = listed.filter(|listed| !listed.sha256.is_empty()) else {
+            engines.push(old.clone());
+            continue;
+        };
+        let change = difference::of_engines(old, listed);
+        let mut doubts = difference::of_option_files(old, listed);
+        doubts.extend(difference::is_upgrade(old, listed).then(|| "it is now another release of tictac".to_owned()));
+        let is_replaced = replace.contains(&old.name) && (change.is_some() || !doubts.is_empty());
+
+        if let Some(change) =
+            change.as_ref().or(doubts.first().filter(|_| is_replaced)).filter(|_| stored.sprt.is_some())
+        {
+            bail!(
+                "{path} holds a different run: engine {name}: {change}. An SPRT's engines cannot change, even with \
+                 --replace; give another --out for a new run"
+            );
+        } else if is_replaced {
+            replaced.push(old.name.clone());
+        } else if let Some(change) = change {
+            changed.push((old.name.as_str(), change));
+        } else {
+            for doubt in doubts {
+                console::warn(format!("engine {name}: {doubt}, and its earlier games still count"));
+            }
+            // The first hashes are kept, so that the warning lasts and `--replace` still sees the change.
+            let option_files = listed.option_files.clone().into_iter().chain(old.option_files.clone()).collect();
+            engines.push(EngineConfig { option_files, ..listed.clone() });
+            continue;
+        }
+        engines.push(listed.clone());
+    }
+    if !changed.is_empty() {
+        // One that has not played yet, perhaps because it could not start, may change freely.
+        let with_games = engines_with_games(folder)?;
+        changed.retain(|(name, _)| with_games.contains(*name));
+    }
+    check_accounted_for(folder, &missing, &changed)?;
+
+    let mut settings =
+        Settings { engines, dropped, stages: stored.stages.clone(), sharing: stored.sharing, ..new.clone() };
+    settings.add_engines(&new.engines, stored.pairs);
+    settings.validate()?;
+    Ok((settings, replaced))
+}

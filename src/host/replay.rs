@@ -1,0 +1,177 @@
+//! A stored game, move by move: for a person, or as a regression script.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+use crate::game::{Game, Side};
+use crate::host::client::with_legal_moves;
+use crate::host::console;
+use crate::host::referee::{Clocks, duration};
+use crate::protocol::{Command, Go};
+use crate::run::{EngineConfig, Folder, GameRecord, Run, Schedule, Settings};
+use crate::text::{self, excerpt, one_line};
+
+/// Each question repeats the game so far, so a very long game is asked about only at its end.
+const LAST_PLIES_ASKED: usize = 200;
+const FIRST_PLIES_PINNED: usize = 2000;
+/// A pinned move may come this many seconds late, so that a busy machine fails no script.
+const GRACE_SECONDS: u64 = 10;
+const QUOTED_MOVE_CHARS: usize = 40;
+
+pub(crate) struct Replay {
+    pub record: GameRecord,
+    settings: Settings,
+    /// Whether the loser is known to print no `info string`, which only a `*` line would skip.
+    is_terse: bool,
+}
+
+fn begin_game(script: &mut String, player: &EngineConfig) -> std::fmt::Result {
+    for (name, value) in player.options.values() {
+        writeln!(script, "> {}", one_line(&Command::SetOption(name.clone(), value.clone()).to_string()))?;
+    }
+    writeln!(script, "> uginewgame\n> isready\n* readyok")
+}
+
+impl Replay {
+    pub(crate) fn find(path: &Path, id: u64) -> anyhow::Result<Self> {
+        let (run, folder, mut found) = (Run::open(&[path])?, Folder::new(path), None);
+        run.read_games(|game| found = found.take().or((game.id == id).then_some(game)))?.iter().for_each(console::warn);
+        let settings = run.settings;
+        let record: GameRecord = found.with_context(|| {
+            let players = Schedule::new(&settings).game_with_id(id).into_iter().flat_map(|scheduled| scheduled.players);
+            let mut names = players.map(|engine| &settings.engines[engine].name);
+            match names.find(|name| settings.dropped.contains(name)) {
+                Some(name) => format!("game {id} does not count, as {} has been dropped", text::quote(name)),
+                None => format!("{} has no game with id {id}", folder.journal().display()),
+            }
+        })?;
+        let is_terse = folder.forfeit_log(id).is_some_and(|log| !log.contains("< info string"));
+        Ok(Self { record, settings, is_terse })
+    }
+
+    pub(crate) fn as_text(&self) -> anyhow::Result<String> {
+        let mut text = self.record.title();
+        self.record.walk(|game, words| {
+            if let (Some(words), Some(ply)) = (words, game.plies().checked_sub(1)) {
+                write!(
+                    text,
+                    "\n\nPly {}: {} plays {words} ({})",
+                    ply + 1,
+                    (!game.turn()).capital(),
+                    self.record.annotation(ply)
+                )?;
+            }
+            write!(text, "\n{game}")
+        })?;
+        Ok(format!("{text}\n\n{}", self.record.ending()))
+    }
+
+    /// The script pins the moves of `player`. With none, it asks a loser that forfeited or knows no rules for legal
+    /// moves, and otherwise pins the rules.
+    pub(crate) fn as_script(&self, player: Option<&str>) -> anyhow::Result<String> {
+        let record = &self.record;
+        let engines = self.settings.engine(&record.x).zip(self.settings.engine(&record.o));
+        let ((x, o), loser) =
+            (engines.context("match.json lacks the game's engines")?, record.result.winner().map(|side| !side));
+
+        let mut script = format!("# {}\n# {}\n> ugi\n* ugiok\n", record.title(), record.ending());
+        writeln!(script, "> setoption name Game value {}", record.game)?;
+        if !record.game.is_trek() {
+            writeln!(script, "> setoption name MoveLimit value {}", record.move_limit)?;
+        }
+        match (player, loser.filter(|loser| record.forfeit.is_some() || [x, o][loser.index()].lists_moves())) {
+            (Some(name), _) => self.pin_moves(&mut script, [x, o], name)?,
+            (None, Some(loser)) => self.ask_for_moves(&mut script, [x, o], loser)?,
+            (None, None) => self.pin_the_rules(&mut script)?,
+        }
+        Ok(script.trim_end().to_owned())
+    }
+
+    /// Visits each position that an engine was asked about: with the `go` and the time that the referee gave it, and
+    /// the move that it played, if it played one.
+    fn each_turn(
+        &self,
+        players: [&EngineConfig; 2],
+        mut visit: impl FnMut(&Game, Go, Duration, Option<&String>) -> std::fmt::Result,
+    ) -> anyhow::Result<()> {
+        let (mut clocks, mut played) = (Clocks::new(players), self.record.plies().map(|words| &words[0]));
+        let turn = |game: &Game, _: Option<&str>| {
+            let (turn, word, taken) =
+                (game.turn(), played.next(), self.record.times.get(game.plies()).copied().flatten());
+            if word.is_some() && taken.is_none() {
+                return Ok(());
+            }
+            let (go, allowed) = clocks.request(turn, duration(self.settings.timeout));
+            clocks.spend(turn, duration(taken.unwrap_or(0.0) / 1000.0));
+            visit(
+                game,
+                if players[turn.index()].lists_moves() { with_legal_moves(go, game) } else { go },
+                allowed,
+                word,
+            )
+        };
+        self.record.walk(turn).map(drop)
+    }
+
+    /// Asks for every move in turn, since what an engine has searched may decide its later moves.
+    fn pin_moves(&self, script: &mut String, players: [&EngineConfig; 2], name: &str) -> anyhow::Result<()> {
+        let (id, [x, o]) = (self.record.id, players.map(|player| text::quote(&player.name)));
+        let side = Side::BOTH.into_iter().find(|side| players[side.index()].name == name);
+        let name = text::quote(name);
+        let side = side.with_context(|| format!("{name} did not play game {id}; its players are {x} and {o}"))?;
+        begin_game(script, players[side.index()])?;
+        let mut longest_wait = 0;
+        self.each_turn(players, |game, go, allowed, word| {
+            let is_pinned = game.turn() == side && game.plies() < FIRST_PLIES_PINNED;
+            let Some(mv) = word.and_then(|word| game.parse_move(word).ok()).filter(|_| is_pinned) else {
+                return Ok(());
+            };
+            if allowed.as_secs() + GRACE_SECONDS > longest_wait {
+                longest_wait = allowed.as_secs() + GRACE_SECONDS;
+                writeln!(script, "@timeout {longest_wait}")?;
+            }
+            writeln!(script, "\n# Ply {}\n> position {}\n> {go}", game.plies() + 1, game.history())?;
+            writeln!(script, "* (?i)bestmove +{mv}( .*)?")
+        })?;
+        ensure!(longest_wait > 0, "{name} made no move in game {id}; without --player, a script tests a forfeit");
+        if players[side.index()].is_timed() {
+            console::warn(format!("{name} played on a clock; if time decides its moves, play with depth= or nodes="));
+        }
+        Ok(writeln!(script, "\n> isready\n* readyok\n> quit")?)
+    }
+
+    /// Asks as the referee did: at the forfeit, or else at each of the loser's turns.
+    fn ask_for_moves(&self, script: &mut String, players: [&EngineConfig; 2], loser: Side) -> anyhow::Result<()> {
+        begin_game(script, players[loser.index()])?;
+        let plies = self.record.plies().count();
+        self.each_turn(players, |game, go, allowed, word| {
+            match (word, &self.record.forfeit) {
+                (None, Some(_)) => {}
+                (Some(word), None) if game.turn() == loser && game.plies() + LAST_PLIES_ASKED >= plies => {
+                    writeln!(script, "\n# It played {}.", excerpt(word, QUOTED_MOVE_CHARS))?;
+                }
+                _ => return Ok(()),
+            }
+            writeln!(script, "@timeout {}\n> position {}", allowed.as_secs_f64().max(0.001), game.history())?;
+            // A `~` fails at once on a wrong move, where a `*` must wait for its time-out.
+            let mark = if self.is_terse { '~' } else { '*' };
+            writeln!(script, "> {go}\n{mark} bestmove ({})( .*)?", text::join(game.legal_moves(), "|"))
+        })?;
+        Ok(writeln!(script, "@timeout 10")?)
+    }
+
+    fn pin_the_rules(&self, script: &mut String) -> anyhow::Result<()> {
+        script.push_str(
+            "# This pins the rules, so the engine needs the commands play and query fen.\n\
+             # To pin one player's moves instead, give replay --player NAME.\n",
+        );
+        let game = self.record.walk(|game, words| match words {
+            None => writeln!(script, "> position fen {}", game.fen()),
+            Some(words) => writeln!(script, "> play {words}\n> query fen\n< response {}", game.fen()),
+        })?;
+        Ok(writeln!(script, "> query result\n< response {}", game.result())?)
+    }
+}

@@ -1,0 +1,51 @@
+//! `report.html`: one page that needs no other file and no script.
+
+use std::path::Path;
+
+use minijinja::{Environment, Value, context};
+
+use super::plot::plots;
+use super::scoreboard::Scoreboard;
+use super::summary::{Summary, Wdl};
+use crate::host::files;
+use crate::run::Settings;
+
+/// The summary's tables, worded for a web page.
+pub(crate) fn tables(summary: &Summary) -> Value {
+    let cell = |record: &Option<Wdl>| {
+        record.and_then(|record| {
+            Some(context! { score => record.score()?, text => record.score_text(), record => record.to_string() })
+        })
+    };
+    let rows = summary.standings.iter().zip(&summary.crosstable).map(|(standing, against)| {
+        context! {
+            standing,
+            score => standing.record.score_text(),
+            rating => standing.rating_text(),
+            against => against.iter().map(cell).collect::<Vec<_>>(),
+        }
+    });
+    context! {
+        rows => rows.collect::<Vec<_>>(),
+        stats => summary.stats.as_ref().map(|stats| stats.rows()),
+        x_score => summary.as_x.score_text(),
+    }
+}
+
+pub(crate) fn write_html(
+    path: &Path,
+    settings: &Settings,
+    scoreboard: &Scoreboard,
+    summary: &Summary,
+) -> anyhow::Result<()> {
+    let values = context! {
+        summary,
+        settings,
+        plots => plots(scoreboard, summary),
+        forfeit_count => summary.forfeit_count(),
+        ..tables(summary)
+    };
+    // The name's ending turns escaping on.
+    let page = Environment::new().render_named_str("report.html", include_str!("report.html"), values)?;
+    files::write_bytes(path, page.as_bytes())
+}

@@ -1,0 +1,55 @@
+//! What is made from the games: the summary, the web page and the PGN.
+
+mod html;
+mod pgn;
+mod plot;
+mod scoreboard;
+mod summary;
+mod text;
+
+use std::path::Path;
+
+use anyhow::bail;
+pub(crate) use html::{tables, write_html};
+pub(crate) use pgn::write_pgn;
+pub(crate) use scoreboard::Scoreboard;
+pub(crate) use summary::{Absence, Stats, Summary};
+pub(crate) use text::headline;
+
+use super::stats::SprtState;
+use crate::run::{GameRecord, Run, Settings, Sprt};
+
+/// Sums up one run or its shards, and visits each game that counts. Without `sprt`, the run's own applies.
+pub(crate) fn merge(
+    run: &Run,
+    sprt: Option<Sprt>,
+    html: Option<&Path>,
+    mut visit: impl FnMut(&GameRecord) -> anyhow::Result<()>,
+) -> anyhow::Result<Summary> {
+    let parts = &run.parts;
+    if let Some((other, _)) = parts.iter().find(|(_, part)| sprt.is_none() && part.sprt != parts[0].1.sprt) {
+        bail!(
+            "{} and {} have different settings: the sprt differs",
+            parts[0].0.path().display(),
+            other.path().display()
+        );
+    }
+    let settings = Settings { sprt: sprt.or(run.settings.sprt), ..run.settings.clone() };
+    settings.validate()?;
+
+    let mut scoreboard = Scoreboard::new(&settings, settings.sprt.map(SprtState::new), run.shards());
+    let findings = run.games(|scheduled, game| {
+        scoreboard.add(scheduled, &game);
+        visit(&game)
+    })?;
+    let mut summary = Summary::new(&settings, &scoreboard);
+    summary.warnings.extend(findings.warnings);
+    let (games, planned) = (scoreboard.games, scoreboard.planned_games(None, settings.pairs.unwrap_or(0)));
+    if games < planned && run.shards().iter().any(Option::is_some) {
+        summary
+            .warnings
+            .push(format!("only {games} of the {planned} games are here, so a shard is missing or unfinished"));
+    }
+    html.map(|path| write_html(path, &settings, &scoreboard, &summary)).transpose()?;
+    Ok(summary)
+}

@@ -1,0 +1,188 @@
+//! A run's results. This is what `--json` prints.
+
+use serde::Serialize;
+
+use super::scoreboard::{ListedForfeit, Scoreboard};
+use crate::host::stats::{Estimate, Pentanomial, Rating, Verdict, ratings};
+use crate::run::{Settings, Sprt};
+use crate::text::quote;
+
+/// Scales the score of an engine that has no rating, so that it sorts beyond all that have one.
+const ABOVE_ANY_ELO: f64 = 1e6;
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Wdl {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+impl Wdl {
+    pub(crate) fn of([losses, draws, wins]: [u64; 3]) -> Self {
+        Self { wins, draws, losses }
+    }
+
+    fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    pub(crate) fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// The share of the points, in percent.
+    pub(crate) fn score(self) -> Option<f64> {
+        (self.games() > 0).then(|| 50.0 * (2 * self.wins + self.draws) as f64 / self.games() as f64)
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Standing {
+    pub name: String,
+    #[serde(flatten)]
+    pub record: Wdl,
+    pub games: u64,
+    pub score: Option<f64>,
+    #[serde(flatten)]
+    pub rating: Rating,
+    pub forfeits: u64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Absence {
+    pub name: String,
+    pub cause: String,
+}
+
+/// Two engines compared, from the side of the first.
+#[derive(Serialize)]
+pub(crate) struct Stats {
+    pub pentanomial: Pentanomial,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub llr: Option<f64>,
+    pub verdict: Option<Verdict>,
+    pub sprt: Option<Sprt>,
+}
+
+impl Stats {
+    pub(crate) fn of_counts(counts: Pentanomial, sprt: Option<Sprt>) -> Self {
+        let llr = sprt.map(|sprt| sprt.llr(counts));
+        let verdict = sprt.zip(llr).and_then(|(sprt, llr)| sprt.verdict(llr));
+        Self { pentanomial: counts, estimate: Estimate::of(counts), llr, verdict, sprt }
+    }
+
+    /// After a verdict, only the pairs that led to it count.
+    pub(super) fn of_scoreboard(scoreboard: &Scoreboard) -> Self {
+        let sprt_state = scoreboard.sprt_state.as_ref();
+        let verdict = sprt_state.and_then(|sprt_state| sprt_state.verdict());
+        let counts = sprt_state
+            .filter(|_| verdict.is_some())
+            .map_or(scoreboard.head_to_heads[0].pairs, |sprt_state| sprt_state.counts);
+        Self { verdict, ..Self::of_counts(counts, sprt_state.map(|sprt_state| sprt_state.sprt)) }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    pub game: &'static str,
+    pub seed: u64,
+    /// In the order given.
+    pub engines: Vec<String>,
+    pub games: u64,
+    pub distinct_games: u64,
+    /// The best first.
+    pub standings: Vec<Standing>,
+    /// Each engine's record against each other, in the order of `standings`.
+    pub crosstable: Vec<Vec<Option<Wdl>>>,
+    /// The record of whoever played X.
+    pub as_x: Wdl,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+    pub forfeits: Vec<ListedForfeit>,
+    /// The engines that `--keep-going` took out of this run.
+    pub sat_out: Vec<Absence>,
+    pub warnings: Vec<String>,
+}
+
+impl Summary {
+    /// Notes who sat out. Each gets a warning too, and those come first.
+    pub(crate) fn note_absences(&mut self, absences: Vec<Absence>) {
+        let warning = |Absence { name, cause }: &Absence| format!("{} sat out: {cause}", quote(name));
+        self.warnings.splice(..0, absences.iter().map(warning));
+        self.sat_out = absences;
+    }
+
+    pub(crate) fn new(settings: &Settings, scoreboard: &Scoreboard) -> Self {
+        let engines = scoreboard.names.len();
+        let mut records = vec![vec![None; engines]; engines];
+        for (&[first, second], head_to_head) in scoreboard.pairings.iter().zip(&scoreboard.head_to_heads) {
+            let record = Wdl::of(head_to_head.games);
+            (records[first][second], records[second][first]) = (Some(record), Some(record.reversed()));
+        }
+        let ratings = ratings(engines, &scoreboard.pairings, &scoreboard.head_to_heads);
+        let standing = |engine: usize| {
+            let total = |part: fn(&Wdl) -> u64| records[engine].iter().flatten().map(part).sum();
+            let record = Wdl { wins: total(|of| of.wins), draws: total(|of| of.draws), losses: total(|of| of.losses) };
+            let (name, forfeits) = (scoreboard.names[engine].clone(), scoreboard.forfeit_counts[engine]);
+            (
+                engine,
+                Standing {
+                    name,
+                    record,
+                    games: record.games(),
+                    score: record.score(),
+                    rating: ratings[engine],
+                    forfeits,
+                },
+            )
+        };
+        let mut ranked: Vec<_> = (0..engines).map(standing).collect();
+        let as_printed = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
+        // An engine with no rating has won or lost everything, and goes to that end of the list.
+        let sort_key = |standing: &Standing| {
+            standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * ABOVE_ANY_ELO, as_printed)
+        };
+        ranked.sort_by(|(_, a), (_, b)| sort_key(b).total_cmp(&sort_key(a)));
+        let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
+
+        let warnings = warnings(settings, scoreboard, &standings);
+        Self {
+            game: settings.game.name(),
+            seed: settings.seed,
+            engines: scoreboard.names.clone(),
+            games: scoreboard.games,
+            distinct_games: scoreboard.distinct_games(),
+            standings,
+            crosstable: order.iter().map(|&row| order.iter().map(|&column| records[row][column]).collect()).collect(),
+            as_x: Wdl::of(scoreboard.by_side),
+            stats: (engines == 2).then(|| Stats::of_scoreboard(scoreboard)),
+            forfeits: scoreboard.forfeits.values().cloned().collect(),
+            sat_out: Vec::new(),
+            warnings,
+        }
+    }
+}
+
+fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]) -> Vec<String> {
+    let (games, distinct) = (scoreboard.games, scoreboard.distinct_games());
+    let repeats = (distinct < games).then(|| {
+        format!(
+            "only {distinct} distinct games among {games}: the others repeat them move for move, which makes the errors \
+             look too small. Use more starts, or engines that differ"
+        )
+    });
+    let hopeless = scoreboard
+        .sprt_state
+        .as_ref()
+        .is_some_and(|sprt_state| sprt_state.verdict().is_none() && sprt_state.is_hopeless());
+    let hopeless =
+        hopeless.then(|| "the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".to_owned());
+    let broken = standings.iter().filter(|standing| standing.games > 0 && standing.forfeits == standing.games);
+    let broken = broken.map(|Standing { name, .. }| {
+        let is_told = settings.engines.iter().any(|engine| engine.name == *name && engine.lists_moves());
+        let hint = if is_told { "" } else { ", or it may need legalmoves=true" };
+        format!("{} forfeited every game; tictac check may say why{hint}", quote(name))
+    });
+    repeats.into_iter().chain(hopeless).chain(broken).collect()
+}

@@ -1,0 +1,179 @@
+//! The summary in words, for a terminal and for the web page.
+
+use std::fmt;
+
+use super::scoreboard::Scoreboard;
+use super::summary::{Standing, Stats, Summary, Wdl};
+use crate::host::stats::Verdict;
+use crate::run::Settings;
+use crate::text::{count, excerpt, join, one_line};
+
+const FORFEITS_SHOWN: usize = 10;
+const LONGEST_NAME: usize = 200;
+const LONGEST_FORFEIT_LINE: usize = 500;
+/// A wider crosstable would not fit a terminal.
+const WIDEST_CROSSTABLE: usize = 16;
+
+/// Rounds to a multiple of `step`, so that nothing prints as minus zero.
+fn rounded(value: f64, step: f64) -> f64 {
+    (value / step).round() * step + 0.0
+}
+
+fn with_error(value: Option<f64>, error: Option<f64>) -> Option<String> {
+    Some(format!(
+        "{:+.1}{}",
+        rounded(value?, 0.1),
+        error.map(|error| format!(" +/- {:.1}", error.max(0.1))).unwrap_or_default()
+    ))
+}
+
+impl fmt::Display for Wdl {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "+{} ={} -{}", self.wins, self.draws, self.losses)
+    }
+}
+
+impl Wdl {
+    pub(super) fn score_text(self) -> String {
+        self.score().map_or("-".into(), |score| format!("{score:.1}%"))
+    }
+}
+
+impl Standing {
+    pub(super) fn rating_text(&self) -> String {
+        let unrated = match self.record {
+            record if record.games() == 0 => "no games",
+            Wdl { wins: 0, .. } => "lost all",
+            _ => "won all",
+        };
+        with_error(self.rating.elo, self.rating.elo_error).unwrap_or(unrated.into())
+    }
+}
+
+impl Stats {
+    fn elo_text(&self) -> String {
+        let undefined = match self.pentanomial {
+            [0, 0, 0, 0, 0] => "unknown, as no pair is complete",
+            [0, ..] => "unbounded, as it won every game",
+            _ => "unbounded, as it lost every game",
+        };
+        with_error(self.estimate.elo, self.estimate.elo_error).unwrap_or(undefined.into())
+    }
+
+    fn llr_text(&self) -> Option<String> {
+        let [lower, upper] = self.sprt?.bounds();
+        Some(format!("LLR {:.2} ({lower:.2}, {upper:.2})", rounded(self.llr?, 0.01)))
+    }
+
+    /// Each figure with its name.
+    pub(super) fn rows(&self) -> Vec<(&'static str, String)> {
+        let undefined = || "undefined, as the pairs do not vary".to_owned();
+        let mut rows = vec![
+            ("Elo", self.elo_text()),
+            ("nElo", with_error(self.estimate.nelo, self.estimate.nelo_error).unwrap_or_else(undefined)),
+            ("LOS", self.estimate.los.map_or_else(undefined, |los| format!("{los:.1}%"))),
+            ("Pairs", format!("{:?} scored 0, 0.5, 1, 1.5 and 2 points", self.pentanomial)),
+        ];
+        if let Some((sprt, llr)) = self.sprt.zip(self.llr_text()) {
+            let verdict = match self.verdict {
+                Some(Verdict::H1) => format!("H1 accepted: the gain is nearer {} than {}", sprt.elo1, sprt.elo0),
+                Some(Verdict::H0) => format!("H0 accepted: the gain is nearer {} than {}", sprt.elo0, sprt.elo1),
+                None => format!("no verdict between {} and {}", sprt.elo0, sprt.elo1),
+            };
+            rows.push(("SPRT", format!("{llr}, {verdict}")));
+        }
+        rows
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&join(self.rows().iter().map(|(name, value)| format!("{name:<6} {value}")), "\n"))
+    }
+}
+
+/// The state of a run in one line, for the progress bar.
+pub(crate) fn headline(settings: &Settings, scoreboard: &Scoreboard) -> String {
+    let forfeits: u64 = scoreboard.forfeit_counts.iter().sum();
+    let mut parts = if scoreboard.names.len() == 2 {
+        let stats = Stats::of_scoreboard(scoreboard);
+        let figures = [Wdl::of(scoreboard.head_to_heads[0].games).to_string(), format!("Elo {}", stats.elo_text())];
+        figures.into_iter().chain(stats.llr_text()).collect()
+    } else {
+        let leader = &Summary::new(settings, scoreboard).standings[0];
+        vec![format!("{} leads with {}, Elo {}", leader.name, leader.record.score_text(), leader.rating_text())]
+    };
+    parts.extend((forfeits > 0).then(|| count(forfeits, "forfeit")));
+    parts.join(", ")
+}
+
+impl Summary {
+    fn write_standings(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let width =
+            self.standings.iter().map(|standing| standing.name.chars().count()).fold(6, usize::max).min(LONGEST_NAME);
+        let rated = self.stats.is_none();
+        write!(f, "\n\n  # {:width$}    Wins   Draws  Losses   Score{}", "Engine", if rated { "  Elo" } else { "" })?;
+        for (rank, standing) in (1..).zip(&self.standings) {
+            let (Wdl { wins, draws, losses }, name) = (standing.record, excerpt(&standing.name, LONGEST_NAME));
+            write!(
+                f,
+                "\n{rank:>3} {name:width$} {wins:>7} {draws:>7} {losses:>7} {:>7}",
+                standing.record.score_text()
+            )?;
+            if rated {
+                write!(f, "  {}", standing.rating_text())?;
+            }
+        }
+        if rated && self.standings.len() <= WIDEST_CROSSTABLE {
+            write!(f, "\n\n    {:width$}", "Score")?;
+            (1..=self.standings.len()).try_for_each(|rank| write!(f, "{rank:>7}"))?;
+            for ((rank, standing), row) in (1..).zip(&self.standings).zip(&self.crosstable) {
+                write!(f, "\n{rank:>3} {:width$}", excerpt(&standing.name, LONGEST_NAME))?;
+                row.iter().try_for_each(|record| write!(f, "{:>7}", record.unwrap_or_default().score_text()))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn forfeit_count(&self) -> u64 {
+        self.standings.iter().map(|standing| standing.forfeits).sum()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{} of {}, seed {}; X scored {}",
+            count(self.games, "game"),
+            self.game,
+            self.seed,
+            self.as_x.score_text()
+        )?;
+        self.write_standings(f)?;
+        if let Some(stats) = &self.stats {
+            write!(
+                f,
+                "\n\n{} against {}\n{stats}",
+                excerpt(&self.engines[0], LONGEST_NAME),
+                excerpt(&self.engines[1], LONGEST_NAME)
+            )?;
+        }
+        for (at, absence) in self.warnings.iter().take(self.sat_out.len()).enumerate() {
+            write!(f, "{}\n{}", if at == 0 { "\n" } else { "" }, one_line(absence))?;
+        }
+        if !self.forfeits.is_empty() {
+            let shown = if self.forfeits.len() > FORFEITS_SHOWN { ", of which the first" } else { "" };
+            write!(f, "\n\n{}{shown}:", count(self.forfeit_count(), "forfeit"))?;
+        }
+        for listed in self.forfeits.iter().take(FORFEITS_SHOWN) {
+            let log = listed.forfeit.log.as_ref().map(|log| format!(" (see {log})")).unwrap_or_default();
+            let line = format!(
+                "game {}, {}: {} {}{log}",
+                listed.id, listed.reason, listed.forfeit.engine, listed.forfeit.cause
+            );
+            write!(f, "\n  {}", excerpt(&line, LONGEST_FORFEIT_LINE))?;
+        }
+        Ok(())
+    }
+}

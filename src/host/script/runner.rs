@@ -1,0 +1,163 @@
+//! Finds scripts, checks them all, and then runs them side by side.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{anyhow, bail};
+
+use super::record::record;
+use super::report::{Results, TestResult, TestStatus};
+use super::rewrite::{rewrite, warnings};
+use super::run::{Mismatch, run};
+use super::syntax::{LARGEST_SCRIPT_MIB, Script};
+use crate::host::client::{Diagnostics, Fault, FaultKind, Player, PlayerConfig, Process};
+use crate::host::files::{self, LineErrors};
+use crate::host::{console, jobs};
+use crate::text::file::TextFile;
+
+pub(crate) struct ScriptRunner {
+    /// Its options are set before each script begins.
+    pub engine: PlayerConfig,
+    pub update: bool,
+    pub jobs: usize,
+}
+
+/// The result of talking to an engine that did start: a value, or where it went wrong.
+type Attempt<T> = Result<T, (Mismatch, Diagnostics)>;
+
+struct Case {
+    path: PathBuf,
+    file: TextFile,
+    script: Script,
+}
+
+fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for root in roots {
+        let before = paths.len();
+        for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
+            let entry = entry.map_err(|error| match (error.path(), error.io_error()) {
+                (Some(path), Some(cause)) => anyhow!("cannot read {}: {cause}", path.display()),
+                _ => anyhow!("{error}"),
+            })?;
+            let is_script = entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ugi"));
+            if (is_script || entry.depth() == 0) && !entry.path().is_dir() {
+                paths.push(entry.into_path());
+            }
+        }
+        if paths.len() == before {
+            bail!("there are no .ugi scripts in {}", root.display());
+        }
+    }
+    Ok(files::distinct(paths).collect())
+}
+
+impl ScriptRunner {
+    pub(crate) fn run(&self, roots: &[PathBuf]) -> anyhow::Result<Results> {
+        let start = Instant::now();
+        let results = jobs::map(self.jobs, &self.load(roots)?, || Ok(()), |(), case| self.run_case(case))?;
+        Ok(Results::new(results, start.elapsed()))
+    }
+
+    fn load(&self, roots: &[PathBuf]) -> anyhow::Result<Vec<Case>> {
+        let (mut cases, mut errors) = (Vec::new(), LineErrors::default());
+        for path in find_scripts(roots)? {
+            let (file, earlier) = (TextFile::read(&path, LARGEST_SCRIPT_MIB)?, errors.count());
+            let script = Script::parse(&path, &file, &mut errors)?;
+            match (script.expectations().next(), &script.known_failure) {
+                _ if errors.count() > earlier => {}
+                _ if script.steps.is_empty() => errors.add(&path, 1, "the script is empty")?,
+                (None, Some(_)) => errors.add(&path, 1, "the script expects nothing, so @xfail has nothing to fail")?,
+                (None, None) if !self.update => {
+                    errors.add(&path, 1, "the script expects nothing; add a < line, or let --update write them")?
+                }
+                _ => {}
+            }
+            cases.push(Case { path, file, script });
+        }
+        errors.finish().map(|()| cases)
+    }
+
+    /// Starts a new engine, and runs `talk` with it. With no options to set, the script has the first word.
+    fn converse<T>(&self, talk: impl FnOnce(&mut Process) -> Result<T, Mismatch>) -> anyhow::Result<Attempt<T>> {
+        let mut player = Player::start(&self.engine)?;
+        let result = match if self.engine.options.is_empty() { Ok(()) } else { player.set_up(None) } {
+            Ok(()) => talk(&mut player.process),
+            Err(Fault { kind: FaultKind::Failed(failure), .. }) => {
+                Err(Mismatch::of_failure(1, "ugiok and readyok, as --option was given", failure))
+            }
+            Err(fault) => return Err(fault.into()),
+        };
+        let result = result.map_err(|mismatch| (mismatch, player.process.diagnostics().brief()));
+        player.process.kill();
+        Ok(result)
+    }
+
+    fn try_script(&self, script: &Script) -> anyhow::Result<Attempt<()>> {
+        self.converse(|engine| run(script, engine, self.engine.timeout))
+    }
+
+    fn run_case(&self, case: &Case) -> anyhow::Result<TestResult> {
+        let start = Instant::now();
+        let as_it_is = case.script.expectations().next().map(|_| self.try_script(&case.script)).transpose()?;
+        // A script that is known to fail says what should happen, which an update would lose.
+        let (result, updated) = match as_it_is {
+            Some(result) if result.is_ok() || !self.update || case.script.known_failure.is_some() => (result, false),
+            _ => self.update_case(case)?,
+        };
+        let status = match (&result, &case.script.known_failure) {
+            (Ok(()), None) => TestStatus::Passed,
+            (Ok(()), Some(_)) => TestStatus::Xpassed,
+            (Err(_), None) => TestStatus::Failed,
+            (Err(_), Some(_)) => TestStatus::Xfailed,
+        };
+        let (mismatch, diagnostics) = result.err().unzip();
+        Ok(TestResult {
+            path: case.path.display().to_string(),
+            status,
+            updated,
+            seconds: start.elapsed().as_secs_f64(),
+            xfail: case.script.known_failure.clone(),
+            mismatch,
+            diagnostics,
+        })
+    }
+
+    /// Rewrites the script, tries the result, and says whether the file was changed.
+    fn update_case(&self, case: &Case) -> anyhow::Result<(Attempt<()>, bool)> {
+        let recorded = self.converse(|engine| {
+            let said = record(&case.script, engine, self.engine.timeout)?;
+            if said.is_empty() {
+                return Err(Mismatch::of_line(
+                    1,
+                    "the engine said nothing, so there is nothing to expect",
+                    "an answer",
+                    "none",
+                ));
+            }
+            rewrite(&case.file.text, &case.script, &said)
+        })?;
+        let mut file = case.file.clone();
+        file.text = match recorded {
+            Ok(text) => text,
+            Err(failure) => return Ok((Err(failure), false)),
+        };
+        let mut errors = LineErrors::default();
+        let script = Script::parse(&case.path, &file, &mut errors)?;
+        errors.finish()?;
+        let result = self.try_script(&script)?;
+        let engine_failed = result.as_ref().is_err_and(|(mismatch, _)| mismatch.actual.is_none());
+        let changes = !engine_failed && file.text != case.file.text;
+        if changes {
+            if !files::replace_unless_edited(&case.path, &file.encode(&case.file.text), &file.encode(&file.text))? {
+                let message = "the script was changed during the run, so it is left as it is; run --update again";
+                let edit = Mismatch::of_line(1, message, "the file as it was read", "an edited file");
+                return Ok((Err((edit, Diagnostics::default())), false));
+            }
+            for warning in warnings(&case.file.text, &file.text) {
+                console::warn(format!("{}: {warning}", case.path.display()));
+            }
+        }
+        Ok((result, changes))
+    }
+}

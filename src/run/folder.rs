@@ -1,0 +1,62 @@
+//! A run's folder: what lies where.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::Context;
+
+use super::journal::{self, ValidPart};
+use super::{GameRecord, Settings};
+use crate::text::file::TextFile;
+
+const LARGEST_FILE_MIB: u64 = 16;
+
+#[derive(Clone)]
+pub(crate) struct Folder(PathBuf);
+
+impl Folder {
+    pub(crate) fn new(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(crate) fn journal(&self) -> PathBuf {
+        self.0.join("games.jsonl")
+    }
+
+    pub(crate) fn settings_file(&self) -> PathBuf {
+        self.0.join("match.json")
+    }
+
+    /// From the folder.
+    pub(crate) fn forfeit_file(id: u64) -> String {
+        format!("forfeits/{id}.log")
+    }
+
+    pub(crate) fn has_run(&self) -> bool {
+        self.settings_file().exists() || self.journal().exists()
+    }
+
+    pub(crate) fn settings(&self) -> anyhow::Result<Settings> {
+        let path = self.settings_file();
+        if !path.exists() {
+            let holds_run = |entry: fs::DirEntry| Self(entry.path()).has_run();
+            let holds_runs = fs::read_dir(&self.0).is_ok_and(|entries| entries.flatten().any(holds_run));
+            let hint = if holds_runs { "; name the folders within it" } else { "" };
+            let message = format!("{} is not a run's folder: it has no match.json{hint}", self.0.display());
+            return Err(io::Error::new(io::ErrorKind::NotFound, message).into());
+        }
+        Settings::from_json(&TextFile::read(&path, LARGEST_FILE_MIB)?.text).with_context(|| path.display().to_string())
+    }
+
+    pub(crate) fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<ValidPart> {
+        journal::read(&self.journal(), visit)
+    }
+
+    pub(crate) fn forfeit_log(&self, id: u64) -> Option<String> {
+        TextFile::read(&self.0.join(Self::forfeit_file(id)), LARGEST_FILE_MIB).ok().map(|file| file.text)
+    }
+}

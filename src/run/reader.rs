@@ -1,0 +1,166 @@
+//! The stored games that count, from one run's folder or from those of its shards.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+
+use super::journal::ValidPart;
+use super::openings::Openings;
+use super::{Folder, GameRecord, Schedule, ScheduledGame, Settings, Shard, difference};
+use crate::text::{count, quote};
+
+/// A start is checked by making all those before it, so one far beyond the run's end is not believed.
+const ROUNDS_ALWAYS_CHECKED: u64 = 1_000_000;
+
+/// A stored run, in one folder or in those of its shards.
+pub struct Run {
+    /// Those of the whole run, with the engines of all its folders.
+    pub(crate) settings: Settings,
+    pub(crate) parts: Vec<(Folder, Settings)>,
+}
+
+/// What reading the games brought to light.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub warnings: Vec<String>,
+    /// Of the last folder's journal.
+    pub end: ValidPart,
+}
+
+/// Why a folder is no part of the run `whole`.
+fn mismatch(whole: &Settings, part: &Settings) -> Option<String> {
+    let shared: Vec<_> = part.engines.iter().filter_map(|engine| Some((whole.engine(&engine.name)?, engine))).collect();
+    let changed = shared.iter().filter(|(engine, _)| !whole.dropped.contains(&engine.name)).find_map(|(old, new)| {
+        let were_found = !old.sha256.is_empty() && !new.sha256.is_empty();
+        Some(format!("engine {}: {}", quote(&old.name), difference::of_engines(old, new).filter(|_| were_found)?))
+    });
+    let is_related = shared.len() >= 2 && (!whole.gauntlet || whole.engines[0].name == part.engines[0].name);
+    difference::of_runs(whole, part).or(changed).or_else(|| (!is_related).then(|| "their engines differ".into()))
+}
+
+/// Whether a game was played in a run with these settings. Format 1 stored no seed, so there its start must tell.
+fn belongs(settings: &Settings, openings: &mut Openings, round: u64, game: &GameRecord) -> anyhow::Result<bool> {
+    if (game.game, game.move_limit) != (settings.game, settings.move_limit) {
+        return Ok(false);
+    } else if game.seed.is_some() || settings.book.is_some() {
+        return Ok(game.seed.is_none_or(|seed| seed == settings.seed));
+    } else if round >= settings.pairs.unwrap_or(0).max(ROUNDS_ALWAYS_CHECKED) {
+        return Ok(false);
+    }
+    let mut start = openings.of_round(round, || false)?;
+    let same_fen = start.first_fen() == game.fen;
+    // Trek has few first positions, so the tiles that were drawn must agree too.
+    let mut same_deal =
+        || game.plies().all(|words| start.play_all(&words[0]).is_ok()) && start.move_list() == game.moves;
+    Ok(same_fen && (!settings.game.is_trek() || same_deal()))
+}
+
+fn with_kind(error: anyhow::Error) -> io::Error {
+    let kind = error.downcast_ref().map_or(io::ErrorKind::InvalidData, io::Error::kind);
+    io::Error::new(kind, format!("{error:#}"))
+}
+
+impl Run {
+    /// Fails unless the folders hold one run. They may have got its engines in different steps or orders.
+    ///
+    /// The error is `NotFound` for a folder with no run, and `InvalidData` for one that is damaged or does not belong.
+    pub fn open(folders: &[impl AsRef<Path>]) -> io::Result<Self> {
+        Self::merge(folders.iter().map(|path| Folder::new(path.as_ref()))).map_err(with_kind)
+    }
+
+    /// Visits each game that counts, once, in the order stored, and returns warnings of what it left out.
+    ///
+    /// Second copies and the games of dropped engines do not count. Nor, with a warning, do games from another run or a
+    /// last line that was cut short. Any other damage is an error that names the line.
+    pub fn read_games(&self, mut visit: impl FnMut(GameRecord)) -> io::Result<Vec<String>> {
+        let visit = |_, game| {
+            visit(game);
+            Ok(())
+        };
+        self.games(visit).map(|findings| findings.warnings).map_err(with_kind)
+    }
+
+    fn merge(folders: impl Iterator<Item = Folder>) -> anyhow::Result<Self> {
+        let parts = folders.map(|folder| folder.settings().map(|settings| (folder, settings)));
+        let parts = parts.collect::<anyhow::Result<Vec<_>>>()?;
+        let (fullest, settings) =
+            parts.iter().rev().max_by_key(|(_, part)| part.engines.len()).context("name a run's folder")?;
+        let mut settings = settings.clone();
+        settings.dropped = parts.iter().flat_map(|(_, part)| part.dropped.clone()).collect();
+        settings.pairs = parts.iter().map(|(_, part)| part.pairs).max().flatten();
+        for (folder, part) in &parts {
+            if let Some(why) = mismatch(&settings, part) {
+                bail!("{} and {} have different settings: {why}", fullest.path().display(), folder.path().display());
+            }
+            settings.add_engines(&part.engines, settings.pairs);
+        }
+        settings.validate()?;
+        Ok(Self { settings, parts })
+    }
+
+    /// One folder, read with settings that it may not hold yet.
+    pub(crate) fn of_run(folder: &Folder, settings: &Settings) -> Self {
+        Self { settings: settings.clone(), parts: vec![(folder.clone(), settings.clone())] }
+    }
+
+    pub(crate) fn shards(&self) -> Vec<Option<Shard>> {
+        self.parts.iter().map(|(_, part)| part.shard).collect()
+    }
+
+    /// As `read_games`, with each game's place in the schedule. The games are numbered as `settings` has them.
+    pub(crate) fn games(
+        &self,
+        mut visit: impl FnMut(ScheduledGame, GameRecord) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Findings> {
+        let whole = &self.settings;
+        let (schedule, mut openings) = (Schedule::new(whole), Openings::new(whole, None, usize::MAX));
+        let counted = whole.engines.iter().zip(0..).filter(|(engine, _)| !whole.dropped.contains(&engine.name));
+        let places: HashMap<&String, usize> = counted.map(|(engine, place)| (&engine.name, place)).collect();
+        let (mut seen, mut findings) = (HashMap::new(), Findings::default());
+        for (folder, part) in &self.parts {
+            let (own_schedule, mut foreign, mut differing) = (Schedule::new(part), Vec::new(), Vec::new());
+            findings.end = folder.games(|game| {
+                let own = own_schedule
+                    .game_with_id(game.id)
+                    .context("a game's id counts from 1, and stays within its run")?;
+                if !belongs(part, &mut openings, own.round, &game)? {
+                    foreign.push(game.id);
+                    return Ok(());
+                }
+                let names = own.players.map(|engine| &part.engines[engine].name);
+                ensure!(names == [&game.x, &game.o], "game {} is between other engines than match.json says", game.id);
+                let players = places.get(&game.x).zip(places.get(&game.o));
+                let Some(scheduled) = players.and_then(|(&x, &o)| schedule.game_between([x, o], own.round)) else {
+                    return Ok(());
+                };
+                let content = (&game.fen, &game.moves, game.result.half_points_of_x());
+                let content = BuildHasherDefault::<DefaultHasher>::new().hash_one(content);
+                if let Some(first) = seen.get(&scheduled.id) {
+                    differing.extend((*first != content).then_some(game.id));
+                    return Ok(());
+                }
+                seen.insert(scheduled.id, content);
+                visit(scheduled, GameRecord { id: scheduled.id, pair: scheduled.pair + 1, ..game })
+            })?;
+
+            let journal = folder.journal().display().to_string();
+            let left_out = |ids: &[u64], why: &str| {
+                Some(format!(
+                    "{journal}: {} left out, beginning with game {}: {why}",
+                    count(ids.len() as u64, "game"),
+                    ids.first()?
+                ))
+            };
+            let torn = "the last line is torn; its game is played again when the run goes on";
+            findings.warnings.extend(findings.end.torn_line.map(|line| format!("{journal}:{line}: {torn}")));
+            findings.warnings.extend(left_out(&foreign, "they are from a run with another seed or other rules"));
+            findings
+                .warnings
+                .extend(left_out(&differing, "they differ from games with the same ids that were read first"));
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,100 @@
+//! The library's public items, each used as a program would use it. They are promised, so nothing here may go.
+
+use std::error::Error;
+use std::time::Duration;
+
+use tictac::game::trek::Terrain;
+use tictac::game::{FenError, Game, IllegalMove, Move, Reason, RuleSet, Setup, Side, UnknownRuleSet, two};
+use tictac::protocol::{self, Command, ErrorCode, Go, InfoScore, Limit, Query, Reply};
+use tictac::search::{Limits, Report, Score, Searcher};
+
+type Tested = Result<(), Box<dyn Error>>;
+
+#[test]
+fn a_game_of_tic_tac_two() -> Tested {
+    let rule_set: RuleSet = "two-hard".parse()?;
+    assert!(RuleSet::all().any(|other| other == RuleSet::default() && other.name() == "two-hard"));
+    assert!(!rule_set.is_trek() && !rule_set.summary().is_empty());
+    let _: UnknownRuleSet = "chess".parse::<RuleSet>().unwrap_err();
+    let _: FenError = Game::from_fen(Setup::new(rule_set), "5/5").unwrap_err();
+
+    let mut game = Game::start(Setup::new(rule_set).with_move_limit(5));
+    let _: IllegalMove = game.play_all("c3 c3").unwrap_err();
+    game.play_all("c3 b2 c4 b3")?;
+    let (position, mv) = (*game.two().unwrap(), game.parse_move("c2")?);
+    let Move::Two(two::Move::Add(square)) = mv else { panic!("{mv}") };
+    assert_eq!((square.file(), square.rank(), position.size(), position.ply()), (2, 1, 5, 4));
+    assert_eq!(position.piece_at(position.grid()), Some(position.turn()));
+    assert_eq!(Side::BOTH.map(|side| position.reserve(side)), [2, 2]);
+    assert!(game.legal_moves().contains(&mv) && game.perft(mv, 1, &|| false) == Some(1));
+
+    game.play(mv)?;
+    let outcome = game.outcome().unwrap();
+    assert_eq!((outcome.winner(), outcome.reason(), outcome.result()), (Some(Side::X), Reason::Line, game.result()));
+    assert_eq!((outcome.reason().name(), game.turn(), game.rule_set(), game.plies()), ("line", Side::O, rule_set, 5));
+    assert!(game.undo(5) && game.fen() == game.first_fen());
+    Ok(())
+}
+
+#[test]
+fn a_game_of_trek() -> Tested {
+    let mut game = Game::from_fen(Setup::new("trek".parse()?).with_seed(7), "xl@0,0/om@1,0 x f")?;
+    let mut position = *game.trek().unwrap();
+    game.play_all("0,1 +g")?;
+    let [(Move::Trek(mv), Some(drawn))] = game.played()[..] else { panic!("{}", game.history()) };
+    assert_eq!((mv.square().x(), mv.square().y(), mv.fire_from(), game.seed()), (0, 1, None, 7));
+    assert_eq!((drawn.name(), drawn.as_draw()), ("grassland", game.move_list()[1].clone()));
+
+    assert!(position.legal_moves().contains(&mv));
+    position.play(mv)?;
+    position.draw(drawn)?;
+    assert_eq!((position.to_string(), position.turn(), position.hand()), (game.fen(), Side::O, Some(drawn)));
+    assert!(position.fires(Side::X).is_empty() && position.points(Side::X) == 0 && position.outcome().is_none());
+    let (tile, bag) = (position.tiles()[2], position.undrawn());
+    assert_eq!((tile.square(), tile.side(), tile.terrain()), (mv.square(), Side::X, Terrain::Forest));
+    assert_eq!((tile.has_fire(), bag.total(), bag.count(Terrain::Lake)), (false, 22, 1));
+    assert_eq!(bag.pick(0), bag.terrains().next());
+    Ok(())
+}
+
+#[test]
+fn the_protocol() -> Tested {
+    let go = Go::default().with_limit(Limit::Depth, 3).with_search_moves(vec!["c3".into()]);
+    assert_eq!("go depth 3 searchmoves c3".parse(), Ok(Command::Go(go.clone())));
+    assert!(go.limit(Limit::Depth) == Some(3) && go.search_moves().is_some());
+    assert!(!go.is_infinite() && go.skipped().is_empty());
+    assert_eq!(Command::Query(Query::State).to_string(), "query state");
+    assert_eq!(Command::SetOption("Clear Hash".into(), String::new()).to_string(), "setoption name Clear Hash");
+    assert_eq!("nonsense".parse::<Command>().unwrap_err().code(), ErrorCode::UnknownCommand);
+
+    let refusal = protocol::Error::new(ErrorCode::BadFen, "why");
+    assert_eq!(Reply::parse("info string error bad-fen: why"), Reply::Error(refusal));
+    let Reply::Info(info) = Reply::parse("info depth 2 score mate 1 proven pv c2") else { panic!() };
+    assert_eq!((info.depth, info.score, info.proven, info.pv.len()), (Some(2), Some(InfoScore::Mate(1)), true, 1));
+    Ok(())
+}
+
+#[test]
+#[allow(deprecated)]
+fn the_search() -> Tested {
+    let mut searcher = Searcher::new();
+    searcher.set_hash(1)?;
+    searcher.set_tables(None);
+    searcher.set_threads(1);
+    searcher.set_lines(1);
+    searcher.set_skill(20);
+    searcher.set_overhead(Duration::ZERO);
+    searcher.set_luck(1);
+    searcher.forget();
+
+    let (game, hour) =
+        (Game::from_fen(Setup::new(RuleSet::default()), "5/2x2/1ox2/1o3/5 c3 x 2 2")?, Duration::from_secs(3600));
+    let limits = Limits::new().depth(2).nodes(1000).move_time(hour).clock(hour, hour, None).among(game.legal_moves());
+    let mut reports = Vec::new();
+    let best = searcher.search(&game, &limits, &false.into(), |report| reports.push(report));
+    let Some(Report::Line(line)) = reports.pop() else { panic!("{reports:?}") };
+    assert_eq!((line.depth(), line.rank(), line.score(), line.wdl()), (1, 1, Score::Forced(1), [1000, 0, 0]));
+    assert!(line.is_proven() && line.moves() == [best.unwrap().to_string()]);
+    assert!(line.progress().nodes() > 0 && line.progress().time() < hour);
+    Ok(())
+}

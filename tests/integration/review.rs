@@ -1,0 +1,272 @@
+//! `tictac review`.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+use tictac::game::{Game, Move, Setup, Side};
+
+use crate::common::*;
+
+const WIN_IN_ONE: &str = "c3 b2 c4 b3";
+/// Six tiles are left after these plies.
+const OPENING: usize = 18;
+
+/// A run of one game between `a` and `b`, whose first plies are the book's.
+fn run_of(rules: &str, book: usize, moves: &str) -> Folder {
+    let folder = Folder::new();
+    let engines = "--engine name=a --engine name=b --each depth=1 option.Skill=0";
+    folder.line(&format!("match {rules} --seed 1 --pairs 1 --out run {engines}")).expect(0, "");
+    let mut record = stored(&folder).remove(0);
+    if !moves.is_empty() {
+        record["fen"] = json!("5/5/5/5/5 c3 x 4 4 0");
+        record["moves"] = moves.split(' ').collect();
+    }
+    record["times"] = (0..300).map(|ply| (ply >= book).then_some(1.0)).collect();
+    folder.write("run/games.jsonl", format!("{record}\n"));
+    folder
+}
+
+fn stored(folder: &Folder) -> Vec<Value> {
+    let mut games: Vec<Value> = folder.read("run/games.jsonl").lines().map(|line| line.parse().unwrap()).collect();
+    games.sort_by_key(|game| game["id"].as_u64());
+    games
+}
+
+fn mistakes(review: &Value) -> Vec<String> {
+    let brief = |it: &Value| {
+        let words = ["ply", "player", "move", "best", "loss", "proven"].map(|key| it[key].to_string());
+        words.join(" ").replace('"', "")
+    };
+    review["mistakes"].as_array().unwrap().iter().map(brief).collect()
+}
+
+/// A run of Trek between random players, in which all but the last `plies` of a game are the book's.
+fn endgames(plies: usize) -> Folder {
+    let folder = Folder::new();
+    let engines = "--engine name=a option.Skill=0 --engine name=b option.Skill=1 --each depth=1";
+    folder.line(&format!("match --game trek --seed 3 --pairs 10 --out run {engines}")).expect(0, "");
+    let mut games = stored(&folder);
+    for game in &mut games {
+        game["times"] = (0..24).map(|ply| (ply >= 24 - plies).then_some(1.0)).collect();
+    }
+    folder.write("run/games.jsonl", games.iter().map(|game| format!("{game}\n")).collect::<String>());
+    folder
+}
+
+/// The mover's chance to win, by trying everything.
+fn exact(game: &Game, mv: Move) -> f64 {
+    let (mut next, bag) = (game.clone(), game.trek().unwrap().undrawn());
+    next.play(mv).unwrap();
+    if let Some(outcome) = next.outcome() {
+        return f64::from(outcome.winner() == Some(game.turn()));
+    }
+    let after = |terrain: tictac::game::trek::Terrain| {
+        next.play_all(&terrain.as_draw()).unwrap();
+        f64::from(bag.count(terrain)) * (1.0 - exact_best(&next))
+    };
+    bag.terrains().map(after).sum::<f64>() / f64::from(bag.total())
+}
+
+fn exact_best(game: &Game) -> f64 {
+    game.legal_moves().into_iter().map(|mv| exact(game, mv)).fold(0.0, f64::max)
+}
+
+fn near(found: &Value, wanted: f64) -> bool {
+    (found.as_f64().unwrap() - wanted).abs() < 0.003
+}
+
+#[test]
+fn in_trek_the_mistakes_the_luck_and_the_suite_are_those_of_a_full_search() {
+    let folder = endgames(3);
+    let review = folder.line("review run --json --suite out.epd").json(0);
+    let (mut found, suite) = (review["mistakes"].as_array().unwrap().iter(), folder.read("out.epd"));
+    let (mut luck_of_a, mut luckiest) = (0.0, 0.0_f64);
+    for (record, reviewed) in stored(&folder).iter().zip(review["games"].as_array().unwrap()) {
+        let (mut game, mut luck, mut expected) = (game("trek", record["fen"].as_str().unwrap()), 0.0, None);
+        for word in record["moves"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()) {
+            if let Some(played) = game.parse_move(word).ok().filter(|_| game.plies() >= 21) {
+                let (best, value, is_x) = (exact_best(&game), exact(&game, played), game.turn() == Side::X);
+                let for_x = |score: f64| if is_x { score } else { 1.0 - score };
+                luck += expected.replace(for_x(value)).map_or(0.0, |expected| for_x(best) - expected);
+                if value < best - 1e-9 {
+                    let mistake = found.next().unwrap();
+                    let keys = ["id", "ply", "player", "move", "proven"].map(|key| &mistake[key]);
+                    let player = &record[if is_x { "x" } else { "o" }];
+                    assert_eq!(json!(keys), json!([record["id"], game.plies() + 1, player, word, true]));
+                    assert!(near(&mistake["loss"], best - value), "{mistake}");
+                    let sound = game.legal_moves().into_iter().filter(|&mv| exact(&game, mv) > best - 1e-9);
+                    let sound: Vec<String> = sound.map(|mv| mv.to_string()).collect();
+                    assert!(sound.iter().any(|mv| mistake["best"] == *mv));
+                    assert!(suite.contains(&format!("{} bm {};", game.fen(), sound.join(" "))));
+                }
+            }
+            game.play_all(word).unwrap();
+        }
+        assert!(near(&reviewed["luck"], luck), "{reviewed} against {luck}");
+        luck_of_a += if record["x"] == "a" { luck } else { -luck };
+        luckiest = luckiest.max(luck.abs());
+    }
+    assert!(found.next().is_none() && !suite.is_empty() && luckiest > 0.1);
+    assert!(near(&review["players"][0]["luck"], luck_of_a) && near(&review["players"][1]["luck"], -luck_of_a));
+    folder.line("review run").expect(0, "Luck").expect(0, " was better.").expect(0, "Hand: ");
+}
+
+#[test]
+fn the_last_six_plies_of_trek_are_proven() {
+    let review = run_of("--game trek", OPENING, "").line("review run --json --threshold 0").json(0);
+    assert!(mistakes(&review).iter().all(|mistake| mistake.ends_with("true")), "{review}");
+    assert_eq!(review["players"][0]["moves"], 3);
+}
+
+#[test]
+fn the_jobs_change_nothing_and_a_player_or_ids_only_select() {
+    let folder = endgames(24);
+    let review = |flags: &str| folder.line(&format!("review run --depth 1 --json {flags}")).json(0);
+    let all = review("--jobs 1");
+    assert_eq!(all, review("--jobs 3 --suite out.epd"));
+    let those = |keep: &dyn Fn(&Value) -> bool| -> Value {
+        all["mistakes"].as_array().unwrap().iter().filter(|mistake| keep(mistake)).cloned().collect()
+    };
+    let of_b = review("--player b");
+    assert_eq!(of_b["mistakes"], those(&|mistake| mistake["player"] == "b"));
+    assert_eq!(of_b["players"], json!([all["players"][1]]));
+    assert_eq!(review("7 2 7")["mistakes"], those(&|mistake| mistake["id"] == 2 || mistake["id"] == 7));
+    let grave = those(&|mistake| mistake["proven"] == true || mistake["loss"].as_f64().unwrap() > 0.3);
+    assert_eq!(review("--threshold 0.3")["mistakes"], grave);
+    assert_ne!(grave, all["mistakes"]);
+}
+
+#[test]
+fn a_win_thrown_away_is_a_mistake_unless_the_book_or_the_move_limit_excuses_it() {
+    let thrown = format!("{WIN_IN_ONE} d2");
+    let review = |rules, book| mistakes(&run_of(rules, book, &thrown).line("review run --json").json(0));
+    assert_eq!(review("--game two-hard", 4), ["5 a d2 c2 1.0 true"]);
+    assert_eq!(review("--game two-hard", 5), [""; 0]);
+    assert_eq!(review("--move-limit 5", 4), ["5 a d2 c2 0.5 true"]);
+    // O must block, but only if X has a move left to win with.
+    let unblocked = |rules| mistakes(&run_of(rules, 3, WIN_IN_ONE).line("review run --json --depth 2").json(0)).len();
+    assert_eq!(["--move-limit 5", "--move-limit 4"].map(unblocked), [1, 0]);
+}
+
+#[test]
+fn a_slower_win_is_no_mistake_and_stands_in_bm() {
+    // X wins at once with c2, and a move later with d3, which makes two more threats.
+    let opening = "c3 b4 c4 d2";
+    let review = run_of("--game two-hard", 4, &format!("{opening} d3")).line("review run --json").json(0);
+    assert_eq!((mistakes(&review).len(), &review["players"][0]["mean_loss"]), (0, &json!(0.0)));
+    let folder = run_of("--game two-hard", 4, &format!("{opening} c3a5"));
+    folder.line("review run --suite out.epd").expect(0, "has 1 position");
+    let suite = folder.read("out.epd");
+    let best: Vec<&str> = suite.split(" bm ").nth(1).unwrap().split(';').next().unwrap().split(' ').collect();
+    assert!(best.contains(&"c2") && best.contains(&"d3") && !best.contains(&"c3a5"), "{suite}");
+}
+
+#[test]
+fn a_position_that_comes_again_is_one_line_of_the_suite() {
+    let folder = run_of("--game two-hard", 4, &format!("{WIN_IN_ONE} @d3 @c3 @d3 @c3"));
+    let review = folder.line("review run --player a --depth 1 --json --suite out.epd").json(0);
+    let suite = folder.read("out.epd");
+    assert_eq!((mistakes(&review).len(), suite.lines().count()), (2, 1), "{suite}");
+    let mut game = Game::start(Setup::new("two-hard".parse().unwrap()));
+    game.play_all(WIN_IN_ONE).unwrap();
+    assert!(suite.starts_with(&format!("{} bm c2", game.fen())), "{suite}");
+}
+
+#[test]
+fn a_move_that_is_wrong_only_when_repeated_keeps_its_history_in_the_suite() {
+    let folder = run_of("--game two-hard", 4, "c3 b2 d2 d3 @b3 @c3 @b3 @c3 @b3");
+    let review = |flags: &str| folder.line(&format!("review run --player a --depth 1 --json {flags}")).json(0);
+    let all = review("--threshold 0");
+    let first = all["mistakes"].as_array().unwrap().iter().find(|mistake| mistake["ply"] == 5);
+    let threshold = first.map_or(0.0, |mistake| mistake["loss"].as_f64().unwrap()) + 0.005;
+    review(&format!("--threshold {threshold} --suite out.epd"));
+    assert!(folder.read("out.epd").starts_with("5/5/5/5/5 c3 x 4 4 0 moves c3 b2 d2 d3 @b3 @c3 "), "{all}");
+    folder.line("suite out.epd --depth 1").expect(0, "");
+}
+
+#[test]
+fn the_engine_solves_the_suites_that_it_writes() {
+    for folder in [endgames(3), run_of("--move-limit 5", 4, &format!("{WIN_IN_ONE} d2"))] {
+        folder.line("review run --suite out.epd").expect(0, "");
+        let score = folder.line("suite out.epd --depth 3 --min 100 --json").json(0);
+        assert_eq!(score["total"], folder.read("out.epd").lines().count());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_tables_in_the_cache_prove_what_a_search_can_only_guess() {
+    let folder = run_of("--game two-hard", 0, "a2 a1 b1 c3");
+    folder.write("run/games.jsonl", folder.read("run/games.jsonl").replace("5/5/5/5/5 c3", "4/4/4/4 b2"));
+    let table = std::fs::read(project("tests/data/tables-v2/two-hard-4x4.table")).unwrap();
+    folder.write("cache/tictac/two-hard-4x4.table", table);
+    let flags = ["review", "run", "--depth", "1", "--threshold", "0"];
+    let output = folder.command(&flags).env("XDG_CACHE_HOME", folder.path("cache")).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("(proven)") && !text.contains("(estimated)") && output.stderr.is_empty(), "{text}");
+    folder.run(&flags).expect(0, "(estimated)").expect(0, "tictac solve");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_with_only_a_score_finds_the_same_mistakes_and_may_crash_once() {
+    let folder = endgames(3);
+    let plain = "[ -e crashed ] || { touch crashed; read a; echo ugiok; read a; echo readyok; exit 3; }
+        \"$1\" | while read -r line; do case $line in
+            *MultiPV*) ;;
+            'info depth'*) echo \"${line%% wdl*}\" ;;
+            *) echo \"$line\" ;;
+        esac; done";
+    folder.write("plain.sh", plain);
+    let flags = ["review", "run", "--json", "--jobs", "1", "--threshold", "0.05"];
+    let foreign = folder.run(&[&flags[..], &["--engine", "sh", "--arg", "plain.sh", "--arg", TICTAC]].concat());
+    let places = |review: Value| -> HashSet<String> {
+        review["mistakes"].as_array().unwrap().iter().map(|it| format!("{} {}", it["id"], it["ply"])).collect()
+    };
+    assert_eq!(places(foreign.expect(0, "started again").json(0)), places(folder.run(&flags).json(0)));
+}
+
+#[test]
+fn what_cannot_be_reviewed_is_named_and_leaves_the_suite_alone() {
+    let folder = run_of("--game two-hard", 4, &format!("{WIN_IN_ONE} d2"));
+    folder.write("kept.epd", "kept");
+    for (flags, message) in [
+        ("9", "there is no game 9"),
+        ("--player c", "there is no player 'c'"),
+        ("--option Hush=1", "refused an option: unknown-option"),
+        ("--option Hash=0", "refused an option: bad-value"),
+        ("--option game=trek", "sets the option 'game' itself"),
+        ("--threshold 10", "from 0 to 1"),
+        (&format!("--engine {}", mock()), "gave no score"),
+        (&format!("--engine {} --arg crash", mock()), "game 1: ply 5: the engine exited with status 3"),
+        (&format!("--engine {} --arg deaf --timeout 0.05", mock()), "timed out"),
+        (&format!("--engine {} --arg only --arg trek", mock()), "does not play two-hard"),
+    ] {
+        folder.line(&format!("review run --suite kept.epd {flags}")).expect(2, message);
+    }
+    folder.line("review nowhere").expect(2, "not a run's folder");
+    folder.write("run/games.jsonl", folder.read("run/games.jsonl").replace("\"d2\"", "\"c3\""));
+    folder.line("review run").expect(2, "game 1 is not legal");
+    assert_eq!(folder.read("kept.epd"), "kept");
+}
+
+#[test]
+fn a_name_stays_text_on_the_terminal_and_in_the_suite() {
+    let folder = run_of("--game two-hard", 4, &format!("{WIN_IN_ONE} d2"));
+    for file in ["run/match.json", "run/games.jsonl"] {
+        folder.write(file, folder.read(file).replace("\"a\"", r#""a\u001b[2J\"; bm d2""#));
+    }
+    let review = folder.line("review run --suite out.epd");
+    review.expect(0, "a?[2J\"; bm d2 played d2, and c2 was better");
+    assert!(!review.stdout.contains('\x1b'));
+    assert!(folder.read("out.epd").ends_with("id \"game 1 ply 5: a?[2J\\\"; bm d2 played d2\"; game two-hard;\n"));
+}
+
+#[test]
+fn the_runs_of_earlier_releases_are_reviewed() {
+    for run in ["run-v1", "run-v2"] {
+        let path = project("tests/data").join(run);
+        let review = Folder::new().run(&["review", path.to_str().unwrap(), "1", "--depth", "1", "--json"]).json(0);
+        assert!(review["players"][0]["moves"].as_u64().unwrap() > 0);
+    }
+}
