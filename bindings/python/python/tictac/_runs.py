@@ -18,7 +18,7 @@ _FORMATS = (1, 2)
 
 @dataclass(frozen=True)
 class GameRecord:
-    """A finished game, with the keys of its line in games.jsonl. docs/tournaments.md describes them."""
+    """A finished game, with the keys of its line in games.jsonl. docs/tournament-reference.md describes them."""
 
     id: int
     pair: int
