@@ -58,9 +58,10 @@ impl EngineUnderTest {
         let Err(Fault { kind, cause, .. }) = self.player.new_game(Setup::new(self.rule_set)) else { return Ok(()) };
         match kind {
             // The option Game has a check of its own.
-            FaultKind::Unfit => {
-                require(!self.player.identity.plays(self.rule_set.name()), format!("A match would stop, as {cause}."))
-            }
+            FaultKind::Unfit => require(
+                !self.player.identity.plays(self.rule_set.name()),
+                format!("A match would stop, as the engine {cause}."),
+            ),
             _ => require(
                 false,
                 format!("The engine {cause}. Answer ugi with ugiok and isready with readyok, and flush each line."),

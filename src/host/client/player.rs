@@ -50,7 +50,7 @@ pub(crate) enum FaultKind {
 pub(crate) struct Fault {
     pub kind: FaultKind,
     title: Box<str>,
-    /// What the engine did, as in "exited with status 1". For an unfit one it is a whole clause.
+    /// What the engine did, as in "exited with status 1".
     pub cause: String,
     pub diagnostics: Diagnostics,
 }
@@ -63,8 +63,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let colon = if self.kind == FaultKind::Unfit { ":" } else { "" };
-        write!(f, "{}{colon} {}{}", self.title, self.cause, self.diagnostics.brief())
+        write!(f, "{} {}{}", self.title, self.cause, self.diagnostics.brief())
     }
 }
 
@@ -145,16 +144,14 @@ impl Player {
     pub(crate) fn set_up(&mut self, rules: Option<Setup>) -> Result<(), Fault> {
         let deadline = self.deadline();
         let identity = Identity::ask(&mut self.process, deadline);
-        (self.config.verify)().map_err(|error| self.config.unfit(error))?;
+        (self.config.verify)().map_err(|error| self.config.unfit(error.context("is not the same")))?;
         self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
         self.process.find_children();
 
         let commands = self.option_commands(rules)?;
         let replies = self.process.synchronise(&commands, self.deadline());
         if let Some(error) = replies.map_err(|failure| self.failed(failure, Some("readyok")))?.error {
-            return Err(self
-                .config
-                .unfit(format!("it refused an option: {}", excerpt(&error.to_string(), QUOTED_CHARS))));
+            return Err(self.config.unfit(format!("refused an option: {}", excerpt(&error.to_string(), QUOTED_CHARS))));
         }
         self.state = State::Ready(rules);
         Ok(())
@@ -166,9 +163,7 @@ impl Player {
         let warn = |what: String| console::warn_once(format!("{} declares {what}", self.config.title));
         if let Some(Setup { rule_set, move_limit, .. }) = rules {
             if !identity.plays(rule_set.name()) {
-                return Err(self
-                    .config
-                    .unfit(format!("it does not play {rule_set}: its option Game lacks that value")));
+                return Err(self.config.unfit(format!("does not play {rule_set}: its option Game lacks that value")));
             } else if !identity.declares("Game") {
                 warn(format!("no option Game; it is taken to play {rule_set}"));
             }

@@ -110,7 +110,7 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn start(launch: &Launch) -> anyhow::Result<Self> {
-        let context = || format!("cannot start {}", launch.program().display());
+        let context = || format!("cannot start from {}", launch.program().display());
         let mut group = Group::spawn(launch.command()).with_context(context)?;
         let (id, child) = (group.leader.id(), &mut group.leader);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());

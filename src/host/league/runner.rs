@@ -13,7 +13,7 @@ use super::plan::Plan;
 use super::pool::{Played, Pool};
 use super::{Request, affinity, order};
 use crate::game::Game;
-use crate::host::client::{Fault, FaultKind};
+use crate::host::client::Fault;
 use crate::host::report::{self, Scoreboard, Summary, headline};
 use crate::host::stats::SprtState;
 use crate::host::{console, interrupt, jobs};
@@ -76,8 +76,7 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
             // This process is bound to no cores, so with `--affinity` no game could use it.
             let Err(fault) = pool.check(number, !binds) else { continue };
             ensure!(keep_going && !interrupt::requested(), fault);
-            let subject = if fault.kind == FaultKind::Unfit { "" } else { "it " };
-            absences.add(number, format!("it cannot start: {subject}{}", fault.cause));
+            absences.add(number, format!("it cannot start: it {}", fault.cause));
             console::warn(fault);
         }
     }
@@ -160,7 +159,9 @@ impl League<'_> {
     fn play(&self, scheduled: ScheduledGame, start: &Game, job: Option<usize>) -> anyhow::Result<()> {
         match self.pool.play(scheduled, start, job) {
             Played::Game(record, fault) => self.record(scheduled, start, *record, fault)?,
-            Played::Unfit(engine, fault) if self.keep_going => lock(&self.results).absences.add(engine, fault.cause),
+            Played::Unfit(engine, fault) if self.keep_going => {
+                lock(&self.results).absences.add(engine, format!("it {}", fault.cause))
+            }
             Played::Unfit(_, fault) => return Err(fault.into()),
             Played::Interrupted => {}
         }
