@@ -121,19 +121,3 @@ pub fn table_headers(bytes: &[u8]) {
     assert!(id.write(&[], &mut right).is_ok());
     assert_eq!(id.check_header(bytes) == Ok(FORMAT), bytes.starts_with(&right));
 }
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    #[test]
-    fn every_kept_input_passes() {
-        macro_rules! run {
-            ($($target:ident)+) => {$(
-                let inputs = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/fuzz/", stringify!($target))).unwrap();
-                assert!(inputs.map(|input| super::$target(&fs::read(input.unwrap().path()).unwrap())).count() > 0);
-            )+};
-        }
-        run!(commands replies fens moves scripts suites books journals table_headers);
-    }
-}

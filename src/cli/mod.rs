@@ -6,7 +6,6 @@ mod check;
 mod completions;
 mod engine;
 mod flags;
-#[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod gui;
 mod play_match;

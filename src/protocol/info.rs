@@ -145,14 +145,3 @@ impl fmt::Display for Info {
         field(f, "pv", (!self.pv.is_empty()).then(|| self.pv.join(" ")))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn fields_are_read_in_any_order_and_unknown_ones_are_skipped() {
-        let info = Info::parse("pv c3 b2 seldepth 9 score cp -7 lowerbound tthits 3 depth 4 string nodes 5");
-        assert_eq!(info.to_string(), "info depth 4 score cp -7 lowerbound pv c3 b2");
-    }
-}

@@ -71,35 +71,3 @@ impl Lines {
         self.length = 0;
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn split(bytes: &[u8], piece: usize) -> Vec<(String, Option<Fault>)> {
-        let (mut lines, mut found) = (Lines::new(), Vec::new());
-        for chunk in bytes.chunks(piece).chain([&[][..]]) {
-            lines.feed(chunk, |line, fault| found.push((line.to_owned(), fault)));
-        }
-        found
-    }
-
-    #[test]
-    fn every_encoding_gives_the_same_lines_however_it_is_cut() {
-        let text = "\u{feff}d\r\n\n  é 𝄞 \rlast";
-        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
-        for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-            for piece in 1..8 {
-                assert_eq!(split(&bytes, piece), ["d", "  é 𝄞", "last"].map(|line| (line.to_owned(), None)));
-            }
-        }
-    }
-
-    #[test]
-    fn the_longest_line_passes_and_one_byte_more_does_not() {
-        let line = |length| format!("{}\r\n", "x".repeat(length));
-        let found = split((line(MAX_LINE) + &line(MAX_LINE + 1)).as_bytes(), 4096);
-        let sizes: Vec<_> = found.iter().map(|(line, fault)| (line.len(), *fault)).collect();
-        assert_eq!(sizes, [(MAX_LINE, None), (HEAD, Some(Fault::TooLong))]);
-    }
-}

@@ -1,6 +1,7 @@
 //! Imports run one way: each folder of `src` uses only what is listed here.
 
 use std::fs;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -42,10 +43,11 @@ fn is_within(path: &str, module: &str) -> bool {
 
 /// Every path that follows `crate::` in some code, with `a::{b, c}` written out as `a::b` and `a::c`.
 fn imports(source: &str) -> Vec<String> {
-    let [comment, import, token] =
-        [r"(?m)^\s*//.*", r"\bcrate::((?:\w+::)*(?:\w+|\{[^;]*\}))", r"[\w:]+|[{},]"].map(|it| Regex::new(it).unwrap());
-    let mut paths = Vec::new();
-    for found in import.captures_iter(&comment.replace_all(source, "")) {
+    static PATTERNS: LazyLock<[Regex; 2]> =
+        LazyLock::new(|| [r"^((?:\w+::)*(?:\w+|\{[^;]*\}))", r"[\w:]+|[{},]"].map(|it| Regex::new(it).unwrap()));
+    let ([import, token], mut paths) = (&*PATTERNS, Vec::new());
+    let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+    for found in code.split("crate::").skip(1).flat_map(|rest| import.captures(rest)) {
         let mut prefixes = Vec::new();
         for token in token.find_iter(&found[1]).map(|token| token.as_str()) {
             match token {

@@ -221,3 +221,18 @@ mod bots {
         }
     }
 }
+
+#[test]
+fn a_bots_name_is_what_sets_its_path_apart() {
+    for (paths, expected) in [
+        ("bots/ann/bot.py bots/anna/bot.js bots/j.doe/bot.py", "ann anna j.doe"),
+        ("bots/bot1.py bots/bot2.py", "bot1 bot2"),
+        ("a/src/x.py b/src/y.py", "a/x b/y"),
+        ("bots/a/bot.py bots/late/b/bot.py", "a late/b"),
+        ("bots/a.py bots/a.js bots/b.py", "a.py a.js b"),
+        ("/bots/only.py", "only"),
+    ] {
+        let summary = Folder::new().line(&format!("match --keep-going --json --engine name=- --bots {paths}")).json(0);
+        assert_eq!(summary["engines"], ["-"].into_iter().chain(expected.split(' ')).collect::<serde_json::Value>());
+    }
+}

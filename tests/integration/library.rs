@@ -4,8 +4,11 @@ use std::error::Error;
 use std::time::Duration;
 
 use tictac::game::trek::Terrain;
-use tictac::game::{FenError, Game, IllegalMove, Move, Reason, RuleSet, Setup, Side, UnknownRuleSet, two};
-use tictac::protocol::{self, Command, ErrorCode, Go, InfoScore, Limit, Query, Reply};
+use tictac::game::{
+    FenError, Game, IllegalMove, Move, PositionError, Reason, RuleSet, Setup, Side, UnknownRuleSet, two,
+};
+use tictac::protocol::{self, Bound, Command, ErrorCode, Go, InfoScore, Limit, OptionType, Query, Reply};
+use tictac::run::Run;
 use tictac::search::{Limits, Report, Score, Searcher};
 
 type Tested = Result<(), Box<dyn Error>>;
@@ -96,5 +99,51 @@ fn the_search() -> Tested {
     assert_eq!((line.depth(), line.rank(), line.score(), line.wdl()), (1, 1, Score::Forced(1), [1000, 0, 0]));
     assert!(line.is_proven() && line.moves() == [best.unwrap().to_string()]);
     assert!(line.progress().nodes() > 0 && line.progress().time() < hour);
+    Ok(())
+}
+
+#[test]
+fn an_info_line_is_read_in_any_order_and_keeps_its_bound() {
+    let line = Reply::parse("info pv c3 b2 seldepth 9 score cp -7 lowerbound tthits 3 depth 4 string nodes 5");
+    assert_eq!(line.to_string(), "info depth 4 score cp -7 lowerbound pv c3 b2");
+    let Reply::Info(info) = Reply::parse("info score upperbound mate 2") else { panic!() };
+    assert_eq!((info.score, info.bound), (Some(InfoScore::Mate(2)), Some(Bound::Upper)));
+}
+
+#[test]
+fn a_declaration_is_read_into_its_type_and_written_back() {
+    for (declared, allowed, ruled_out) in [
+        ("spin default 1 min -3 max 10", "-3", "11"),
+        ("spin min 0", "999999", "1.5"),
+        ("check default true", "FALSE", "yes"),
+        ("combo default bold var bold var very calm", "Very Calm", "very"),
+    ] {
+        let kind = OptionType::parse(declared).unwrap();
+        assert_eq!((&*kind.to_string(), kind.allows(allowed), kind.allows(ruled_out)), (declared, true, false));
+    }
+    assert_eq!(OptionType::parse("string default a b"), Some(OptionType::Text("a b".into())));
+    assert_eq!(OptionType::parse("button"), None);
+}
+
+#[test]
+fn a_history_is_read_with_or_without_its_keywords() -> Tested {
+    let setup = Setup::new(RuleSet::default());
+    let game = Game::from_position(setup, None, "c3 b2")?;
+    for history in [&game.history(), "Position STARTPOS moves c3 b2", "5/5/5/5/5 c3 x 4 4 MOVES c3  b2"] {
+        assert_eq!(Game::from_history(setup, history)?.history(), game.history());
+    }
+    assert!(matches!(Game::from_history(setup, "startpos c3"), Err(PositionError::Fen(_))));
+    assert!(matches!(Game::from_history(setup, "startpos moves c3 c3"), Err(PositionError::Move(_))));
+    Ok(())
+}
+
+#[test]
+fn a_run() -> Tested {
+    let mut games = Vec::new();
+    assert_eq!(Run::open(&["tests/data/run-v1"])?.read_games(|game| games.push(game))?, [""; 0]);
+    let lines: Vec<String> = games.iter().map(ToString::to_string).collect();
+    assert_eq!(lines.join("\n") + "\n", std::fs::read_to_string("tests/data/run-v1/games.jsonl")?);
+    assert_eq!(games[0].start()?.fen(), games[0].fen);
+    assert_eq!(Run::open(&["tests/data"]).err().map(|error| error.kind()), Some(std::io::ErrorKind::NotFound));
     Ok(())
 }

@@ -25,7 +25,7 @@ const FLAGS: [(&str, &str); 13] = [
     ),
     (
         "suite",
-        "--engine --arg --option --legal-moves --game --movetime --depth --nodes --timeout --min --baseline --junit --json",
+        "--engine --arg --option --legal-moves --game --movetime --depth --nodes --timeout --jobs --min --baseline --junit --json",
     ),
     ("solve", "--game --size --tables --json"),
     ("bench", "--json"),

@@ -75,22 +75,3 @@ pub(super) fn engines(
     };
     paths.iter().zip(kept).zip(names(&paths)).map(engine).collect()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_is_what_sets_a_path_apart() {
-        for (paths, expected) in [
-            ("bots/ann/bot.py bots/anna/bot.js bots/j.doe/bot.py", "ann anna j.doe"),
-            ("bots/bot1.py bots/bot2.py", "bot1 bot2"),
-            ("a/src/x.py b/src/y.py", "a/x b/y"),
-            ("bots/a/bot.py bots/late/b/bot.py", "a late/b"),
-            ("bots/a.py bots/a.js bots/b.py", "a.py a.js b"),
-            ("/bots/only.py", "only"),
-        ] {
-            assert_eq!(names(&paths.split(' ').map(PathBuf::from).collect::<Vec<_>>()).join(" "), expected);
-        }
-    }
-}

@@ -1,0 +1,51 @@
+//! Every host sets an engine up in the same way.
+
+use crate::common::*;
+
+const START: &str = "5/5/5/5/5 c3 x 4 4 0";
+
+/// Runs each host that takes options, with two jobs.
+fn each_host(engine: &[&str], option: &str) -> [Run; 4] {
+    let (script, line) = ("> isready\n< readyok", format!("{START} am c3\n"));
+    let folder = Folder::with(&[("a.ugi", script), ("b.ugi", script), ("a.epd", &line.repeat(3))]);
+    folder.line("match --pairs 1 --move-limit 3 --out run --engine --engine --each depth=1").expect(0, "");
+    let flags = [&["--jobs", "2", "--option", option, "--engine", engine[0]], &engine[1..]].concat();
+    let host = |line: &str| folder.run(&[line.split(' ').collect(), flags.clone()].concat());
+    let mut keys = vec![format!("cmd={}", engine[0]), format!("option.{option}")];
+    keys.extend(engine.get(2).map(|arg| format!("arg={arg}")));
+    let mut played = vec!["match", "--pairs", "1", "--concurrency", "2", "--each", "depth=1", "--engine", "--engine"];
+    played.extend(keys.iter().map(String::as_str));
+    [host("test ."), host("suite a.epd --depth 1"), host("review run --depth 1"), folder.run(&played)]
+}
+
+#[test]
+fn a_value_that_is_ruled_out_gets_one_warning_and_is_set_anyway() {
+    for run in each_host(&[&mock(), "--arg", "bounds"], "Level=11") {
+        let warning =
+            "declares the option Level as 'spin default 1 min 0 max 10', which rules out '11'; it is set anyway";
+        assert_eq!(run.expect(0, warning).stderr.matches(warning).count(), 1);
+    }
+    for run in each_host(&[&mock(), "--arg", "bounds"], "Nonesuch=1") {
+        run.expect(0, "declares no option Nonesuch; it is set anyway");
+    }
+}
+
+#[test]
+fn a_host_stops_if_the_engine_refuses_an_option() {
+    for run in each_host(&[TICTAC], "Hash=0") {
+        run.expect(2, "which rules out '0'").expect(2, "refused an option: bad-value: Hash");
+    }
+}
+
+#[test]
+fn the_jobs_of_a_suite_change_nothing_but_the_time() {
+    let suites = ["two-hard", "trek"].map(|name| project(&format!("examples/suites/{name}.epd")).display().to_string());
+    let [one, three] = ["1", "3"].map(|jobs| {
+        let score =
+            Folder::new().run(&["suite", &suites[1], &suites[0], "--depth", "1", "--json", "--jobs", jobs]).json(0);
+        let answers = score["positions"].as_array().unwrap().iter();
+        answers.map(|it| format!("{}:{} {}", it["path"], it["line"], it["move"])).collect::<Vec<_>>()
+    });
+    assert!(one[0].contains("trek.epd") && one.len() > 100);
+    assert_eq!(one, three);
+}
