@@ -21,7 +21,7 @@ mod solve;
 #[cfg_attr(not(feature = "tools"), allow(dead_code))]
 mod text;
 
-#[cfg(all(feature = "tools", not(test)))]
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "tools")]

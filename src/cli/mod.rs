@@ -24,7 +24,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::host::client::{self, Reaper};
 use crate::host::{console, interrupt};
@@ -75,7 +75,8 @@ enum Status {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
+    let parsed = Cli::command().try_get_matches().and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let (cli, matches) = parsed.unwrap_or_else(|error| {
         let first = std::env::args_os().nth(1).and_then(|word| word.into_string().ok());
         let error = tips::improve(error, &first.filter(|word| Tool::has_subcommand(word)).unwrap_or_default());
         if !error.use_stderr() {
@@ -86,19 +87,21 @@ pub fn run() -> ExitCode {
         std::process::exit(error.exit_code())
     });
     start_logging();
+    // Only these tell which words belong to which `--engine`.
+    let matches = matches.subcommand().map_or(&matches, |(_, matches)| matches);
     let result = match cli.command {
         None => cli.engine.run(),
         Some(Tool::Test(args)) => hosting(|| args.run()),
         Some(Tool::Suite(args)) => hosting(|| args.run()),
         Some(Tool::Check(args)) => hosting(|| args.run()),
-        Some(Tool::Match(args)) => hosting(|| args.run()),
+        Some(Tool::Match(args)) => hosting(|| args.run(matches)),
         Some(Tool::Report(args)) => args.run(),
         Some(Tool::Book(args)) => args.run(),
         Some(Tool::Replay(args)) => args.run(),
         Some(Tool::Review(args)) => hosting(|| args.run()),
         Some(Tool::Solve(args)) => interruptible(|| args.run()),
         Some(Tool::Bench(args)) => args.run(),
-        Some(Tool::Gui(args)) => hosting(|| args.run()),
+        Some(Tool::Gui(args)) => hosting(|| args.run(matches)),
         Some(Tool::Completions(args)) => args.run(),
         Some(Tool::Reap) => {
             client::reap();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::ArgMatches;
 
 use super::Status;
 use super::report::{conclude, parse_sprt};
@@ -32,8 +32,9 @@ pub(super) struct Args {
     /// The rule set [default: two-hard]
     #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
     game: Option<RuleSet>,
-    #[command(flatten)]
-    engines: EngineGroups,
+    /// An engine; give two or more
+    #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
+    engine: Vec<String>,
     /// An engine for each path, named after it; the path is an argument if --each has a cmd
     #[arg(long, value_name = "PATH", num_args = 1..)]
     bots: Vec<PathBuf>,
@@ -93,42 +94,13 @@ pub(super) struct Args {
     json: bool,
 }
 
-/// The words of each `--engine`. Written by hand, since clap's derive would run them together.
-struct EngineGroups(Vec<Vec<String>>);
-
-impl clap::FromArgMatches for EngineGroups {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(
-            matches
-                .get_occurrences::<String>("engine")
-                .into_iter()
-                .flatten()
-                .map(|words| words.cloned().collect())
-                .collect(),
-        ))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|groups| *self = groups)
-    }
-}
-
-impl clap::Args for EngineGroups {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").num_args(0..).action(ArgAction::Append);
-        command.arg(engine.help("An engine; give two or more"))
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Status> {
+    pub(super) fn run(self, matches: &ArgMatches) -> anyhow::Result<Status> {
         let engine =
             |flag: &str, words: &[String]| EngineConfig::from_words(words).map_err(|why| anyhow!("{flag}: {why}"));
-        let engines = self.engines.0.iter().map(|words| engine("--engine", words)).collect::<Result<_, _>>()?;
+        let groups = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        let engines =
+            groups.map(|words| engine("--engine", &Vec::from_iter(words.cloned()))).collect::<Result<_, _>>()?;
         let file = self.config.as_deref().map(Request::read).transpose()?.unwrap_or_default();
         // A flag overrides the file, or adds to its list.
         let request = Request {

@@ -10,7 +10,7 @@ use super::queue::SearchKind;
 use crate::game::{Game, Move, Side};
 use crate::lock;
 use crate::protocol::{Command, Error, ErrorCode, Go, Info, InfoScore, Limit, REPETITION_SCORE, Reply};
-use crate::search::{Limits, Listener, Progress, Report, Score, Searcher};
+use crate::search::{Limits, Progress, Report, Score, Searcher};
 use crate::text::quote;
 
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
@@ -33,19 +33,6 @@ pub(super) struct Search {
     pub searcher: Arc<Mutex<Searcher>>,
     pub start: Duration,
     pub stop: AtomicBool,
-}
-
-/// Takes each reply of a running search, and `None` whenever there is a chance to look for new lines.
-struct Events<'a>(&'a mut dyn FnMut(Option<Reply>));
-
-impl Listener for Events<'_> {
-    fn report(&mut self, report: Report) {
-        self.0(Some(reply_to(report)));
-    }
-
-    fn poll(&mut self) {
-        self.0(None);
-    }
 }
 
 impl Work {
@@ -143,11 +130,12 @@ impl Search {
         matches!(self.work, Work::Move(_)) && self.kind() == SearchKind::Bounded && lock(&self.searcher).is_instant()
     }
 
-    /// Does the work. The searcher is free again by the last line, which lets the next commands take effect.
+    /// Does the work, and gives `on_event` each reply, or `None` whenever there is a chance to look for new lines.
+    /// The searcher is free again by the last line, which lets the next commands take effect.
     pub(super) fn run(&self, on_event: &mut dyn FnMut(Option<Reply>)) {
         let last_line = match &self.work {
             Work::Move(limits) => {
-                let listener = &mut Events(on_event);
+                let listener = &mut |report: Option<Report>| on_event(report.map(reply_to));
                 best_move_reply(lock(&self.searcher).search_since(self.start, &self.game, limits, &self.stop, listener))
             }
             Work::Perft(depth) => perft_reply(self.perft(*depth, on_event)),

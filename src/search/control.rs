@@ -15,19 +15,9 @@ const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
 #[derive(Debug)]
 pub(super) struct Stopped;
 
-/// Hears from a search's main thread.
-pub(crate) trait Listener {
-    fn report(&mut self, report: Report);
-
-    /// Called just before the stop flag is read, so that a caller with no other thread can set it.
-    fn poll(&mut self) {}
-}
-
-impl<F: FnMut(Report)> Listener for F {
-    fn report(&mut self, report: Report) {
-        self(report);
-    }
-}
+/// Takes the reports of a search's main thread. It is given `None` just before the stop flag is read, so that a caller
+/// with no other thread can set it.
+pub(crate) type Listener<'a> = dyn FnMut(Option<Report>) + 'a;
 
 /// What the threads of one search share.
 pub(super) struct Control<'a> {
@@ -78,7 +68,7 @@ impl<'a> Control<'a> {
 /// Counts one thread's nodes, and checks the control every so often. Only the main thread has a listener.
 pub(super) struct NodeCounter<'a> {
     pub control: &'a Control<'a>,
-    listener: Option<&'a mut dyn Listener>,
+    listener: Option<&'a mut Listener<'a>>,
     uncounted: u64,
     last_report: Duration,
     /// Off until there is a move to give.
@@ -86,7 +76,7 @@ pub(super) struct NodeCounter<'a> {
 }
 
 impl<'a> NodeCounter<'a> {
-    pub(super) fn main(control: &'a Control<'a>, listener: &'a mut dyn Listener) -> Self {
+    pub(super) fn main(control: &'a Control<'a>, listener: &'a mut Listener<'a>) -> Self {
         Self { listener: Some(listener), may_stop: false, ..Self::helper(control) }
     }
 
@@ -111,7 +101,7 @@ impl<'a> NodeCounter<'a> {
             self.report(Report::Working(progress));
         }
         if let Some(listener) = &mut self.listener {
-            listener.poll();
+            listener(None);
         }
         if self.may_stop && self.control.must_end() { Err(Stopped) } else { Ok(()) }
     }
@@ -128,7 +118,7 @@ impl<'a> NodeCounter<'a> {
     pub(super) fn report(&mut self, report: Report) {
         self.last_report = self.control.elapsed();
         if let Some(listener) = &mut self.listener {
-            listener.report(report);
+            listener(Some(report));
         }
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn search<A: Worker>(
     task: &Task,
     moves: &[A::Move],
     worker: impl Fn(usize) -> A + Sync,
-    listener: &mut dyn Listener,
+    listener: &mut Listener,
 ) -> Vec<Root<A::Move>> {
     thread::scope(|scope| {
         for number in (1..task.threads).take_while(|_| !task.control.must_end() && has_room(0)) {

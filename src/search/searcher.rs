@@ -158,7 +158,7 @@ impl Searcher {
         stop: &AtomicBool,
         mut report: impl FnMut(Report),
     ) -> Option<Move> {
-        self.search_since(self.now(), game, limits, stop, &mut report)
+        self.search_since(self.now(), game, limits, stop, &mut |event| event.into_iter().for_each(&mut report))
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -213,7 +213,7 @@ impl Searcher {
         game: &Game,
         limits: &Limits,
         stop: &AtomicBool,
-        listener: &mut dyn Listener,
+        listener: &mut Listener,
     ) -> Option<Move> {
         let mut random = Random::new(self.lend_tuning().seed);
         let moves = limits.allowed(game.unsorted_moves());

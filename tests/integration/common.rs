@@ -26,6 +26,22 @@ pub fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
     rows
 }
 
+/// Whether the slow tests run too, as with `cargo test -- --include-ignored`. The others then take all their cases.
+pub fn is_exhaustive() -> bool {
+    std::env::args().any(|flag| flag.ends_with("-ignored"))
+}
+
+/// How many of some slow cases to take.
+pub fn cases(all: usize) -> usize {
+    if is_exhaustive() { all } else { all.div_ceil(8) }
+}
+
+/// That many of them, evenly spread.
+pub fn sample<T>(all: Vec<T>) -> impl Iterator<Item = T> {
+    let step = all.len() / cases(all.len());
+    all.into_iter().step_by(step)
+}
+
 pub fn game(rule_set: &str, fen: &str) -> Game {
     Game::from_fen(Setup::new(rule_set.parse().unwrap()), fen).unwrap()
 }
@@ -154,6 +170,12 @@ pub fn has_program(program: &str, args: &[&str]) -> bool {
 
 pub fn has_python() -> bool {
     has_program("python3", &["-c", "import sys; assert sys.version_info >= (3, 10)"])
+}
+
+/// The interpreter itself, since a shim such as pyenv's takes longer to start than it does.
+pub fn python() -> String {
+    let output = Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output();
+    String::from_utf8(output.unwrap().stdout).unwrap()
 }
 
 pub fn mock() -> String {

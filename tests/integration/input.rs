@@ -5,6 +5,8 @@ use std::time::Duration;
 use tictac::engine::Engine;
 use tictac::protocol::{ErrorCode, Reply};
 
+use crate::common::cases;
+
 fn engine() -> Engine<Vec<Reply>> {
     Engine::new(|| Duration::ZERO, Vec::new())
 }
@@ -77,7 +79,7 @@ impl Model {
 fn commands_take_effect_as_the_protocol_words_it() {
     const LINES: [&str; 8] = ["isready", "nonsense", "undo 9", "go", "go infinite", "wait", "stop", "quit"];
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..2000 {
+    for _ in 0..cases(2000) {
         let (mut engine, mut model) = (engine(), Model::default());
         for _ in 0..60 {
             // Or else the search comes to its end, by itself or because it was stopped.

@@ -84,10 +84,12 @@ fn json_has_its_keys() {
     has_keys(&solved, "game size positions wins draws losses longest_win longest_loss starts path bytes seconds");
 }
 
+/// Only a change to how a search works may change the count.
 #[test]
-fn bench_ends_with_a_count_that_repeats() {
+fn the_bench_visits_the_same_nodes() {
     let counted = Folder::new().line("bench --json").json(0);
     has_keys(&counted, "searches nodes nps");
+    assert_eq!(counted["nodes"], 2_657_246);
     let text = Folder::new().line("bench").stdout;
     assert!(regex::Regex::new(&format!(r"\n{} nodes \d+ nps\n$", counted["nodes"])).unwrap().is_match(&text), "{text}");
 }
@@ -148,7 +150,7 @@ fn the_example_engine_is_fit_for_any_host_and_weaker_than_ours() {
     let folder = Folder::new();
     folder.run(&["check", "--game", "trek-boxed", "--engine", &example("uct")]).expect(0, "Fit for any UGI host: yes");
     let command = format!("cmd={}", example("uct"));
-    for rule_set in ["trek", "trek-race", "trek-boxed"] {
+    for rule_set in sample(vec!["trek", "trek-race", "trek-boxed"]) {
         let args = [
             "match",
             "--game",

@@ -1,23 +1,16 @@
 //! Seeded random games, in which the real rules must agree with the reference at every step.
 
-use std::cell::Cell;
-
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
-use tictac::game::{Game, Setup};
+use fastrand::Rng;
+use tictac::game::{Game, RuleSet, Setup};
 use tictac::protocol::{Command, Reply};
 
+use crate::common::cases;
 use crate::reference::Reference;
 use crate::reference::trek::Trek;
 use crate::reference::two::{Board, Two};
 
-fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
-    let config = Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
-    let result = TestRunner::new(config).run(&strategy, |value| {
-        test(value);
-        Ok(())
-    });
-    result.unwrap();
+fn seeds(count: usize) -> impl Iterator<Item = Rng> {
+    (0..cases(count) as u64).map(Rng::with_seed)
 }
 
 fn perft(game: &Game, depth: u8) -> u64 {
@@ -68,69 +61,63 @@ fn agree<R: Reference>(
 
 #[test]
 fn two_agrees_with_the_reference() {
-    let rules = prop::sample::select(vec!["two-easy", "two-medium", "two-hard", "two-strict", "two-berkeley"]);
-    let choices = prop::collection::vec(any::<u16>(), 90);
-    let (barred, excused) = (Cell::new(0), Cell::new(0));
-    let strategy = (rules, 3..=8i32, (0..6i32, 0..6i32), 3..=16usize, 0..120usize, choices);
-    for_all(500, strategy, |(rules, size, (x, y), owned, move_limit, choices)| {
-        let owned = if owned % 3 == 0 { owned } else { 4 };
+    let (mut barred, mut excused) = (0, 0);
+    for mut random in seeds(500) {
+        let rules = random.choice(["two-easy", "two-medium", "two-hard", "two-strict", "two-berkeley"]).unwrap();
+        let (size, x, y, move_limit) = (random.i32(3..=8), random.i32(0..6), random.i32(0..6), random.usize(..120));
+        let owned = Some(random.usize(3..=16)).filter(|owned| owned % 3 == 0).unwrap_or(4);
         let board = Board { pieces: Default::default(), grid: (1 + x % (size - 2), 1 + y % (size - 2)), turn: 'x' };
         let reference = Two { rules, size, owned, move_limit, board, history: Vec::new() };
         let setup = Setup::new(rules.parse().unwrap()).with_move_limit(move_limit as u32);
-        let mut choices = choices.into_iter().map(usize::from);
+        let mut choices = (0..90).map(|_| random.usize(..1 << 16));
         agree(setup, Game::from_fen(setup, &reference.fen()).unwrap(), reference, |now, moves| {
             // Random moves seldom repeat, so most moves here are made again, or take the last one back.
             let again = now.history.iter().rev().find(|(board, _)| *board == now.board).map(|(_, mv)| mv.clone());
             let back =
                 now.history.iter().nth_back(1).and_then(|(_, mv)| Some(format!("{}{}", mv.get(2..4)?, &mv[..2])));
             if let Some(mv) = again.as_ref().filter(|mv| now.used_up(mv)) {
-                let counter = if moves.contains(mv) { &excused } else { &barred };
-                counter.set(counter.get() + 1);
+                *(if moves.contains(mv) { &mut excused } else { &mut barred }) += 1;
             }
             let choice = choices.next()?;
             let habit = again.or(back).filter(|mv| moves.contains(mv) && choice % 16 != 0);
             Some(habit.unwrap_or_else(|| moves[choice / 16 % moves.len()].clone()))
         });
-    });
-    assert!(barred.get() > 100 && excused.get() > 0, "repetition was hardly met: {barred:?} {excused:?}");
+    }
+    assert!(barred > cases(100), "{barred} moves were barred");
+    assert!(excused > 0);
 }
 
 #[test]
 fn trek_agrees_with_the_reference() {
-    let rules = prop::sample::select(vec!["trek", "trek-race", "trek-boxed"]);
-    let fire_moves = Cell::new(0);
-    for_all(
-        400,
-        (rules, any::<u64>(), prop::collection::vec(any::<u16>(), 24), 0..3),
-        |(rules, seed, choices, style)| {
-            let setup = Setup::new(rules.parse().unwrap()).with_seed(seed);
-            let mut choices = choices.into_iter().map(usize::from);
-            agree(setup, Game::start(setup), Trek::start(rules, seed), |now, moves| {
-                let choice = choices.next()?;
-                let appeal = |mv: &&String| {
-                    let mut next = now.clone();
-                    next.play(mv);
-                    let fires = next.fen().matches('*').count() as i32 + i32::from(mv.contains(':'));
-                    // At random; or as far right as can be, which tests the widest tables; or for fires.
-                    [0, next.tiles.keys().map(|&(_, x)| x).max().unwrap(), fires][style as usize]
-                };
-                let mv = moves.iter().cycle().skip(choice).take(moves.len()).max_by_key(appeal)?;
-                fire_moves.set(fire_moves.get() + u32::from(mv.contains(':')));
-                Some(mv.clone())
-            });
-        },
-    );
-    assert!(fire_moves.get() > 0, "no fire was ever moved");
+    let mut fire_moves = 0;
+    for mut random in seeds(400) {
+        let (rules, seed) = (random.choice(["trek", "trek-race", "trek-boxed"]).unwrap(), random.u64(..));
+        let (setup, style) = (Setup::new(rules.parse().unwrap()).with_seed(seed), random.usize(..3));
+        agree(setup, Game::start(setup), Trek::start(rules, seed), |now, moves| {
+            let choice = random.usize(..moves.len());
+            let appeal = |mv: &&String| {
+                let mut next = now.clone();
+                next.play(mv);
+                let fires = next.fen().matches('*').count() as i32 + i32::from(mv.contains(':'));
+                // At random; or as far right as can be, which tests the widest tables; or for fires.
+                [0, next.tiles.keys().map(|&(_, x)| x).max().unwrap(), fires][style]
+            };
+            let mv = moves.iter().cycle().skip(choice).take(moves.len()).max_by_key(appeal)?;
+            fire_moves += u32::from(mv.contains(':'));
+            Some(mv.clone())
+        });
+    }
+    assert!(fire_moves > 0, "no fire was ever moved");
 }
 
 #[test]
 fn turning_the_board_changes_no_count() {
-    for_all(100, (0..5usize, prop::collection::vec(any::<u16>(), 4..30)), |(rule_set, choices)| {
-        let setup = Setup::new(tictac::game::RuleSet::all().nth(rule_set).unwrap());
+    for mut random in seeds(100) {
+        let setup = Setup::new(RuleSet::all().nth(random.usize(..5)).unwrap());
         let (mut game, mut turned) = (Game::start(setup), Game::start(setup));
-        for choice in choices {
+        for _ in 0..random.usize(4..30) {
             let moves = texts(&game);
-            let Some(mv) = moves.get(usize::from(choice) % moves.len().max(1)) else { break };
+            let Some(mv) = random.choice(&moves) else { break };
             let (sign, squares) = mv.split_at(mv.len() % 2);
             let turn = |square: &[u8]| [(square[1] - b'1' + b'a') as char, (b'e' - square[0] + b'1') as char];
             game.play_all(mv).unwrap();
@@ -139,20 +126,20 @@ fn turning_the_board_changes_no_count() {
                 .unwrap();
         }
         assert_eq!((perft(&turned, 3), turned.outcome()), (perft(&game, 3), game.outcome()));
-    });
+    }
 }
 
 #[test]
 fn a_line_that_parses_prints_as_one_that_parses_the_same() {
     let words = "position startpos fen moves go depth wtime 3 -1 infinite searchmoves c3 setoption name value \
                  query state undo debug on perft info string error score cp wdl pv id option type bestmove é";
-    let line = prop::collection::vec(prop::sample::select(words.split(' ').collect::<Vec<_>>()), 1..6);
-    for_all(20_000, line, |words| {
-        let line = words.join(" ");
+    let words: Vec<&str> = words.split(' ').collect();
+    for mut random in seeds(20_000) {
+        let line = (0..random.usize(1..6)).map(|_| words[random.usize(..words.len())]).collect::<Vec<_>>().join(" ");
         if let Ok(command) = line.parse::<Command>() {
             assert_eq!(command.to_string().parse::<Command>().unwrap().to_string(), command.to_string());
         }
         let reply = Reply::parse(&line);
         assert_eq!(Reply::parse(&reply.to_string()), reply);
-    });
+    }
 }

@@ -4,7 +4,7 @@ use tictac::game::{Game, Setup};
 use tictac::protocol::{Info, InfoScore};
 
 use crate::common::*;
-use crate::tables::{SOLVED, engine_with};
+use crate::tables::{SOLVED, engine_with, solved_rows};
 
 /// Lost for O, although `@b3` draws on the board.
 const ONLY_THE_GRID_SAVES: &str = "4o/1oxxo/2x1x/3o1/5 b4 o 0 0 0";
@@ -39,7 +39,7 @@ fn endless_game(rule_set: &str, fen: &str) -> Game {
 fn the_tables_have_the_known_values_and_the_moves_to_avoid() {
     let mut engine = engine_with(&SOLVED.0);
     engine.send("setoption name MultiPV value 1000");
-    for [rule_set, fen, value, avoid] in rows("two-repetition.tsv") {
+    for [rule_set, fen, value, avoid] in solved_rows("two-repetition.tsv") {
         engine.send(&format!("setoption name Game value {rule_set}"));
         let lines = lines(&mut engine, &game(&rule_set, &fen));
         assert_eq!((result(&lines[0]), lines[0].proven), (&*value, true), "{rule_set} {fen}");
@@ -52,6 +52,7 @@ fn the_tables_have_the_known_values_and_the_moves_to_avoid() {
 }
 
 #[test]
+#[ignore = "it needs the tables of 5x5"]
 fn solve_gives_both_results_for_each_start() {
     let starts = |report: usize| SOLVED.1[report]["starts"].as_array().unwrap().iter();
     assert!(starts(2).all(|start| start["value"] == "draw" && start["with_repetition"] == "win"));
@@ -65,7 +66,7 @@ fn solve_gives_both_results_for_each_start() {
 fn every_known_win_is_carried_out_and_claimed_all_the_way() {
     let mut engine = endless_engine("two-hard");
     let mut random = fastrand::Rng::with_seed(1);
-    for [rule_set, fen, ..] in rows("two-repetition.tsv").into_iter().filter(|[_, _, value, _]| value == "win") {
+    for [rule_set, fen, ..] in solved_rows("two-repetition.tsv").filter(|[_, _, value, _]| value == "win") {
         for defender_stalls_at_random in [false, true] {
             let mut game = endless_game(&rule_set, &fen);
             let attacker = game.turn();
@@ -102,7 +103,7 @@ fn loses_at_once(game: &Game, mv: &str) -> bool {
 #[test]
 fn a_win_that_is_claimed_after_any_history_is_real() {
     let (mut engine, mut random, mut claims) = (endless_engine("two-hard"), fastrand::Rng::with_seed(2), 0);
-    let starts = rows::<4>("two-repetition.tsv").into_iter().filter(|[rule_set, ..]| rule_set == "two-hard");
+    let starts = solved_rows("two-repetition.tsv").filter(|[rule_set, ..]| rule_set == "two-hard");
     for [rule_set, fen, ..] in starts {
         let mut game = endless_game(&rule_set, &fen);
         engine.send("setoption name MultiPV value 1000");
@@ -131,6 +132,7 @@ fn a_win_that_is_claimed_after_any_history_is_real() {
 }
 
 #[test]
+#[ignore = "it needs the tables of 5x5"]
 fn a_loss_by_repetition_is_reported_and_put_off() {
     for folder in [&SOLVED.0, "off"] {
         let (info, mv) = engine_with(folder).search(&format!("position fen {ONLY_THE_GRID_SAVES}\ngo depth 6"));
@@ -139,6 +141,7 @@ fn a_loss_by_repetition_is_reported_and_put_off() {
 }
 
 #[test]
+#[ignore = "it needs the tables of 5x5"]
 fn whoever_moved_the_grid_first_is_barred_first() {
     for folder in [&SOLVED.0, "off"] {
         let mut engine = engine_with(folder);
@@ -151,6 +154,7 @@ fn whoever_moved_the_grid_first_is_barred_first() {
 }
 
 #[test]
+#[ignore = "it needs the tables of 5x5"]
 fn a_draw_that_hides_a_loss_is_shunned() {
     // After c3, X can leave O with only grid moves, one of which loses. Otherwise c3 would be the better draw.
     let (mut engine, start) = (engine_with(&SOLVED.0), game("two-hard", "2o2/1x3/3x1/5/4o d2 o 2 2"));
@@ -169,16 +173,17 @@ fn a_draw_that_hides_a_loss_is_shunned() {
 #[test]
 fn the_search_claims_no_result_that_the_tables_deny() {
     let (mut engine, mut found) = (engine_with("off"), 0);
-    for [rule_set, fen, value, _] in rows("two-repetition.tsv") {
+    for [rule_set, fen, value, _] in sample(rows("two-repetition.tsv")) {
         let (info, _) = engine.search(&format!("setoption name Game value {rule_set}\nposition fen {fen}\ngo depth 5"));
         assert!([&*value, "draw"].contains(&result(&info)) && !info.proven, "{rule_set} {fen}: {info}");
         game(&rule_set, &fen).play_all(&info.pv.join(" ")).unwrap();
         found += usize::from(info.repetition);
     }
-    assert!(found > 40, "{found}");
+    assert!(found > cases(40), "{found}");
 }
 
 #[test]
+#[ignore = "it needs the tables of 5x5"]
 fn a_shallow_search_seldom_throws_away_a_draw() {
     let (mut search, mut tables) = (engine_with("off"), engine_with(&SOLVED.0));
     let (mut draws, mut blunders) = (0, 0);
@@ -203,7 +208,7 @@ fn each_value_follows_from_those_after_its_moves() {
     for rule_set in ["two-easy", "two-medium", "two-hard", "two-strict"] {
         let (mut engine, mut random, mut by_repetition) = (endless_engine(rule_set), fastrand::Rng::with_seed(1), 0);
         engine.send("setoption name MultiPV value 1000");
-        for _ in 0..100 {
+        for _ in 0..cases(500) {
             let (mut game, mut expected) = (endless_game(rule_set, "4/4/4/4 b2 x 4 4"), None);
             for _ in 0..16 {
                 // The engine's own value of a position comes from its moves, and that of a move from the table.

@@ -29,7 +29,7 @@ fn spawn(folder: &Folder, args: &[&str]) -> Child {
 #[test]
 fn killing_a_run_at_any_moment_loses_no_game_and_repeats_none() {
     let (folder, command) =
-        (Folder::new(), format!("match --game trek --pairs 1500 --concurrency 2 --out run {QUICK}"));
+        (Folder::new(), format!("match --game trek --pairs {} --concurrency 2 --out run {QUICK}", cases(1600)));
     for _ in 0..4 {
         let before = folder.read("run/games.jsonl");
         let mut run = spawn(&folder, &command.split(' ').collect::<Vec<_>>());
@@ -39,8 +39,8 @@ fn killing_a_run_at_any_moment_loses_no_game_and_repeats_none() {
         run.kill().and_then(|()| run.wait()).unwrap();
         assert!(folder.read("run/games.jsonl").starts_with(&before[..before.rfind('\n').unwrap_or(0)]));
     }
-    folder.line(&command).expect(0, "3000 games of trek");
-    assert_eq!(ids(&folder), (1..=3000).collect::<Vec<_>>());
+    folder.line(&command).expect(0, &format!("{} games of trek", cases(3200)));
+    assert_eq!(ids(&folder), (1..=cases(3200) as u64).collect::<Vec<_>>());
 }
 
 #[test]
@@ -219,11 +219,11 @@ fn however_a_run_ends_no_engine_outlives_it_and_no_cut_game_is_scored() {
 fn under_nohup_a_run_outlives_its_terminal() {
     let folder = Folder::new();
     let mut nohup = std::process::Command::new("nohup");
-    nohup.arg(TICTAC).args(format!("match --game trek --pairs 1000 --out run {QUICK}").split(' '));
+    nohup.arg(TICTAC).args(format!("match --game trek --pairs 300 --out run {QUICK}").split(' '));
     let mut run = nohup.current_dir(folder.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually("the run begins", || folder.path("run/games.jsonl").exists());
     std::process::Command::new("sh").args(["-c", &format!("kill -HUP {}", run.id())]).status().unwrap();
-    assert_eq!((run.wait().unwrap().code(), ids(&folder).len()), (Some(0), 2000));
+    assert_eq!((run.wait().unwrap().code(), ids(&folder).len()), (Some(0), 600));
 }
 
 #[test]

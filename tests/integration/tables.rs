@@ -18,18 +18,24 @@ fn deep_win() -> String {
     rows("two-values.tsv").into_iter().find(is_deep).unwrap()[1].clone()
 }
 
-/// Every table, solved once for all the tests, with what `solve` printed of each 5×5.
+/// The tables, solved once for all the tests, with what `solve` printed of the largest of each rule set. Those of 5×5
+/// take most of a minute, so only the exhaustive tests have them.
 pub static SOLVED: LazyLock<(String, Vec<serde_json::Value>)> = LazyLock::new(|| {
-    let folder = format!("{}/tables", env!("CARGO_TARGET_TMPDIR"));
+    let sizes: &[&str] = if is_exhaustive() { &["4", "5"] } else { &["4"] };
+    let folder = format!("{}/tables-{}", env!("CARGO_TARGET_TMPDIR"), sizes.concat());
     let solve = |rule_set: RuleSet, size| {
         Folder::new().run(&["solve", "--json", "--game", rule_set.name(), "--size", size, "--tables", &folder]).json(0)
     };
-    let solved = RuleSet::all()
-        .filter(|rule_set| !rule_set.is_trek())
-        .map(|rule_set| [solve(rule_set, "4"), solve(rule_set, "5")]);
-    let reports = solved.map(|[_, large]| large).collect();
+    let rule_sets = RuleSet::all().filter(|rule_set| !rule_set.is_trek());
+    let reports =
+        rule_sets.map(|rule_set| sizes.iter().fold(Default::default(), |_, size| solve(rule_set, size))).collect();
     (folder, reports)
 });
+
+/// The rows of a file of values whose positions are in `SOLVED`.
+pub fn solved_rows(file: &str) -> impl Iterator<Item = [String; 4]> {
+    rows(file).into_iter().filter(|row| is_exhaustive() || row[1].split('/').count() == 4)
+}
 
 pub fn engine_with(folder: &str) -> Engine {
     let mut engine = Engine::start();
@@ -44,7 +50,7 @@ fn every_known_value_is_exact_and_so_is_every_best_move() {
     let berkeley = rows("gamescrafters-4x4.tsv")
         .into_iter()
         .map(|[fen, value, _]| ["two-berkeley".into(), fen, value, String::new()]);
-    for [rule_set, fen, value, best] in rows("two-values.tsv").into_iter().chain(berkeley) {
+    for [rule_set, fen, value, best] in solved_rows("two-values.tsv").chain(berkeley) {
         engine.send(&format!("setoption name Game value {rule_set}\nposition fen {fen}\ngo"));
         let answer = engine.until("bestmove");
         let (lines, mut game) = (infos(&answer), game(&rule_set, &fen));
@@ -64,6 +70,7 @@ fn every_known_value_is_exact_and_so_is_every_best_move() {
 }
 
 #[test]
+#[ignore = "it needs the tables of 5x5"]
 fn the_starts_have_their_known_values() {
     let known = [["win 7", "win 7", "win 9"], ["win 13", "win 15", "draw"], ["draw"; 3], ["draw"; 3], ["draw"; 3]];
     for (report, [centre, edge, corner]) in SOLVED.1.iter().zip(known) {
@@ -75,14 +82,19 @@ fn the_starts_have_their_known_values() {
 #[test]
 fn the_sample_is_what_solve_still_writes_and_the_engine_reads() {
     assert!(fs::read(project(SAMPLE)).unwrap() == fs::read(format!("{}/two-hard-4x4.table", SOLVED.0)).unwrap());
+    let mut engine = engine_with(&project(SAMPLE).parent().unwrap().display().to_string());
+    assert!(engine.search(&format!("position fen {}\ngo depth 1", deep_win())).0.proven);
+}
+
+#[test]
+#[ignore = "it needs the tables of 5x5"]
+fn the_large_table_is_what_solve_always_wrote() {
     // Too large to keep as a sample. A CRC will not do, since each block ends in its own.
     let large = fs::read(format!("{}/two-hard-5x5.table", SOLVED.0)).unwrap();
     assert_eq!(
         large.iter().fold(0u64, |hash, &byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into())),
         5790447723075513771
     );
-    let mut engine = engine_with(&project(SAMPLE).parent().unwrap().display().to_string());
-    assert!(engine.search(&format!("position fen {}\ngo depth 1", deep_win())).0.proven);
 }
 
 #[test]
@@ -151,9 +163,8 @@ fn a_position_outside_the_tables_is_searched() {
 fn a_draw_leaves_the_opponent_the_most_ways_to_go_wrong() {
     let mut engine = engine_with(&SOLVED.0);
     engine.send("setoption name MultiPV value 1000");
-    let draws = rows("two-values.tsv")
-        .into_iter()
-        .filter(|[rule_set, _, value, _]| rule_set == "two-berkeley" && value == "draw");
+    let draws =
+        solved_rows("two-values.tsv").filter(|[rule_set, _, value, _]| rule_set == "two-berkeley" && value == "draw");
     for [rule_set, fen, _, best] in draws {
         let chosen = engine.search(&format!("setoption name Game value {rule_set}\nposition fen {fen}\ngo")).1;
         let mut pitfalls = |mv: &str| {

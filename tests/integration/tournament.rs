@@ -244,8 +244,8 @@ fn an_sprt_sets_the_exit_status() {
 fn a_book_has_distinct_starts_that_neither_side_wins_in_two_moves() {
     let mut engine = Engine::start();
     for rule_set in tictac::game::RuleSet::all() {
-        let book = Folder::new().line(&format!("book --game {rule_set} --count 50000 --seed 3")).stdout;
-        assert_eq!(book.lines().collect::<HashSet<_>>().len(), 50_000, "{rule_set}");
+        let book = Folder::new().line(&format!("book --game {rule_set} --count {} --seed 3", cases(50_000))).stdout;
+        assert_eq!(book.lines().collect::<HashSet<_>>().len(), cases(50_000), "{rule_set}");
         assert!(book.starts_with(&Folder::new().line(&format!("book --game {rule_set} --count 9 --seed 3")).stdout));
         for fen in book.lines().step_by(250) {
             let (info, _) =
@@ -280,7 +280,7 @@ fn the_python_bot_passes_the_check_and_plays() {
     }
     let (folder, bot) = (Folder::new(), project("scripts/random_bot.py").display().to_string());
     folder
-        .run(&["check", "--engine", "python3", "--arg", &bot, "--game", "trek", "--legal-moves"])
+        .run(&["check", "--engine", &python(), "--arg", &bot, "--game", "trek", "--legal-moves"])
         .expect(0, "tictac match: yes");
     let args = [
         "match",

@@ -52,9 +52,9 @@ fn statements(state: &Value) -> Vec<String> {
 #[test]
 fn every_ply_of_a_site_is_what_query_state_says() {
     for rule_set in ["two-easy", "two-hard", "two-berkeley", "trek", "trek-boxed"] {
-        let folder = played(&format!("--game {rule_set} --pairs 3"));
+        let folder = played(&format!("--game {rule_set} --pairs {}", cases(3)));
         let index = publish(&folder);
-        assert_eq!(list(&index["games"]).len(), 6);
+        assert_eq!(list(&index["games"]).len(), 2 * cases(3));
         for row in list(&index["games"]) {
             let (stored, facts) = open(&folder, row);
             let (mut game, mut holding) = (game(rule_set, stored["fen"].as_str().unwrap()), BTreeSet::new());

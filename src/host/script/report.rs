@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::run::Mismatch;
 use crate::host::client::Diagnostics;
 use crate::host::console::{Tone, paint};
-use crate::host::junit::{self, Case, Verdict};
+use crate::host::junit::{self, Case};
 use crate::text::{excerpt, one_line};
 
 const QUOTED_REASON_CHARS: usize = 200;
@@ -87,17 +87,13 @@ impl Results {
     }
 
     pub(crate) fn junit(&self) -> anyhow::Result<String> {
-        let case = |result: &TestResult| {
-            let verdict = match &result.xfail {
-                _ if result.counts_as_failed() => {
-                    Verdict::Failed { headline: result.headline(), details: result.details() }
-                }
-                Some(why) => Verdict::Skipped { why: why.clone() },
-                None => Verdict::Passed,
-            };
-            Case { name: result.name(), seconds: result.seconds, verdict }
+        let case = |result: &TestResult| Case {
+            name: result.name(),
+            seconds: result.seconds,
+            failure: result.counts_as_failed().then(|| [result.headline(), result.details()]),
+            skipped: result.xfail.clone().filter(|_| !result.counts_as_failed()),
         };
-        junit::report("tictac test", "ugi", self.seconds, self.scripts.iter().map(case))
+        junit::report("tictac test", "ugi", self.seconds, self.scripts.iter().map(case).collect())
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::load::Entry;
 use crate::game::Move;
 use crate::host::client::{Diagnostics, Fault};
-use crate::host::junit::{Case, Verdict};
+use crate::host::junit::Case;
 use crate::text::{excerpt, one_line};
 
 pub(super) const SHOWN_ID_CHARS: usize = 200;
@@ -104,8 +104,8 @@ impl Answer {
     }
 
     pub(super) fn as_case(&self) -> Case {
-        let failed = || Verdict::Failed { headline: self.headline(), details: self.details() };
-        Case { name: self.name(), seconds: self.seconds, verdict: if self.solved { Verdict::Passed } else { failed() } }
+        let failure = (!self.solved).then(|| [self.headline(), self.details()]);
+        Case { name: self.name(), seconds: self.seconds, failure, skipped: None }
     }
 
     /// By EPD's custom, `WAC.001` is a position of the set `WAC`.

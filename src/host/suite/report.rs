@@ -46,7 +46,7 @@ impl Score {
     }
 
     pub(crate) fn junit(&self) -> anyhow::Result<String> {
-        junit::report("tictac suite", "epd", self.seconds, self.positions.iter().map(Answer::as_case))
+        junit::report("tictac suite", "epd", self.seconds, self.positions.iter().map(Answer::as_case).collect())
     }
 
     fn write_sets(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -53,7 +53,7 @@ pub(super) fn search(
     mut task: Task,
     position: &Position,
     allowed: impl Fn(Move) -> bool,
-    listener: &mut dyn Listener,
+    listener: &mut Listener,
 ) -> Option<Move> {
     let (root, hand) = (Node::new(position), position.hand()?);
     let network = Network::built_in(position.rules());

@@ -39,20 +39,20 @@ pub(super) fn choose(
     rule_set: RuleSet,
     game: &TwoGame,
     moves: Vec<Move>,
-    listener: &mut dyn Listener,
+    listener: &mut Listener,
 ) -> Move {
     if let Some(id) = TableId::of(rule_set, game.position()).filter(|_| task.skill == FULL_SKILL) {
         let play = |table: &_| perfect::play(&task, table, game, &moves, listener);
         match tables.consult(id, || task.control.has_time_to_spare(), play) {
             Ok(Some(mv)) => return mv,
             Ok(None) => {}
-            Err(message) => listener.report(Report::BadTable(message)),
+            Err(message) => listener(Some(Report::BadTable(message))),
         }
     }
     search(task, game, moves, listener)
 }
 
-fn search(mut task: Task, game: &TwoGame, mut moves: Vec<Move>, listener: &mut dyn Listener) -> Move {
+fn search(mut task: Task, game: &TwoGame, mut moves: Vec<Move>, listener: &mut Listener) -> Move {
     let mut random = Random::new(task.seed);
     let horizon = (task.skill < FULL_SKILL).then(|| horizon(task.skill, &mut random));
     if let Some(horizon) = horizon {

@@ -26,7 +26,7 @@ pub(super) fn play(
     table: &Table,
     game: &TwoGame,
     moves: &[Move],
-    listener: &mut dyn Listener,
+    listener: &mut Listener,
 ) -> Result<Move, Damage> {
     let player = TablePlayer { table, game, task };
     let (values, is_sure) = player.values(moves)?;
