@@ -90,9 +90,11 @@ fn two_agrees_with_the_reference() {
 #[test]
 fn trek_agrees_with_the_reference() {
     let mut fire_moves = 0;
-    for mut random in seeds(400) {
-        let (rules, seed) = (random.choice(["trek", "trek-race", "trek-boxed"]).unwrap(), random.u64(..));
-        let (setup, style) = (Setup::new(rules.parse().unwrap()).with_seed(seed), random.usize(..3));
+    // Fires seldom move, so half of the games are played for that.
+    for (mut random, plays_for_fires) in seeds(800).zip([false, true].into_iter().cycle()) {
+        let any = (random.choice(["trek", "trek-race", "trek-boxed"]).unwrap(), random.usize(..3));
+        let ((rules, style), seed) = (if plays_for_fires { ("trek-boxed", 2) } else { any }, random.u64(..));
+        let setup = Setup::new(rules.parse().unwrap()).with_seed(seed);
         agree(setup, Game::start(setup), Trek::start(rules, seed), |now, moves| {
             let choice = random.usize(..moves.len());
             let appeal = |mv: &&String| {
