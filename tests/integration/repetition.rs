@@ -197,32 +197,3 @@ fn a_shallow_search_seldom_throws_away_a_draw() {
     // Without the fitted weights, it is one in fourteen.
     assert!(blunders * 20 < draws, "{blunders} of {draws}");
 }
-
-#[test]
-fn each_value_follows_from_those_after_its_moves() {
-    let merit = |info: &Info| match (info.score.unwrap(), info.pv.len() as i64) {
-        (InfoScore::Mate(moves), plies) => moves.signum() * (30_000 - plies),
-        (InfoScore::Centipawns(cp), _) => cp,
-        _ => unreachable!(),
-    };
-    for rule_set in ["two-easy", "two-medium", "two-hard", "two-strict"] {
-        let (mut engine, mut random, mut by_repetition) = (endless_engine(rule_set), fastrand::Rng::with_seed(1), 0);
-        engine.send("setoption name MultiPV value 1000");
-        for [_, fen, ..] in solved_rows("two-repetition.tsv").filter(|row| row[0] == rule_set) {
-            let (mut game, mut expected) = (endless_game(rule_set, &fen), None);
-            for _ in 0..16 {
-                // The engine's own value of a position comes from its moves, and that of a move from the table.
-                let mut found = lines(&mut engine, &game);
-                let best = merit(&found[0]);
-                assert!(expected.is_none_or(|value| value == best.signum() - best), "{rule_set} {}", game.fen());
-                by_repetition += usize::from(found[0].repetition);
-                found.retain(|line| merit(line).abs() < 29_998);
-                let Some(line) = random.choice(found) else { break };
-                expected = (!line.pv[0].starts_with('@')).then(|| merit(&line));
-                game.play_all(&line.pv[0]).unwrap();
-                game = endless_game(rule_set, &game.fen());
-            }
-        }
-        assert!(by_repetition > 10, "{rule_set}: {by_repetition}");
-    }
-}

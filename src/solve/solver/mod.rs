@@ -130,3 +130,40 @@ pub(crate) fn solve(
     drop(draft);
     Ok((table, counts))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::random::Random;
+    use crate::game::two::{Position, Square};
+    use crate::game::{Outcome, RuleSet, Rules};
+    use crate::solve::repetition::History;
+
+    #[test]
+    fn each_value_follows_from_those_after_its_moves() {
+        for name in ["two-easy", "two-medium", "two-hard", "two-strict"] {
+            let Rules::Two(rules) = name.parse::<RuleSet>().unwrap().rules() else { unreachable!() };
+            let (layout, (table, _)) = (Layout::new(4), solve(4, rules, |_| Ok(())).unwrap());
+            let value = |position: &Position| match position.line_outcome().and_then(Outcome::winner) {
+                Some(side) if side == position.turn() => Value::Win(0),
+                Some(_) => Value::Loss(0),
+                None => Value::from_byte(table[layout.index(position)]),
+            };
+            let (mut random, mut by_repetition) = (Random::new(1), 0);
+            for _ in 0..500 {
+                let step = |position: &Position| {
+                    let mut next: Vec<_> = position.moves().into_iter().map(|mv| position.after(mv)).collect();
+                    next.retain(|next| next.line_outcome().is_none() && !next.can_win_at_once());
+                    random.pick(&next)
+                };
+                for position in std::iter::successors(Some(Position::empty(rules, 4, Square::at(1, 1))), step).take(16)
+                {
+                    let expected = History::default().back_up(&position, |next| Ok::<_, ()>(value(next))).unwrap();
+                    assert_eq!(value(&position), expected, "{name} {position}");
+                    by_repetition += usize::from(expected != expected.on_the_board());
+                }
+            }
+            assert!(by_repetition > 10, "{name}: {by_repetition}");
+        }
+    }
+}
