@@ -77,7 +77,7 @@ test("a game steps on the board, and its address keeps the ply", async (t) => {
   const [{ moves, scores }] = gamesOf("two-hard");
   const board = () => page.$$eval("#board .cell", (cells) => cells.map((cell) => cell.ariaLabel).sort());
   await shows(page, "#verdict", "good (X) wins with a line.");
-  assert.deepEqual(await texts(page, "#moves button"), moves);
+  assert.deepEqual(await page.$$eval("#moves button", (all) => all.map((entry) => entry.lastChild.textContent)), moves);
   assert.deepEqual(await texts(page, "#seats strong"), ["good", "random"]);
   const graphed = await page.$$eval("#graph path", (paths) => paths.map((path) => path.getAttribute("d")).join("").split("L").length - 1);
   assert.equal(graphed, scores.filter(Boolean).length);

@@ -16,8 +16,10 @@ pub(super) const SIGNATURE: &str = r#"<meta name="generator" content="tictac">"#
 /// These draw with the files of `gui`'s page, and are served beside them.
 pub(super) const FILES: &[PageFile] = &page_files! {
     "text/css": "viewer.css";
-    "text/javascript": "viewer.js" "viewer-place.js" "viewer-tables.js" "viewer-games.js" "viewer-replay.js" "viewer-graph.js";
+    "text/javascript": "viewer.js" "viewer-place.js" "viewer-tables.js" "viewer-games.js" "viewer-replay.js";
 };
+
+const STYLE_SHEETS: [&str; 4] = ["theme.css", "board.css", "record.css", "viewer.css"];
 
 /// JSON in which no name can close the script that holds it.
 pub(super) fn embeddable(value: &impl Serialize) -> anyhow::Result<String> {
@@ -51,12 +53,11 @@ fn render(values: Value) -> anyhow::Result<String> {
 
 /// The page of `gui --run`, which asks the server for the index.
 pub(super) fn served() -> anyhow::Result<String> {
-    render(context! {})
+    render(context! { sheets => STYLE_SHEETS })
 }
 
 /// The page of a site, with the index in it.
 pub(super) fn standalone(index: &str) -> anyhow::Result<String> {
-    render(
-        context! { index, imports => import_map()?, styles => [source("board.css")?, source("viewer.css")?].concat() },
-    )
+    let styles = STYLE_SHEETS.into_iter().map(source).collect::<anyhow::Result<String>>()?;
+    render(context! { index, imports => import_map()?, styles })
 }

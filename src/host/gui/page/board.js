@@ -1,6 +1,6 @@
 // The board of either game, drawn from a `query state`, and choosing a move on it by click, drag or keyboard.
 // A move is one click on its square, or two: a piece and its target, the frame and its new centre,
-// or a square and the fire to bring there. It needs board.css, and no engine.
+// or a square and the fire to bring there. It needs theme.css and board.css, and no engine.
 
 import { html, redraw } from "./dom.js";
 import { trekScene } from "./trek.js";

@@ -7,7 +7,7 @@ import { openSource, parseFragment } from "./formats.js";
 import { complain, guarded, tell } from "./messages.js";
 import { drawPlayers, drawRecent, drawSetup, wirePanels } from "./panels.js";
 import { ProtocolPanel } from "./protocol.js";
-import { drawGraph, drawMoves } from "./record.js";
+import { drawReview, drawMoves } from "./record.js";
 import { engineNames } from "./server.js";
 import { Session } from "./session.js";
 import { Library } from "./storage.js";
@@ -55,7 +55,7 @@ function draw() {
   const [headline, ...notes] = statusOf(session, state, board.selected, analyst);
   redraw("status", [html("b", {}, headline), ...notes.map((note) => ` ${note}`)]);
   drawMoves(game, analyst.review, goTo);
-  drawGraph(analyst.review, goTo);
+  drawReview(analyst.review, goTo);
   byId("legend").hidden = !field("analyse").checked;
   redraw("legend", [LEGENDS[state.kind]]);
 }

@@ -2,12 +2,15 @@
 
 import { Board } from "./board.js";
 import { button, byId, html, icon, redraw } from "./dom.js";
+import { graphOf } from "./graph.js";
+import { drawMoveList } from "./move-list.js";
 import { trekStanding, trekSupply } from "./trek.js";
 import { twoStanding } from "./two.js";
-import { scoreGraph } from "./viewer-graph.js";
 
 /** The list of moves shows only so many plies each way, as a game may have 100,000. */
 const PLIES_LISTED = 1000;
+/** A score of this many hundredths is drawn halfway to the graph's edge, where a forced win is. */
+const HALFWAY = 200;
 
 const board = new Board(byId("board"));
 
@@ -39,24 +42,28 @@ function stateAt({ kind }, { facts }, game, ply) {
   return /** @type {State} */ (state);
 }
 
-/** Scrolls the list of moves, and not the page, to the move on the board. */
-export function revealMove() {
-  const [list, move] = [byId("moves"), /** @type {HTMLElement | null} */ (document.querySelector('#moves [aria-current="true"]'))];
-  const [top, height] = [move?.offsetTop ?? 0, move?.offsetHeight ?? 0];
-  list.scrollTop = Math.max(top + 2 * height - list.clientHeight, Math.min(list.scrollTop, top - height));
-  if (list.contains(document.activeElement)) move?.focus({ preventScroll: true });
+/** From -1 to 1, for the side that gave the score. @param {EngineScore} score */
+const leadOf = (score) => ("mate" in score ? (score.mate > 0 ? 1 : -1) : score.cp / (Math.abs(score.cp) + HALFWAY));
+
+/** @param {ReplayedPly[]} plies @param {Record<Side, string>} names @param {number} shown @param {(ply: number) => void} go */
+function drawScores(plies, names, shown, go) {
+  if (!plies.some(({ score }) => score)) return redraw("graph", [html("figcaption", {}, "The engines gave no scores.")]);
+  const curve = (/** @type {Side} */ by, /** @type {number} */ sign) =>
+    plies.flatMap(({ ply, side, score }) => (score && side === by ? { ply, lead: sign * leadOf(score) } : []));
+  const curves = { x: curve("x", 1), o: curve("o", -1) };
+  const key = (/** @type {Side} */ side, /** @type {string} */ stroke) => html("span", { class: `by-${side}` }, `${stroke} ${names[side]}`);
+  redraw("graph", [
+    graphOf({ label: "The engines' scores over the game", plies: plies.length, shown, curves }, go),
+    html("figcaption", {}, "Scores by ", key("x", "—"), " and ", key("o", "- -"), "."),
+  ]);
 }
 
-/** @param {{ side: Side, words: string }[]} plies @param {number} shown @param {(ply: number) => void} go */
-function moveList(plies, shown, go) {
-  const [skipped, first] = [plies[0]?.side === "o" ? 1 : 0, Math.max(0, shown - PLIES_LISTED)];
-  return plies.slice(first, shown + PLIES_LISTED).flatMap(({ side, words }, offset) => {
-    const ply = first + offset + 1;
-    const number = html("span", {}, String(Math.ceil((ply + skipped) / 2)));
-    const before = side === "x" ? [number] : offset === 0 ? [number, html("span")] : [];
-    const tabindex = ply === Math.max(1, shown) ? 0 : -1;
-    return [...before, button(String(ply), () => go(ply), { "aria-current": String(ply === shown), tabindex }, words)];
-  });
+/** @param {ReplayedPly[]} plies @param {number} shown @param {(ply: number) => void} go */
+function drawMoves(plies, shown, go) {
+  const listed = plies.slice(Math.max(0, shown - PLIES_LISTED), shown + PLIES_LISTED);
+  const moves = listed.map(({ ply, side, words }) => ({ at: ply, ply, text: words, marks: { "data-side": side } }));
+  byId("moves").hidden = moves.length === 0;
+  drawMoveList(moves, shown, go);
 }
 
 /** @param {RunIndex} run @param {GameRow} row @param {GameBatch} batch @param {StoredGame} game @param {number} shown @param {(ply: number) => void} go */
@@ -78,12 +85,12 @@ export function drawReplay(run, row, batch, game, shown, go) {
 
   /** @type {Side[]} */
   const order = stateAt(run, batch, game, 0).turn === "x" ? ["x", "o"] : ["o", "x"];
-  const plies = game.plies.map(([words, , said, score], ply) => ({ side: order[ply % 2], words, said, score }));
+  const plies = game.plies.map(([words, , said, score], index) => ({ ply: index + 1, side: order[index % 2], words, said, score }));
   const played = plies[shown - 1];
   const caption = played ? `Ply ${shown} of ${last}: ${played.side.toUpperCase()} played ${played.words}` : "The start";
   redraw("said", [caption, html("small", {}, played?.said ?? "The arrow keys step through the game.")]);
-  redraw("graph", scoreGraph(plies, row, shown, go));
-  redraw("moves", moveList(plies, shown, go));
+  drawScores(plies, row, shown, go);
+  drawMoves(plies, shown, go);
   const steps = Object.entries({ Start: 0, Back: Math.max(0, shown - 1), Next: Math.min(last, shown + 1), End: last });
   redraw("steps", steps.map(([name, ply]) => button(name, () => go(ply), { "aria-disabled": String(ply === shown) }, name)));
 

@@ -31,6 +31,8 @@ interface StoredGame {
   plies: [words: string, changes: number[], said: string, score: EngineScore | null][];
 }
 
+interface ReplayedPly { ply: number; side: Side; words: string; said: string; score: EngineScore | null }
+
 /** Each fact is a part of a state. */
 interface GameBatch { facts: Record<string, unknown>[]; games: StoredGame[] }
 

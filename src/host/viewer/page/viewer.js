@@ -1,9 +1,10 @@
 // The viewer of a run. A site holds the run's index in its page; `gui --run` is asked for it again and again.
 
 import { byId, field, html, redraw } from "./dom.js";
+import { revealMove } from "./move-list.js";
 import { drawGames, gamesAt, pageOf } from "./viewer-games.js";
 import { linkTo, placeInAddress, within } from "./viewer-place.js";
-import { drawReplay, loadBatch, revealMove } from "./viewer-replay.js";
+import { drawReplay, loadBatch } from "./viewer-replay.js";
 import { drawTables, titleOf } from "./viewer-tables.js";
 
 const SHORTEST_PAUSE_MS = 1000;
