@@ -178,7 +178,7 @@ onPage("copying, pasting, a moved fire, a real bag, and a run's games", async (p
   await page.locator("#board.two").waitFor();
   await page.setInputFiles("#file", "tests/data/run-v1/games.jsonl");
   await status(page, "wins");
-  assert.equal(await page.locator("#stored-games option").count(), 6);
+  assert.equal(await page.locator("#journal-lines option").count(), 6);
 });
 
 onPage("the keyboard alone plays, on a phone's width", async (page) => {

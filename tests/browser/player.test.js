@@ -64,6 +64,43 @@ asPerson("a new game, another rule set and a file each leave the game in the lis
   await person.seesMoves("c3");
 });
 
+asPerson("a journal is listed line by line in its own order, and what is left out is said", async (person, page) => {
+  const game = { game: "two-hard", x: "<b>a", o: "b", fen: "5/5/5/5/5 c3 x 4 4", result: "draw", reason: "agreed" };
+  const line = (id, move, more) => JSON.stringify({ ...game, id, moves: [move], ...more });
+  const open = async (lines) => {
+    writeFileSync(path.join(folder, "games.jsonl"), `${lines.join("\n")}\n`);
+    await (await page.$("#file")).uploadFile(path.join(folder, "games.jsonl"));
+  };
+  const listed = () => page.$$eval("#journal option", (all) => all.map((option) => option.textContent));
+
+  await open([line(7, "c3"), "{}", "", line(2, "b2"), line(7, "d4"), line(3, "c4").slice(0, 30)]);
+  await person.seesMoves("c3");
+  const labels = ["Line 1, id 7", "Line 4, id 2", "Line 5, id 7"];
+  assert.deepEqual(await listed(), labels.map((label) => `${label}: <b>a – b, draw (agreed)`));
+  await person.reads("#journal-note", /may not count them all\. 2 lines are not games; the first is line 2\.$/);
+  await page.select("#journal-lines", "2");
+  await person.seesMoves("d4");
+
+  await person.load(["hello", line(2, "b2"), line(1, "c3")].join("\n"));
+  await person.seesMoves("b2");
+  await person.isTold("#journal-note", /all\. Line 1 is not a game\.$/);
+  assert.equal((await listed()).length, 2);
+
+  // Blank lines count towards the limit, and cost the browser nothing to list.
+  const upToTheLimit = [line(1, "c2"), ...Array(4998).fill(""), line(2, "c3")];
+  await open(upToTheLimit);
+  await person.reads("#journal-note", /count them all\.$/);
+  await open([...upToTheLimit, line(3, "c4")]);
+  await person.reads("#journal-note", /all\. The page stopped reading after line 5000\.$/);
+  assert.equal((await listed()).length, 2);
+  await open([line(1, "d2"), line(2, "c3", { padding: "x".repeat(20e6) })]);
+  await person.reads("#journal-note", /all\. The page stopped reading after line 1\.$/);
+
+  await open(["c3 b2"]);
+  await person.seesMoves("c3 b2");
+  assert.equal(await person.count("#journal[hidden]"), 1);
+});
+
 asPerson("pasted moves may have commas between them", async (person) => {
   await person.paste("C3, B2,d3; b3");
   await person.seesMoves("c3 b2 d3 b3");

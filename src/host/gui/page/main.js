@@ -3,8 +3,9 @@
 import { Analyst, badgeOf } from "./analysis.js";
 import { Board } from "./board.js";
 import { byId, field, html, redraw } from "./dom.js";
-import { openSource, parseFragment } from "./formats.js";
+import { parseFragment } from "./formats.js";
 import { complain, guarded, tell } from "./messages.js";
+import { openSource } from "./opening.js";
 import { drawPlayers, drawRecent, drawSetup, wirePanels } from "./panels.js";
 import { ProtocolPanel } from "./protocol.js";
 import { drawReview, drawMoves } from "./record.js";

@@ -1,8 +1,10 @@
 // The controls that take games in and out of the page: copying, pasting, saving and opening a file.
 
 import { byId, field, html } from "./dom.js";
-import { commandsOf, fragmentOf, openSource, openText, parseRun, sourceOf } from "./formats.js";
+import { commandsOf, fragmentOf } from "./formats.js";
+import { labelOf, noteOn, parseJournal, sourceOf } from "./journal.js";
 import { guarded, tell } from "./messages.js";
+import { openSource, openText } from "./opening.js";
 
 /** Of a larger file, only the beginning is read. */
 const MOST_BYTES = 20e6;
@@ -36,6 +38,26 @@ function save(record) {
   tell(`The game is saved as ${name}.`);
 }
 
+/**
+ * Opens what was pasted, or read from a file. Of a journal it opens the first game, and offers the others.
+ * @param {import("./session.js").Session} session @param {string} text
+ */
+async function open(session, text, isCut = false) {
+  const journal = parseJournal(text, isCut);
+  if (journal.entries.length) {
+    const list = field("journal-lines");
+    const openChosen = () => openSource(session, sourceOf(journal.entries[Number(list.value)].game));
+    list.replaceChildren(...journal.entries.map((entry, index) => html("option", { value: index }, labelOf(entry))));
+    list.onchange = guarded(openChosen);
+    byId("journal-note").textContent = noteOn(journal);
+    byId("journal").hidden = false;
+    await openChosen();
+  } else {
+    await openText(session, text);
+  }
+  tell("It is on the board.");
+}
+
 /** @param {import("./session.js").Session} session */
 export function wireTransfer(session) {
   byId("copy-position").onclick = guarded(() => copy(commandsOf(session.game.record, `fen ${session.state?.fen}`), "position"));
@@ -50,22 +72,14 @@ export function wireTransfer(session) {
     return copy(new URL(fragment, location.href).href, "link");
   });
   byId("save").onclick = guarded(() => save(session.game.exported()));
-  byId("paste").onclick = guarded(() => openText(session, field("text").value).then(() => tell("It is on the board.")));
-
-  /** @type {import("./formats.js").RunGame[]} */
-  let games = [];
-  const list = field("stored-games");
-  list.onchange = guarded(() => openSource(session, sourceOf(games[Number(list.value)])));
+  byId("paste").onclick = guarded(() => open(session, field("text").value));
   byId("file").onchange = guarded(async () => {
     const file = field("file").files?.[0];
     if (!file) return;
     const text = await read(file.slice(0, MOST_BYTES));
     // Emptied, so that the same file can be chosen again.
     field("file").value = "";
-    games = parseRun(text);
-    list.hidden = games.length === 0;
-    list.replaceChildren(...games.map(({ id, x, o, result, reason }, at) => html("option", { value: at }, `${id}: ${x} – ${o}, ${result} (${reason})`)));
-    await openText(session, text);
-    tell("It is on the board.");
+    byId("journal").hidden = true;
+    await open(session, text, file.size > MOST_BYTES);
   });
 }

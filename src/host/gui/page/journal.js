@@ -1,0 +1,59 @@
+// A run's games.jsonl, line by line. Which of its games count depends on the run's settings, which the page is not given.
+
+import { parseJson } from "./formats.js";
+
+const MOST_LINES = 5000;
+
+/**
+ * @typedef {object} PlayedGame
+ * @property {number} id
+ * @property {string} game
+ * @property {number} move_limit
+ * @property {string} x
+ * @property {string} o
+ * @property {string} fen
+ * @property {string[]} moves
+ * @property {string} result
+ * @property {string} reason
+ */
+
+/**
+ * @typedef {object} Journal
+ * @property {{ line: number, game: PlayedGame }[]} entries the lines that are games, in their order
+ * @property {number[]} others the numbers of the lines that are neither games nor blank
+ * @property {number | null} lastRead the number of the last line that was read, if more follow
+ */
+
+/** @param {string} text @param {boolean} isCut whether the text is only the beginning of a file @returns {Journal} */
+export function parseJournal(text, isCut) {
+  const all = text.trimEnd().split(/\r\n?|\n/, MOST_LINES + 1);
+  const hasMore = isCut || all.length > MOST_LINES;
+  // The last line is then either beyond the limit, or perhaps cut short.
+  const lines = hasMore ? all.slice(0, -1) : all;
+  /** @type {Journal} */
+  const journal = { entries: [], others: [], lastRead: hasMore ? lines.length : null };
+  for (const [index, line] of lines.entries()) {
+    const game = parseJson(line);
+    if (typeof game?.fen === "string" && Array.isArray(game.moves)) journal.entries.push({ line: index + 1, game });
+    else if (line.trim()) journal.others.push(index + 1);
+  }
+  return journal;
+}
+
+/** @param {Journal["entries"][number]} entry */
+export const labelOf = ({ line, game: { id, x, o, result, reason } }) => `Line ${line}, id ${id}: ${x} – ${o}, ${result} (${reason})`;
+
+/** What the list of a journal's lines is, and what it leaves out. @param {Journal} journal */
+export function noteOn({ others, lastRead }) {
+  const notes = [
+    "Each line as it stands; a run's report may not count them all.",
+    others.length === 1 && `Line ${others[0]} is not a game.`,
+    others.length > 1 && `${others.length} lines are not games; the first is line ${others[0]}.`,
+    lastRead !== null && `The page stopped reading after line ${lastRead}.`,
+  ];
+  return notes.filter(Boolean).join(" ");
+}
+
+/** @param {PlayedGame} game @returns {import("./formats.js").Source} */
+export const sourceOf = ({ game, move_limit, x, o, fen, moves }) =>
+  ({ rules: game && String(game), limit: move_limit, names: { x: String(x ?? ""), o: String(o ?? "") }, position: `fen ${fen} moves ${moves.join(" ")}` });
