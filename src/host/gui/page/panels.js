@@ -13,17 +13,30 @@ const SIDES = ["x", "o"];
 const LISTED_MOVES = 6;
 const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 
+/** @param {Session} session @param {Side} side */
+function playerCard(session, side) {
+  const mark = side.toUpperCase();
+  const engines = session.engines.map((name, index) => html("option", { value: index }, name));
+  const choice = html("select", { id: `${side}-player`, "aria-label": `Who plays ${mark}` }, html("option", { value: "" }, "Person"), ...engines);
+  const skill = html("input", { type: "range", id: `${side}-skill`, min: 0, max: 20, "aria-label": `${mark}'s skill` });
+  choice.onchange = skill.oninput = guarded(() => {
+    const engine = field(choice.id).value;
+    const player = { engine: engine === "" ? null : Number(engine), skill: Number(field(skill.id).value) };
+    session.set({ players: { ...session.game.record.players, [side]: player } });
+  });
+  return html(
+    "div",
+    { class: "player", id: `${side}-card` },
+    html("b", { class: "player-name", id: `${side}-name` }),
+    html("div", { class: "row" }, icon(side), choice),
+    html("label", { class: "row", id: `${side}-skill-row`, hidden: "" }, "Skill", skill, html("span", { id: `${side}-skill-value` })),
+    html("div", { class: "row standing", id: `${side}-standing` }),
+  );
+}
+
 /** @param {Session} session @param {string[]} ruleSets */
 export function wirePanels(session, ruleSets) {
-  for (const side of SIDES) {
-    const [choice, skill] = [field(`${side}-player`), field(`${side}-skill`)];
-    choice.before(icon(side));
-    choice.append(...session.engines.map((name, index) => html("option", { value: index }, name)));
-    choice.onchange = skill.oninput = guarded(() => {
-      const player = { engine: choice.value === "" ? null : Number(choice.value), skill: Number(skill.value) };
-      session.set({ players: { ...session.game.record.players, [side]: player } });
-    });
-  }
+  byId("players").append(...SIDES.map((side) => playerCard(session, side)));
   for (const id of ["rule-set", "rules-of"]) {
     byId(id).append(...Object.entries(TITLES).map(([kind, label]) =>
       html("optgroup", { label }, ...ruleSets.filter((name) => kindOf(name) === kind).map((name) => html("option", {}, name)))));
