@@ -2,204 +2,177 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import http from "node:http";
-import { tmpdir } from "node:os";
 import path from "node:path";
-import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { click, launch, load, plies, square, status } from "./harness.js";
+import { after, beforeEach, test } from "node:test";
+import { scratchFolder, startBrowser, startGui } from "./harness.js";
+import { eventually, square, testsOfTheBoard } from "./person.js";
 
-const folder = mkdtempSync(path.join(tmpdir(), "tictac-"));
-const rude = path.join(folder, "<b>rude");
+const rude = path.join(scratchFolder(), "<b>rude");
 writeFileSync(rude, `#!/bin/sh\nwhile read -r word _; do case $word in ugi) echo ugiok;; isready) echo readyok;; go) echo 'bestmove <img>';; esac; done`, { mode: 0o755 });
-const site = await launch("--engine", "scripts/random_bot.py", "--engine", rude);
-after(() => site.close().then(() => rmSync(folder, { recursive: true })));
+const [site, browser] = await Promise.all([startGui("--engine", "scripts/random_bot.py", "--engine", rude), startBrowser({ isStill: true })]);
+const onPage = testsOfTheBoard(browser, site.address);
+const enginesRunning = (count) => eventually(() => site.engines().length, count);
+// Closing a tab ends its engines.
+beforeEach(() => enginesRunning(0));
+after(() => browser.close().finally(site.stop));
 
-async function until(holds) {
-  for (let tries = 0; !holds(); tries++) {
-    assert.ok(tries < 600, `never held: ${holds}`);
-    await sleep(100);
-  }
-}
-
-/** A test on a fresh page, on which two people play unless it says otherwise. */
-function onPage(name, body, options) {
-  test(name, async (context) => {
-    const page = await site.open(options);
-    context.after(() => page.close().then(() => until(() => site.engines().length === 0)));
-    await page.selectOption("#o-player", "");
-    await body(page);
-    assert.deepEqual(page.errors, []);
-  });
-}
-
-const moveList = (page) => page.locator("#moves button").evaluateAll((all) => all.map((entry) => entry.lastChild.textContent));
-
-async function drag(page, from, squaresRight, squaresUp) {
-  const [start, unit] = [await square(page, from).boundingBox(), (await page.locator("#board").boundingBox()).width / 5];
-  const [x, y] = [start.x + start.width / 2, start.y + start.height / 2];
-  await page.mouse.move(x, y);
-  await page.mouse.down();
-  await page.mouse.move(x + squaresRight * unit, y - squaresUp * unit, { steps: 4 });
-  await page.mouse.up();
-}
-
-onPage("a whole game of Tic Tac Two by clicks and drags, and its review", async (page) => {
-  await page.click("#setup summary");
-  await page.click('#starts [data-key="b3"]');
-  await page.locator('#starts [data-key="b3"][aria-pressed="true"]').waitFor();
-  await click(page, "c3", "a2", "c4", "b2", "frame c3", "b2 e5");
-  await drag(page, "c4", 1, 0);
-  await plies(page, 7);
-  await drag(page, "frame", 0, 1);
-  await plies(page, 8);
-  await click(page, "frame c3", "b4", "b2");
-  await status(page, "X wins with a line");
-  assert.deepEqual(await page.locator(".winning .name").allTextContents(), ["b2", "c3", "d4"]);
-  await page.locator("#review", { hasText: /\d mistakes? found/ }).waitFor();
-  assert.ok((await page.locator("#review circle").count()) > 0);
-  assert.match((await moveList(page)).join(" "), /^c3 .*@c3 .*b2e5 .*c4d4 .*@c4 /);
+onPage("a whole game of Tic Tac Two by clicks and drags, and its review", async (person, page) => {
+  await person.click('#starts [data-key="b3"]');
+  await person.counts('#starts [data-key="b3"][aria-pressed="true"]', 1);
+  await person.play("c3", "a2", "c4", "b2", "frame c3", "b2 e5");
+  const unit = await page.$eval("#board", (board) => Math.round(board.clientWidth / 5));
+  await person.drag(square("c4"), [unit, 0]);
+  await person.seesPlies(7);
+  await person.drag(square("frame"), [0, -unit]);
+  await person.seesPlies(8);
+  await person.play("frame c3", "b4", "b2");
+  await person.reads("#status", /X wins with a line/);
+  await eventually(() => person.texts(".winning .name"), ["b2", "c3", "d4"]);
+  await person.reads("#review", /\d mistakes? found/);
+  assert.ok((await person.count("#review circle")) > 0);
+  assert.match(await person.moves(), /^c3 .*@c3 .*b2e5 .*c4d4 .*@c4 /);
+  await person.click("#review .graph");
+  await person.reads('#moves [aria-current="true"] small', /^[56]$/);
 });
 
-onPage("a whole game of Trek by clicks, against the engine", async (page) => {
-  await page.selectOption("#rule-set", "trek");
-  await page.locator("#board.trek").waitFor();
-  await page.selectOption("#o-player", "0");
-  for (let ply = 0; !/wins/.test(await page.textContent("#status")); ply += 2) {
-    await page.locator(".target").first().click();
-    await page.locator(`#moves button:nth-child(${ply + 2}), #review:visible`).first().waitFor();
+onPage("a whole game of Trek by clicks, against the engine", async (person, page) => {
+  await page.select("#rule-set", "trek");
+  await person.counts("#board.trek", 1);
+  await page.select("#o-player", "0");
+  for (let ply = 0; !/wins/.test(await person.text("#status")); ply += 2) {
+    await person.click(".target");
+    await page.waitForSelector(`#moves button:nth-child(${ply + 2}), #review:not([hidden])`);
   }
-  assert.equal(await page.locator(".tile").count(), (await moveList(page)).length + 2);
-  const worths = (await page.locator("span.fire").allTextContents()).map(Number);
-  const scores = (await page.locator(".standing b").allTextContents()).map(Number);
+  assert.equal(await person.count(".tile"), (await person.count("#moves button")) + 2);
+  const worths = (await person.texts("span.fire")).map(Number);
+  const scores = (await person.texts(".standing b")).map(Number);
   assert.equal(worths.reduce((sum, worth) => sum + worth, 0), scores[0] + scores[1]);
 });
 
-onPage("undo, stepping, and a reload that keeps the game", async (page) => {
-  await page.selectOption("#o-player", "0");
-  await click(page, "c3");
-  await plies(page, 2);
-  await page.click("#undo");
-  await status(page, "earlier position");
-  await click(page, "b2");
-  await plies(page, 4);
-  const before = await moveList(page);
-  assert.deepEqual(before.slice(0, 2), ["b2", "c3"]);
-  await page.reload();
-  await plies(page, 4);
-  assert.deepEqual(await moveList(page), before);
-  await page.click("#first");
-  await page.waitForFunction(() => !document.querySelector("#board .icon"));
-  await page.click("#forward");
-  await square(page, "b2").locator(".icon.x").waitFor();
+onPage("undo, stepping, and a reload that keeps the game", async (person, page) => {
+  await page.select("#o-player", "0");
+  await person.play("c3");
+  await person.seesPlies(2);
+  await person.click("#undo");
+  await person.reads("#status", /earlier position/);
+  await person.play("b2");
+  await person.seesPlies(4);
+  const before = await person.moves();
+  assert.match(before, /^b2 c3 /);
+  await person.reload();
+  await person.seesMoves(before);
+  await person.click("#first");
+  await person.counts("#board .icon", 0);
+  await person.click("#forward");
+  await person.counts(`${square("b2")} .icon.x`, 1);
 });
 
-onPage("a hint, and analysis on the board", async (page) => {
-  await click(page, "c3", "b2", "c4", "b3");
-  await page.click("#hint");
-  await status(page, "Try c2");
-  await page.check("#analyse");
-  await square(page, "c2").locator(".value.best", { hasText: "W1" }).waitFor();
-  await square(page, "d2").locator(".value.lost", { hasText: "L1" }).waitFor();
-  await page.locator("#protocol", { hasText: "analysis < info depth" }).waitFor({ state: "attached" });
+onPage("a hint, and analysis on the board", async (person) => {
+  await person.play("c3", "b2", "c4", "b3");
+  await person.click("#hint");
+  await person.reads("#status", /Try c2/);
+  await person.click("#analyse");
+  await person.reads(`${square("c2")} .value.best`, /W1/);
+  await person.reads(`${square("d2")} .value.lost`, /L1/);
+  await person.reads("#protocol", /analysis < info depth/);
 });
 
-onPage("results by repetition are put in words, and the review marks the move that lost", async (page) => {
+/** Runs in the page, and answers for the engine. For a number of plies played, `values` has some moves, the best first. */
+function standInForSearches(values) {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (message) {
+    if (message.includes("position ")) this.played = /position .* moves (.*)/.exec(message)?.[1].split(" ").length ?? 0;
+    if (!message.startsWith("go ") || !values[this.played]) return send.call(this, message);
+    const answer = (data) => setTimeout(() => this.dispatchEvent(new MessageEvent("message", { data })));
+    const only = /searchmoves (\S+)/.exec(message)?.[1];
+    const lines = Object.entries(values[this.played]).filter(([move]) => !only || move === only);
+    lines.forEach(([move, value], index) => answer(`info depth 9 multipv ${index + 1} score ${value} pv ${move}`));
+    answer(`bestmove ${lines[0][0]}`);
+  };
+}
+
+onPage("results by repetition are put in words, and the review marks the move that lost", async (person, page) => {
   const [won, lost] = ["cp 19980 wdl 1000 0 0 proven repetition", "cp -19981 wdl 0 0 1000 repetition"];
-  // For a number of plies played, the values of some moves, the best first. These stand in for the engine's searches.
-  const values = { 0: { c3: won, b2: lost }, 1: { b4: "cp -300 wdl 0 200 800", b2: lost }, 2: { d2: won, c4: "cp 0 wdl 0 1000 0 proven" } };
-  await page.routeWebSocket(/engines/, (socket) => {
-    const server = socket.connectToServer();
-    let played = 0;
-    socket.onMessage((message) => {
-      if (message.includes("position ")) played = /position .* moves (.*)/.exec(message)?.[1].split(" ").length ?? 0;
-      if (!message.startsWith("go ") || !values[played]) return server.send(message);
-      const only = /searchmoves (\S+)/.exec(message)?.[1];
-      const lines = Object.entries(values[played]).filter(([move]) => !only || move === only);
-      lines.forEach(([move, value], index) => socket.send(`info depth 9 multipv ${index + 1} score ${value} pv ${move}`));
-      socket.send(`bestmove ${lines[0][0]}`);
-    });
-  });
-  await page.reload();
-  await square(page, "c3").waitFor();
-  await page.click("#hint");
-  await status(page, "Try c3. With best play, X wins by repetition.");
-  await page.check("#analyse");
-  await square(page, "c3").locator(".value.best", { hasText: "W rep" }).waitFor();
-  await square(page, "b2").locator(".value.lost", { hasText: "L rep" }).waitFor();
-  assert.match(await square(page, "b2").getAttribute("aria-label"), /loses by repetition$/);
-  await page.uncheck("#analyse");
-  await click(page, "c3", "b2", "c4", "b3", "c2");
-  await page.locator("#review", { hasText: /mistakes found/ }).waitFor();
-  const titles = await page.locator("#moves button").evaluateAll((all) => all.slice(0, 3).map(({ title }) => title));
+  await page.evaluate(standInForSearches, [{ c3: won, b2: lost }, { b4: "cp -300 wdl 0 200 800", b2: lost }, { d2: won, c4: "cp 0 wdl 0 1000 0 proven" }]);
+  await person.click("#hint");
+  await person.reads("#status", /Try c3\. With best play, X wins by repetition\./);
+  await person.click("#analyse");
+  await person.reads(`${square("c3")} .value.best`, /W rep/);
+  await person.reads(`${square("b2")} .value.lost`, /L rep/);
+  assert.match(await page.$eval(square("b2"), (cell) => cell.ariaLabel), /loses by repetition$/);
+  await person.click("#analyse");
+  await person.play("c3", "b2", "c4", "b3", "c2");
+  await person.reads("#review", /mistakes found/);
+  const titles = await page.$$eval("#moves button", (all) => all.slice(0, 3).map(({ title }) => title));
   assert.deepEqual(titles, ["", "A mistake that loses by repetition; b4 was better", "A mistake that gives up a win by repetition; d2 was better"]);
-  await page.locator("#moves button").first().click();
-  await page.locator("#review", { hasText: "b4 was better than b2, which loses by repetition." }).waitFor();
+  await person.click("#moves button");
+  await person.reads("#review", /b4 was better than b2, which loses by repetition\./);
 });
 
-onPage("a killed engine is reported, and the game goes on", async (page) => {
-  await page.selectOption("#o-player", "0");
-  await click(page, "c3");
-  await plies(page, 2);
+onPage("a killed engine is reported, and the game goes on", async (person, page) => {
+  await page.select("#o-player", "0");
+  await person.play("c3");
+  await person.seesPlies(2);
   for (const engine of site.engines()) process.kill(engine, "SIGKILL");
-  await page.locator("#problem", { hasText: "was killed" }).waitFor();
-  await until(() => site.engines().length === 0);
-  await page.locator(".target").first().click();
-  await plies(page, 4);
+  await person.isTold("#problem", /was killed/);
+  await enginesRunning(0);
+  await person.click(".target");
+  await person.seesPlies(4);
 });
 
-onPage("two engines can be watched, and what they say stays text", async (page) => {
-  await page.selectOption("#x-player", "1");
-  await page.selectOption("#o-player", "0");
-  await page.locator("#moves button").nth(2).waitFor();
-  await page.selectOption("#o-player", "2");
-  await page.locator("#problem", { hasText: 'chose "<img>"' }).waitFor();
-  assert.equal(await page.locator("img, option b").count(), 0);
-  assert.equal(await page.textContent("#pause"), "Resume");
+onPage("two engines can be watched, and what they say stays text", async (person, page) => {
+  await page.select("#x-player", "1");
+  await page.select("#o-player", "0");
+  await page.waitForSelector("#moves button:nth-child(3)");
+  await page.select("#o-player", "2");
+  await person.isTold("#problem", /chose "<img>"/);
+  assert.equal(await person.count("img, option b"), 0);
+  assert.equal(await person.text("#pause"), "Resume");
 });
 
-onPage("copying, pasting, a moved fire, a real bag, and a run's games", async (page) => {
+onPage("copying, pasting, a moved fire, a real bag, and a run's games", async (person) => {
   const fires = [0, 1, 2, 3, 4, 5].map((x) => `xd@${x},0*/`).join("");
-  await load(page, `setoption name Game value trek-boxed\nposition fen ${fires}xf@6,0/xg@7,0 x g`);
-  await page.locator("#board.trek").waitFor();
-  await click(page, "8,0 5,0");
-  await page.click("#setup summary");
-  await page.check("#real-bag");
-  await page.click('#supply [data-key="lake"]');
-  await page.locator(".hand", { hasText: "lake" }).waitFor();
-  await page.click("#copy-game");
-  assert.match(await page.inputValue("#text"), /trek-boxed\nposition fen xd.* x g moves 8,0:5,0 \+l$/);
+  await person.load(`setoption name Game value trek-boxed\nposition fen ${fires}xf@6,0/xg@7,0 x g`);
+  await person.counts("#board.trek", 1);
+  await person.play("8,0 5,0");
+  await person.click("#real-bag", '#supply [data-key="lake"]');
+  await person.reads(".hand", /lake/);
+  await person.click("#copy-game");
+  assert.match(await person.text("#text"), /trek-boxed\nposition fen xd.* x g moves 8,0:5,0 \+l$/);
 
-  await load(page, "xl@0,0/om@5,5 x f");
-  await page.locator("#problem", { hasText: "not joined" }).waitFor();
-  assert.deepEqual(await moveList(page), ["8,0:5,0"]);
-  await load(page, "4/4/4/4 b2 x 4 4");
-  await page.locator("#board.two").waitFor();
-  await page.setInputFiles("#file", "tests/data/run-v1/games.jsonl");
-  await status(page, "wins");
-  assert.equal(await page.locator("#journal-lines option").count(), 6);
+  await person.paste("xl@0,0/om@5,5 x f");
+  await person.isTold("#problem", /not joined/);
+  assert.equal(await person.moves(), "8,0:5,0");
+  await person.load("4/4/4/4 b2 x 4 4");
+  await person.counts("#board.two", 1);
+  await person.chooseFile("tests/data/run-v1/games.jsonl");
+  await person.reads("#status", /wins/);
+  assert.equal(await person.count("#journal-lines option"), 6);
 });
 
-onPage("the keyboard alone plays, on a phone's width", async (page) => {
+onPage("the keyboard alone plays, on a phone's width", async (person, page) => {
   await page.focus("#new-game");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Tab");
   for (const [ply, arrow] of ["ArrowUp", "ArrowRight", "ArrowRight", "ArrowDown"].entries()) {
     await page.keyboard.press(arrow);
     await page.keyboard.press("Enter");
-    await plies(page, ply + 1);
+    await person.seesPlies(ply + 1);
   }
-  for (const key of ["Shift+Tab", "Enter", "ArrowUp", "Enter"]) {
+  await page.keyboard.down("Shift");
+  await page.keyboard.press("Tab");
+  await page.keyboard.up("Shift");
+  for (const key of ["Enter", "ArrowUp", "Enter"]) {
     await page.evaluate(() => new Promise(requestAnimationFrame));
     await page.keyboard.press(key);
   }
-  await plies(page, 5);
-  assert.deepEqual(await moveList(page), ["b3", "c3", "d3", "d2", "@c4"]);
+  await person.seesMoves("b3 c3 d3 d2 @c4");
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-}, { viewport: { width: 360, height: 740 } });
+}, { width: 360, height: 740 });
 
-onPage("the page can name no file, and its engines and messages are limited", async (page) => {
+onPage("the page can name no file, and its engines and messages are limited", async (_, page) => {
   const talk = (text) => page.evaluate((text) => new Promise((resolve) => {
     const socket = new WebSocket(`ws://${location.host}/engines/0`);
     socket.onopen = () => socket.send(text);
@@ -209,7 +182,7 @@ onPage("the page can name no file, and its engines and messages are limited", as
   assert.match(await talk("setoption name LogFile value x"), /cannot be set from the page/);
   assert.match(await talk("x".repeat(300000)), /^closed/);
   // Only the page's own engine and the first one here are left, once the flooded one has gone.
-  await until(() => site.engines().length === 2);
+  await enginesRunning(2);
   const answers = [];
   for (let engine = 0; engine < 16; engine++) answers.push(await talk("isready"));
   assert.deepEqual([answers[0], site.engines().length], ["readyok", 16]);

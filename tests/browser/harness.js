@@ -1,67 +1,62 @@
-// Starts `tictac gui` and a headless Chromium. $TICTAC names the binary, and $CHROMIUM the browser.
+// Starts what the page's tests need: `tictac gui`, a plain file server, and a headless browser.
+// $TICTAC names the binary, and $TICTAC_BROWSER is `chrome` or `firefox`, whose programs $CHROMIUM and $FIREFOX name.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import fs from "node:fs";
+import http from "node:http";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
 
 export const TICTAC = process.env.TICTAC ?? "target/debug/tictac";
 
-export const onPath = (program) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, program)).find(existsSync);
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-export async function serve(...flags) {
-  const server = spawn(TICTAC, ["gui", "--port", "0", "--no-open", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
-  const [address] = await once(createInterface(server.stdout), "line");
-  return { server, address };
+const onPath = (program) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, program)).find(fs.existsSync);
+
+/** A folder that lasts as long as this process. */
+export function scratchFolder() {
+  const folder = fs.mkdtempSync(path.join(tmpdir(), "tictac-"));
+  process.on("exit", () => fs.rmSync(folder, { recursive: true }));
+  return folder;
 }
 
-export async function launch(...flags) {
-  const { server, address } = await serve(...flags);
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") });
+export async function startGui(...flags) {
+  const server = spawn(TICTAC, ["gui", "--port", "0", "--no-open", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
+  const [address] = await once(createInterface(server.stdout), "line");
   return {
     address,
+    stop: () => server.kill(),
     /** The process numbers of the server's engines. */
     engines() {
       const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,args="], { encoding: "utf8" }).trim().split("\n");
       const children = rows.map((row) => row.trim().split(/\s+/)).filter((row) => Number(row[1]) === server.pid);
       return children.filter((row) => row.at(-1) !== "reap").map((row) => Number(row[0]));
     },
-    async open(options = {}) {
-      const page = await browser.newPage({ viewport: { width: 1180, height: 800 }, reducedMotion: "reduce", ...options });
-      page.setDefaultTimeout(60000);
-      page.errors = [];
-      page.on("pageerror", (error) => page.errors.push(error.message));
-      await page.goto(address);
-      await page.locator(".cell").first().waitFor();
-      return page;
-    },
-    async close() {
-      await browser.close();
-      server.kill();
-    },
   };
 }
 
-export const square = (page, name) => page.locator(`[data-square="${name}"]`);
-
-export const plies = (page, count) =>
-  page.waitForFunction((count) => document.querySelectorAll("#moves button").length === count, count);
-
-export const status = (page, pattern) => page.locator("#status", { hasText: pattern }).waitFor();
-
-/** Clicks squares; each move is one name, or two joined by a space. */
-export async function click(page, ...moves) {
-  for (const move of moves) {
-    const before = await page.locator("#moves button").count();
-    for (const name of move.split(" ")) await square(page, name).click();
-    await page.locator("#moves button").nth(before).waitFor();
-  }
+/** Serves a folder as a subfolder, with no special headers, and not even the type of WebAssembly. */
+export async function startPlainHost(folder) {
+  const subfolder = "/a/b%20c/";
+  const server = http.createServer(({ url }, response) => {
+    const file = path.join(folder, url.slice(subfolder.length) || "index.html");
+    if (!url.startsWith(subfolder) || !fs.existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" }).end(fs.readFileSync(file));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { address: `http://127.0.0.1:${server.address().port}${subfolder}`, stop: () => server.close().closeAllConnections() };
 }
 
-export async function load(page, text) {
-  await page.locator("#transfer").evaluate((details) => (details.open = true));
-  await page.fill("#text", text);
-  await page.click("#paste");
+/** `isStill` asks pages for reduced motion, which spares the browser the frames of each slide. */
+export async function startBrowser({ isStill = false } = {}) {
+  // It is slow to load, and not every user of this file needs it.
+  const { launch } = await import("puppeteer-core");
+  if (process.env.TICTAC_BROWSER === "firefox") {
+    const extraPrefsFirefox = { "ui.prefersReducedMotion": Number(isStill) };
+    return launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr"), extraPrefsFirefox });
+  }
+  const args = ["--no-sandbox", ...(isStill ? ["--force-prefers-reduced-motion"] : [])];
+  return launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args });
 }

@@ -1,20 +1,12 @@
-// Uses the page as a person does, in the browser that $TICTAC_BROWSER names: `chrome` or `firefox`.
-// The driver is Puppeteer, as Playwright cannot drive a stock Firefox.
+// Uses the page as a person does.
 
 import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import puppeteer from "puppeteer-core";
-import { onPath } from "./harness.js";
 
 const HOLD_MS = 100;
-const PATIENCE_MS = 30000;
-
-const isFirefox = process.env.TICTAC_BROWSER === "firefox";
-
-export const startBrowser = () =>
-  puppeteer.launch(isFirefox
-    ? { browser: "firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") }
-    : { executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--no-sandbox"] });
+const PATIENCE_MS = 60000;
 
 /** Waits until `read` gives what is expected: a text that matches a pattern, or else an equal value. */
 export async function eventually(read, expected) {
@@ -33,11 +25,17 @@ export class Person {
   errors = [];
 
   /** Opens a tab of a browser context. */
-  static async visit(context, address) {
+  static async open(context, address, viewport = { width: 1280, height: 800 }) {
     const person = Object.assign(new Person(), { page: await context.newPage() });
     person.page.on("pageerror", (error) => person.errors.push(error.message));
-    await person.page.setViewport({ width: 1280, height: 800 });
+    await person.page.setViewport(viewport);
     await person.page.goto(address);
+    return person;
+  }
+
+  /** Opens a tab, and waits for its board. */
+  static async visit(context, address, viewport) {
+    const person = await Person.open(context, address, viewport);
     await person.page.waitForSelector(".cell");
     return person;
   }
@@ -48,10 +46,12 @@ export class Person {
   }
 
   text = (selector) => this.page.$eval(selector, (node) => node.value || node.textContent);
+  texts = (selector) => this.page.$$eval(selector, (all) => all.map((node) => node.textContent));
   count = (selector) => this.page.$$eval(selector, (all) => all.length);
   reads = (selector, pattern) => eventually(() => this.text(selector), pattern);
   counts = (selector, count) => eventually(() => this.count(selector), count);
   moves = () => this.page.$$eval("#moves button", (all) => all.map((entry) => entry.lastChild.textContent).join(" "));
+  seesPlies = (count) => this.counts("#moves button", count);
   seesMoves = (moves) => eventually(this.moves, moves);
 
   /** Scrolls to an element, opening its panel, and returns its middle once the board has stopped sliding. */
@@ -70,8 +70,19 @@ export class Person {
     for (const selector of selectors) await this.page.mouse.click(...(await this.find(selector)), { delay: HOLD_MS });
   }
 
+  /** Plays moves by clicks; each is one square's name, or two joined by a space. */
+  async play(...moves) {
+    for (const move of moves) {
+      const before = await this.count("#moves button");
+      await this.click(...move.split(" ").map(square));
+      await eventually(async () => (await this.count("#moves button")) > before, true);
+    }
+  }
+
+  /** Drags an element onto another, or by some pixels to the right and down. */
   async drag(from, to) {
-    const [start, end] = [await this.find(from), await this.find(to)];
+    const start = await this.find(from);
+    const end = typeof to === "string" ? await this.find(to) : [start[0] + to[0], start[1] + to[1]];
     await this.page.mouse.move(...start);
     await this.page.mouse.down();
     await this.page.mouse.move(...end, { steps: 4 });
@@ -89,6 +100,10 @@ export class Person {
     await this.isTold("#notice", /on the board/);
   }
 
+  async chooseFile(file) {
+    await (await this.page.$("#file")).uploadFile(path.resolve(file));
+  }
+
   /** Waits for a message that is wholly within the window. */
   isTold(selector, pattern) {
     return eventually(() => this.page.$eval(selector, (node) => {
@@ -97,3 +112,14 @@ export class Person {
     }), pattern);
   }
 }
+
+/** Gives a function like `test`, whose body gets a board on which two people play, in a browser with nothing stored. */
+export const testsOfTheBoard = (browser, address) => (name, body, viewport) =>
+  test(name, async (running) => {
+    const context = await browser.createBrowserContext();
+    running.after(() => context.close());
+    const person = await Person.visit(context, address, viewport);
+    await person.page.select("#o-player", "");
+    await body(person, person.page, context);
+    assert.deepEqual(person.errors, []);
+  });

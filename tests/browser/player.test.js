@@ -1,36 +1,20 @@
 // What a player can rely on: no game is lost, and each action happens once and is answered in view.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { after, test } from "node:test";
-import { serve } from "./harness.js";
-import { Person, eventually, square, startBrowser } from "./person.js";
+import { after } from "node:test";
+import { scratchFolder, startBrowser, startGui } from "./harness.js";
+import { Person, eventually, square, testsOfTheBoard } from "./person.js";
 
-const folder = mkdtempSync(path.join(tmpdir(), "tictac-"));
+const folder = scratchFolder();
 const bot = path.join(folder, "bot");
 // It opens with c3, and hangs if it is asked for any later move.
 writeFileSync(bot, `#!/bin/sh\nwhile read -r line; do case $line in ugi) echo ugiok;; isready) echo readyok;; position*moves*) late=1;;
 go*) if [ "$late" ]; then while read -r _; do :; done; else echo bestmove c3; fi;; esac; done`, { mode: 0o755 });
-const [{ server, address }, browser] = await Promise.all([serve("--engine", bot), startBrowser()]);
-after(async () => {
-  await browser.close();
-  server.kill();
-  rmSync(folder, { recursive: true });
-});
-
-/** A test in a browser with nothing stored, in which two people play. */
-function asPerson(name, body) {
-  test(name, async (running) => {
-    const context = await browser.createBrowserContext();
-    running.after(() => context.close());
-    const person = await Person.visit(context, address);
-    await person.page.select("#o-player", "");
-    await body(person, person.page, context);
-    assert.deepEqual(person.errors, []);
-  });
-}
+const [{ address, stop }, browser] = await Promise.all([startGui("--engine", bot), startBrowser()]);
+after(() => browser.close().finally(stop));
+const asPerson = testsOfTheBoard(browser, address);
 
 asPerson("a move in the past starts a variation, and Undo erases nothing", async (person, page) => {
   await person.load("c3 b2 d3 b3");
@@ -57,7 +41,7 @@ asPerson("a new game, another rule set and a file each leave the game in the lis
   await person.seesMoves("b2");
   await page.select("#rule-set", "trek");
   await person.reads("h1", /^Tic Tac Trek$/);
-  await (await page.$("#file")).uploadFile(path.resolve("tests/data/run-v1/games.jsonl"));
+  await person.chooseFile("tests/data/run-v1/games.jsonl");
   await person.reads("#x-name", /^full$/);
   await person.counts("#recent-games button", 3);
   await person.click("#recent-games button:last-child");
@@ -69,9 +53,9 @@ asPerson("a journal is listed line by line in its own order, and what is left ou
   const line = (id, move, more) => JSON.stringify({ ...game, id, moves: [move], ...more });
   const open = async (lines) => {
     writeFileSync(path.join(folder, "games.jsonl"), `${lines.join("\n")}\n`);
-    await (await page.$("#file")).uploadFile(path.join(folder, "games.jsonl"));
+    await person.chooseFile(path.join(folder, "games.jsonl"));
   };
-  const listed = () => page.$$eval("#journal option", (all) => all.map((option) => option.textContent));
+  const listed = () => person.texts("#journal option");
 
   await open([line(7, "c3"), "{}", "", line(2, "b2"), line(7, "d4"), line(3, "c4").slice(0, 30)]);
   await person.seesMoves("c3");
@@ -138,7 +122,7 @@ asPerson("each tab has its own game, even if both play on from one entry", async
   assert.equal(await first.moves(), "c3");
   await first.click(square("d4"));
   await first.seesMoves("c3 d4");
-  await eventually(() => page.$$eval("#recent-games span", (all) => all.map((entry) => entry.textContent)), ["c3 d4", "c3 b2"]);
+  await eventually(() => first.texts("#recent-games span"), ["c3 d4", "c3 b2"]);
 });
 
 asPerson("a saved file opens again with its variations, also in UTF-16, or with a BOM and CRLF", async (person, page) => {
@@ -158,7 +142,7 @@ asPerson("a saved file opens again with its variations, also in UTF-16, or with 
     await person.click("#new-game");
     await person.seesMoves("");
     writeFileSync(path.join(folder, encoding), text, encoding);
-    await (await page.$("#file")).uploadFile(path.join(folder, encoding));
+    await person.chooseFile(path.join(folder, encoding));
     await person.seesMoves("c3 b2 d4");
   }
 });

@@ -2,18 +2,15 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { serve, TICTAC } from "./harness.js";
-import { startBrowser } from "./person.js";
+import { TICTAC, scratchFolder, startBrowser, startGui, startPlainHost } from "./harness.js";
+import { Person } from "./person.js";
 
 const NAME = "</script><img src=x>&#é";
-const scratch = fs.mkdtempSync(path.join(tmpdir(), "tictac-"));
+const scratch = scratchFolder();
 const at = (file) => path.join(scratch, file);
 const onDisk = (file) => pathToFileURL(at(file)).href;
 const tictac = (...args) => execFileSync(TICTAC, args, { stdio: "pipe" });
@@ -31,13 +28,10 @@ for (const game of ["two-hard", "trek"]) {
   tictac("report", at(game), "--site", at(`${game} site`));
 }
 const browser = await startBrowser();
-after(() => browser.close().then(() => fs.rmSync(scratch, { recursive: true })));
+after(() => browser.close());
 
 async function visit(t, address) {
-  const [page, errors] = [await browser.newPage(), []];
-  page.on("pageerror", (error) => errors.push(error.message));
-  await page.setViewport({ width: 1280, height: 800 });
-  await page.goto(address);
+  const { page, errors } = await Person.open(browser, address);
   t.after(async () => {
     await page.close();
     assert.deepEqual(errors, []);
@@ -93,6 +87,9 @@ test("a game steps on the board, and its address keeps the ply", async (t) => {
   await page.reload();
   await shows(page, "#said", "Ply 2 of");
   assert.deepEqual(await board(), second);
+  await page.click("#graph .graph");
+  const middle = Number(await page.$eval('#moves [aria-current="true"]', (move) => move.dataset.key));
+  assert.ok(Math.abs(middle - moves.length / 2) <= 0.5, `ply ${middle} of ${moves.length}`);
   await page.click('#steps [data-key="Start"]');
   assert.deepEqual(await board(), start);
   await page.evaluate(() => (location.hash = "game=99"));
@@ -100,13 +97,9 @@ test("a game steps on the board, and its address keeps the ply", async (t) => {
 });
 
 test("a site works from a subfolder of a plain host, and fits a phone", async (t) => {
-  const host = createServer(({ url }, response) => {
-    const file = at(decodeURI(url).replace(/\/$/, "/index.html"));
-    fs.readFile(file, (error, bytes) => response.writeHead(error ? 404 : 200, { "Content-Type": file.endsWith(".js") ? "text/javascript" : "text/html" }).end(bytes));
-  });
-  await once(host.listen(0, "127.0.0.1"), "listening");
-  t.after(() => host.close().closeAllConnections());
-  const page = await visit(t, `http://127.0.0.1:${host.address().port}/trek%20site/`);
+  const { address, stop } = await startPlainHost(at("trek site"));
+  t.after(stop);
+  const page = await visit(t, address);
   const fits = async () => assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   await page.setViewport({ width: 320, height: 640 });
   await shows(page, "#pages", "of 12");
@@ -126,8 +119,8 @@ test("a site works from a subfolder of a plain host, and fits a phone", async (t
 });
 
 test("gui --run follows a run without moving the reader, and opens a game on the board", async (t) => {
-  const { server, address } = await serve("--run", at("live"));
-  t.after(() => server.kill());
+  const { address, stop } = await startGui("--run", at("live"));
+  t.after(stop);
   const [page, lines] = [await visit(t, address), gamesOf("trek").map((game) => `${JSON.stringify(game)}\n`)];
   await shows(page, "#trouble", "no match.json");
   fs.mkdirSync(at("live"));

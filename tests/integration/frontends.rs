@@ -25,7 +25,7 @@ fn the_python_client() {
 #[test]
 fn the_page_in_a_browser() {
     let browser = std::env::var("CHROMIUM").unwrap_or("chromium".into());
-    if has_program("node", &["-e", "require.resolve('playwright-core', { paths: ['tests/browser'] })"])
+    if has_program("node", &["-e", "require.resolve('puppeteer-core', { paths: ['tests/browser'] })"])
         && has_program(&browser, &["--version"])
         && has_python()
     {

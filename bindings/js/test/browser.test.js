@@ -2,19 +2,15 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
-import http from "node:http";
-import os from "node:os";
-import path from "node:path";
 import process from "node:process";
 import { after, before, test } from "node:test";
 import * as vite from "vite";
-import { Person, eventually, square, startBrowser } from "../../../tests/browser/person.js";
+import { scratchFolder, startBrowser, startPlainHost } from "../../../tests/browser/harness.js";
+import { Person, eventually, square } from "../../../tests/browser/person.js";
 import { PACKAGE, PROJECT } from "./common.js";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
-const app = fs.mkdtempSync(path.join(os.tmpdir(), "tictac-"));
+const app = scratchFolder();
 const run = (program, ...args) => execFileSync(program, args, { cwd: app, encoding: "utf8" });
 const block = (file, language) => fs.readFileSync(file, "utf8").split(`\`\`\`${language}\n`)[1].split("```")[0];
 const PAGE = block(`${PROJECT}/docs/frontends.md`, "html");
@@ -27,27 +23,16 @@ before(async () => {
   browser = await startBrowser();
 });
 
-after(async () => {
-  await browser.close();
-  fs.rmSync(app, { recursive: true });
-});
+after(() => browser.close());
 
-/** Serves a folder as the subfolder /a/b/, with no special headers, and not even the type of WebAssembly. */
 async function serve(folder, context) {
-  const server = http.createServer(({ url }, response) => {
-    const file = path.join(folder, url.replace(/^\/a\/b\//, "").replace(/^$/, "index.html"));
-    if (!url.startsWith("/a/b/") || !fs.existsSync(file)) return response.writeHead(404).end();
-    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" }).end(fs.readFileSync(file));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const stop = () => server.close().closeAllConnections();
-  context.after(stop);
-  return { address: `http://127.0.0.1:${server.address().port}/a/b/`, stop };
+  const host = await startPlainHost(folder);
+  context.after(host.stop);
+  return host;
 }
 
 async function playsToTheEnd(address) {
-  const person = Object.assign(new Person(), { page: await browser.newPage() });
-  await person.page.goto(address);
+  const person = await Person.open(browser, address);
   await person.reads("#status", /Your move/);
   await eventually(async () => {
     await person.page.evaluate(() => document.querySelector("#moves button")?.click());
