@@ -16,11 +16,20 @@ const ROUNDS = 9;
 function native(program) {
   const child = spawn(program, { stdio: ["pipe", "pipe", "inherit"] });
   const lines = createInterface(child.stdout);
-  return { send: (line) => child.stdin.write(`${line}\n`), onLine: (hear) => lines.on("line", hear), close: () => child.stdin.end() };
+  return {
+    send: (line) => child.stdin.write(`${line}\n`),
+    onLine: (hear) => lines.on("line", hear),
+    close: () => child.stdin.end(),
+  };
 }
 
 async function seconds(client, [game, position, nodes]) {
-  await Promise.all([client.setOption("Tables", "off"), client.setOption("Game", game), client.newGame(), client.setPosition(position)]);
+  await Promise.all([
+    client.setOption("Tables", "off"),
+    client.setOption("Game", game),
+    client.newGame(),
+    client.setPosition(position),
+  ]);
   const start = performance.now();
   await client.bestMove({ nodes });
   return (performance.now() - start) / 1000;
@@ -31,9 +40,12 @@ const clients = [native(process.argv[2] ?? "tictac"), await createEngine()].map(
 
 for (const work of WORK) {
   const times = [[], []];
-  for (let round = 0; round < ROUNDS; round++) for (const at of [0, 1]) times[at].push(await seconds(clients[at], work));
+  for (let round = 0; round < ROUNDS; round++)
+    for (const at of [0, 1]) times[at].push(await seconds(clients[at], work));
   const [own, wasm] = times.map((taken) => work[2] / median(taken) / 1e6);
-  console.log(`${work[0]}: native ${own.toFixed(2)}M nodes/s, WebAssembly ${wasm.toFixed(2)}M, ${((100 * wasm) / own).toFixed(0)}%`);
+  console.log(
+    `${work[0]}: native ${own.toFixed(2)}M nodes/s, WebAssembly ${wasm.toFixed(2)}M, ${((100 * wasm) / own).toFixed(0)}%`,
+  );
 }
 
 const waits = [];
@@ -48,6 +60,8 @@ for (let round = 0; round < 50; round++) {
 }
 console.log(`the slowest of ${waits.length} stops: ${Math.max(...waits).toFixed(1)} ms`);
 
-const sizes = ["index.js", "tictac.wasm"].map((file) => gzipSync(fs.readFileSync(new URL(`dist/${file}`, import.meta.url))).length);
+const sizes = ["index.js", "tictac.wasm"].map(
+  (file) => gzipSync(fs.readFileSync(new URL(`dist/${file}`, import.meta.url))).length,
+);
 console.log(`the download with gzip: ${Math.round((sizes[0] + sizes[1]) / 1000)} kB`);
 clients.forEach((client) => client.close());

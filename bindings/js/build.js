@@ -36,6 +36,12 @@ fs.cpSync(PAGE, "site", { recursive: true, filter: (file) => !file.endsWith(".ts
 fs.copyFileSync("board/server.js", "site/server.js");
 for (const file of ["index.js", "tictac.wasm"]) fs.copyFileSync(`dist/${file}`, `site/${file}`);
 const files = fs.readdirSync("site").sort();
-const hash = files.reduce((hasher, file) => hasher.update(fs.readFileSync(`site/${file}`)), createHash("sha256")).digest("hex");
-buildSync({ entryPoints: ["board/offline.js"], outdir: "site", define: { "globalThis.TICTAC_SITE": JSON.stringify({ files, hash }) } });
+const hash = files
+  .reduce((hasher, file) => hasher.update(fs.readFileSync(`site/${file}`)), createHash("sha256"))
+  .digest("hex");
+buildSync({
+  entryPoints: ["board/offline.js"],
+  outdir: "site",
+  define: { "globalThis.TICTAC_SITE": JSON.stringify({ files, hash }) },
+});
 console.log("The package is in dist/, and the board that needs no server in site/.");

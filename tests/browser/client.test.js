@@ -8,7 +8,9 @@ import { test } from "node:test";
 import { TICTAC } from "./harness.js";
 
 // The page's folder is no package, so Node would not take the file for a module.
-const { Client } = await import(`data:text/javascript,${encodeURIComponent(readFileSync("src/host/gui/page/client.js", "utf8"))}`);
+const { Client } = await import(
+  `data:text/javascript,${encodeURIComponent(readFileSync("src/host/gui/page/client.js", "utf8"))}`
+);
 
 function start(running) {
   const engine = spawn(TICTAC, [], { stdio: ["pipe", "pipe", "ignore"] });
@@ -23,7 +25,12 @@ function start(running) {
 
 test("calls wait their turn, and a refusal has the protocol's code", async (running) => {
   const client = start(running);
-  const [, move, , state] = await Promise.all([client.play("c3", "b2", "c4", "b3"), client.bestMove({ depth: 2 }), client.play("c2"), client.state()]);
+  const [, move, , state] = await Promise.all([
+    client.play("c3", "b2", "c4", "b3"),
+    client.bestMove({ depth: 2 }),
+    client.play("c2"),
+    client.state(),
+  ]);
   assert.deepEqual([move, state.result, await client.bestMove()], ["c2", "p1win", null]);
   await assert.rejects(client.play("a1"), { name: "Refusal", code: "illegal-move" });
   await assert.rejects(client.setPosition("startpos\nquit"), { code: "bad-argument" });

@@ -10,8 +10,15 @@ import { scratchFolder, startBrowser, startGui } from "./harness.js";
 import { eventually, square, testsOfTheBoard } from "./person.js";
 
 const rude = path.join(scratchFolder(), "<b>rude");
-writeFileSync(rude, `#!/bin/sh\nwhile read -r word _; do case $word in ugi) echo ugiok;; isready) echo readyok;; go) echo 'bestmove <img>';; esac; done`, { mode: 0o755 });
-const [site, browser] = await Promise.all([startGui("--engine", "scripts/random_bot.py", "--engine", rude), startBrowser({ isStill: true })]);
+writeFileSync(
+  rude,
+  `#!/bin/sh\nwhile read -r word _; do case $word in ugi) echo ugiok;; isready) echo readyok;; go) echo 'bestmove <img>';; esac; done`,
+  { mode: 0o755 },
+);
+const [site, browser] = await Promise.all([
+  startGui("--engine", "scripts/random_bot.py", "--engine", rude),
+  startBrowser({ isStill: true }),
+]);
 const onPage = testsOfTheBoard(browser, site.address);
 const enginesRunning = (count) => eventually(() => site.engines().length, count);
 // Closing a tab ends its engines.
@@ -48,7 +55,10 @@ onPage("a whole game of Trek by clicks, against the engine", async (person, page
   assert.equal(await person.count(".tile"), (await person.count("#moves button")) + 2);
   const worths = (await person.texts("span.fire")).map(Number);
   const scores = (await person.texts(".standing b")).map(Number);
-  assert.equal(worths.reduce((sum, worth) => sum + worth, 0), scores[0] + scores[1]);
+  assert.equal(
+    worths.reduce((sum, worth) => sum + worth, 0),
+    scores[0] + scores[1],
+  );
 });
 
 onPage("undo, stepping, and a reload that keeps the game", async (person, page) => {
@@ -95,7 +105,11 @@ function standInForSearches(values) {
 
 onPage("results by repetition are put in words, and the review marks the move that lost", async (person, page) => {
   const [won, lost] = ["cp 19980 wdl 1000 0 0 proven repetition", "cp -19981 wdl 0 0 1000 repetition"];
-  await page.evaluate(standInForSearches, [{ c3: won, b2: lost }, { b4: "cp -300 wdl 0 200 800", b2: lost }, { d2: won, c4: "cp 0 wdl 0 1000 0 proven" }]);
+  await page.evaluate(standInForSearches, [
+    { c3: won, b2: lost },
+    { b4: "cp -300 wdl 0 200 800", b2: lost },
+    { d2: won, c4: "cp 0 wdl 0 1000 0 proven" },
+  ]);
   await person.click("#hint");
   await person.reads("#status", /Try c3\. With best play, X wins by repetition\./);
   await person.click("#analyse");
@@ -106,7 +120,11 @@ onPage("results by repetition are put in words, and the review marks the move th
   await person.play("c3", "b2", "c4", "b3", "c2");
   await person.reads("#review", /mistakes found/);
   const titles = await page.$$eval("#moves button", (all) => all.slice(0, 3).map(({ title }) => title));
-  assert.deepEqual(titles, ["", "A mistake that loses by repetition; b4 was better", "A mistake that gives up a win by repetition; d2 was better"]);
+  assert.deepEqual(titles, [
+    "",
+    "A mistake that loses by repetition; b4 was better",
+    "A mistake that gives up a win by repetition; d2 was better",
+  ]);
   await person.click("#moves button");
   await person.reads("#review", /b4 was better than b2, which loses by repetition\./);
 });
@@ -152,33 +170,42 @@ onPage("copying, pasting, a moved fire, a real bag, and a run's games", async (p
   assert.equal(await person.count("#journal-lines option"), 6);
 });
 
-onPage("the keyboard alone plays, on a phone's width", async (person, page) => {
-  await page.focus("#new-game");
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Tab");
-  for (const [ply, arrow] of ["ArrowUp", "ArrowRight", "ArrowRight", "ArrowDown"].entries()) {
-    await page.keyboard.press(arrow);
-    await page.keyboard.press("Enter");
-    await person.seesPlies(ply + 1);
-  }
-  await page.keyboard.down("Shift");
-  await page.keyboard.press("Tab");
-  await page.keyboard.up("Shift");
-  for (const key of ["Enter", "ArrowUp", "Enter"]) {
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-    await page.keyboard.press(key);
-  }
-  await person.seesMoves("b3 c3 d3 d2 @c4");
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-}, { width: 360, height: 740 });
+onPage(
+  "the keyboard alone plays, on a phone's width",
+  async (person, page) => {
+    await page.focus("#new-game");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
+    for (const [ply, arrow] of ["ArrowUp", "ArrowRight", "ArrowRight", "ArrowDown"].entries()) {
+      await page.keyboard.press(arrow);
+      await page.keyboard.press("Enter");
+      await person.seesPlies(ply + 1);
+    }
+    await page.keyboard.down("Shift");
+    await page.keyboard.press("Tab");
+    await page.keyboard.up("Shift");
+    for (const key of ["Enter", "ArrowUp", "Enter"]) {
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+      await page.keyboard.press(key);
+    }
+    await person.seesMoves("b3 c3 d3 d2 @c4");
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  },
+  { width: 360, height: 740 },
+);
 
 onPage("the page can name no file, and its engines and messages are limited", async (_, page) => {
-  const talk = (text) => page.evaluate((text) => new Promise((resolve) => {
-    const socket = new WebSocket(`ws://${location.host}/engines/0`);
-    socket.onopen = () => socket.send(text);
-    socket.onmessage = ({ data }) => resolve(data);
-    socket.onclose = ({ reason }) => resolve(`closed ${reason}`);
-  }), text);
+  const talk = (text) =>
+    page.evaluate(
+      (text) =>
+        new Promise((resolve) => {
+          const socket = new WebSocket(`ws://${location.host}/engines/0`);
+          socket.onopen = () => socket.send(text);
+          socket.onmessage = ({ data }) => resolve(data);
+          socket.onclose = ({ reason }) => resolve(`closed ${reason}`);
+        }),
+      text,
+    );
   assert.match(await talk("setoption name LogFile value x"), /cannot be set from the page/);
   assert.match(await talk("x".repeat(300000)), /^closed/);
   // Only the page's own engine and the first one here are left, once the flooded one has gone.
@@ -190,10 +217,16 @@ onPage("the page can name no file, and its engines and messages are limited", as
 });
 
 test("another site's Host or Origin is refused", async () => {
-  const answer = async (route, headers) => (await once(http.get(site.address + route, { headers }), "response"))[0].resume().statusCode;
+  const answer = async (route, headers) =>
+    (await once(http.get(site.address + route, { headers }), "response"))[0].resume().statusCode;
   assert.equal(await answer("", { Origin: site.address.slice(0, -1) }), 200);
   for (const route of ["", "engines", "engines/0"]) {
-    for (const headers of [{ Host: "example.test" }, { Origin: "http://example.test" }, { Origin: "null" }, { Origin: "http://127.0.0.1:1" }]) {
+    for (const headers of [
+      { Host: "example.test" },
+      { Origin: "http://example.test" },
+      { Origin: "null" },
+      { Origin: "http://127.0.0.1:1" },
+    ]) {
       assert.equal(await answer(route, headers), 403);
     }
   }

@@ -13,7 +13,10 @@ export const TICTAC = process.env.TICTAC ?? "target/debug/tictac";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-const onPath = (program) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, program)).find(fs.existsSync);
+const onPath = (program) =>
+  process.env.PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, program))
+    .find(fs.existsSync);
 
 /** A folder that lasts as long as this process. */
 export function scratchFolder() {
@@ -43,10 +46,15 @@ export async function startPlainHost(folder) {
   const server = http.createServer(({ url }, response) => {
     const file = path.join(folder, url.slice(subfolder.length) || "index.html");
     if (!url.startsWith(subfolder) || !fs.existsSync(file)) return response.writeHead(404).end();
-    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" }).end(fs.readFileSync(file));
+    response
+      .writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" })
+      .end(fs.readFileSync(file));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { address: `http://127.0.0.1:${server.address().port}${subfolder}`, stop: () => server.close().closeAllConnections() };
+  return {
+    address: `http://127.0.0.1:${server.address().port}${subfolder}`,
+    stop: () => server.close().closeAllConnections(),
+  };
 }
 
 /** `isStill` asks pages for reduced motion, which spares the browser the frames of each slide. */
@@ -55,7 +63,11 @@ export async function startBrowser({ isStill = false } = {}) {
   const { launch } = await import("puppeteer-core");
   if (process.env.TICTAC_BROWSER === "firefox") {
     const extraPrefsFirefox = { "ui.prefersReducedMotion": Number(isStill) };
-    return launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr"), extraPrefsFirefox });
+    return launch({
+      browser: "firefox",
+      executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
+      extraPrefsFirefox,
+    });
   }
   const args = ["--no-sandbox", ...(isStill ? ["--force-prefers-reduced-motion"] : [])];
   return launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args });

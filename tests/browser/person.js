@@ -106,10 +106,16 @@ export class Person {
 
   /** Waits for a message that is wholly within the window. */
   isTold(selector, pattern) {
-    return eventually(() => this.page.$eval(selector, (node) => {
-      const { top, left, bottom, right, height } = node.getBoundingClientRect();
-      return height > 0 && top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth ? node.textContent : "out of view";
-    }), pattern);
+    return eventually(
+      () =>
+        this.page.$eval(selector, (node) => {
+          const { top, left, bottom, right, height } = node.getBoundingClientRect();
+          return height > 0 && top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth
+            ? node.textContent
+            : "out of view";
+        }),
+      pattern,
+    );
   }
 }
 

@@ -10,8 +10,12 @@ import { Person, eventually, square, testsOfTheBoard } from "./person.js";
 const folder = scratchFolder();
 const bot = path.join(folder, "bot");
 // It opens with c3, and hangs if it is asked for any later move.
-writeFileSync(bot, `#!/bin/sh\nwhile read -r line; do case $line in ugi) echo ugiok;; isready) echo readyok;; position*moves*) late=1;;
-go*) if [ "$late" ]; then while read -r _; do :; done; else echo bestmove c3; fi;; esac; done`, { mode: 0o755 });
+writeFileSync(
+  bot,
+  `#!/bin/sh\nwhile read -r line; do case $line in ugi) echo ugiok;; isready) echo readyok;; position*moves*) late=1;;
+go*) if [ "$late" ]; then while read -r _; do :; done; else echo bestmove c3; fi;; esac; done`,
+  { mode: 0o755 },
+);
 const [{ address, stop }, browser] = await Promise.all([startGui("--engine", bot), startBrowser()]);
 after(() => browser.close().finally(stop));
 const asPerson = testsOfTheBoard(browser, address);
@@ -60,7 +64,10 @@ asPerson("a journal is listed line by line in its own order, and what is left ou
   await open([line(7, "c3"), "{}", "", line(2, "b2"), line(7, "d4"), line(3, "c4").slice(0, 30)]);
   await person.seesMoves("c3");
   const labels = ["Line 1, id 7", "Line 4, id 2", "Line 5, id 7"];
-  assert.deepEqual(await listed(), labels.map((label) => `${label}: <b>a – b, draw (agreed)`));
+  assert.deepEqual(
+    await listed(),
+    labels.map((label) => `${label}: <b>a – b, draw (agreed)`),
+  );
   await person.reads("#journal-note", /may not count them all\. 2 lines are not games; the first is line 2\.$/);
   await page.select("#journal-lines", "2");
   await person.seesMoves("d4");
@@ -125,30 +132,36 @@ asPerson("each tab has its own game, even if both play on from one entry", async
   await eventually(() => first.texts("#recent-games span"), ["c3 d4", "c3 b2"]);
 });
 
-asPerson("a saved file opens again with its variations, also in UTF-16, or with a BOM and CRLF", async (person, page) => {
-  await person.load("c3 b2");
-  await person.click("#back");
-  await person.reads("#status", /earlier/);
-  await person.click(square("d4"));
-  await person.seesMoves("c3 b2 d4");
-  // This takes the file's text in place of the browser's download.
-  await page.evaluate(() => {
-    URL.createObjectURL = (blob) => ((window.saved = blob), "#");
-    HTMLAnchorElement.prototype.click = () => {};
-  });
-  await person.click("#save");
-  const text = `\ufeff${(await page.evaluate(() => window.saved.text())).replace("\n", "\r\n")}`;
-  for (const encoding of ["utf16le", "utf8"]) {
-    await person.click("#new-game");
-    await person.seesMoves("");
-    writeFileSync(path.join(folder, encoding), text, encoding);
-    await person.chooseFile(path.join(folder, encoding));
+asPerson(
+  "a saved file opens again with its variations, also in UTF-16, or with a BOM and CRLF",
+  async (person, page) => {
+    await person.load("c3 b2");
+    await person.click("#back");
+    await person.reads("#status", /earlier/);
+    await person.click(square("d4"));
     await person.seesMoves("c3 b2 d4");
-  }
-});
+    // This takes the file's text in place of the browser's download.
+    await page.evaluate(() => {
+      URL.createObjectURL = (blob) => ((window.saved = blob), "#");
+      HTMLAnchorElement.prototype.click = () => {};
+    });
+    await person.click("#save");
+    const text = `\ufeff${(await page.evaluate(() => window.saved.text())).replace("\n", "\r\n")}`;
+    for (const encoding of ["utf16le", "utf8"]) {
+      await person.click("#new-game");
+      await person.seesMoves("");
+      writeFileSync(path.join(folder, encoding), text, encoding);
+      await person.chooseFile(path.join(folder, encoding));
+      await person.seesMoves("c3 b2 d4");
+    }
+  },
+);
 
 asPerson("games that releases have stored open whole", async (person, page) => {
-  await page.evaluate((text) => localStorage.setItem("tictac-1", text), readFileSync("tests/data/page-v1.json", "utf8"));
+  await page.evaluate(
+    (text) => localStorage.setItem("tictac-1", text),
+    readFileSync("tests/data/page-v1.json", "utf8"),
+  );
   await person.reload();
   await person.seesMoves("0,1 -1,0");
   await person.reads('#moves [aria-current="true"]', /^10,1/);
@@ -162,7 +175,14 @@ asPerson("games that releases have stored open whole", async (person, page) => {
 
 asPerson("a link opens a game as a new entry, and its names stay text", async (person, page, context) => {
   await person.load("b2");
-  const link = new URLSearchParams({ game: "two-easy", position: "startpos moves c3 b2 d3", limit: 50, ply: 2, x: "<b>one", o: "two" });
+  const link = new URLSearchParams({
+    game: "two-easy",
+    position: "startpos moves c3 b2 d3",
+    limit: 50,
+    ply: 2,
+    x: "<b>one",
+    o: "two",
+  });
   const other = await Person.visit(context, `${address}#${link}`);
   await other.reads('#moves [aria-current="true"]', /^2b2/);
   assert.deepEqual([await other.text("#x-name"), await other.text("#rule-set")], ["<b>one", "two-easy"]);
@@ -195,7 +215,10 @@ asPerson("no click is lost and no list jumps while the engine reports", async (p
   await person.click("#hint");
   await person.reads("#status", /Try/);
   await page.waitForSelector(".value");
-  assert.deepEqual(await entry.evaluate((node) => [node.isConnected, Math.round(node.parentNode.scrollTop)]), [true, 90]);
+  assert.deepEqual(await entry.evaluate((node) => [node.isConnected, Math.round(node.parentNode.scrollTop)]), [
+    true,
+    90,
+  ]);
 });
 
 asPerson("a double click plays one move, and the grid goes where it is dropped", async (person, page) => {
@@ -219,7 +242,9 @@ asPerson("a hint hides neither a barred move nor the prompt to move a fire", asy
   await person.counts(`${square("d3")}.barred`, 1);
   await person.click(square("d3"));
   await person.isTold("#problem", /^You cannot play that: repetition bars it/);
-  await person.load(`setoption name Game value trek-boxed\nposition fen ${[0, 1, 2, 3, 4, 5].map((x) => `xd@${x},0*/`).join("")}xf@6,0/xg@7,0 x g`);
+  await person.load(
+    `setoption name Game value trek-boxed\nposition fen ${[0, 1, 2, 3, 4, 5].map((x) => `xd@${x},0*/`).join("")}xf@6,0/xg@7,0 x g`,
+  );
   await person.click("#hint");
   await person.reads("#status", /Try/);
   await person.click(square("8,0"));
@@ -251,36 +276,57 @@ asPerson("any rule set's rules can be read without changing the game", async (pe
   assert.deepEqual([await person.text("h1"), await person.moves()], ["Tic Tac Two", "c3"]);
 });
 
-asPerson("a bot hears of each new game, has its own lines, and is not waited for when it hangs", async (person, page) => {
-  await page.select("#x-player", "1");
-  await person.seesMoves("c3");
-  await person.click("#new-game", "#analyse");
-  await eventually(async () => (await person.text("#protocol")).match(/X > uginewgame|X < bestmove/g).length, 4);
-  await person.seesMoves("c3");
-  await person.click(square("b2"));
-  await person.reads("#protocol", /moves c3 b2\n.*X > go /s);
-  await person.click("#new-game");
-  await person.seesMoves("c3");
-  await person.reads("#protocol", /moves c3 b2\n.*X > ugi\n/s);
-  assert.doesNotMatch(await person.text("#protocol"), /analysis|host/);
-  assert.equal(await person.count("#problem[hidden]"), 1);
-});
+asPerson(
+  "a bot hears of each new game, has its own lines, and is not waited for when it hangs",
+  async (person, page) => {
+    await page.select("#x-player", "1");
+    await person.seesMoves("c3");
+    await person.click("#new-game", "#analyse");
+    await eventually(async () => (await person.text("#protocol")).match(/X > uginewgame|X < bestmove/g).length, 4);
+    await person.seesMoves("c3");
+    await person.click(square("b2"));
+    await person.reads("#protocol", /moves c3 b2\n.*X > go /s);
+    await person.click("#new-game");
+    await person.seesMoves("c3");
+    await person.reads("#protocol", /moves c3 b2\n.*X > ugi\n/s);
+    assert.doesNotMatch(await person.text("#protocol"), /analysis|host/);
+    assert.equal(await person.count("#problem[hidden]"), 1);
+  },
+);
 
 asPerson("both games fit a phone, upright or on its side, and the handle hides no value", async (person, page) => {
   for (const game of ["c3 b2 d3 b3", "xl@0,0/om@1,0 x f"]) {
     await person.load(game);
     await page.$eval("#analyse", (box) => box.checked || box.click());
     await page.waitForSelector(".cell .value");
-    for (const [width, height] of [[390, 844], [320, 568], [844, 390], [568, 320]]) {
+    for (const [width, height] of [
+      [390, 844],
+      [320, 568],
+      [844, 390],
+      [568, 320],
+    ]) {
       await page.setViewport({ width, height });
-      await eventually(() => page.evaluate(() => {
-        scrollTo(0, 0);
-        const box = (node) => node.getBoundingClientRect();
-        const [board, handle] = [box(document.querySelector("#board")), box(document.querySelector("#handle"))];
-        const isCovered = (value) => value.left < handle.right && value.right > handle.left && value.top < handle.bottom && value.bottom > handle.top;
-        const covered = [...document.querySelectorAll(".cell .value")].map(box).filter(isCovered).length;
-        return [innerWidth, document.documentElement.scrollWidth <= innerWidth, board.top >= 0 && board.bottom <= innerHeight, covered];
-      }), [width, true, true, 0]);
+      await eventually(
+        () =>
+          page.evaluate(() => {
+            scrollTo(0, 0);
+            const box = (node) => node.getBoundingClientRect();
+            const [board, handle] = [box(document.querySelector("#board")), box(document.querySelector("#handle"))];
+            const isCovered = (value) =>
+              value.left < handle.right &&
+              value.right > handle.left &&
+              value.top < handle.bottom &&
+              value.bottom > handle.top;
+            const covered = [...document.querySelectorAll(".cell .value")].map(box).filter(isCovered).length;
+            return [
+              innerWidth,
+              document.documentElement.scrollWidth <= innerWidth,
+              board.top >= 0 && board.bottom <= innerHeight,
+              covered,
+            ];
+          }),
+        [width, true, true, 0],
+      );
     }
   }
 });

@@ -14,15 +14,39 @@ const scratch = scratchFolder();
 const at = (file) => path.join(scratch, file);
 const onDisk = (file) => pathToFileURL(at(file)).href;
 const tictac = (...args) => execFileSync(TICTAC, args, { stdio: "pipe" });
-const gamesOf = (run) => fs.readFileSync(at(`${run}/games.jsonl`), "utf8").trim().split("\n").map((line) => JSON.parse(line)).sort((a, b) => a.id - b.id);
+const gamesOf = (run) =>
+  fs
+    .readFileSync(at(`${run}/games.jsonl`), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .sort((a, b) => a.id - b.id);
 
 const texts = (page, selector) => page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent));
 const shows = (page, selector, part) =>
-  page.waitForFunction((selector, part) => [...document.querySelectorAll(selector)].some((node) => node.checkVisibility() && node.textContent.includes(part)), {}, selector, part);
+  page.waitForFunction(
+    (selector, part) =>
+      [...document.querySelectorAll(selector)].some(
+        (node) => node.checkVisibility() && node.textContent.includes(part),
+      ),
+    {},
+    selector,
+    part,
+  );
 const listed = async (page) => (await texts(page, "#games td:first-child")).map(Number);
 
 const mock = process.env.MOCK ?? "target/debug/examples/mock-engine";
-const engines = ["--engine", "name=good", "--engine", "name=random", "option.Skill=0", "--engine", `name=${NAME}`, `cmd=${mock}`, "arg=illegal"];
+const engines = [
+  "--engine",
+  "name=good",
+  "--engine",
+  "name=random",
+  "option.Skill=0",
+  "--engine",
+  `name=${NAME}`,
+  `cmd=${mock}`,
+  "arg=illegal",
+];
 for (const game of ["two-hard", "trek"]) {
   tictac("match", "--game", game, "--pairs", "2", "--seed", "1", "--out", at(game), ...engines, "--each", "depth=2");
   tictac("report", at(game), "--site", at(`${game} site`));
@@ -73,7 +97,14 @@ test("a game steps on the board, and its address keeps the ply", async (t) => {
   await shows(page, "#verdict", "good (X) wins with a line.");
   assert.deepEqual(await page.$$eval("#moves button", (all) => all.map((entry) => entry.lastChild.textContent)), moves);
   assert.deepEqual(await texts(page, "#seats strong"), ["good", "random"]);
-  const graphed = await page.$$eval("#graph path", (paths) => paths.map((path) => path.getAttribute("d")).join("").split("L").length - 1);
+  const graphed = await page.$$eval(
+    "#graph path",
+    (paths) =>
+      paths
+        .map((path) => path.getAttribute("d"))
+        .join("")
+        .split("L").length - 1,
+  );
   assert.equal(graphed, scores.filter(Boolean).length);
   const start = await board();
   await page.keyboard.press("End");
@@ -113,7 +144,9 @@ test("a site works from a subfolder of a plain host, and fits a phone", async (t
 
   await page.goto(onDisk("trek/report.html"));
   await fits();
-  const heights = await page.$$eval(".plot text", (labels) => labels.map((label) => label.getBoundingClientRect().height));
+  const heights = await page.$$eval(".plot text", (labels) =>
+    labels.map((label) => label.getBoundingClientRect().height),
+  );
   assert.ok(heights.length > 0 && Math.min(...heights) >= 12);
   assert.ok((await texts(page, ".plot text")).includes("lost all"));
 });
@@ -144,7 +177,11 @@ test("gui --run follows a run without moving the reader, and opens a game on the
   await shows(page, "#said", "Ply 3 of");
   assert.equal(await page.evaluate(() => document.activeElement.dataset.key), "3");
 
-  const tiles = () => [...document.querySelectorAll("#board .tile")].map((tile) => tile.dataset.square).sort().join(" ");
+  const tiles = () =>
+    [...document.querySelectorAll("#board .tile")]
+      .map((tile) => tile.dataset.square)
+      .sort()
+      .join(" ");
   const watched = await page.evaluate(tiles);
   await Promise.all([page.waitForNavigation(), page.click("#analyse")]);
   await shows(page, "body", "random");

@@ -19,7 +19,8 @@ async function activate() {
 }
 
 /** @param {Request} request */
-const answer = async (request) => (await caches.match(request, { cacheName: prefix + hash, ignoreSearch: true })) ?? fetch(request);
+const answer = async (request) =>
+  (await caches.match(request, { cacheName: prefix + hash, ignoreSearch: true })) ?? fetch(request);
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));

@@ -2,7 +2,9 @@
 
 import { createEngine } from "./index.js";
 
-navigator.serviceWorker?.register("offline.js").catch((error) => console.warn("The page will need the network to reload.", error));
+navigator.serviceWorker
+  ?.register("offline.js")
+  .catch((error) => console.warn("The page will need the network to reload.", error));
 
 export const engineNames = async () => ["tictac"];
 

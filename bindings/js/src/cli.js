@@ -5,7 +5,8 @@ import process from "node:process";
 import { parseArgs } from "node:util";
 import { createEngine } from "./index.js";
 
-const USAGE = "Usage: tictac-engine [--game RULE_SET]\n\nSpeaks UGI on standard input and output. Type help for the commands.";
+const USAGE =
+  "Usage: tictac-engine [--game RULE_SET]\n\nSpeaks UGI on standard input and output. Type help for the commands.";
 const COULD_NOT_RUN = 2;
 
 async function main() {

@@ -161,7 +161,8 @@ export class Engine {
   #deliver() {
     for (const line of this.#printed.splice(0).flatMap((text) => text.split("\n"))) {
       // Each listener has its own task, so that one that throws keeps no line from the others.
-      for (const listener of this.#lineListeners) queueMicrotask(() => this.#lineListeners.has(listener) && listener(line));
+      for (const listener of this.#lineListeners)
+        queueMicrotask(() => this.#lineListeners.has(listener) && listener(line));
     }
   }
 }

@@ -14,14 +14,17 @@
 export async function instantiate(module, print) {
   const [encoder, decoder, origin] = [new TextEncoder(), new TextDecoder(), performance.timeOrigin];
   // Addresses above 2 GiB arrive as negative numbers.
-  const bytesAt = (/** @type {number} */ at, /** @type {number} */ length) => new Uint8Array(memory.buffer, at >>> 0, length);
+  const bytesAt = (/** @type {number} */ at, /** @type {number} */ length) =>
+    new Uint8Array(memory.buffer, at >>> 0, length);
   const host = {
     now: () => origin + performance.now(),
     print: (/** @type {number} */ at, /** @type {number} */ length) => print(decoder.decode(bytesAt(at, length))),
   };
   const { exports } = await WebAssembly.instantiate(module, { host });
   const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
-  const functions = /** @type {Record<Export | "input", (length?: number) => number>} */ (/** @type {unknown} */ (exports));
+  const functions = /** @type {Record<Export | "input", (length?: number) => number>} */ (
+    /** @type {unknown} */ (exports)
+  );
   return (name, input) => {
     if (input !== undefined) {
       const bytes = typeof input === "string" ? encoder.encode(input) : input;

@@ -12,8 +12,11 @@ export async function compile(address) {
   // A scheme has two letters or more, unlike a Windows drive.
   const isPath = isNode && !/^[a-z]{2,}:/i.test(String(address));
   /** @type {URL} */
-  const url = isPath ? (await nodeModule("node:url")).pathToFileURL(address) : new URL(address, globalThis.location?.href);
-  if (url.protocol === "file:" && isNode) return WebAssembly.compile(await (await nodeModule("node:fs/promises")).readFile(url));
+  const url = isPath
+    ? (await nodeModule("node:url")).pathToFileURL(address)
+    : new URL(address, globalThis.location?.href);
+  if (url.protocol === "file:" && isNode)
+    return WebAssembly.compile(await (await nodeModule("node:fs/promises")).readFile(url));
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} could not be loaded: ${response.status} ${response.statusText}`);
   return WebAssembly.compile(await response.arrayBuffer());

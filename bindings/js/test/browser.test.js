@@ -83,7 +83,17 @@ test("the package's README, command and types work once installed", () => {
   fs.writeFileSync(`${app}/readme.js`, block(`${PACKAGE}/README.md`, "js"));
   assert.match(run(process.execPath, "readme.js"), /^2 \[ \d+, 0, \d+ \]/m);
   assert.equal(run("sh", "-c", "echo query p1turn | node_modules/.bin/tictac-engine --game trek"), "response true\n");
-  const typed = 'import { Client, createEngine } from "tictac";\nconst turn: "x" | "o" = (await new Client(await createEngine()).state()).turn;';
+  const typed =
+    'import { Client, createEngine } from "tictac";\nconst turn: "x" | "o" = (await new Client(await createEngine()).state()).turn;';
   fs.writeFileSync(`${app}/typed.ts`, `${typed}\n// @ts-expect-error\nturn.toFixed();`);
-  run(`${PACKAGE}/node_modules/.bin/tsc`, "--noEmit", "--strict", "--target", "es2022", "--module", "nodenext", "typed.ts");
+  run(
+    `${PACKAGE}/node_modules/.bin/tsc`,
+    "--noEmit",
+    "--strict",
+    "--target",
+    "es2022",
+    "--module",
+    "nodenext",
+    "typed.ts",
+  );
 });

@@ -30,18 +30,31 @@ test("the module's place may be given as a path", () => {
   const script = `import { createEngine } from "./dist/index.js";
     await createEngine({ wasm: "missing.wasm" }).catch(({ code }) => console.log(code));
     (await createEngine({ wasm: "dist/tictac.wasm" })).close();`;
-  assert.equal(execFileSync(process.execPath, ["--input-type=module", "--eval", script], { cwd: PACKAGE, encoding: "utf8" }), "ENOENT\n");
+  assert.equal(
+    execFileSync(process.execPath, ["--input-type=module", "--eval", script], { cwd: PACKAGE, encoding: "utf8" }),
+    "ENOENT\n",
+  );
 });
 
 test("it is fit for any UGI host", () => {
-  for (const game of ["two-hard", "trek-boxed"]) assert.equal(JSON.parse(passes("check", "--game", game, "--json")).fit_for_ugi, true);
+  for (const game of ["two-hard", "trek-boxed"])
+    assert.equal(JSON.parse(passes("check", "--game", game, "--json")).fit_for_ugi, true);
 });
 
 test("with a node limit it says what the native engine says", () => {
-  const searches = (move) => `go nodes 30000\nplay ${move}\ngo nodes 30000\nsetoption name Skill value 7\ngo nodes 3000\n`;
-  const games = [["two-hard", "b2"], ["two-easy", "c2"], ["trek", "0,1"], ["trek-boxed", "0,1"]];
-  const input = games.map(([game, move]) => `setoption name Game value ${game}\nsetoption name Skill value 20\n${searches(move)}`);
-  const said = (program) => execFileSync(program, { input: `setoption name Tables value off\n${input.join("")}`, encoding: "utf8" });
+  const searches = (move) =>
+    `go nodes 30000\nplay ${move}\ngo nodes 30000\nsetoption name Skill value 7\ngo nodes 3000\n`;
+  const games = [
+    ["two-hard", "b2"],
+    ["two-easy", "c2"],
+    ["trek", "0,1"],
+    ["trek-boxed", "0,1"],
+  ];
+  const input = games.map(
+    ([game, move]) => `setoption name Game value ${game}\nsetoption name Skill value 20\n${searches(move)}`,
+  );
+  const said = (program) =>
+    execFileSync(program, { input: `setoption name Tables value off\n${input.join("")}`, encoding: "utf8" });
   const [native, wasm] = [TICTAC, COMMAND].map((program) => said(program).replace(/ nps \d+ time \d+/g, ""));
   assert.equal(wasm, native);
   assert.equal(wasm.match(/bestmove/g).length, 12);

@@ -22,7 +22,12 @@ export const repetitionText = (value) => (value?.repetition ? `${isLost(value) ?
 /** @param {Value} value @param {State["kind"]} kind @returns {Badge} */
 export function badgeOf(value, kind) {
   const text = valueText(value, kind);
-  return { rank: value.rank, text, spoken: repetitionText(value) || text, tone: value.rank === 1 ? "best" : isLost(value) ? "lost" : "" };
+  return {
+    rank: value.rank,
+    text,
+    spoken: repetitionText(value) || text,
+    tone: value.rank === 1 ? "best" : isLost(value) ? "lost" : "",
+  };
 }
 
 /** What a mistake cost, if repetition is the reason. @param {Value | undefined} best @param {Value | undefined} played */
@@ -32,8 +37,15 @@ function costOf(best, played) {
 }
 
 /** @param {import("./client.js").Info} info @returns {Value} */
-const valueOf = ({ pv, rank, wdl, mate, cp, proven, repetition }) =>
-  ({ move: pv[0], rank, chance: wdl ? (wdl[0] + wdl[1] / 2) / 1000 : 0.5, mate, cp: cp ?? 0, proven, repetition });
+const valueOf = ({ pv, rank, wdl, mate, cp, proven, repetition }) => ({
+  move: pv[0],
+  rank,
+  chance: wdl ? (wdl[0] + wdl[1] / 2) / 1000 : 0.5,
+  mate,
+  cp: cp ?? 0,
+  proven,
+  repetition,
+});
 
 export class Analyst {
   /** For the position shown. @type {Map<string, Value>} */
@@ -63,7 +75,10 @@ export class Analyst {
     if (this.review?.record !== record || !this.review.line.includes(record.at)) {
       const line = [0, ...game.path(record.at)];
       const xBegins = (state.turn === "x") === (line.length % 2 === 1);
-      this.review = state.verdict && record.at > 0 ? { record, line, kind: state.kind, result: state.result, xBegins, findings: [] } : null;
+      this.review =
+        state.verdict && record.at > 0
+          ? { record, line, kind: state.kind, result: state.result, xBegins, findings: [] }
+          : null;
     }
     const position = game.position(record.at);
     if (wantsHint && state.moves.length) {
@@ -92,12 +107,17 @@ export class Analyst {
       const position = game.position(line[ply], tile);
       // The move is compared with the best in its own position, so that a bad draw is nobody's mistake.
       const best = await this.#best(record, position, limits, signal);
-      const played = best.move === move ? best : await this.#best(record, position, { ...limits, searchmoves: [move] }, signal);
+      const played =
+        best.move === move ? best : await this.#best(record, position, { ...limits, searchmoves: [move] }, signal);
       if (signal.aborted) return;
       const chance = xBegins === (ply % 2 === 0) ? best.chance : 1 - best.chance;
       // The move that lost is marked even if the estimate before it was already poor.
       const isMistake = best.chance - played.chance >= MISTAKE[kind] || (isLost(played.value) && !isLost(best.value));
-      findings.push({ chance, better: isMistake ? best.move : null, cost: isMistake ? costOf(best.value, played.value) : "" });
+      findings.push({
+        chance,
+        better: isMistake ? best.move : null,
+        cost: isMistake ? costOf(best.value, played.value) : "",
+      });
       this.events.changed();
     }
   }
@@ -110,7 +130,8 @@ export class Analyst {
     /** @type {Map<string | null, Value>} */
     const values = new Map();
     const move = await this.#at(setup, position, 1, signal, (client) =>
-      client.bestMove(limits, { signal, onInfo: (info) => values.set(info.pv[0], valueOf(info)) }));
+      client.bestMove(limits, { signal, onInfo: (info) => values.set(info.pv[0], valueOf(info)) }),
+    );
     const value = values.get(move);
     return { move, value, chance: value?.chance ?? 0.5 };
   }

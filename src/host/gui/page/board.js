@@ -71,12 +71,20 @@ export class Board {
     for (const [square, node] of this.#buttons) if (!keys.has(square) && this.#buttons.delete(square)) node.remove();
     if (!keys.has(this.#focused)) this.#focused = state.moves[0]?.to ?? cells[0].square;
     for (const cell of cells) {
-      const node = this.#buttons.get(cell.square) ?? this.#root.appendChild(html("button", { type: "button", "data-square": cell.square }));
+      const node =
+        this.#buttons.get(cell.square) ??
+        this.#root.appendChild(html("button", { type: "button", "data-square": cell.square }));
       this.#buttons.set(cell.square, node);
       node.tabIndex = this.#events && cell.square === this.#focused ? 0 : -1;
       this.#place(node, cell);
       if (frame) node.style.setProperty("--heading", `${Math.atan2(frame.y - cell.y, cell.x - frame.x)}rad`);
-      this.#dress(node, cell.square, cell.label, ["cell", ...cell.classes], cell.content.map((part) => part.cloneNode(true)));
+      this.#dress(
+        node,
+        cell.square,
+        cell.label,
+        ["cell", ...cell.classes],
+        cell.content.map((part) => part.cloneNode(true)),
+      );
     }
     this.#frame.hidden = !frame;
     this.#root.classList.toggle("moving-grid", this.selected === FRAME);
@@ -109,14 +117,17 @@ export class Board {
 
   /** The moves that a click would make or begin. @param {string | null} key */
   #movesAt(key, selected = this.selected) {
-    const begun = (/** @type {string[]} */ clicks) => (selected === null ? clicks[0] === key : clicks[0] === selected && clicks[1] === key);
+    const begun = (/** @type {string[]} */ clicks) =>
+      selected === null ? clicks[0] === key : clicks[0] === selected && clicks[1] === key;
     return this.#state?.moves.filter((move) => begun(clicksOf(move))) ?? [];
   }
 
   /** Whether a click would be part of a move that repetition bars. @param {string} key */
   #isBarred(key) {
     const barred = this.#state?.kind === "two" ? (this.#state.barred_moves ?? []).map(clicksOf) : [];
-    return barred.some((clicks) => (this.selected === null ? clicks.includes(key) : clicks[0] === this.selected && clicks[1] === key));
+    return barred.some((clicks) =>
+      this.selected === null ? clicks.includes(key) : clicks[0] === this.selected && clicks[1] === key,
+    );
   }
 
   /** @param {HTMLElement} node @param {string} key @param {string} label @param {string[]} classes @param {Node[]} content */
@@ -130,13 +141,20 @@ export class Board {
       target: finishes,
       movable: active && !finishes && this.#movesAt(key, null).length > 0,
       selected: key === this.selected,
-      last: state.last !== null && (state.last.type === "grid" ? key === FRAME : [state.last.from, state.last.to].includes(key)),
+      last:
+        state.last !== null &&
+        (state.last.type === "grid" ? key === FRAME : [state.last.from, state.last.to].includes(key)),
       hinted: state.moves.some((move) => move.move === hint && clicksOf(move).includes(key)),
       barred: active && this.#isBarred(key),
     };
     node.className = [...classes, ...Object.entries(marks).flatMap(([name, on]) => (on ? name : []))].join(" ");
     redraw(node, [...content, ...(best ? [html("span", { class: `value ${best.tone}` }, best.text)] : [])]);
-    const notes = [marks.target && "legal", marks.movable && "can be chosen", marks.selected && "chosen", marks.barred && "has a barred move"];
+    const notes = [
+      marks.target && "legal",
+      marks.movable && "can be chosen",
+      marks.selected && "chosen",
+      marks.barred && "has a barred move",
+    ];
     node.setAttribute("aria-label", [label, ...notes, best?.spoken].filter(Boolean).join(", "));
   }
 
@@ -155,7 +173,10 @@ export class Board {
   /** The pointer's place in the game's coordinates, in which the middles of squares are whole numbers. @param {MouseEvent} event */
   #pointOf({ clientX, clientY }) {
     const [box, { left, bottom, span }] = [this.#root.getBoundingClientRect(), this.#scene];
-    return { x: left + ((clientX - box.left) * span) / box.width - 0.5, y: bottom + ((box.bottom - clientY) * span) / box.height - 0.5 };
+    return {
+      x: left + ((clientX - box.left) * span) / box.width - 0.5,
+      y: bottom + ((box.bottom - clientY) * span) / box.height - 0.5,
+    };
   }
 
   /** @param {MouseEvent} event */
@@ -163,7 +184,9 @@ export class Board {
     const point = this.#pointOf(event);
     const [x, y] = [Math.round(point.x), Math.round(point.y)];
     // Trek's table has no edge, and only some of its squares are drawn.
-    return this.#state?.kind === "trek" ? `${x},${y}` : (this.#scene.cells.find((cell) => cell.x === x && cell.y === y)?.square ?? null);
+    return this.#state?.kind === "trek"
+      ? `${x},${y}`
+      : (this.#scene.cells.find((cell) => cell.x === x && cell.y === y)?.square ?? null);
   }
 
   /** @param {string | null} key */
@@ -175,7 +198,8 @@ export class Board {
     const [move] = this.#movesAt(key);
     if (move && clicksOf(move).length === (selected === null ? 1 : 2)) return this.#events?.play(move.move);
     const endsBarredMove = selected !== null && this.#isBarred(key);
-    const begins = key !== selected && !endsBarredMove && this.#movesAt(key, null).some((other) => clicksOf(other).length === 2);
+    const begins =
+      key !== selected && !endsBarredMove && this.#movesAt(key, null).some((other) => clicksOf(other).length === 2);
     this.#select(begins ? key : null);
     if (begins && key === FRAME) this.#buttons.get(this.#scene.frame?.square ?? "")?.focus({ preventScroll: true });
     if (!begins && key !== selected) this.#events?.refuse(selected === null || key === FRAME ? [key] : [selected, key]);
@@ -245,7 +269,8 @@ export class Board {
     if (!step || !here) return;
     event.preventDefault();
     const ahead = (/** @type {Place} */ { x, y }) => (x - here.x) * step[0] + (y - here.y) * step[1];
-    const distance = (/** @type {Place} */ cell) => ahead(cell) + 9 * Math.abs((cell.x - here.x) * step[1] + (cell.y - here.y) * step[0]);
+    const distance = (/** @type {Place} */ cell) =>
+      ahead(cell) + 9 * Math.abs((cell.x - here.x) * step[1] + (cell.y - here.y) * step[0]);
     const [next] = this.#scene.cells.filter((cell) => ahead(cell) > 0).sort((a, b) => distance(a) - distance(b));
     this.#focused = (next ?? here).square;
     this.#buttons.get(this.#focused)?.focus();

@@ -46,16 +46,18 @@ function parseInfo(line) {
   const score = / score (cp|mate) (-?\d+)/.exec(head);
   if (!line.startsWith("info ") || line.startsWith("info string ") || !pv || !score) return [];
   const [words, wdl] = [head.split(" "), / wdl (\d+) (\d+) (\d+)/.exec(head)];
-  return [{
-    pv: pv.split(" "),
-    rank: Number(/ multipv (\d+)/.exec(head)?.[1] ?? 1),
-    depth: Number(/ depth (\d+)/.exec(head)?.[1] ?? 0),
-    cp: score[1] === "cp" ? Number(score[2]) : null,
-    mate: score[1] === "mate" ? Number(score[2]) : null,
-    wdl: wdl && [Number(wdl[1]), Number(wdl[2]), Number(wdl[3])],
-    proven: words.includes("proven"),
-    repetition: words.includes("repetition"),
-  }];
+  return [
+    {
+      pv: pv.split(" "),
+      rank: Number(/ multipv (\d+)/.exec(head)?.[1] ?? 1),
+      depth: Number(/ depth (\d+)/.exec(head)?.[1] ?? 0),
+      cp: score[1] === "cp" ? Number(score[2]) : null,
+      mate: score[1] === "mate" ? Number(score[2]) : null,
+      wdl: wdl && [Number(wdl[1]), Number(wdl[2]), Number(wdl[3])],
+      proven: words.includes("proven"),
+      repetition: words.includes("repetition"),
+    },
+  ];
 }
 
 /** @param {string} line @returns {Option[]} */
@@ -68,7 +70,12 @@ function parseOption(line) {
 /** @param {Limits} limits */
 function goCommand({ infinite, searchmoves = [], ...numbers }) {
   const words = Object.entries(numbers).flatMap(([name, value]) => (value === undefined ? [] : [name, value]));
-  return ["go", ...words, ...(infinite ? ["infinite"] : []), ...(searchmoves.length ? ["searchmoves", ...searchmoves] : [])].join(" ");
+  return [
+    "go",
+    ...words,
+    ...(infinite ? ["infinite"] : []),
+    ...(searchmoves.length ? ["searchmoves", ...searchmoves] : []),
+  ].join(" ");
 }
 
 /** A transport for a socket to one of the engines of `tictac gui`, which may still be opening. @param {WebSocket} socket @returns {Transport} */
@@ -82,7 +89,8 @@ export function overWebSocket(socket) {
     send: (line) => (socket.readyState === socket.CONNECTING ? early.push(line) : socket.send(line)),
     onLine: (listener) => (socket.onmessage = ({ data }) => listener(data)),
     onClose: (listener) =>
-      (socket.onclose = ({ reason }) => listener(new Error(`The engine ${reason || "cannot be reached; is tictac gui still running?"}`))),
+      (socket.onclose = ({ reason }) =>
+        listener(new Error(`The engine ${reason || "cannot be reached; is tictac gui still running?"}`))),
     close() {
       socket.onclose = socket.onmessage = null;
       socket.close();
@@ -196,11 +204,13 @@ export class Client {
     };
     // The search takes its turn now, and not when the first line is asked for.
     const search = this.bestMove(limits, { signal: stopper.signal, onInfo });
-    search.catch(() => {}).then(() => {
-      signal?.removeEventListener("abort", stop);
-      over = true;
-      wake();
-    });
+    search
+      .catch(() => {})
+      .then(() => {
+        signal?.removeEventListener("abort", stop);
+        over = true;
+        wake();
+      });
     return {
       [Symbol.asyncIterator]() {
         return this;
@@ -260,7 +270,8 @@ export class Client {
    */
   async #exchange(lines, lastWord, onLine, time = 0, signal) {
     if (this.ended) throw this.ended;
-    if (lines.some((line) => /[\r\n]/.test(line))) throw new Refusal("bad-argument", "a command cannot hold a line break");
+    if (lines.some((line) => /[\r\n]/.test(line)))
+      throw new Refusal("bad-argument", "a command cannot hold a line break");
     const giveUp = () => this.#end(new Error(`The engine never said ${lastWord}.`));
     const timers = time < 2 ** 30 ? [setTimeout(giveUp, time + this.#patience)] : [];
     const stop = () => {

@@ -38,7 +38,12 @@ const ICON_PATHS = {
 };
 
 /** A side's mark, a terrain or a fire. @param {string} name */
-export const icon = (name) => svg("svg", { class: `icon ${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICON_PATHS[name] }));
+export const icon = (name) =>
+  svg(
+    "svg",
+    { class: `icon ${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICON_PATHS[name] }),
+  );
 
 /**
  * `key` names the button across redraws, so that it stays the same element.
@@ -48,7 +53,9 @@ export const icon = (name) => svg("svg", { class: `icon ${name}`, viewBox: "0 0 
  * @param {(Node | string)[]} children
  */
 export function button(key, onClick, attributes, ...children) {
-  return Object.assign(html("button", { type: "button", "data-key": key, ...attributes }, ...children), { onclick: onClick });
+  return Object.assign(html("button", { type: "button", "data-key": key, ...attributes }, ...children), {
+    onclick: onClick,
+  });
 }
 
 /** @param {Node} node */

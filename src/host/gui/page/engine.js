@@ -33,9 +33,12 @@ export class Engine {
    * @template T @param {(client: Client) => Promise<T>} talk @returns {Promise<T>}
    */
   turn(talk) {
-    const result = this.#queue.then(() => this.#start()).then(talk).catch((error) => {
-      throw error instanceof Refusal ? error : this.#named(error);
-    });
+    const result = this.#queue
+      .then(() => this.#start())
+      .then(talk)
+      .catch((error) => {
+        throw error instanceof Refusal ? error : this.#named(error);
+      });
     this.#queue = result.catch(() => {});
     return result;
   }
@@ -74,15 +77,17 @@ export class Engine {
         this.events.log(this, `> ${line}`);
         transport.send(line);
       },
-      onLine: (listener) => transport.onLine((line) => {
-        this.events.log(this, `< ${line}`);
-        listener(line);
-      }),
-      onClose: (listener) => transport.onClose?.((error) => {
-        // A call that is waiting reports the end itself.
-        if (!client.busy) this.events.failed(this.#named(error));
-        listener(error);
-      }),
+      onLine: (listener) =>
+        transport.onLine((line) => {
+          this.events.log(this, `< ${line}`);
+          listener(line);
+        }),
+      onClose: (listener) =>
+        transport.onClose?.((error) => {
+          // A call that is waiting reports the end itself.
+          if (!client.busy) this.events.failed(this.#named(error));
+          listener(error);
+        }),
       close: () => transport.close(),
     });
     this.#client = client;

@@ -35,17 +35,32 @@ export function parseFragment(fragment) {
   if (!values.has("game") && !values.has("position")) return null;
   const names = Object.fromEntries([...values].filter(([key]) => key === "x" || key === "o"));
   const ply = /^\d+$/.test(values.get("ply") ?? "") ? Number(values.get("ply")) : undefined;
-  return { rules: values.get("game") ?? undefined, limit: values.get("limit"), names, position: values.get("position") ?? "startpos", ply };
+  return {
+    rules: values.get("game") ?? undefined,
+    limit: values.get("limit"),
+    names,
+    position: values.get("position") ?? "startpos",
+    ply,
+  };
 }
 
 /** A FEN, a list of moves, what follows `position`, or whole commands. @param {string} text @returns {Source} */
 export function parseCommands(text) {
   const option = (/** @type {string} */ name) => new RegExp(`name\\s+${name}\\s+value\\s+(\\S+)`, "i").exec(text)?.[1];
-  const words = text.replace(/^[ \t]*(setoption|#).*/gim, "").trim().replace(/\s+/g, " ").replace(/^(position|response|fen:) /i, "");
+  const words = text
+    .replace(/^[ \t]*(setoption|#).*/gim, "")
+    .trim()
+    .replace(/\s+/g, " ")
+    .replace(/^(position|response|fen:) /i, "");
   const setup = { rules: option("Game"), limit: option("MoveLimit"), seed: option("Seed") };
   if (/^(fen|startpos)\b/i.test(words)) return { ...setup, position: words };
   if (/^([xo\d]+\/|[xo][a-z]@)/i.test(words)) return { ...setup, position: `fen ${words}` };
-  const moves = words.replace(BETWEEN_MOVES, " ").replace(/(^| )(\d+\.|moves\b)/gi, " ").trim();
+  const moves = words
+    .replace(BETWEEN_MOVES, " ")
+    .replace(/(^| )(\d+\.|moves\b)/gi, " ")
+    .trim();
   if (/^(@?[a-h]\d|-?\d+,-?\d)/i.test(moves)) return { ...setup, position: `startpos moves ${moves}` };
-  throw new Error(`${quote(words || text)} is not a position or a game. Use what Copy position or Copy game gives, or a list of moves.`);
+  throw new Error(
+    `${quote(words || text)} is not a position or a game. Use what Copy position or Copy game gives, or a list of moves.`,
+  );
 }

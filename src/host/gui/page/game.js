@@ -18,8 +18,21 @@ export function recordOf({ rules, seed, moveLimit, names = {} }, start, plies) {
   const steps = [stepOf("", null, hand ? `+${hand}` : null, -1)];
   for (const [parent, { move, draw }] of plies.entries()) steps.push(stepOf(move, steps[parent].draw, draw, parent));
   return {
-    version: VERSION, id: randomNumber(), updated: Date.now(), rules, seed, moveLimit, names, start, steps, at: plies.length,
-    players: { x: { engine: null, skill: 10 }, o: { engine: 0, skill: 10 } }, paused: false, realBag: false, opened: false, verdict: null,
+    version: VERSION,
+    id: randomNumber(),
+    updated: Date.now(),
+    rules,
+    seed,
+    moveLimit,
+    names,
+    start,
+    steps,
+    at: plies.length,
+    players: { x: { engine: null, skill: 10 }, o: { engine: 0, skill: 10 } },
+    paused: false,
+    realBag: false,
+    opened: false,
+    verdict: null,
   };
 }
 
@@ -27,12 +40,25 @@ export function recordOf({ rules, seed, moveLimit, names = {} }, start, plies) {
 export function isRecord(value) {
   const isText = (/** @type {unknown} */ text) => typeof text === "string";
   const isStep = (/** @type {any} */ step, /** @type {number} */ at) =>
-    isText(step?.move) && [step.tile, step.draw].every((draw) => draw === null || isText(draw)) &&
-    Number.isInteger(step.parent) && step.parent < at && step.parent >= (at ? 0 : -1);
-  const isPlayer = (/** @type {any} */ player) => Number.isInteger(player?.skill) && (player.engine === null || player.engine >= 0);
-  return value?.version === VERSION && [value.id, value.rules, value.seed, value.start].every(isText) && Number.isFinite(value.updated) &&
-    Array.isArray(value.steps) && value.steps.every(isStep) && Number.isInteger(value.at) && value.at in value.steps &&
-    [value.players?.x, value.players?.o].every(isPlayer) && Boolean(value.names) && Object.values(value.names).every(isText);
+    isText(step?.move) &&
+    [step.tile, step.draw].every((draw) => draw === null || isText(draw)) &&
+    Number.isInteger(step.parent) &&
+    step.parent < at &&
+    step.parent >= (at ? 0 : -1);
+  const isPlayer = (/** @type {any} */ player) =>
+    Number.isInteger(player?.skill) && (player.engine === null || player.engine >= 0);
+  return (
+    value?.version === VERSION &&
+    [value.id, value.rules, value.seed, value.start].every(isText) &&
+    Number.isFinite(value.updated) &&
+    Array.isArray(value.steps) &&
+    value.steps.every(isStep) &&
+    Number.isInteger(value.at) &&
+    value.at in value.steps &&
+    [value.players?.x, value.players?.o].every(isPlayer) &&
+    Boolean(value.names) &&
+    Object.values(value.names).every(isText)
+  );
 }
 
 /** Positions are named by their place in `record.steps`; the start is 0. */
@@ -93,7 +119,9 @@ export class Game {
 
   /** The position that a move leads to from the one shown, if it has been played before. @param {string} move */
   find(move) {
-    return this.children[this.record.at].find((child) => this.record.steps[child].move === move && this.record.steps[child].tile === this.step.draw);
+    return this.children[this.record.at].find(
+      (child) => this.record.steps[child].move === move && this.record.steps[child].tile === this.step.draw,
+    );
   }
 
   /** Adds a move after the position shown, and returns the new position. @param {Ply} ply */

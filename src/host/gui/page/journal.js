@@ -41,7 +41,8 @@ export function parseJournal(text, isCut) {
 }
 
 /** @param {Journal["entries"][number]} entry */
-export const labelOf = ({ line, game: { id, x, o, result, reason } }) => `Line ${line}, id ${id}: ${x} – ${o}, ${result} (${reason})`;
+export const labelOf = ({ line, game: { id, x, o, result, reason } }) =>
+  `Line ${line}, id ${id}: ${x} – ${o}, ${result} (${reason})`;
 
 /** What the list of a journal's lines is, and what it leaves out. @param {Journal} journal */
 export function noteOn({ others, lastRead }) {
@@ -55,5 +56,9 @@ export function noteOn({ others, lastRead }) {
 }
 
 /** @param {PlayedGame} game @returns {import("./formats.js").Source} */
-export const sourceOf = ({ game, move_limit, x, o, fen, moves }) =>
-  ({ rules: game && String(game), limit: move_limit, names: { x: String(x ?? ""), o: String(o ?? "") }, position: `fen ${fen} moves ${moves.join(" ")}` });
+export const sourceOf = ({ game, move_limit, x, o, fen, moves }) => ({
+  rules: game && String(game),
+  limit: move_limit,
+  names: { x: String(x ?? ""), o: String(o ?? "") },
+  position: `fen ${fen} moves ${moves.join(" ")}`,
+});

@@ -22,7 +22,8 @@ const LIST_KEYS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1, Hom
 const protocol = new ProtocolPanel();
 /** @type {EngineEvents} */
 const events = {
-  log: ({ index, role }, line) => protocol.add(`${role}: ${session.engines[index] ?? "tictac"}`, `${role} ${line}`, index > 0),
+  log: ({ index, role }, line) =>
+    protocol.add(`${role}: ${session.engines[index] ?? "tictac"}`, `${role} ${line}`, index > 0),
   failed: complain,
 };
 const analyst = new Analyst({ ...events, changed: drawSoon });
@@ -85,15 +86,19 @@ function wireButtons() {
     await session.begin(field("rule-set").value);
     tell(hadMoves ? "A new game. The last one is kept under Recent games." : "A new game.");
   });
-  for (const [id, plies] of Object.entries({ first: -Infinity, back: -1, forward: 1, last: Infinity })) byId(id).onclick = () => step(plies);
+  for (const [id, plies] of Object.entries({ first: -Infinity, back: -1, forward: 1, last: Infinity }))
+    byId(id).onclick = () => step(plies);
   byId("undo").onclick = guarded(() => session.undo());
-  byId("hint").onclick = guarded(async () => (session.state?.moves.length ? analyse(true) : complain(await whyNot(session, []))));
+  byId("hint").onclick = guarded(async () =>
+    session.state?.moves.length ? analyse(true) : complain(await whyNot(session, [])),
+  );
   byId("pause").onclick = guarded(() => session.set({ paused: !session.game.record.paused }));
   byId("analyse").onchange = guarded(drawAll);
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (!(target instanceof Element) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const isFree = /Left|Right/.test(key) && !target.closest("#board, input:not([type=checkbox]), select, textarea, pre");
+    const isFree =
+      /Left|Right/.test(key) && !target.closest("#board, input:not([type=checkbox]), select, textarea, pre");
     if (!(key in LIST_KEYS) || !(isFree || target.closest("#moves"))) return;
     event.preventDefault();
     step(LIST_KEYS[key]);

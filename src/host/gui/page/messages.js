@@ -28,11 +28,13 @@ export function tell(text) {
  * A handler that clears the last message, and shows its own problem.
  * @template {unknown[]} A @param {(...args: A) => unknown} task @returns {(...args: A) => Promise<void>}
  */
-export const guarded = (task) => async (...args) => {
-  clearMessages();
-  try {
-    await task(...args);
-  } catch (error) {
-    complain(error);
-  }
-};
+export const guarded =
+  (task) =>
+  async (...args) => {
+    clearMessages();
+    try {
+      await task(...args);
+    } catch (error) {
+      complain(error);
+    }
+  };

@@ -20,13 +20,22 @@ const hasFocus = () => byId("moves").contains(document.activeElement);
 export function drawMoveList(moves, shown, goTo) {
   /** @param {ListedMove} move @returns {HTMLElement[]} */
   function entriesOf({ at, ply, text, marks, variations = [] }) {
-    const attributes = { ...marks, "aria-current": String(at === shown), tabindex: at === (shown || moves[0].at) ? 0 : -1 };
+    const attributes = {
+      ...marks,
+      "aria-current": String(at === shown),
+      tabindex: at === (shown || moves[0].at) ? 0 : -1,
+    };
     const entry = button(String(at), () => goTo(at), attributes, html("small", {}, String(ply)), text);
     return [entry, ...variations.map(variationOf)];
   }
   /** @param {ListedMove[]} line */
   function variationOf(line) {
-    const attributes = { class: "variation", role: "group", "aria-label": "Variation", "data-key": `from-${line[0].at}` };
+    const attributes = {
+      class: "variation",
+      role: "group",
+      "aria-label": "Variation",
+      "data-key": `from-${line[0].at}`,
+    };
     return html("div", attributes, ...line.flatMap(entriesOf));
   }
 

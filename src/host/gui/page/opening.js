@@ -13,24 +13,35 @@ function explain(refusal, position, rules) {
   const title = TITLES[kindOf(rules)];
   if (refusal.code === "illegal-move") {
     const { move, place, why } = partsOf(refusal);
-    const number = moves.split(" ").slice(0, place).filter((word) => !word.startsWith("+")).length;
+    const number = moves
+      .split(" ")
+      .slice(0, place)
+      .filter((word) => !word.startsWith("+")).length;
     return `That game of ${title} cannot be opened. ${move.startsWith("+") ? "The tile" : `Move ${number},`} ${quote(move)}, is not possible: ${why}.`;
   }
   if (refusal.code === "bad-value") return `That game cannot be opened: ${refusal.message}.`;
-  const why = refusal.code === "bad-fen" && !refusal.message.includes("fields") ? refusal.message : "a part of it is missing, or does not belong";
+  const why =
+    refusal.code === "bad-fen" && !refusal.message.includes("fields")
+      ? refusal.message
+      : "a part of it is missing, or does not belong";
   return `${quote(start)} is not a position of ${title}: ${why}.`;
 }
 
 /** @param {import("./session.js").Session} session @param {import("./formats.js").Source} source */
 export async function openSource(session, { rules, seed = "1", limit, names, position: words, ply }) {
   const position = words.trim().replace(/\s+/g, " ");
-  if (position.length > MOST_CHARACTERS) throw new Error("That game is too long: the page takes up to 200,000 characters.");
-  if (limit && !/^\d{1,10}$/.test(String(limit))) throw new Error(`${quote(String(limit))} is not a move limit, which is a number of moves.`);
+  if (position.length > MOST_CHARACTERS)
+    throw new Error("That game is too long: the page takes up to 200,000 characters.");
+  if (limit && !/^\d{1,10}$/.test(String(limit)))
+    throw new Error(`${quote(String(limit))} is not a move limit, which is a number of moves.`);
   const { choices, default: usual } = await session.ruleSets();
-  if (rules && !choices.includes(rules.toLowerCase())) throw new Error(`${quote(rules)} is not a rule set. They are ${choices.join(", ")}.`);
+  if (rules && !choices.includes(rules.toLowerCase()))
+    throw new Error(`${quote(rules)} is not a rule set. They are ${choices.join(", ")}.`);
   const current = session.game.record.rules;
   const kind = position === "startpos" ? kindOf(current) : /\d,-?\d/.test(position) ? "trek" : "two";
-  const candidates = rules ? [rules.toLowerCase()] : [current, usual, ...choices].filter((name) => name && kindOf(name) === kind);
+  const candidates = rules
+    ? [rules.toLowerCase()]
+    : [current, usual, ...choices].filter((name) => name && kindOf(name) === kind);
   const moveLimit = String(limit ?? "") === "" ? null : Number(limit);
   let complaint = "";
   for (const name of new Set(candidates)) {
@@ -47,8 +58,12 @@ export async function openSource(session, { rules, seed = "1", limit, names, pos
 /** Opens a saved game, a link, a position or a list of moves. @param {import("./session.js").Session} session @param {string} pasted */
 export async function openText(session, pasted) {
   const text = pasted.trim();
-  if (!text) throw new Error("There is nothing to open. Paste a position or a game into the box, or choose a file that holds one.");
-  if (text.includes("\0")) throw new Error("That is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.");
+  if (!text)
+    throw new Error(
+      "There is nothing to open. Paste a position or a game into the box, or choose a file that holds one.",
+    );
+  if (text.includes("\0"))
+    throw new Error("That is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.");
   const saved = parseJson(text);
   if (isRecord(saved)) {
     return session.openSaved(saved).catch((error) => {
@@ -56,7 +71,8 @@ export async function openText(session, pasted) {
     });
   }
   if (saved?.version > VERSION) throw new Error("That game was saved by a later version of tictac.");
-  if (text.startsWith("{")) throw new Error(`${quote(text)} is not a whole saved game, nor a game from a run's games.jsonl.`);
+  if (text.startsWith("{"))
+    throw new Error(`${quote(text)} is not a whole saved game, nor a game from a run's games.jsonl.`);
   const link = /^\S*(#\S+)$/.exec(text)?.[1];
   return openSource(session, (link && parseFragment(link)) || parseCommands(text));
 }

@@ -17,7 +17,12 @@ const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric"
 function playerCard(session, side) {
   const mark = side.toUpperCase();
   const engines = session.engines.map((name, index) => html("option", { value: index }, name));
-  const choice = html("select", { id: `${side}-player`, "aria-label": `Who plays ${mark}` }, html("option", { value: "" }, "Person"), ...engines);
+  const choice = html(
+    "select",
+    { id: `${side}-player`, "aria-label": `Who plays ${mark}` },
+    html("option", { value: "" }, "Person"),
+    ...engines,
+  );
   const skill = html("input", { type: "range", id: `${side}-skill`, min: 0, max: 20, "aria-label": `${mark}'s skill` });
   choice.onchange = skill.oninput = guarded(() => {
     const engine = field(choice.id).value;
@@ -29,7 +34,13 @@ function playerCard(session, side) {
     { class: "player", id: `${side}-card` },
     html("b", { class: "player-name", id: `${side}-name` }),
     html("div", { class: "row" }, icon(side), choice),
-    html("label", { class: "row", id: `${side}-skill-row`, hidden: "" }, "Skill", skill, html("span", { id: `${side}-skill-value` })),
+    html(
+      "label",
+      { class: "row", id: `${side}-skill-row`, hidden: "" },
+      "Skill",
+      skill,
+      html("span", { id: `${side}-skill-value` }),
+    ),
     html("div", { class: "row standing", id: `${side}-standing` }),
   );
 }
@@ -38,8 +49,15 @@ function playerCard(session, side) {
 export function wirePanels(session, ruleSets) {
   byId("players").append(...SIDES.map((side) => playerCard(session, side)));
   for (const id of ["rule-set", "rules-of"]) {
-    byId(id).append(...Object.entries(TITLES).map(([kind, label]) =>
-      html("optgroup", { label }, ...ruleSets.filter((name) => kindOf(name) === kind).map((name) => html("option", {}, name)))));
+    byId(id).append(
+      ...Object.entries(TITLES).map(([kind, label]) =>
+        html(
+          "optgroup",
+          { label },
+          ...ruleSets.filter((name) => kindOf(name) === kind).map((name) => html("option", {}, name)),
+        ),
+      ),
+    );
   }
   byId("rules-of").onchange = guarded(async () => {
     const [rules, { moveLimit }] = [field("rules-of").value, session.game.record];
@@ -66,18 +84,38 @@ export function drawPlayers({ game: { record } }, state) {
 export function drawRecent(session) {
   const entries = session.library.recent.map((record) => {
     const { id, rules, names, steps, verdict, updated } = record;
-    const moves = steps.slice(1, LISTED_MOVES + 1).map(({ move }) => move).join(" ") + (steps.length > LISTED_MOVES + 1 ? " …" : "");
+    const moves =
+      steps
+        .slice(1, LISTED_MOVES + 1)
+        .map(({ move }) => move)
+        .join(" ") + (steps.length > LISTED_MOVES + 1 ? " …" : "");
     const title = names.x || names.o ? `${names.x ?? "X"} – ${names.o ?? "O"}` : moves || "A position";
-    const facts = [rules, `${steps.length - 1} ${steps.length === 2 ? "move" : "moves"}`, verdict ?? WHEN.format(updated)];
+    const facts = [
+      rules,
+      `${steps.length - 1} ${steps.length === 2 ? "move" : "moves"}`,
+      verdict ?? WHEN.format(updated),
+    ];
     const current = { "aria-current": String(id === session.game.record.id) };
-    return button(id, guarded(() => session.resume(record)), current, html("span", {}, title), html("small", {}, facts.join(" · ")));
+    return button(
+      id,
+      guarded(() => session.resume(record)),
+      current,
+      html("span", {}, title),
+      html("small", {}, facts.join(" · ")),
+    );
   });
-  redraw("recent-games", entries.length ? entries : [html("p", { class: "faint" }, "Each game that you play or open is kept here.")]);
+  redraw(
+    "recent-games",
+    entries.length ? entries : [html("p", { class: "faint" }, "Each game that you play or open is kept here.")],
+  );
 }
 
 /** @param {State} state */
 function drawRules({ kind, rules }) {
-  redraw("rules", rules.map((sentence) => html("li", {}, sentence)));
+  redraw(
+    "rules",
+    rules.map((sentence) => html("li", {}, sentence)),
+  );
   byId("grid-figure").hidden = kind !== "two";
 }
 

@@ -30,7 +30,8 @@ export class ProtocolPanel {
       if (isBot && !this.#chosen) this.#choice.value = label;
     }
     for (const lines of [this.#lines.get(""), this.#lines.get(label)]) {
-      if (lines && lines.push(line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line) > MOST_LINES) lines.shift();
+      if (lines && lines.push(line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line) > MOST_LINES)
+        lines.shift();
     }
     this.#drawSoon();
   }
@@ -47,7 +48,8 @@ export class ProtocolPanel {
   /** The text stands still while the reader has scrolled up. @param {boolean} anyway */
   #draw(anyway) {
     const [view, text] = [this.#view, this.#lines.get(this.#choice.value)?.join("\n") ?? ""];
-    const isScrolledUp = byId("wire").hasAttribute("open") && view.scrollHeight - view.scrollTop - view.clientHeight > 4;
+    const isScrolledUp =
+      byId("wire").hasAttribute("open") && view.scrollHeight - view.scrollTop - view.clientHeight > 4;
     if (!anyway && (isScrolledUp || view.textContent === text)) return;
     view.textContent = text;
     if (byId("wire").hasAttribute("open")) view.scrollTop = view.scrollHeight;

@@ -32,7 +32,11 @@ export class Seats {
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_MOVE_MS));
     const move = await engine.turn(async (client) => {
       if (signal.aborted) return null;
-      await engine.configure({ Game: rules, MoveLimit: moveLimit, ...(index === 0 && { Skill: skill, Seed: randomNumber() }) });
+      await engine.configure({
+        Game: rules,
+        MoveLimit: moveLimit,
+        ...(index === 0 && { Skill: skill, Seed: randomNumber() }),
+      });
       if (this.#games.get(client) !== game) await client.newGame();
       this.#games.set(client, game);
       await client.setPosition(position);

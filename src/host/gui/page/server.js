@@ -6,4 +6,5 @@ import { overWebSocket } from "./client.js";
 export const engineNames = async () => (await fetch("engines")).json();
 
 /** Starts an engine, by its place among the names. @param {number} index */
-export const connect = (index) => overWebSocket(new WebSocket(new URL(`engines/${index}`, location.href).href.replace(/^http/, "ws")));
+export const connect = (index) =>
+  overWebSocket(new WebSocket(new URL(`engines/${index}`, location.href).href.replace(/^http/, "ws")));

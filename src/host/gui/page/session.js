@@ -80,7 +80,12 @@ export class Session {
     return this.#act(async () => {
       const end = await this.describe(setup, position);
       const { players, realBag } = structuredClone(this.game.record);
-      const record = { ...recordOf({ ...setup, rules: end.game }, end.start, end.played), players, realBag, verdict: end.verdict };
+      const record = {
+        ...recordOf({ ...setup, rules: end.game }, end.start, end.played),
+        players,
+        realBag,
+        verdict: end.verdict,
+      };
       const namesTile = /(\+| [xo] )[a-z]( \d+)?$/i.test(position);
       record.steps[record.at].entered = namesTile;
       await this.#resume(this.#adopted({ ...record, at: Math.min(ply, record.at) }));
@@ -105,7 +110,9 @@ export class Session {
       // The move was chosen on a board that has changed since.
       if (state !== this.state) return;
       const known = game.find(move);
-      const next = await (known ? this.#describeAt(known) : this.describe(game.record, game.position(game.record.at), move));
+      const next = await (known
+        ? this.#describeAt(known)
+        : this.describe(game.record, game.position(game.record.at), move));
       game.visit(known ?? game.add(next.played[next.played.length - 1]));
       game.record.verdict = next.verdict;
       this.#show(next, true);
@@ -176,13 +183,20 @@ export class Session {
 
   /** A game from outside gets a new entry, unless it has been opened before. @param {GameRecord} record */
   #adopted(record) {
-    return { ...record, id: this.library.twinOf(record)?.id ?? randomNumber(), updated: Date.now(), paused: true, opened: true };
+    return {
+      ...record,
+      id: this.library.twinOf(record)?.id ?? randomNumber(),
+      updated: Date.now(),
+      paused: true,
+      opened: true,
+    };
   }
 
   /** @param {GameRecord} record */
   async #resume(record) {
     const state = await this.describe(record, new Game(record).position(record.at));
-    for (const player of Object.values(record.players)) if (player.engine !== null && !(player.engine in this.engines)) player.engine = 0;
+    for (const player of Object.values(record.players))
+      if (player.engine !== null && !(player.engine in this.engines)) player.engine = 0;
     this.#switchTo(record, state);
   }
 
@@ -199,12 +213,15 @@ export class Session {
     this.#thinking.abort();
     [this.#dealt, this.#played] = [state, played];
     // A saved game may not name the tile in hand, which the engine has then dealt.
-    if (state.kind === "trek") this.game.step.draw ??= state.draws.find(({ terrain }) => terrain === state.hand)?.draw ?? null;
+    if (state.kind === "trek")
+      this.game.step.draw ??= state.draws.find(({ terrain }) => terrain === state.hand)?.draw ?? null;
     this.state = this.awaitsTile ? concealed(state) : state;
     try {
       this.library.save(this.game.record);
     } catch {
-      this.events.failed(new Error("The browser's storage is full or switched off. To keep this game, use Save as a file."));
+      this.events.failed(
+        new Error("The browser's storage is full or switched off. To keep this game, use Save as a file."),
+      );
     }
     this.events.changed();
     if (this.engineMoves) this.#letEngineMove(state);

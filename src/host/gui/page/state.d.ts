@@ -3,9 +3,24 @@
 export type Side = "x" | "o";
 export type Result = "p1win" | "p2win" | "draw" | "none";
 
-export interface Place { square: string; x: number; y: number }
-export interface Move { move: string; type: string; from: string | null; to: string; result?: Result; fire?: boolean; score?: Record<Side, number> }
-export interface Ply { move: string; draw: string | null }
+export interface Place {
+  square: string;
+  x: number;
+  y: number;
+}
+export interface Move {
+  move: string;
+  type: string;
+  from: string | null;
+  to: string;
+  result?: Result;
+  fire?: boolean;
+  score?: Record<Side, number>;
+}
+export interface Ply {
+  move: string;
+  draw: string | null;
+}
 
 interface CommonState {
   game: string;

@@ -9,7 +9,13 @@ const FIRST_KEY = "tictac-1";
 
 /** What two tabs must not overwrite for each other. @param {GameRecord} record */
 const contentOf = ({ rules, moveLimit, names, start, steps }) =>
-  JSON.stringify([rules, moveLimit, names, start, steps.map(({ parent, move, tile, draw, entered }) => [parent, move, tile, entered && draw])]);
+  JSON.stringify([
+    rules,
+    moveLimit,
+    names,
+    start,
+    steps.map(({ parent, move, tile, draw, entered }) => [parent, move, tile, entered && draw]),
+  ]);
 
 /** Runs a reader of storage, which may be forbidden or hold anything. @template T @param {() => T} read */
 function attempt(read) {
@@ -82,7 +88,10 @@ export class Library {
     const content = contentOf(record);
     if (this.#seen.id !== record.id) this.#seen = { id: record.id, content };
     const entry = stored(PREFIX + record.id);
-    const [isChanged, isTaken] = [content !== this.#seen.content, entry !== null && contentOf(entry) !== this.#seen.content];
+    const [isChanged, isTaken] = [
+      content !== this.#seen.content,
+      entry !== null && contentOf(entry) !== this.#seen.content,
+    ];
     if (isChanged) record.updated = Date.now();
     if (isChanged && isTaken) record.id = randomNumber();
     this.#hold(record.id);

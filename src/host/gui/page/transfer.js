@@ -22,12 +22,13 @@ async function copy(text, what) {
 }
 
 /** Unlike `Blob.text`, a FileReader heeds a byte-order mark in every browser. @param {Blob} file @returns {Promise<string>} */
-const read = (file) => new Promise((resolve, fail) => {
-  const reader = new FileReader();
-  reader.onload = () => resolve(String(reader.result));
-  reader.onerror = () => fail(reader.error);
-  reader.readAsText(file);
-});
+const read = (file) =>
+  new Promise((resolve, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => fail(reader.error);
+    reader.readAsText(file);
+  });
 
 /** @param {GameRecord} record */
 function save(record) {
@@ -60,7 +61,9 @@ async function open(session, text, isCut = false) {
 
 /** @param {import("./session.js").Session} session */
 export function wireTransfer(session) {
-  byId("copy-position").onclick = guarded(() => copy(commandsOf(session.game.record, `fen ${session.state?.fen}`), "position"));
+  byId("copy-position").onclick = guarded(() =>
+    copy(commandsOf(session.game.record, `fen ${session.state?.fen}`), "position"),
+  );
   const wholeGame = () => {
     const { game } = session;
     const end = game.line().pop() ?? 0;

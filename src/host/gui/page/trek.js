@@ -6,7 +6,8 @@ const SMALLEST_SPAN = 6;
 
 /** The view is the smallest square that holds the table and its rim. @param {TrekState} state @returns {Scene} */
 export function trekScene({ cells, open, moves }) {
-  const extent = (/** @type {"x" | "y"} */ axis) => [Math.min, Math.max].map((end) => end(...cells.map((cell) => cell[axis])));
+  const extent = (/** @type {"x" | "y"} */ axis) =>
+    [Math.min, Math.max].map((end) => end(...cells.map((cell) => cell[axis])));
   const [[left, right], [bottom, top]] = [extent("x"), extent("y")];
   const span = Math.max(SMALLEST_SPAN, right - left + 3, top - bottom + 3);
 
@@ -14,35 +15,66 @@ export function trekScene({ cells, open, moves }) {
     ...tile,
     label: `${tile.square}, ${tile.side.toUpperCase()}'s ${tile.terrain}${tile.fire ? `, with a fire worth ${tile.worth}` : ""}`,
     classes: ["tile", tile.terrain],
-    content: [icon(tile.terrain), icon(tile.side), ...(tile.fire ? [html("span", { class: "fire" }, icon("fire"), String(tile.worth))] : [])],
+    content: [
+      icon(tile.terrain),
+      icon(tile.side),
+      ...(tile.fire ? [html("span", { class: "fire" }, icon("fire"), String(tile.worth))] : []),
+    ],
   }));
   const openings = open.map((place) => {
     const lights = moves.some(({ to, fire }) => fire && to === place.square);
     const content = [html("span", { class: "name" }, place.square), ...(lights ? [icon("fire")] : [])];
     return { ...place, label: `${place.square}${lights ? ", lights a fire" : ""}`, classes: ["open"], content };
   });
-  return { left: (left + right + 1 - span) / 2, bottom: (bottom + top + 1 - span) / 2, span, cells: [...tiles, ...openings], frame: null };
+  return {
+    left: (left + right + 1 - span) / 2,
+    bottom: (bottom + top + 1 - span) / 2,
+    span,
+    cells: [...tiles, ...openings],
+    frame: null,
+  };
 }
 
 /** @param {TrekState} state @param {Side} side */
 export const trekStanding = ({ score, fires_left }, side) => [
   html("span", {}, html("b", {}, String(score[side])), " points"),
-  html("span", { class: "fires", title: "Fires left", "aria-label": `${fires_left[side]} fires left` }, icon("fire"), String(fires_left[side])),
+  html(
+    "span",
+    { class: "fires", title: "Fires left", "aria-label": `${fires_left[side]} fires left` },
+    icon("fire"),
+    String(fires_left[side]),
+  ),
 ];
 
 /** The tile in hand and the bag; or, given `enter`, a button for each tile that could have been drawn.
  * @param {TrekState} state @param {((draw: string) => void) | null} enter */
 export function trekSupply({ hand, bag, draws }, enter) {
-  const chip = (/** @type {string} */ terrain) => html("span", { class: `chip ${terrain}`, title: terrain }, icon(terrain));
+  const chip = (/** @type {string} */ terrain) =>
+    html("span", { class: `chip ${terrain}`, title: terrain }, icon(terrain));
   if (enter) {
     return draws.map(({ terrain, draw }) => {
       const marks = { class: `supply ${terrain === hand ? "hand" : ""}`, "aria-pressed": String(terrain === hand) };
-      return button(terrain, () => enter(draw), marks, chip(terrain), terrain, html("small", {}, `${bag[terrain]} left`));
+      return button(
+        terrain,
+        () => enter(draw),
+        marks,
+        chip(terrain),
+        terrain,
+        html("small", {}, `${bag[terrain]} left`),
+      );
     });
   }
   const counts = Object.entries(bag).map(([terrain, count]) =>
-    html("span", { class: `supply ${count ? "" : "spent"}`, role: "img", "aria-label": `${count} ${terrain}` }, chip(terrain), String(count)));
-  const inHand = hand ? [html("span", { class: "supply hand" }, chip(hand), html("span", {}, html("small", {}, "In hand"), hand))] : [];
+    html(
+      "span",
+      { class: `supply ${count ? "" : "spent"}`, role: "img", "aria-label": `${count} ${terrain}` },
+      chip(terrain),
+      String(count),
+    ),
+  );
+  const inHand = hand
+    ? [html("span", { class: "supply hand" }, chip(hand), html("span", {}, html("small", {}, "In hand"), hand))]
+    : [];
   return [...inHand, html("span", { class: "bag" }, html("small", {}, "Bag"), ...counts)];
 }
 
@@ -50,7 +82,9 @@ export function trekSupply({ hand, bag, draws }, enter) {
 export function trekStarts({ starts, start }, begin) {
   // The start may name the tile in hand too, so only the boards are compared.
   const isCurrent = (/** @type {string} */ fen) => fen.split(" ")[0] === start.split(" ")[0];
-  const options = starts.map(({ terrains, fen }) => html("option", { value: fen }, `X ${terrains[0]}, O ${terrains[1]}`));
+  const options = starts.map(({ terrains, fen }) =>
+    html("option", { value: fen }, `X ${terrains[0]}, O ${terrains[1]}`),
+  );
   const picker = html("select", { id: "first-tiles", "aria-label": "First tiles", "data-key": "tiles" }, ...options);
   options[starts.findIndex(({ fen }) => isCurrent(fen))]?.setAttribute("selected", "");
   return [picker, button("begin", () => begin(field("first-tiles").value), {}, "Start with these tiles")];

@@ -14,7 +14,9 @@ export function twoScene({ size, cells, grid, line }) {
 }
 
 /** @param {TwoState} state @param {Side} side */
-export const twoStanding = ({ reserves }, side) => [html("span", {}, html("b", {}, String(reserves[side])), " in reserve")];
+export const twoStanding = ({ reserves }, side) => [
+  html("span", {}, html("b", {}, String(reserves[side])), " in reserve"),
+];
 
 /** @param {TwoState} state @param {(fen: string) => void} begin */
 export function twoStarts({ starts, start, size }, begin) {

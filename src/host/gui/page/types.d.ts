@@ -9,7 +9,12 @@ type TrekState = import("./state.js").TrekState;
 type State = import("./state.js").State;
 
 /** What a game is played under, and the players' names if it came with any. */
-interface Setup { rules: string; seed: string; moveLimit: number | null; names?: Partial<Record<Side, string>> }
+interface Setup {
+  rules: string;
+  seed: string;
+  moveLimit: number | null;
+  names?: Partial<Record<Side, string>>;
+}
 
 /** A move in a game's tree, and the position after it. */
 interface Step {
@@ -42,31 +47,79 @@ interface GameRecord extends Setup {
   verdict: string | null;
 }
 
-interface EngineEvents { log(engine: { index: number; role: string }, line: string): void; failed(error: unknown): void }
+interface EngineEvents {
+  log(engine: { index: number; role: string }, line: string): void;
+  failed(error: unknown): void;
+}
 
 /** `engine` is a place in the server's list, or null for a person. */
-interface Player { engine: number | null; skill: number }
+interface Player {
+  engine: number | null;
+  skill: number;
+}
 
 /** What an `info` line says of a move. `chance` counts a draw as half a win. */
-interface Value { move: string; rank: number; chance: number; mate: number | null; cp: number; proven: boolean; repetition: boolean }
+interface Value {
+  move: string;
+  rank: number;
+  chance: number;
+  mate: number | null;
+  cp: number;
+  proven: boolean;
+  repetition: boolean;
+}
 
 /** One square as the board draws it. */
-interface Cell extends Place { label: string; classes: string[]; content: Node[] }
+interface Cell extends Place {
+  label: string;
+  classes: string[];
+  content: Node[];
+}
 
 /** A game as the board draws it: the squares in view, and the frame if there is one. */
-interface Scene { left: number; bottom: number; span: number; cells: Cell[]; frame: Place | null }
+interface Scene {
+  left: number;
+  bottom: number;
+  span: number;
+  cells: Cell[];
+  frame: Place | null;
+}
 
 /** A move's value as the board writes it. Where moves share a square, the lowest `rank` is shown. */
-interface Badge { rank: number; text: string; spoken: string; tone: string }
+interface Badge {
+  rank: number;
+  text: string;
+  spoken: string;
+  tone: string;
+}
 
 /** What the board shows beside the position: whether moves are offered, their values, and a move to try. */
-interface BoardMarks { active?: boolean; values?: Map<string, Badge>; hint?: string | null }
+interface BoardMarks {
+  active?: boolean;
+  values?: Map<string, Badge>;
+  hint?: string | null;
+}
 
 /** `refuse` gets the clicks that made no legal move, and `changed` is called when the selection changes. */
-interface BoardEvents { play(move: string): void; refuse(clicks: string[]): void; changed(): void }
+interface BoardEvents {
+  play(move: string): void;
+  refuse(clicks: string[]): void;
+  changed(): void;
+}
 
 /** What a review found of one ply: X's chance before it, and if it was a mistake, the better move and maybe what it cost. */
-interface Finding { chance: number; better: string | null; cost: string }
+interface Finding {
+  chance: number;
+  better: string | null;
+  cost: string;
+}
 
 /** The review of a line, whose steps are listed from the start. */
-interface Review { record: GameRecord; line: number[]; kind: State["kind"]; result: string; xBegins: boolean; findings: Finding[] }
+interface Review {
+  record: GameRecord;
+  line: number[];
+  kind: State["kind"];
+  result: string;
+  xBegins: boolean;
+  findings: Finding[];
+}

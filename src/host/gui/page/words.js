@@ -29,10 +29,14 @@ function inWords({ type, from, to }) {
 
 /** @param {State} state @param {string | null} selected */
 function promptOf(state, selected) {
-  if (state.kind === "trek") return selected ? "Choose the fire to move there." : `Lay the ${state.hand} on a marked square.`;
+  if (state.kind === "trek")
+    return selected ? "Choose the fire to move there." : `Lay the ${state.hand} on a marked square.`;
   if (selected) return selected === FRAME ? "Choose where the grid's centre goes." : "Choose where it goes.";
-  const ways = Object.entries({ add: "add a piece on a dot", piece: "move one of yours", grid: "move the grid by its handle" })
-    .flatMap(([type, words]) => (state.moves.some((move) => move.type === type) ? words : []));
+  const ways = Object.entries({
+    add: "add a piece on a dot",
+    piece: "move one of yours",
+    grid: "move the grid by its handle",
+  }).flatMap(([type, words]) => (state.moves.some((move) => move.type === type) ? words : []));
   return `You can ${new Intl.ListFormat("en", { type: "disjunction" }).format(ways)}.`;
 }
 
@@ -62,7 +66,8 @@ function attemptOf(state, [first, second]) {
   if (state.kind === "trek") return second ? `${first}:${second}` : first;
   if (second) return first === FRAME ? `@${second}` : first + second;
   const { grid, starts, cells, turn } = state;
-  if (first === FRAME) return `@${(starts.find(({ x, y }) => Math.hypot(x - grid.x, y - grid.y) === 1) ?? grid).square}`;
+  if (first === FRAME)
+    return `@${(starts.find(({ x, y }) => Math.hypot(x - grid.x, y - grid.y) === 1) ?? grid).square}`;
   const isOwn = cells.some(({ square, piece }) => square === first && piece === turn);
   return first + (isOwn ? (cells.find(({ piece, in_grid }) => !piece && in_grid)?.square ?? "") : "");
 }

@@ -30,7 +30,8 @@ export function loadBatch(file) {
 /** The state after some plies: the facts that then hold, put together. @param {RunIndex} run @param {GameBatch} batch @param {StoredGame} game @param {number} ply */
 function stateAt({ kind }, { facts }, game, ply) {
   const holding = new Set(game.start);
-  for (const [, changes] of game.plies.slice(0, ply)) for (const fact of changes) if (!holding.delete(fact)) holding.add(fact);
+  for (const [, changes] of game.plies.slice(0, ply))
+    for (const fact of changes) if (!holding.delete(fact)) holding.add(fact);
   /** @type {Record<string, any>} */
   const state = { kind, moves: [], open: [], draws: [], last: null, hand: null };
   for (const [key, value] of [...holding].flatMap((fact) => Object.entries(facts[fact]))) {
@@ -47,11 +48,13 @@ const leadOf = (score) => ("mate" in score ? (score.mate > 0 ? 1 : -1) : score.c
 
 /** @param {ReplayedPly[]} plies @param {Record<Side, string>} names @param {number} shown @param {(ply: number) => void} go */
 function drawScores(plies, names, shown, go) {
-  if (!plies.some(({ score }) => score)) return redraw("graph", [html("figcaption", {}, "The engines gave no scores.")]);
+  if (!plies.some(({ score }) => score))
+    return redraw("graph", [html("figcaption", {}, "The engines gave no scores.")]);
   const curve = (/** @type {Side} */ by, /** @type {number} */ sign) =>
     plies.flatMap(({ ply, side, score }) => (score && side === by ? { ply, lead: sign * leadOf(score) } : []));
   const curves = { x: curve("x", 1), o: curve("o", -1) };
-  const key = (/** @type {Side} */ side, /** @type {string} */ stroke) => html("span", { class: `by-${side}` }, `${stroke} ${names[side]}`);
+  const key = (/** @type {Side} */ side, /** @type {string} */ stroke) =>
+    html("span", { class: `by-${side}` }, `${stroke} ${names[side]}`);
   redraw("graph", [
     graphOf({ label: "The engines' scores over the game", plies: plies.length, shown, curves }, go),
     html("figcaption", {}, "Scores by ", key("x", "—"), " and ", key("o", "- -"), "."),
@@ -78,23 +81,43 @@ export function drawReplay(run, row, batch, game, shown, go) {
   const seat = (/** @type {Side} */ side) => {
     const standing = state.kind === "two" ? twoStanding(state, side) : trekStanding(state, side);
     const moves = state.turn === side && (shown < last || game.forfeit);
-    return html("div", { class: moves ? "seat to-move" : "seat" }, icon(side), html("strong", { title: row[side] }, row[side]), ...standing);
+    return html(
+      "div",
+      { class: moves ? "seat to-move" : "seat" },
+      icon(side),
+      html("strong", { title: row[side] }, row[side]),
+      ...standing,
+    );
   };
   redraw("seats", [seat("x"), seat("o")]);
   redraw("supply", state.kind === "trek" ? trekSupply(state, null) : []);
 
   /** @type {Side[]} */
   const order = stateAt(run, batch, game, 0).turn === "x" ? ["x", "o"] : ["o", "x"];
-  const plies = game.plies.map(([words, , said, score], index) => ({ ply: index + 1, side: order[index % 2], words, said, score }));
+  const plies = game.plies.map(([words, , said, score], index) => ({
+    ply: index + 1,
+    side: order[index % 2],
+    words,
+    said,
+    score,
+  }));
   const played = plies[shown - 1];
   const caption = played ? `Ply ${shown} of ${last}: ${played.side.toUpperCase()} played ${played.words}` : "The start";
   redraw("said", [caption, html("small", {}, played?.said ?? "The arrow keys step through the game.")]);
   drawScores(plies, row, shown, go);
   drawMoves(plies, shown, go);
   const steps = Object.entries({ Start: 0, Back: Math.max(0, shown - 1), Next: Math.min(last, shown + 1), End: last });
-  redraw("steps", steps.map(([name, ply]) => button(name, () => go(ply), { "aria-disabled": String(ply === shown) }, name)));
+  redraw(
+    "steps",
+    steps.map(([name, ply]) => button(name, () => go(ply), { "aria-disabled": String(ply === shown) }, name)),
+  );
 
   const position = `fen ${game.fen}${last ? " moves " : ""}${plies.map(({ words }) => words).join(" ")}`;
   const fields = Object.entries({ game: run.game, position, limit: game.limit, ply: shown, x: row.x, o: row.o });
-  document.getElementById("analyse")?.setAttribute("href", `index.html#${fields.map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&")}`);
+  document
+    .getElementById("analyse")
+    ?.setAttribute(
+      "href",
+      `index.html#${fields.map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&")}`,
+    );
 }

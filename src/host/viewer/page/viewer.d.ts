@@ -16,7 +16,16 @@ interface StandingRow {
   against: ({ score: number; text: string; record: string } | null)[];
 }
 
-interface GameRow { id: number; x: string; o: string; result: "p1win" | "p2win" | "draw"; reason: string; plies: number; forfeit: boolean; file: string }
+interface GameRow {
+  id: number;
+  x: string;
+  o: string;
+  result: "p1win" | "p2win" | "draw";
+  reason: string;
+  plies: number;
+  forfeit: boolean;
+  file: string;
+}
 
 type EngineScore = { cp: number } | { mate: number };
 
@@ -31,10 +40,19 @@ interface StoredGame {
   plies: [words: string, changes: number[], said: string, score: EngineScore | null][];
 }
 
-interface ReplayedPly { ply: number; side: Side; words: string; said: string; score: EngineScore | null }
+interface ReplayedPly {
+  ply: number;
+  side: Side;
+  words: string;
+  said: string;
+  score: EngineScore | null;
+}
 
 /** Each fact is a part of a state. */
-interface GameBatch { facts: Record<string, unknown>[]; games: StoredGame[] }
+interface GameBatch {
+  facts: Record<string, unknown>[];
+  games: StoredGame[];
+}
 
 /** Where the reader is: the list's filters and page, and the game that is open. */
 type ReadersPlace = Partial<Record<"player" | "opponent" | "result" | "page" | "game" | "ply", string | number>>;

@@ -31,13 +31,22 @@ function go(ply) {
   revealMove();
   clearTimeout(addressTimer);
   const from = location.hash;
-  addressTimer = setTimeout(() => location.hash === from && history.replaceState(null, "", linkTo(place)), ADDRESS_DELAY_MS);
+  addressTimer = setTimeout(
+    () => location.hash === from && history.replaceState(null, "", linkTo(place)),
+    ADDRESS_DELAY_MS,
+  );
 }
 
 /** @param {string} file */
 async function load(file) {
   const wanted = (loaded = { file });
-  Object.assign(wanted, await loadBatch(file).then((batch) => ({ batch }), (error) => ({ failure: error.message })));
+  Object.assign(
+    wanted,
+    await loadBatch(file).then(
+      (batch) => ({ batch }),
+      (error) => ({ failure: error.message }),
+    ),
+  );
   draw();
   revealMove();
 }
@@ -49,8 +58,16 @@ function drawGame(run) {
   const filters = { ...place, game: "", ply: "" };
   const neighbour = (/** @type {string} */ label, /** @type {GameRow | undefined} */ game) =>
     html("a", game ? { href: linkTo({ ...filters, game: game.id }) } : {}, label);
-  const back = html("a", { href: linkTo({ ...filters, page: pageOf(position) > 1 ? pageOf(position) : "" }) }, "← All games");
-  redraw("around", [back, neighbour("Previous game", games[position - 1]), neighbour("Next game", games[position + 1])]);
+  const back = html(
+    "a",
+    { href: linkTo({ ...filters, page: pageOf(position) > 1 ? pageOf(position) : "" }) },
+    "← All games",
+  );
+  redraw("around", [
+    back,
+    neighbour("Previous game", games[position - 1]),
+    neighbour("Next game", games[position + 1]),
+  ]);
   document.title = row ? `Game ${id}: ${row.x} against ${row.o}` : `This run has no game ${place.game}`;
   redraw("players", [document.title]);
 
@@ -105,8 +122,11 @@ async function follow() {
     }
     redraw("trouble", [trouble]);
     byId("trouble").hidden = !trouble;
-    await new Promise((resolve) => setTimeout(resolve, Math.max(SHORTEST_PAUSE_MS, PAUSE_FACTOR * (performance.now() - began))));
-    if (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    await new Promise((resolve) =>
+      setTimeout(resolve, Math.max(SHORTEST_PAUSE_MS, PAUSE_FACTOR * (performance.now() - began))),
+    );
+    if (document.hidden)
+      await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
   }
 }
 
