@@ -16,7 +16,9 @@ const weight = await page.evaluate(() =>
 );
 console.log(`the page and all that it loads: ${(weight / 1000).toFixed(0)} kB`);
 
-/** From the click to the end of the frame that shows its move; and, as a baseline, to the end of the very next frame. */
+/**
+ * From the click to the end of the frame that shows its move; and, as a baseline, to the end of the very next frame.
+ */
 const timeClick = () =>
   page.evaluate(async () => {
     const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));

@@ -89,7 +89,9 @@ onPage("a hint, and analysis on the board", async (person) => {
   await person.reads("#protocol", /analysis < info depth/);
 });
 
-/** Runs in the page, and answers for the engine. For a number of plies played, `values` has some moves, the best first. */
+/**
+ * Runs in the page, and answers for the engine. For a number of plies played, `values` has some moves, the best first.
+ */
 function standInForSearches(values) {
   const { send } = WebSocket.prototype;
   WebSocket.prototype.send = function (message) {

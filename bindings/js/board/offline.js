@@ -1,6 +1,8 @@
 // A service worker that keeps the board's files, so that it opens with no network.
 
-/** The build fills in the files' names and a hash of them all, so that a new build replaces this worker and its cache. */
+/**
+ * The build fills in the files' names and a hash of them all, so that a new build replaces this worker and its cache.
+ */
 const { files, hash } = /** @type {{ files: string[], hash: string }} */ (/** @type {any} */ (globalThis).TICTAC_SITE);
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (globalThis));
 // Other sites on the same host share the caches, so ours are named after the folder.

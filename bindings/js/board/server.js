@@ -11,7 +11,10 @@ export const engineNames = async () => ["tictac"];
 /** @returns {import("./index.js").Transport} */
 export function connect() {
   const starting = createEngine();
-  /** Calls keep their order, as they all wait for the same promise. @param {(engine: import("./index.js").Engine) => unknown} act */
+  /**
+   * Calls keep their order, as they all wait for the same promise.
+   * @param {(engine: import("./index.js").Engine) => unknown} act
+   */
   const onceStarted = (act) => void starting.then(act, () => {});
   return {
     send: (line) => onceStarted((engine) => engine.send(line)),

@@ -12,7 +12,8 @@ let loaded;
  * Starts an engine. Each one has its own game and options.
  * @param {object} [options]
  * @param {string} [options.game] the rule set to begin with, such as `trek`
- * @param {URL | string} [options.wasm] the address of `tictac.wasm`, or under Node its path, if it does not lie beside this file
+ * @param {URL | string} [options.wasm] the address of `tictac.wasm`, or under Node its path, if it does not lie beside
+ *   this file
  * @returns {Promise<Engine>}
  */
 export async function createEngine({ game = "", wasm } = {}) {
@@ -113,7 +114,11 @@ export class Engine {
     queueMicrotask(() => this.#closeListeners.forEach((listener) => listener(reason)));
   }
 
-  /** @param {WebAssembly.Module} module @param {import("./platform.js").StartThread} startThread @returns {Promise<void>} */
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {import("./platform.js").StartThread} startThread
+   * @returns {Promise<void>}
+   */
   #startWorker(module, startThread) {
     this.#worker?.thread.end();
     return new Promise((resolve) => {

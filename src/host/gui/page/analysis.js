@@ -30,7 +30,10 @@ export function badgeOf(value, kind) {
   };
 }
 
-/** What a mistake cost, if repetition is the reason. @param {Value | undefined} best @param {Value | undefined} played */
+/**
+ * What a mistake cost, if repetition is the reason.
+ * @param {Value | undefined} best @param {Value | undefined} played
+ */
 function costOf(best, played) {
   if (played?.repetition) return repetitionText(played);
   return best?.repetition ? "gives up a win by repetition" : "";
@@ -124,7 +127,10 @@ export class Analyst {
 
   /**
    * The best move, with the last word on it.
-   * @param {Setup} setup @param {string} position @param {import("./client.js").Limits} limits @param {AbortSignal} signal
+   * @param {Setup} setup
+   * @param {string} position
+   * @param {import("./client.js").Limits} limits
+   * @param {AbortSignal} signal
    */
   async #best(setup, position, limits, signal) {
     /** @type {Map<string | null, Value>} */

@@ -41,7 +41,10 @@ export class Board {
   #root;
   #events;
 
-  /** @param {HTMLElement} root an empty element with the id `board` @param {BoardEvents} [events] left out for a board that is only looked at */
+  /**
+   * @param {HTMLElement} root an empty element with the id `board`
+   * @param {BoardEvents} [events] left out for a board that is only looked at
+   */
   constructor(root, events) {
     this.#root = root;
     this.#events = events;
@@ -57,7 +60,10 @@ export class Board {
     root.addEventListener("focusin", (event) => this.#preview(this.#keyOf(event)));
   }
 
-  /** Shows a position. Moves are offered only if `marks.active` is set. @param {State} state @param {BoardMarks} [marks] */
+  /**
+   * Shows a position. Moves are offered only if `marks.active` is set.
+   * @param {State} state @param {BoardMarks} [marks]
+   */
   draw(state, marks = {}) {
     if (state !== this.#state || !marks.active) this.selected = null;
     if (state !== this.#state) this.#scene = state.kind === "two" ? twoScene(state) : trekScene(state);
@@ -130,7 +136,13 @@ export class Board {
     );
   }
 
-  /** @param {HTMLElement} node @param {string} key @param {string} label @param {string[]} classes @param {Node[]} content */
+  /**
+   * @param {HTMLElement} node
+   * @param {string} key
+   * @param {string} label
+   * @param {string[]} classes
+   * @param {Node[]} content
+   */
   #dress(node, key, label, classes, content) {
     const [state, { active, values, hint }] = [this.#state, this.#marks];
     if (!state) return;
@@ -170,7 +182,10 @@ export class Board {
     return (target instanceof Element && target.closest("[data-square]")?.getAttribute("data-square")) || null;
   }
 
-  /** The pointer's place in the game's coordinates, in which the middles of squares are whole numbers. @param {MouseEvent} event */
+  /**
+   * The pointer's place in the game's coordinates, in which the middles of squares are whole numbers.
+   * @param {MouseEvent} event
+   */
   #pointOf({ clientX, clientY }) {
     const [box, { left, bottom, span }] = [this.#root.getBoundingClientRect(), this.#scene];
     return {
@@ -260,7 +275,10 @@ export class Board {
     addEventListener("pointercancel", release, listening);
   }
 
-  /** Arrows go to the nearest square in their direction, and Escape drops the first click. @param {KeyboardEvent} event */
+  /**
+   * Arrows go to the nearest square in their direction, and Escape drops the first click.
+   * @param {KeyboardEvent} event
+   */
   #press(event) {
     if (event.key === "Escape") this.#select(null);
     // A key that is held down would play the next player's move too.

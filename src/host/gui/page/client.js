@@ -11,7 +11,8 @@
 
 /**
  * The words of `go`.
- * @typedef {Partial<Record<"movetime" | "depth" | "nodes" | "p1time" | "p2time" | "p1inc" | "p2inc" | "movestogo", number>>
+ * @typedef {Partial<Record<"movetime" | "depth" | "nodes"
+ *   | "p1time" | "p2time" | "p1inc" | "p2inc" | "movestogo", number>>
  *   & { infinite?: boolean, searchmoves?: string[] }} Limits
  */
 
@@ -78,7 +79,10 @@ function goCommand({ infinite, searchmoves = [], ...numbers }) {
   ].join(" ");
 }
 
-/** A transport for a socket to one of the engines of `tictac gui`, which may still be opening. @param {WebSocket} socket @returns {Transport} */
+/**
+ * A transport for a socket to one of the engines of `tictac gui`, which may still be opening.
+ * @param {WebSocket} socket @returns {Transport}
+ */
 export function overWebSocket(socket) {
   /** @type {string[]} */
   const early = [];
@@ -111,7 +115,8 @@ export class Client {
 
   /**
    * @param {Transport} transport
-   * @param {{ patience?: number }} [settings] `patience` is how many milliseconds an answer may be late before the engine is closed
+   * @param {{ patience?: number }} [settings] `patience` is how many milliseconds an answer may be late before the
+   *   engine is closed
    */
   constructor(transport, { patience = 15000 } = {}) {
     this.#transport = transport;

@@ -1,5 +1,7 @@
 // Building elements, and updating them in place. Text only ever enters the page as text nodes.
 
+/** @typedef {Record<string, string | number>} Attributes */
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -9,7 +11,7 @@ export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
 /**
  * @template {Element} T
  * @param {T} node
- * @param {Record<string, string | number>} attributes
+ * @param {Attributes} attributes
  * @param {(Node | string)[]} children
  */
 function fill(node, attributes, children) {
@@ -18,10 +20,10 @@ function fill(node, attributes, children) {
   return node;
 }
 
-/** @type {(tag: string, attributes?: Record<string, string | number>, ...children: (Node | string)[]) => HTMLElement} */
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
 export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 
-/** @type {(tag: string, attributes?: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
@@ -49,7 +51,7 @@ export const icon = (name) =>
  * `key` names the button across redraws, so that it stays the same element.
  * @param {string} key
  * @param {(event: MouseEvent) => unknown} onClick
- * @param {Record<string, string | number>} attributes
+ * @param {Attributes} attributes
  * @param {(Node | string)[]} children
  */
 export function button(key, onClick, attributes, ...children) {

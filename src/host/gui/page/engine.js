@@ -48,7 +48,10 @@ export class Engine {
     return this.options.find((option) => option.name.toLowerCase() === name.toLowerCase());
   }
 
-  /** During a turn, sets those options that the engine has; null is the default. @param {Record<string, string | number | null>} values */
+  /**
+   * During a turn, sets those options that the engine has; null is the default.
+   * @param {Record<string, string | number | null>} values
+   */
   async configure(values) {
     for (const [name, wanted] of Object.entries(values)) {
       const option = this.option(name);

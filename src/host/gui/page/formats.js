@@ -4,8 +4,16 @@ const QUOTED_CHARACTERS = 40;
 /** A semicolon, or a comma that is not part of a Trek square such as 0,-1. */
 const BETWEEN_MOVES = /;|,(?!-?\d)/g;
 
-/** A game to open; with no `rules`, each rule set is tried.
- * @typedef {{ rules?: string, seed?: string, limit?: string | number | null, names?: Setup["names"], position: string, ply?: number }} Source */
+/**
+ * A game to open; with no `rules`, each rule set is tried.
+ * @typedef {object} Source
+ * @property {string} [rules]
+ * @property {string} [seed]
+ * @property {string | number | null} [limit]
+ * @property {Setup["names"]} [names]
+ * @property {string} position
+ * @property {number} [ply]
+ */
 
 /** @param {string} text */
 export const quote = (text) => `“${text.slice(0, QUOTED_CHARACTERS)}${text.length > QUOTED_CHARACTERS ? "…" : ""}”`;
@@ -25,8 +33,8 @@ export const commandsOf = ({ rules, moveLimit }, position) =>
 
 /** The fragment of an address that opens a game. @param {Setup} setup @param {string} position @param {number} ply */
 export function fragmentOf({ rules, moveLimit, names }, position, ply) {
-  const limit = moveLimit === null ? [] : [["limit", String(moveLimit)]];
-  return `#${new URLSearchParams([["game", rules], ["position", position], ["ply", String(ply)], ...limit, ...Object.entries(names ?? {})])}`;
+  const limit = moveLimit === null ? null : { limit: String(moveLimit) };
+  return `#${new URLSearchParams({ game: rules, position, ply: String(ply), ...limit, ...names })}`;
 }
 
 /** The game in an address's fragment, if it has one. @param {string} fragment @returns {Source | null} */

@@ -9,10 +9,15 @@ export const randomNumber = () => String(crypto.getRandomValues(new BigUint64Arr
 /** A FEN of Trek with another tile in hand, or with none named. @param {string} fen @param {string | null} draw */
 export const withHand = (fen, draw) => fen.replace(/ [a-z-]$/, ` ${draw?.slice(1) ?? "-"}`);
 
-/** @param {string} move @param {string | null} tile @param {string | null} draw @param {number} parent @returns {Step} */
+/**
+ * @param {string} move @param {string | null} tile @param {string | null} draw @param {number} parent @returns {Step}
+ */
 const stepOf = (move, tile, draw, parent) => ({ parent, move, tile, draw, entered: false, undone: false });
 
-/** The record of a game that has one line of moves. @param {Setup} setup @param {string} start @param {Ply[]} plies @returns {GameRecord} */
+/**
+ * The record of a game that has one line of moves.
+ * @param {Setup} setup @param {string} start @param {Ply[]} plies @returns {GameRecord}
+ */
 export function recordOf({ rules, seed, moveLimit, names = {} }, start, plies) {
   const hand = / ([a-z])$/.exec(start)?.[1];
   const steps = [stepOf("", null, hand ? `+${hand}` : null, -1)];
@@ -36,7 +41,10 @@ export function recordOf({ rules, seed, moveLimit, names = {} }, start, plies) {
   };
 }
 
-/** Whether a value from storage or a file has the shape of a record. @param {any} value @returns {value is GameRecord} */
+/**
+ * Whether a value from storage or a file has the shape of a record.
+ * @param {any} value @returns {value is GameRecord}
+ */
 export function isRecord(value) {
   const isText = (/** @type {unknown} */ text) => typeof text === "string";
   const isStep = (/** @type {any} */ step, /** @type {number} */ at) =>
@@ -98,12 +106,18 @@ export class Game {
     return line;
   }
 
-  /** Whether the tile in hand at a position, if there is one, has yet to be drawn from a real bag. @param {number} at */
+  /**
+   * Whether the tile in hand at a position, if there is one, has yet to be drawn from a real bag.
+   * @param {number} at
+   */
   lacksTile(at) {
     return this.record.realBag && !this.record.steps[at].entered && this.children[at].length === 0;
   }
 
-  /** The words after `position` that lead to a position. @param {number} at @param {string | null} draw the tile in hand there */
+  /**
+   * The words after `position` that lead to a position.
+   * @param {number} at @param {string | null} draw the tile in hand there
+   */
   position(at, draw = this.record.steps[at].draw) {
     const plies = this.path(at).map((ply) => this.record.steps[ply]);
     const [hand, ...words] = [...plies.flatMap(({ tile, move }) => [tile, move]), draw];

@@ -1,4 +1,4 @@
-// A run's games.jsonl, line by line. Which of its games count depends on the run's settings, which the page is not given.
+// A run's games.jsonl, line by line. Which games count depends on the run's settings, which the page is not given.
 
 import { parseJson } from "./formats.js";
 

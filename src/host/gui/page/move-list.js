@@ -16,7 +16,11 @@ const tabStop = () => /** @type {HTMLElement | null} */ (document.querySelector(
 
 const hasFocus = () => byId("moves").contains(document.activeElement);
 
-/** @param {ListedMove[]} moves @param {number} shown the position on the board; the start is 0 @param {(at: number) => void} goTo */
+/**
+ * @param {ListedMove[]} moves
+ * @param {number} shown the position on the board; the start is 0
+ * @param {(at: number) => void} goTo
+ */
 export function drawMoveList(moves, shown, goTo) {
   /** @param {ListedMove} move @returns {HTMLElement[]} */
   function entriesOf({ at, ply, text, marks, variations = [] }) {

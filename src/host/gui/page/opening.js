@@ -7,7 +7,10 @@ import { TITLES, kindOf, partsOf } from "./words.js";
 
 const MOST_CHARACTERS = 200000;
 
-/** A refusal of a source, in a player's words. @param {Refusal} refusal @param {string} position @param {string} rules */
+/**
+ * A refusal of a source, in a player's words.
+ * @param {Refusal} refusal @param {string} position @param {string} rules
+ */
 function explain(refusal, position, rules) {
   const [start, moves = ""] = position.replace(/^fen /i, "").split(/ moves /i);
   const title = TITLES[kindOf(rules)];
@@ -55,7 +58,10 @@ export async function openSource(session, { rules, seed = "1", limit, names, pos
   throw new Error(complaint);
 }
 
-/** Opens a saved game, a link, a position or a list of moves. @param {import("./session.js").Session} session @param {string} pasted */
+/**
+ * Opens a saved game, a link, a position or a list of moves.
+ * @param {import("./session.js").Session} session @param {string} pasted
+ */
 export async function openText(session, pasted) {
   const text = pasted.trim();
   if (!text)

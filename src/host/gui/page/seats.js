@@ -23,7 +23,10 @@ export class Seats {
     for (const side of /** @type {Side[]} */ (["x", "o"])) this.#dismissIfBusy(side);
   }
 
-  /** Asks the engine whose turn it is for its move. @param {import("./game.js").Game} game @param {State} state @param {AbortSignal} signal */
+  /**
+   * Asks the engine whose turn it is for its move.
+   * @param {import("./game.js").Game} game @param {State} state @param {AbortSignal} signal
+   */
   async choose(game, state, signal) {
     const { players, rules, moveLimit, at } = game.record;
     const { engine: index, skill } = players[state.turn];

@@ -5,7 +5,10 @@ import { Engine } from "./engine.js";
 import { Game, randomNumber, recordOf, withHand } from "./game.js";
 import { Seats } from "./seats.js";
 
-/** A state without the tile that the engine dealt, and without all that follows from it. @param {State} state @returns {State} */
+/**
+ * A state without the tile that the engine dealt, and without all that follows from it.
+ * @param {State} state @returns {State}
+ */
 function concealed(state) {
   if (state.kind !== "trek" || !state.hand) return state;
   const bag = { ...state.bag, [state.hand]: state.bag[state.hand] + 1 };
@@ -55,7 +58,10 @@ export class Session {
     return this.#host.turn(async () => /** @type {import("./client.js").Option} */ (this.#host.option("Game")));
   }
 
-  /** Asks the host about any position, and changes nothing. @param {Setup} setup @param {string} position @param {string} [step] played there first */
+  /**
+   * Asks the host about any position, and changes nothing.
+   * @param {Setup} setup @param {string} position @param {string} [step] played there first
+   */
   describe({ rules, moveLimit, seed }, position, step) {
     return this.#host.turn(async (client) => {
       await this.#host.configure({ Game: rules, MoveLimit: moveLimit, Seed: seed });
@@ -75,7 +81,10 @@ export class Session {
     });
   }
 
-  /** Opens a game from outside the page, with the engines paused. @param {Setup} setup @param {string} position @param {number} [ply] the one to show */
+  /**
+   * Opens a game from outside the page, with the engines paused.
+   * @param {Setup} setup @param {string} position @param {number} [ply] the one to show
+   */
   open(setup, position, ply = Infinity) {
     return this.#act(async () => {
       const end = await this.describe(setup, position);
@@ -102,7 +111,10 @@ export class Session {
     return this.#act(() => this.#resume(structuredClone(record)));
   }
 
-  /** Plays a move in the position shown. If another move was made there before, this one starts a variation. @param {string} move */
+  /**
+   * Plays a move in the position shown. If another move was made there before, this one starts a variation.
+   * @param {string} move
+   */
   play(move) {
     const { state } = this;
     return this.#act(async () => {

@@ -83,7 +83,10 @@ export class Library {
     return this.recent.find((other) => other.start === record.start && contentOf(other) === content);
   }
 
-  /** Stores this tab's game. If another tab has played on in the same entry, this game gets a new one. @param {GameRecord} record */
+  /**
+   * Stores this tab's game. If another tab has played on in the same entry, this game gets a new one.
+   * @param {GameRecord} record
+   */
   save(record) {
     const content = contentOf(record);
     if (this.#seen.id !== record.id) this.#seen = { id: record.id, content };

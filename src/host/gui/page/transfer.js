@@ -21,7 +21,10 @@ async function copy(text, what) {
   }
 }
 
-/** Unlike `Blob.text`, a FileReader heeds a byte-order mark in every browser. @param {Blob} file @returns {Promise<string>} */
+/**
+ * Unlike `Blob.text`, a FileReader heeds a byte-order mark in every browser.
+ * @param {Blob} file @returns {Promise<string>}
+ */
 const read = (file) =>
   new Promise((resolve, fail) => {
     const reader = new FileReader();

@@ -107,7 +107,10 @@ interface BoardEvents {
   changed(): void;
 }
 
-/** What a review found of one ply: X's chance before it, and if it was a mistake, the better move and maybe what it cost. */
+/**
+ * What a review found of one ply: X's chance before it, and if it was a mistake, the better move and maybe what it
+ * cost.
+ */
 interface Finding {
   chance: number;
   better: string | null;

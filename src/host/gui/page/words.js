@@ -14,7 +14,10 @@ export const LEGENDS = {
   trek: "Each move's chance to win.",
 };
 
-/** The parts of a refusal of a move: the move, its place in the list, and the rule that it breaks. @param {Refusal} refusal */
+/**
+ * The parts of a refusal of a move: the move, its place in the list, and the rule that it breaks.
+ * @param {Refusal} refusal
+ */
 export function partsOf({ message }) {
   const [, move = "", place = "0", why = message] = /^'(.*)' \(move (\d+) in the list\): (.*)$/.exec(message) ?? [];
   return { move, place: Number(place), why };
@@ -42,7 +45,10 @@ function promptOf(state, selected) {
 
 /**
  * The status line: a headline, and then every note that holds.
- * @param {import("./session.js").Session} session @param {State} state @param {string | null} selected @param {import("./analysis.js").Analyst} analyst
+ * @param {import("./session.js").Session} session
+ * @param {State} state
+ * @param {string | null} selected
+ * @param {import("./analysis.js").Analyst} analyst
  */
 export function statusOf({ game, awaitsTile, engineMoves }, state, selected, { hint, hintValue }) {
   const side = state.turn.toUpperCase();
@@ -72,7 +78,10 @@ function attemptOf(state, [first, second]) {
   return first + (isOwn ? (cells.find(({ piece, in_grid }) => !piece && in_grid)?.square ?? "") : "");
 }
 
-/** Why some clicks on the board made no move. The engine names the rule. @param {import("./session.js").Session} session @param {string[]} clicks */
+/**
+ * Why some clicks on the board made no move. The engine names the rule.
+ * @param {import("./session.js").Session} session @param {string[]} clicks
+ */
 export async function whyNot(session, clicks) {
   const { game, state } = session;
   if (!state || state.verdict) return "The game is over. Start a new game, or go back and try another move.";

@@ -10,7 +10,10 @@ const SCORES = { p1win: "1–0", p2win: "0–1", draw: "½–½" };
 const sidesOf = ({ x, o, result }) =>
   result === "draw" ? {} : result === "p1win" ? { winner: x, loser: o } : { winner: o, loser: x };
 
-/** Each choice of result: its label, and its test of a game. @param {ReadersPlace} place @returns {Map<string, [string, (game: GameRow) => boolean]>} */
+/**
+ * Each choice of result: its label, and its test of a game.
+ * @param {ReadersPlace} place @returns {Map<string, [string, (game: GameRow) => boolean]>}
+ */
 function resultsFor({ player }) {
   /** @type {[string, [string, (game: GameRow) => boolean]][]} */
   const ofPlayer = [

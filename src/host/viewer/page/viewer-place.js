@@ -9,5 +9,8 @@ export function linkTo(place) {
   return `#${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
 }
 
-/** A number from the address, brought within its range. @param {unknown} text @param {number} least @param {number} most */
+/**
+ * A number from the address, brought within its range.
+ * @param {unknown} text @param {number} least @param {number} most
+ */
 export const within = (text, least, most) => Math.max(least, Math.min(most, Math.trunc(Number(text)) || 0));

@@ -27,7 +27,10 @@ export function loadBatch(file) {
   });
 }
 
-/** The state after some plies: the facts that then hold, put together. @param {RunIndex} run @param {GameBatch} batch @param {StoredGame} game @param {number} ply */
+/**
+ * The state after some plies: the facts that then hold, put together.
+ * @param {RunIndex} run @param {GameBatch} batch @param {StoredGame} game @param {number} ply
+ */
 function stateAt({ kind }, { facts }, game, ply) {
   const holding = new Set(game.start);
   for (const [, changes] of game.plies.slice(0, ply))
@@ -46,7 +49,12 @@ function stateAt({ kind }, { facts }, game, ply) {
 /** From -1 to 1, for the side that gave the score. @param {EngineScore} score */
 const leadOf = (score) => ("mate" in score ? (score.mate > 0 ? 1 : -1) : score.cp / (Math.abs(score.cp) + HALFWAY));
 
-/** @param {ReplayedPly[]} plies @param {Record<Side, string>} names @param {number} shown @param {(ply: number) => void} go */
+/**
+ * @param {ReplayedPly[]} plies
+ * @param {Record<Side, string>} names
+ * @param {number} shown
+ * @param {(ply: number) => void} go
+ */
 function drawScores(plies, names, shown, go) {
   if (!plies.some(({ score }) => score))
     return redraw("graph", [html("figcaption", {}, "The engines gave no scores.")]);
@@ -69,7 +77,14 @@ function drawMoves(plies, shown, go) {
   drawMoveList(moves, shown, go);
 }
 
-/** @param {RunIndex} run @param {GameRow} row @param {GameBatch} batch @param {StoredGame} game @param {number} shown @param {(ply: number) => void} go */
+/**
+ * @param {RunIndex} run
+ * @param {GameRow} row
+ * @param {GameBatch} batch
+ * @param {StoredGame} game
+ * @param {number} shown
+ * @param {(ply: number) => void} go
+ */
 export function drawReplay(run, row, batch, game, shown, go) {
   const notes = [game.forfeit, game.flaw].flatMap((note) => (note ? html("p", { class: "warning" }, note) : []));
   redraw("outcome", [html("p", { id: "verdict" }, game.verdict), ...notes]);

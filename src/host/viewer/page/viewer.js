@@ -15,7 +15,10 @@ const ADDRESS_DELAY_MS = 200;
 
 /** @type {RunIndex | null} */
 let run = null;
-/** The index that the tables show. A large crosstable is slow to draw, so it waits until it is seen. @type {RunIndex | null} */
+/**
+ * The index that the tables show. A large crosstable is slow to draw, so it waits until it is seen.
+ * @type {RunIndex | null}
+ */
 let tabulated = null;
 let place = placeInAddress();
 /** The batch that was last asked for. @type {{ file: string, batch?: GameBatch, failure?: string } | null} */
