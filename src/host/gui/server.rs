@@ -39,7 +39,7 @@ pub(crate) type PageFile = (&'static str, &'static str, &'static str);
 /// The first is also served as `/`, unless a run is.
 pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/html": "index.html";
-    "text/css": "theme.css" "style.css" "board.css" "record.css";
+    "text/css": "theme.css" "controls.css" "layout.css" "board.css" "record.css";
     "text/javascript": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js" "client.js"
         "server.js" "board.js" "two.js" "trek.js" "dom.js" "record.js" "move-list.js" "graph.js" "panels.js"
         "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "words.js";
