@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { TICTAC, scratchFolder, startBrowser, startGui, startPlainHost } from "./harness.js";
 import { Person } from "./person.js";
 
-const NAME = "</script><img src=x>&#é";
+const NAME = '</script>"><img src=x>&#é';
 const scratch = scratchFolder();
 const at = (file) => path.join(scratch, file);
 const onDisk = (file) => pathToFileURL(at(file)).href;
@@ -74,6 +74,8 @@ test("the tables lead to games, which can be filtered, and names stay text", asy
   assert.deepEqual(await texts(page, "#standings .engine"), ["good", "random", NAME]);
   await page.click("#crosstable tr:nth-child(2) td:last-child a");
   await expect(({ x, o }) => x !== "random" && o !== "random");
+  await page.click('#standings tr:nth-child(3) [data-result="won"]');
+  await expect(({ x, o, result }) => (result === "p1win" && x === "random") || (result === "p2win" && o === "random"));
   await page.click("#standings tr:last-child .engine a");
   await expect(({ forfeit }) => forfeit);
   await page.select("#result", "p1win");
@@ -142,7 +144,12 @@ test("a site works from a subfolder of a plain host, and fits a phone", async (t
   assert.equal((await page.$$("#board .tile")).length, tiles + 1);
   await fits();
 
+  await page.goBack();
+  await shows(page, "#standings", "good");
+  const cells = await texts(page, "#standings td, #crosstable td");
   await page.goto(onDisk("trek/report.html"));
+  assert.deepEqual(await texts(page, "#standings td, #crosstable td"), cells);
+  assert.equal(await page.$("script, img, a[href]"), null);
   await fits();
   const heights = await page.$$eval(".plot text", (labels) =>
     labels.map((label) => label.getBoundingClientRect().height),
@@ -165,6 +172,7 @@ test("gui --run follows a run without moving the reader, and opens a game on the
   grow(2);
   await shows(page, "#pages", "of 2");
   assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Game 1");
+  assert.equal(await page.$eval("#standings", (table) => getComputedStyle(table).borderCollapse), "collapse");
 
   await page.keyboard.press("Enter");
   await shows(page, "#said", "The start");

@@ -10,26 +10,30 @@ use super::summary::{Summary, Wdl};
 use crate::host::files;
 use crate::run::Settings;
 
-/// The summary's tables, worded for a web page.
-pub(crate) fn tables(summary: &Summary) -> Value {
+/// What this page shares with the viewer: the stats, the standings and the crosstable as HTML, and X's score.
+pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
     let cell = |record: &Option<Wdl>| {
         record.and_then(|record| {
             Some(context! { score => record.score()?, text => record.score_text(), record => record.to_string() })
         })
     };
     let rows = summary.standings.iter().zip(&summary.crosstable).map(|(standing, against)| {
+        let Wdl { wins, draws, losses } = standing.record;
         context! {
-            standing,
+            name => standing.name,
+            counts => [("won", wins), ("draw", draws), ("lost", losses), ("forfeit", standing.forfeits)],
             score => standing.record.score_text(),
             rating => standing.rating_text(),
             against => against.iter().map(cell).collect::<Vec<_>>(),
         }
     });
-    context! {
+    let values = context! {
         rows => rows.collect::<Vec<_>>(),
         stats => summary.stats.as_ref().map(|stats| stats.rows()),
-        x_score => summary.as_x.score_text(),
-    }
+    };
+    // The name's ending turns escaping on.
+    let html = Environment::new().render_named_str("tables.html", include_str!("tables.html"), values)?;
+    Ok(context! { html, x_score => summary.as_x.score_text() })
 }
 
 pub(crate) fn write_html(
@@ -43,9 +47,9 @@ pub(crate) fn write_html(
         settings,
         plots => plots(scoreboard, summary),
         forfeit_count => summary.forfeit_count(),
-        ..tables(summary)
+        tables => tables(summary)?,
+        table_styles => include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/host/viewer/page/tables.css")),
     };
-    // The name's ending turns escaping on.
     let page = Environment::new().render_named_str("report.html", include_str!("report.html"), values)?;
     files::write_bytes(path, page.as_bytes())
 }

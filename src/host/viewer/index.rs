@@ -63,5 +63,5 @@ pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<
     games.sort_by_key(|game| game.id);
     let Summary { game, engines, warnings, .. } = summary;
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };
-    embeddable(&Index { game, kind, engines, warnings, tables: report::tables(summary), games })
+    embeddable(&Index { game, kind, engines, warnings, tables: report::tables(summary)?, games })
 }

@@ -15,11 +15,11 @@ pub(super) const SIGNATURE: &str = r#"<meta name="generator" content="tictac">"#
 
 /// These draw with the files of `gui`'s page, and are served beside them.
 pub(super) const FILES: &[PageFile] = &page_files! {
-    "text/css": "viewer.css";
+    "text/css": "viewer.css" "tables.css";
     "text/javascript": "viewer.js" "viewer-place.js" "viewer-tables.js" "viewer-games.js" "viewer-replay.js";
 };
 
-const STYLE_SHEETS: [&str; 4] = ["theme.css", "board.css", "record.css", "viewer.css"];
+const STYLE_SHEETS: [&str; 5] = ["theme.css", "board.css", "record.css", "tables.css", "viewer.css"];
 
 /// JSON in which no name can close the script that holds it.
 pub(super) fn embeddable(value: &impl Serialize) -> anyhow::Result<String> {

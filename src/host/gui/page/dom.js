@@ -1,4 +1,4 @@
-// Building elements, and updating them in place. Text only ever enters the page as text nodes.
+// Building elements, and updating them in place. Text enters them only as text nodes.
 
 /** @typedef {Record<string, string | number>} Attributes */
 

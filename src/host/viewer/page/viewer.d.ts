@@ -5,15 +5,8 @@ interface RunIndex {
   kind: "two" | "trek";
   engines: string[];
   warnings: string[];
-  tables: { rows: StandingRow[]; stats: [string, string][] | null; x_score: string };
+  tables: { html: string; x_score: string };
   games: GameRow[];
-}
-
-interface StandingRow {
-  standing: { name: string; wins: number; draws: number; losses: number; forfeits: number };
-  score: string;
-  rating: string;
-  against: ({ score: number; text: string; record: string } | null)[];
 }
 
 interface GameRow {

@@ -143,11 +143,9 @@ addEventListener("hashchange", () => {
   if (wasGame !== Boolean(place.game)) scrollTo(0, wasGame ? overviewScroll : 0);
 });
 
-for (const id of ["standings", "crosstable"]) {
-  byId(id).addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a")) byId("list").scrollIntoView();
-  });
-}
+byId("tables").addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")) byId("list").scrollIntoView();
+});
 
 for (const id of ["player", "opponent", "result"]) {
   byId(id).addEventListener("change", () => (location.hash = linkTo({ ...place, [id]: field(id).value, page: 1 })));
