@@ -111,7 +111,7 @@ export class Person {
         this.page.$eval(selector, (node) => {
           const { top, left, bottom, right, height } = node.getBoundingClientRect();
           return height > 0 && top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth
-            ? node.textContent
+            ? node.textContent.trim()
             : "out of view";
         }),
       pattern,

@@ -74,7 +74,7 @@ asPerson("a journal is listed line by line in its own order, and what is left ou
 
   await person.load(["hello", line(2, "b2"), line(1, "c3")].join("\n"));
   await person.seesMoves("b2");
-  await person.isTold("#journal-note", /all\. Line 1 is not a game\.$/);
+  await person.isTold("#notice", /^Line 2 is on the board\. Line 1 is not a game\.$/);
   assert.equal((await listed()).length, 2);
 
   // Blank lines count towards the limit, and cost the browser nothing to list.

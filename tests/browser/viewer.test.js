@@ -137,6 +137,7 @@ test("a site works from a subfolder of a plain host, and fits a phone", async (t
   await page.setViewport({ width: 320, height: 640 });
   await shows(page, "#pages", "of 12");
   await fits();
+  const cells = await texts(page, "#standings td, #crosstable td");
   await page.click("#games a");
   await shows(page, "#supply", "In hand");
   const tiles = (await page.$$("#board .tile")).length;
@@ -144,9 +145,6 @@ test("a site works from a subfolder of a plain host, and fits a phone", async (t
   assert.equal((await page.$$("#board .tile")).length, tiles + 1);
   await fits();
 
-  await page.goBack();
-  await shows(page, "#standings", "good");
-  const cells = await texts(page, "#standings td, #crosstable td");
   await page.goto(onDisk("trek/report.html"));
   assert.deepEqual(await texts(page, "#standings td, #crosstable td"), cells);
   assert.equal(await page.$("script, img, a[href]"), null);

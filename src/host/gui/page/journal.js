@@ -44,15 +44,13 @@ export function parseJournal(text, isCut) {
 export const labelOf = ({ line, game: { id, x, o, result, reason } }) =>
   `Line ${line}, id ${id}: ${x} – ${o}, ${result} (${reason})`;
 
-/** What the list of a journal's lines is, and what it leaves out. @param {Journal} journal */
-export function noteOn({ others, lastRead }) {
-  const notes = [
-    "Each line as it stands; a run's report may not count them all.",
+/** What is left out of a journal's entries, in sentences. @param {Journal} journal */
+export function omissionsOf({ others, lastRead }) {
+  return [
     others.length === 1 && `Line ${others[0]} is not a game.`,
     others.length > 1 && `${others.length} lines are not games; the first is line ${others[0]}.`,
     lastRead !== null && `The page stopped reading after line ${lastRead}.`,
-  ];
-  return notes.filter(Boolean).join(" ");
+  ].filter(Boolean);
 }
 
 /** @param {PlayedGame} game @returns {import("./formats.js").Source} */

@@ -2,12 +2,13 @@
 
 import { byId, field, html } from "./dom.js";
 import { commandsOf, fragmentOf } from "./formats.js";
-import { labelOf, noteOn, parseJournal, sourceOf } from "./journal.js";
+import { labelOf, omissionsOf, parseJournal, sourceOf } from "./journal.js";
 import { guarded, tell } from "./messages.js";
 import { openSource, openText } from "./opening.js";
 
 /** Of a larger file, only the beginning is read. */
 const MOST_BYTES = 20e6;
+const JOURNAL_NOTE = "Each line as it stands; a run's report may not count them all.";
 
 /** @param {string} text @param {string} what */
 async function copy(text, what) {
@@ -48,18 +49,16 @@ function save(record) {
  */
 async function open(session, text, isCut = false) {
   const journal = parseJournal(text, isCut);
-  if (journal.entries.length) {
-    const list = field("journal-lines");
-    const openChosen = () => openSource(session, sourceOf(journal.entries[Number(list.value)].game));
-    list.replaceChildren(...journal.entries.map((entry, index) => html("option", { value: index }, labelOf(entry))));
-    list.onchange = guarded(openChosen);
-    byId("journal-note").textContent = noteOn(journal);
-    byId("journal").hidden = false;
-    await openChosen();
-  } else {
-    await openText(session, text);
-  }
-  tell("It is on the board.");
+  if (!journal.entries.length) return openText(session, text).then(() => tell("It is on the board."));
+
+  const [list, omissions] = [field("journal-lines"), omissionsOf(journal)];
+  const openChosen = () => openSource(session, sourceOf(journal.entries[Number(list.value)].game));
+  list.replaceChildren(...journal.entries.map((entry, index) => html("option", { value: index }, labelOf(entry))));
+  list.onchange = guarded(openChosen);
+  byId("journal-note").textContent = [JOURNAL_NOTE, ...omissions].join(" ");
+  byId("journal").hidden = false;
+  await openChosen();
+  tell([`Line ${journal.entries[0].line} is on the board.`, ...omissions].join(" "));
 }
 
 /** @param {import("./session.js").Session} session */
