@@ -69,6 +69,11 @@ export async function startBrowser({ isStill = false } = {}) {
       extraPrefsFirefox,
     });
   }
-  const args = ["--no-sandbox", ...(isStill ? ["--force-prefers-reduced-motion"] : [])];
+  // Each new window would build the address bar's popups, which costs more than most tests do.
+  const args = [
+    "--no-sandbox",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    ...(isStill ? ["--force-prefers-reduced-motion"] : []),
+  ];
   return launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args });
 }
