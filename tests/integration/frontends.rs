@@ -22,38 +22,38 @@ fn the_python_client() {
 }
 
 #[cfg(unix)]
-#[test]
-fn the_page_in_a_browser() {
-    let browser = std::env::var("CHROMIUM").unwrap_or("chromium".into());
-    if has_program("node", &["-e", "require.resolve('puppeteer-core', { paths: ['tests/browser'] })"])
-        && has_program(&browser, &["--version"])
-        && has_python()
-    {
-        pass(Command::new("node").args(["--test", "tests/browser/gui.test.js"]));
-    }
-}
-
-#[cfg(unix)]
-fn use_the_page_as_a_person(browser: &str, variable: &str, program: &str) {
+fn pass_in_browser(browser: &str, files: &[&str]) {
+    let (variable, program) = if browser == "firefox" { ("FIREFOX", "firefox-esr") } else { ("CHROMIUM", "chromium") };
     if has_program("node", &["-e", "require.resolve('puppeteer-core', { paths: ['tests/browser'] })"])
         && has_program(&std::env::var(variable).unwrap_or(program.into()), &["--version"])
     {
-        for file in ["tests/browser/player.test.js", "tests/browser/viewer.test.js"] {
+        for file in files {
             pass(Command::new("node").args(["--test", file]).env("TICTAC_BROWSER", browser));
         }
     }
 }
 
 #[cfg(unix)]
+const PERSONS_TESTS: [&str; 2] = ["tests/browser/player.test.js", "tests/browser/viewer.test.js"];
+
+#[cfg(unix)]
+#[test]
+fn the_page_in_a_browser() {
+    if has_python() {
+        pass_in_browser("chrome", &["tests/browser/gui.test.js"]);
+    }
+}
+
+#[cfg(unix)]
 #[test]
 fn a_person_uses_the_page_in_chromium() {
-    use_the_page_as_a_person("chrome", "CHROMIUM", "chromium");
+    pass_in_browser("chrome", &PERSONS_TESTS);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_person_uses_the_page_in_firefox() {
-    use_the_page_as_a_person("firefox", "FIREFOX", "firefox-esr");
+    pass_in_browser("firefox", &PERSONS_TESTS);
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub(crate) fn write_html(
         plots => plots(scoreboard, summary),
         forfeit_count => summary.forfeit_count(),
         tables => tables(summary)?,
-        table_styles => include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/host/viewer/page/tables.css")),
+        table_styles => include_str!("../viewer/page/tables.css"),
     };
     let page = Environment::new().render_named_str("report.html", include_str!("report.html"), values)?;
     files::write_bytes(path, page.as_bytes())
