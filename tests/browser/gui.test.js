@@ -196,7 +196,7 @@ onPage(
   { width: 360, height: 740 },
 );
 
-onPage("the page can name no file, and its engines and messages are limited", async (_, page) => {
+onPage("the page can name no file, and its engines and messages are limited", async (person, page) => {
   const talk = (text) =>
     page.evaluate(
       (text) =>
@@ -216,6 +216,8 @@ onPage("the page can name no file, and its engines and messages are limited", as
   for (let engine = 0; engine < 16; engine++) answers.push(await talk("isready"));
   assert.deepEqual([answers[0], site.engines().length], ["readyok", 16]);
   assert.match(answers.at(-1), /too many engines/);
+  // Firefox may report a socket that the server cut off as an error of the page.
+  person.errors = person.errors.filter((error) => !error.startsWith("The connection to ws:"));
 });
 
 test("another site's Host or Origin is refused", async () => {
