@@ -53,6 +53,10 @@ pub(crate) struct Tuning {
     seed: u64,
 }
 
+// Release 1.0 promised these. Only the clock stands in their way, and it is only read.
+impl std::panic::UnwindSafe for Searcher {}
+impl std::panic::RefUnwindSafe for Searcher {}
+
 impl Default for Searcher {
     fn default() -> Self {
         Self::new()

@@ -81,6 +81,7 @@ fn the_protocol() -> Tested {
 #[allow(deprecated)]
 fn the_search() -> Tested {
     let mut searcher = Searcher::new();
+    std::panic::catch_unwind(|| size_of_val(&searcher)).unwrap();
     searcher.set_hash(1)?;
     searcher.set_tables(None);
     searcher.set_threads(1);
