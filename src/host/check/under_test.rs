@@ -60,7 +60,7 @@ impl EngineUnderTest {
             // The option Game has a check of its own.
             FaultKind::Unfit => require(
                 !self.player.identity.plays(self.rule_set.name()),
-                format!("A match would stop, as the engine {cause}."),
+                format!("A match would stop, as the engine {cause}. Accept each value that you declare."),
             ),
             _ => require(
                 false,
@@ -101,6 +101,7 @@ impl EngineUnderTest {
     ) -> Checked<(Move, Duration)> {
         let choice = self.player.choose(game, history, go, thinking + self.reply_timeout).map_err(|fault| {
             let advice = match (fault.kind, self.lists_moves) {
+                (FaultKind::IllegalMove, true) => "Choose one of the moves after searchmoves.",
                 (FaultKind::IllegalMove, _) => "Mend the engine's rules, or have the legal moves sent to it with --legal-moves.",
                 (_, true) => "Answer every go with one bestmove, in time, and flush each line.",
                 _ => "Answer every go with one bestmove, in time, and flush each line. If it needs the moves listed, add --legal-moves.",

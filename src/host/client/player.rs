@@ -23,13 +23,16 @@ pub(crate) struct PlayerConfig {
     pub lists_moves: bool,
     /// For each answer but a move.
     pub timeout: Duration,
+    /// Whether it gets time to save its work even when it is cut off while it is busy.
+    pub may_save: bool,
     /// Fails if the engine's files have changed. It is asked after each handshake, by when a script has been read.
     pub verify: Arc<dyn Fn() -> anyhow::Result<()> + Send + Sync>,
 }
 
 impl PlayerConfig {
     pub(crate) fn new(launch: Launch, options: Vec<(String, String)>, timeout: Duration) -> Self {
-        Self { launch, title: "the engine".into(), options, lists_moves: false, timeout, verify: Arc::new(|| Ok(())) }
+        let (title, verify) = ("the engine".into(), Arc::new(|| Ok(())));
+        Self { launch, title, options, lists_moves: false, timeout, may_save: false, verify }
     }
 
     fn unfit(&self, why: impl fmt::Display) -> Fault {
@@ -114,8 +117,12 @@ impl Player {
     }
 
     fn end(&mut self) {
-        // After a time-out it may be searching still, and would slow the others.
-        if matches!(self.state, State::Failed(Failure::Timeout(_))) { self.process.kill() } else { self.process.quit() }
+        match self.state {
+            // It may be searching still, and would slow the others.
+            State::Failed(Failure::Timeout(_)) => self.process.kill(),
+            State::Failed(_) if !self.config.may_save => self.process.kill(),
+            _ => self.process.quit(),
+        }
     }
 
     fn deadline(&self) -> Deadline {
@@ -130,8 +137,9 @@ impl Player {
     }
 
     fn failed(&mut self, failure: Failure, awaited: Option<&str>) -> Fault {
+        let has_flushed = self.has_moved || awaited == Some("readyok");
         let awaited = awaited.map(|word| format!(", and never said {word}")).unwrap_or_default();
-        let may_be_buffered = self.process.is_silent && !self.has_moved && matches!(failure, Failure::Timeout(_));
+        let may_be_buffered = self.process.is_silent && !has_flushed && matches!(failure, Failure::Timeout(_));
         let hint = if may_be_buffered {
             "; it printed nothing, so check that it flushes its output after each line"
         } else {
@@ -144,7 +152,7 @@ impl Player {
     pub(crate) fn set_up(&mut self, rules: Option<Setup>) -> Result<(), Fault> {
         let deadline = self.deadline();
         let identity = Identity::ask(&mut self.process, deadline);
-        (self.config.verify)().map_err(|error| self.config.unfit(error.context("is not the same")))?;
+        (self.config.verify)().map_err(|error| self.config.unfit(format!("was stopped, as {error:#}")))?;
         self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
         self.process.find_children();
 

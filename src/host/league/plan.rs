@@ -122,6 +122,7 @@ impl Plan {
                 options: engine.options.values().cloned().collect(),
                 lists_moves: engine.lists_moves(),
                 timeout: duration(settings.timeout),
+                may_save: true,
                 verify: Arc::new(move || fingerprints.verify(&stored, &launch)),
             });
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 
 use super::Review;
 use super::value::{Comparison, Value};
@@ -53,9 +53,9 @@ fn value_by_the_rules(game: &mut Game, mv: Move) -> Option<Value> {
     Some(Value::of_outcome(outcome?, mover))
 }
 
-fn with_hint(fault: Fault) -> anyhow::Error {
-    let hint = if fault.is_timeout() { "\n--timeout allows more time" } else { "" };
-    anyhow!("{fault}{hint}")
+fn with_hint(mut fault: Fault) -> Fault {
+    fault.cause += if fault.is_timeout() { "; --timeout allows more" } else { "" };
+    fault
 }
 
 impl<'a> Judge<'a> {
