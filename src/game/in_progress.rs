@@ -167,6 +167,7 @@ impl Game {
     }
 
     /// The rule set and the move limit, which an engine is told, with the usual seed.
+    #[cfg(feature = "tools")]
     pub(crate) fn rules(&self) -> Setup {
         Setup::new(self.rule_set()).with_move_limit(self.move_limit())
     }
