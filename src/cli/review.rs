@@ -17,7 +17,8 @@ use crate::text::{self, count, one_line, quote};
 #[command(mut_arg("engine", |flag| flag.help("The engine that judges: a path, or a name on PATH [default: this program, with its tables]")))]
 #[command(after_help = "\
 With no limit, Trek is searched 2 plies deep, and exactly in its last 6 plies. Tic Tac Two is read from the tables that
-'tictac solve' makes; without them it is searched 4 plies deep, and 7 to confirm a mistake.
+'tictac solve' makes, and solved first if there are none. A board that cannot be solved is searched 4 plies deep, and 7
+to confirm a mistake.
 
 Example:
   tictac review runs/first
@@ -62,7 +63,7 @@ fn parse_threshold(word: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let (options, is_own_engine) = (self.options.options, self.engine.engine.is_none());
+        let options = self.options.options;
         if let Some((name, _)) =
             options.iter().find(|(name, _)| Options::is_rule(name) || name.eq_ignore_ascii_case("MultiPV"))
         {
@@ -81,9 +82,6 @@ impl Args {
         };
         let report = review.run(&self.folder)?;
         show(&report, self.json)?;
-        if is_own_engine && report.lacked_tables() {
-            console::notice("Some mistakes are estimates. With the tables from 'tictac solve', all are proven.");
-        }
         if let Some(path) = self.suite {
             let lines = report.suite();
             files::write_atomically(&path, |file| Ok(lines.iter().try_for_each(|line| writeln!(file, "{line}"))?))?;

@@ -6,16 +6,16 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::Context;
 use serde::Serialize;
 
 use super::rule_sets::RuleSetParser;
 use super::{Status, show};
+use crate::game::RuleSet;
 use crate::game::two::{Position, geometry};
-use crate::game::{RuleSet, Rules};
-use crate::host::{console, files, interrupt};
-use crate::solve::solver::{self, Counts, Stage};
-use crate::solve::table::{FORMAT, MAGIC, Table, TableId};
+use crate::host::solving;
+use crate::solve::solver::Counts;
+use crate::solve::table::{FORMAT, Table, TableId};
 use crate::solve::{self, SIZES, Value};
 
 /// Solve a rule set of Tic Tac Two, so that the engine plays it perfectly
@@ -82,32 +82,11 @@ impl fmt::Display for Solved {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let Rules::Two(rules) = self.game.rules() else {
-            bail!("only Tic Tac Two can be solved, and {} is Trek", self.game)
-        };
+        let rules = solving::rules_of(self.game)?;
         let folder =
             self.tables.or_else(solve::default_folder).context("there is no cache folder; give --tables DIR")?;
-        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        files::remove_abandoned_drafts(&folder, Some(MAGIC));
         let (id, start) = (TableId { rule_set: self.game, size: self.size }, Instant::now());
-        let path = folder.join(id.file_name());
-
-        let bar = console::progress(Some(1));
-        let solved = solver::solve(self.size, rules, |stage| {
-            match stage {
-                Stage::Board(ply, counts) => {
-                    bar.set_length(counts.positions);
-                    bar.set_position(counts.wins + counts.losses);
-                    bar.set_message(format!("decided within {ply} plies"));
-                }
-                Stage::Repetition => bar.set_message("decided on the board; now finding what repetition decides"),
-            }
-            ensure!(!interrupt::requested(), "interrupted");
-            Ok(())
-        });
-        bar.finish_and_clear();
-        let (values, counts) = solved?;
-        files::write_atomically(&path, |file| Ok(id.write(&values, file)?))?;
+        let (counts, path) = (solving::solve_into(&folder, id)?, folder.join(id.file_name()));
 
         // Read back from the file, which shows that it opens.
         let table = Table::open(File::open(&path)?, id).map_err(anyhow::Error::msg)?;

@@ -15,6 +15,7 @@ pub(crate) mod replay;
 pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod script;
+pub(crate) mod solving;
 pub(crate) mod stats;
 pub(crate) mod suite;
 pub(crate) mod suspension;

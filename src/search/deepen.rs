@@ -35,7 +35,8 @@ pub(super) trait Worker {
         floor: Option<i32>,
     ) -> Result<i32, Stopped>;
 
-    fn evaluation(&self, root: Root<Self::Move>, depth: u32) -> Evaluation;
+    /// Only a value from a `whole_depth`, at which every move was searched, can be proven.
+    fn evaluation(&self, root: Root<Self::Move>, depth: u32, whole_depth: bool) -> Evaluation;
 
     /// Whether a value says that the move loses by force.
     fn is_lost(&self, value: i32) -> bool;
@@ -139,8 +140,7 @@ fn report<A: Worker>(worker: &A, counter: &mut NodeCounter, lines: &[Root<A::Mov
         return;
     }
     for (index, &root) in lines.iter().enumerate() {
-        let mut evaluation = worker.evaluation(root, depth);
-        evaluation.proven &= whole_depth;
+        let evaluation = worker.evaluation(root, depth, whole_depth);
         let progress = counter.progress();
         counter.report(Report::Line(Line { depth, rank: index + 1, evaluation, progress }));
     }

@@ -89,9 +89,13 @@ impl Evaluation {
         Self { score: Score::Repetition(plies), ..Self::forced(plies, proven, moves) }
     }
 
-    /// A guess in Tic Tac Two, where most games are drawn.
+    pub(super) fn draw(moves: Vec<String>) -> Self {
+        Self { score: Score::Centipawns(0), wdl: [0, 1000, 0], proven: true, moves }
+    }
+
+    /// A guess in Tic Tac Two, where most games are drawn. It rules no result out.
     pub(super) fn estimate(centipawns: i32, moves: Vec<String>) -> Self {
-        let [win, loss] = [centipawns, -centipawns].map(|edge| (2 * edge).clamp(0, 900) as u16);
+        let [win, loss] = [centipawns, -centipawns].map(|edge| (2 * edge).clamp(1, 900) as u16);
         Self { score: Score::Centipawns(centipawns), wdl: [win, 1000 - win - loss, loss], proven: false, moves }
     }
 }

@@ -5,8 +5,8 @@
 //! The table is never wiped whole, which would take time that grows with its size. Each small block records the era
 //! that it was filled in. One from an earlier era counts as empty, and is wiped when something is stored in it.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::memory;
 use crate::has_room;
@@ -84,6 +84,8 @@ pub(super) struct Transpositions {
     /// How often the table has been forgotten.
     era: u64,
     block_eras: Box<[AtomicU64]>,
+    /// In plies, the longest result on the board that an entry of Tic Tac Two may rest on.
+    longest_forced: AtomicU32,
 }
 
 impl Transpositions {
@@ -93,7 +95,7 @@ impl Transpositions {
         let words: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box((buckets + 1) * WORDS_A_BUCKET).ok()?;
         let offset = words.as_ptr().addr().wrapping_neg() % 64 / 8;
         let block_eras = bytemuck::try_zeroed_slice_box(buckets * WORDS_A_BUCKET / WORDS_A_BLOCK).ok()?;
-        Some(Self { words, offset, buckets, stamp: 0, era: 0, block_eras })
+        Some(Self { words, offset, buckets, stamp: 0, era: 0, block_eras, longest_forced: 0.into() })
     }
 
     /// Starts afresh at another size. If the memory cannot be had, the size stays, and it returns `false`.
@@ -112,7 +114,18 @@ impl Transpositions {
     }
 
     pub(super) fn clear(&mut self) {
-        (self.era, self.stamp) = (self.era + 1, 0);
+        (self.era, self.stamp, self.longest_forced) = (self.era + 1, 0, 0.into());
+    }
+
+    pub(super) fn longest_forced(&self) -> u32 {
+        self.longest_forced.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(super) fn note_forced_result(&self, plies: u32) {
+        if plies > self.longest_forced() {
+            self.longest_forced.fetch_max(plies, Relaxed);
+        }
     }
 
     pub(super) fn begin_search(&mut self) {

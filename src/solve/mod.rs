@@ -8,8 +8,12 @@ pub(crate) mod table;
 mod tables;
 mod value;
 
+#[cfg(feature = "tools")]
+pub(crate) use tables::is_cached;
 pub(crate) use tables::{Tables, default_folder};
 pub(crate) use value::Value;
 
 /// The board sizes that have tables.
 pub(crate) const SIZES: [u8; 2] = [4, 5];
+/// No result on the board takes more plies in a table with repetition. The solver checks this.
+pub(crate) const LONGEST_ON_THE_BOARD: u8 = 28;

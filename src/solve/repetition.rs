@@ -1,109 +1,152 @@
 //! What the repetition rule means for good play. The solver and the search both follow this file.
 //!
 //! The opponent can answer a grid move by moving the grid back. The player who moved it first is also barred
-//! first, so the move has gained nothing. Such a move is *barrable*, and every other move is *firm*. A barrable
-//! move counts only for a player whom the rules excuse from repetition, as [`barrable_moves_count`] says.
+//! first, so the move has gained nothing. Such a move is *barrable*, and every other move is *firm*. Only firm moves
+//! count, with two exceptions. A player under threat is barred from nothing. And a player whose only safe moves are
+//! barrable is *cornered*: they are excused only after using up each of those, and so get the worst of them.
 //!
-//! A game's [`History`] makes exceptions. A piece move that has been made three times is barrable too. A grid move is
-//! firm if the move back has been made more often, since then the opponent is barred first.
+//! A game's [`History`] makes exceptions. A move that has been made three times is used up. A grid move is firm if the
+//! move back has been made more often, since then the opponent is barred first.
 //!
-//! Every win found in this way is real, but a draw may hide a rarer one: `draws.rs` marks the commonest kind.
+//! Every win found in this way is real, but a draw may hide a rarer one.
 
 use std::collections::BTreeMap;
-use std::ops::{BitOr, Not};
 
 use super::Value;
-use crate::game::two::{Key, Move, Position, REPEATS_ALLOWED, TwoGame};
+use crate::game::two::{Key, Move, Position, REPEATS_ALLOWED, Rules, TwoGame, geometry};
 
-/// Whether some moves can be part of a forced win, and whether they can save a player from a loss.
-pub(crate) struct CountFor<T> {
-    pub attack: T,
-    pub defence: T,
+/// The plies that one grid move can waste, by being made and taken back until it is used up.
+pub(crate) const STALLING_PLIES: u32 = 2 * REPEATS_ALLOWED;
+/// Repetition forces nobody to lose at once, so a win comes at least this many plies after a move is barred.
+const PLIES_AFTER_BARRING: u32 = 4;
+
+/// How long a result by repetition can take on one board.
+#[derive(Clone, Copy)]
+pub(crate) struct Stalling {
+    most_grid_moves: u32,
 }
 
-/// `has_firm_move` is whether some firm move does not lose at once. `T` is `bool`, or a bit for each of many positions.
-#[inline(always)]
-pub(crate) fn barrable_moves_count<T>(under_threat: T, has_firm_move: T) -> CountFor<T>
-where
-    T: Copy + BitOr<Output = T> + Not<Output = T>,
-{
-    // A player with no firm move is excused only once all their grid moves are used up, and then cannot choose
-    // which of them stands. So those moves may save the game, but cannot be relied on to win it.
-    CountFor { attack: under_threat, defence: under_threat | !has_firm_move }
-}
+impl Stalling {
+    pub(crate) fn of(size: u8, rules: Rules) -> Self {
+        let grid_moves = |centre| geometry::grid_targets(size, centre, rules.grid_step).count();
+        Self { most_grid_moves: geometry::centres(size).iter().map(grid_moves).max().unwrap_or(0) }
+    }
 
-/// The most that a barrable move is worth, unless it wins at once.
-#[inline(always)]
-pub(crate) fn ceiling(under_threat: bool, has_firm_move: bool) -> Option<Value> {
-    match barrable_moves_count(under_threat, has_firm_move) {
-        CountFor { attack: true, .. } => None,
-        CountFor { defence: true, .. } => Some(Value::Draw),
-        _ => Some(Value::RepetitionLoss(0)),
+    /// The turns that a cornered player's win counts beyond its slowest move: the loser may stall after each other one.
+    pub(crate) fn cornered_turns(self) -> u8 {
+        self.most_grid_moves.saturating_sub(1) as u8
+    }
+
+    /// The most plies that a game can last from a result by repetition in `plies`, if the loser stalls on every turn.
+    pub(crate) fn longest_game(self, plies: u32, longest_on_the_board: u32) -> u32 {
+        plies + (plies / 2 + 1) * self.most_grid_moves * STALLING_PLIES + longest_on_the_board + 1
     }
 }
 
-/// The exceptions that a game's earlier moves have made. The default is a game that has just begun.
+/// How repetition affects a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Firm,
+    Barrable,
+    UsedUp,
+}
+
+/// The moves of one position whose standing a game has changed.
 #[derive(Default)]
-pub(crate) struct History {
-    exceptions: BTreeMap<Key, (Position, Vec<Move>)>,
+pub(crate) struct Exceptions {
+    pub firm: Vec<Move>,
+    pub used_up: Vec<Move>,
 }
 
-/// Which moves of one position are barrable.
+/// The standing of each move of one position, before any excuse.
 #[derive(Clone, Copy)]
-pub(crate) struct Barrable<'a> {
+pub(crate) struct Standings<'a> {
     rule_applies: bool,
-    exceptions: &'a [Move],
+    exceptions: Option<&'a Exceptions>,
 }
 
-impl Barrable<'_> {
-    pub(crate) const NONE: Self = Self { rule_applies: false, exceptions: &[] };
+impl Standings<'_> {
+    pub(crate) const ALL_FIRM: Self = Self { rule_applies: false, exceptions: None };
 
     #[inline(always)]
-    pub(crate) fn contains(self, mv: Move) -> bool {
-        self.rule_applies && mv.moves_grid() != self.exceptions.contains(&mv)
+    pub(crate) fn of(self, mv: Move) -> Standing {
+        match self.exceptions {
+            Some(exceptions) if exceptions.used_up.contains(&mv) => Standing::UsedUp,
+            Some(exceptions) if exceptions.firm.contains(&mv) => Standing::Firm,
+            _ if self.rule_applies && mv.moves_grid() => Standing::Barrable,
+            _ => Standing::Firm,
+        }
     }
+}
+
+/// The moves of a position that shows no line. Those that decide the game at once count as firm.
+pub(crate) struct Choice {
+    pub moves: Vec<(Move, Standing)>,
+    pub is_cornered: bool,
+}
+
+/// What a game's earlier moves mean for the rest of it. The default is a game that has just begun.
+#[derive(Default)]
+pub(crate) struct History {
+    exceptions: BTreeMap<Key, (Position, Exceptions)>,
+    /// How often the most repeated move that could still be barred has been made.
+    most_repeats: u32,
 }
 
 impl History {
     pub(crate) fn of(game: &TwoGame) -> Self {
         let mut history = Self::default();
-        for (position, mv) in game.repeatable().filter(|(position, _)| !position.is_under_threat()) {
+        for (position, mv) in game.repeatable() {
             let times = game.times_made(&position, mv).min(REPEATS_ALLOWED);
             let (next, back) = (position.after(mv), Move::Grid(position.grid()));
-            if mv.moves_grid() && game.times_made(&next, back) < times {
-                history.add(next, back);
-            } else if !mv.moves_grid() && times == REPEATS_ALLOWED {
-                history.add(position, mv);
+            let outlasted = mv.moves_grid() && game.times_made(&next, back) < times;
+            let matters = outlasted || times == REPEATS_ALLOWED || times > history.most_repeats;
+            if !matters || position.is_under_threat() {
+                continue;
+            }
+            history.most_repeats = history.most_repeats.max(times);
+            if outlasted {
+                add_once(&mut history.entry(next).firm, back);
+            }
+            if times == REPEATS_ALLOWED {
+                add_once(&mut history.entry(position).used_up, mv);
             }
         }
         history
     }
 
-    fn add(&mut self, position: Position, mv: Move) {
-        let (_, moves) = self.exceptions.entry(position.key()).or_insert((position, Vec::new()));
-        if !moves.contains(&mv) {
-            moves.push(mv);
-        }
+    fn entry(&mut self, position: Position) -> &mut Exceptions {
+        &mut self.exceptions.entry(position.key()).or_insert_with(|| (position, Exceptions::default())).1
     }
 
-    /// The positions that have an exception, each with the moves concerned.
-    pub(crate) fn exceptions(&self) -> impl Iterator<Item = &(Position, Vec<Move>)> {
+    pub(crate) fn exceptions(&self) -> impl Iterator<Item = &(Position, Exceptions)> {
         self.exceptions.values()
     }
 
-    #[inline(always)]
-    pub(crate) fn barrable(&self, position: &Position) -> Barrable<'_> {
-        let exceptions = self.exceptions.get(&position.key()).map_or(&[][..], |(_, moves)| moves);
-        Barrable { rule_applies: position.rules().bars_repetition, exceptions }
+    pub(crate) fn has_exceptions(&self, position: &Position) -> bool {
+        self.exceptions.contains_key(&position.key())
     }
 
-    /// Each move of a position that shows no line, with the most that it is worth if there is such a limit.
-    pub(crate) fn ceilings(&self, position: &Position) -> Vec<(Move, Option<Value>)> {
-        let barrable = self.barrable(position);
-        let has_firm_move = position.any_move(|mv| !barrable.contains(mv) && !position.loses_at_once(mv));
-        let ceiling = ceiling(position.is_under_threat(), has_firm_move);
-        let is_limited = |mv| barrable.contains(mv) && position.after(mv).line_outcome().is_none();
-        position.moves().into_iter().map(|mv| (mv, ceiling.filter(|_| is_limited(mv)))).collect()
+    /// For a player who is not under threat.
+    #[inline(always)]
+    pub(crate) fn standings(&self, position: &Position) -> Standings<'_> {
+        let exceptions = self.exceptions.get(&position.key()).map(|(_, exceptions)| exceptions);
+        Standings { rule_applies: position.rules().bars_repetition, exceptions }
+    }
+
+    pub(crate) fn choice(&self, position: &Position) -> Choice {
+        let standings = self.standings(position);
+        let has_safe = |standing| position.any_move(|mv| standings.of(mv) == standing && !position.loses_at_once(mv));
+        let is_threatened = position.is_under_threat();
+        let lacks_firm_move = !is_threatened && !has_safe(Standing::Firm) && !position.can_win_at_once();
+        let is_cornered = lacks_firm_move && has_safe(Standing::Barrable);
+        let is_excused = is_threatened || lacks_firm_move && !is_cornered;
+        let is_sudden = |next: Position| next.line_outcome().is_some() || next.can_win_at_once();
+        let standing = |mv| match standings.of(mv) {
+            standing if standing == Standing::Firm || is_excused || is_sudden(position.after(mv)) => Standing::Firm,
+            standing => standing,
+        };
+        Choice { moves: position.moves().into_iter().map(|mv| (mv, standing(mv))).collect(), is_cornered }
     }
 
     /// The value of a position that shows no line, worked out from the values after its moves.
@@ -112,9 +155,35 @@ impl History {
         position: &Position,
         mut value_of: impl FnMut(&Position) -> Result<Value, E>,
     ) -> Result<Value, E> {
-        self.ceilings(position).into_iter().try_fold(Value::Loss(0), |best, (mv, ceiling)| {
+        let Choice { moves, is_cornered } = self.choice(position);
+        let (mut best, mut worst_barrable) = (Value::Loss(0), Value::RepetitionWin(1));
+        for (mv, standing) in moves {
             let value = value_of(&position.after(mv))?.backed_up();
-            Ok(best.max(ceiling.map_or(value, |ceiling| value.min(ceiling))))
+            best = best.max(if standing == Standing::Firm { value } else { value.min(Value::RepetitionLoss(0)) });
+            if standing == Standing::Barrable {
+                worst_barrable = worst_barrable.min(value);
+            }
+        }
+        Ok(match worst_barrable {
+            _ if !is_cornered => best,
+            Value::RepetitionWin(plies) => {
+                let turns = Stalling::of(position.size(), position.rules()).cornered_turns();
+                Value::RepetitionWin(plies.saturating_add(2 * turns))
+            }
+            worst => best.max(worst),
         })
+    }
+
+    /// Whether a limit of `left` plies surely comes before a result that takes `plies` at the least, and before any
+    /// sooner one that this game's repeated moves could bring about.
+    pub(crate) fn is_cut_off(&self, plies: u32, by_repetition: bool, left: u32) -> bool {
+        let too_short_to_bar = left < 2 * (REPEATS_ALLOWED - self.most_repeats) + PLIES_AFTER_BARRING;
+        by_repetition && too_short_to_bar || plies > left && (too_short_to_bar || self.most_repeats <= 1)
+    }
+}
+
+fn add_once(moves: &mut Vec<Move>, mv: Move) {
+    if !moves.contains(&mv) {
+        moves.push(mv);
     }
 }

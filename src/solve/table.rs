@@ -4,9 +4,9 @@
 //! A block is checked when it is read, so damage can never pass as a value.
 
 use std::fs::File;
-use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
+use std::{fmt, io};
 
 use super::layout::Layout;
 use super::value::HIDDEN_WIN;
@@ -15,8 +15,9 @@ use crate::game::two::{Position, USUAL_PIECES};
 use crate::game::{Outcome, RuleSet, Rules};
 use crate::lock;
 
-/// The format that `solve` writes. Format 1 has the same layout, and only its values on the board are used.
-pub(crate) const FORMAT: u32 = 2;
+/// The format that `solve` writes. The earlier ones have the same layout. Format 2 lacks the results of cornered
+/// players, and of format 1 only the values on the board are used.
+pub(crate) const FORMAT: u32 = 3;
 pub(crate) const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
 const CHECKSUM: usize = size_of::<u32>();
@@ -46,8 +47,12 @@ impl TableId {
         format!("{}-{1}x{1}.table", self.rule_set, self.size)
     }
 
+    pub(crate) fn solve_command(self) -> String {
+        format!("tictac solve --game {} --size {}", self.rule_set, self.size)
+    }
+
     fn name(self) -> String {
-        format!("{} {1}x{1} 4+4\n", self.rule_set, self.size)
+        format!("{self} 4+4\n")
     }
 
     /// The name, and from format 2 on the rules that the table was solved under.
@@ -88,6 +93,12 @@ impl TableId {
     }
 }
 
+impl fmt::Display for TableId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {1}x{1}", self.rule_set, self.size)
+    }
+}
+
 /// The CRC-32 of a table's description, from which each block's checksum starts.
 #[derive(Clone, Copy)]
 pub(super) struct Checksummer(u32);
@@ -124,6 +135,7 @@ pub(crate) struct Table {
     layout: Layout,
     checksummer: Checksummer,
     format: u32,
+    is_complete: bool,
     /// Block `n` is kept at `n % CACHED_BLOCKS`, until another block needs that place.
     cache: Mutex<Vec<Option<Box<CheckedBlock>>>>,
 }
@@ -160,7 +172,16 @@ impl Table {
         read(&file, 0, &mut header)?;
         let format = id.check_header(&header)?;
         let cache = Mutex::new(vec![None; CACHED_BLOCKS]);
-        let table = Self { file, layout: Layout::new(id.size), checksummer: id.checksummer(format), format, cache };
+        let is_complete =
+            format == FORMAT || matches!(id.rule_set.rules(), Rules::Two(rules) if !rules.bars_repetition);
+        let table = Self {
+            file,
+            layout: Layout::new(id.size),
+            checksummer: id.checksummer(format),
+            format,
+            is_complete,
+            cache,
+        };
         let expected = (table.blocks() * BLOCK) as u64;
         if length != expected {
             return Err(format!("it has {length} bytes, and should have {expected}"));
@@ -168,8 +189,9 @@ impl Table {
         Ok(table)
     }
 
-    pub(crate) fn knows_repetition(&self) -> bool {
-        self.format > 1
+    /// Whether solving again would add nothing.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.is_complete
     }
 
     pub(crate) fn blocks(&self) -> usize {
@@ -190,10 +212,10 @@ impl Table {
             );
         }
         let value = Value::from_byte(self.byte(position)?);
-        Ok(if self.knows_repetition() { value } else { value.on_the_board() })
+        Ok(if self.format > 1 { value } else { value.on_the_board() })
     }
 
-    /// Whether the mover of a drawn position could win by a rarer use of repetition than its value allows for.
+    /// Whether a table of format 2 has marked a draw in which the mover could win.
     pub(crate) fn hides_win(&self, position: &Position) -> Result<bool, Damage> {
         Ok(position.line_outcome().is_none() && self.byte(position)? == HIDDEN_WIN)
     }
@@ -222,7 +244,7 @@ mod tests {
 
     #[test]
     fn a_file_that_changes_while_it_is_open_gives_the_right_value_or_an_error() {
-        let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables-v2/two-hard-4x4.table");
+        let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables-v3/two-hard-4x4.table");
         let (sound, copy) = (std::fs::read(sample).unwrap(), tempfile::NamedTempFile::new().unwrap());
         let id = TableId { rule_set: "two-hard".parse().unwrap(), size: 4 };
         let game = Game::from_fen(Setup::new(id.rule_set), "4/4/4/4 b2 x 4 4").unwrap();

@@ -7,7 +7,6 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy;
 
 use super::table::{Damage, Table, TableId};
-use crate::game::Rules;
 use crate::text::excerpt;
 
 /// How many blocks are checked between two looks at the clock. From the page cache, they take well under a millisecond.
@@ -18,10 +17,17 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("tictac"))
 }
 
+/// Whether the usual folder has a table that solving again would add nothing to.
+#[cfg(feature = "tools")]
+pub(crate) fn is_cached(id: TableId) -> bool {
+    let path = default_folder().map(|folder| folder.join(id.file_name())).filter(|path| path.is_file());
+    let table = path.and_then(|path| Table::open(File::open(path).ok()?, id).ok());
+    table.is_some_and(|table| table.is_complete())
+}
+
 /// The command that writes the table where it was looked for.
-fn solve_command(TableId { rule_set, size }: TableId, folder: &Path) -> String {
-    let place = if default_folder().as_deref() == Some(folder) { "" } else { " --tables FOLDER" };
-    format!("tictac solve --game {rule_set} --size {size}{place}")
+fn solve_command(id: TableId, folder: &Path) -> String {
+    id.solve_command() + if default_folder().as_deref() == Some(folder) { "" } else { " --tables FOLDER" }
 }
 
 /// As much of a path as a message may quote, ending in the file's name.
@@ -81,10 +87,9 @@ impl Tables {
                     Err("it is not a file".into())
                 };
                 let table = known.table.insert(Table::open(file?, id)?);
-                let bars_repetition = matches!(id.rule_set.rules(), Rules::Two(rules) if rules.bars_repetition);
-                if bars_repetition && !table.knows_repetition() {
+                if !table.is_complete() {
                     log::warn!(
-                        "{} has only the values on the board; solving again would add the results by repetition: {}",
+                        "{} is of an earlier format; solving again would add more results by repetition: {}",
                         end_of(&path),
                         solve_command(id, folder)
                     );

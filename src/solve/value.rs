@@ -5,7 +5,7 @@ use std::fmt;
 
 /// Bytes from here on are positions that are drawn on the board and decided by repetition.
 pub(super) const BY_REPETITION: u8 = 128;
-/// The byte of a draw in which the mover could win by a rarer use of repetition; see `solver/draws.rs`.
+/// In format 2, the byte of a draw in which the mover could win by cornering the opponent.
 pub(super) const HIDDEN_WIN: u8 = BY_REPETITION - 1;
 
 /// For the side to move. Better values are greater: fast wins first, and fast losses last.
@@ -35,6 +35,20 @@ impl Value {
     /// The value with repetition left aside.
     pub(crate) fn on_the_board(self) -> Self {
         if matches!(self, Value::Win(_) | Value::Loss(_)) { self } else { Value::Draw }
+    }
+
+    pub(crate) fn is_by_repetition(self) -> bool {
+        self != self.on_the_board()
+    }
+
+    /// How far off the result is, unless it is a draw.
+    pub(crate) fn plies(self) -> Option<u8> {
+        match self {
+            Value::Win(plies) | Value::RepetitionWin(plies) | Value::RepetitionLoss(plies) | Value::Loss(plies) => {
+                Some(plies)
+            }
+            Value::Draw => None,
+        }
     }
 
     /// The value of the move that leads to a position with this one.

@@ -1,12 +1,13 @@
 // The page, in a real browser against the real binary.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { after, beforeEach, test } from "node:test";
-import { scratchFolder, startBrowser, startGui } from "./harness.js";
+import { scratchFolder, startBrowser, startGui, TICTAC } from "./harness.js";
 import { eventually, square, testsOfTheBoard } from "./person.js";
 
 const rude = path.join(scratchFolder(), "<b>rude");
@@ -109,7 +110,7 @@ onPage("results by repetition are put in words, and the review marks the move th
   const [won, lost] = ["cp 19980 wdl 1000 0 0 proven repetition", "cp -19981 wdl 0 0 1000 repetition"];
   await page.evaluate(standInForSearches, [
     { c3: won, b2: lost },
-    { b4: "cp -300 wdl 0 200 800", b2: lost },
+    { b4: "cp -300 wdl 1 399 600", b2: lost },
     { d2: won, c4: "cp 0 wdl 0 1000 0 proven" },
   ]);
   await person.click("#hint");
@@ -130,6 +131,32 @@ onPage("results by repetition are put in words, and the review marks the move th
   await person.click("#moves button");
   await person.reads("#review", /b4 was better than b2, which loses by repetition\./);
 });
+
+for (const rules of ["two-hard", "trek"]) {
+  onPage(`the page and tictac review find the same mistakes in ${rules}`, async (person, page) => {
+    const folder = scratchFolder();
+    const tictac = (line) => execFileSync(path.resolve(TICTAC), line.split(" "), { cwd: folder, stdio: "pipe" });
+    // On 6×6 neither has a table, whatever the cache holds.
+    writeFileSync(path.join(folder, "book"), rules === "trek" ? "" : "6/6/6/6/6/6 c3 x 4 4");
+    const engines = "--engine name=a option.Skill=3 --engine name=b option.Skill=6 --each depth=2";
+    tictac(`match --game ${rules} --seed 1 --pairs 1 --out run ${engines}${rules === "trek" ? "" : " --book book"}`);
+    const { mistakes } = JSON.parse(tictac("review run --json"));
+    assert.ok(mistakes.length > 1);
+    await page.select("#rule-set", rules);
+    for (const line of readFileSync(path.join(folder, "run/games.jsonl"), "utf8").trim().split("\n")) {
+      const { id, fen, moves, times } = JSON.parse(line);
+      await person.load(`position fen ${fen} moves ${moves.join(" ")}`);
+      // The command leaves out the moves of the book.
+      const marked = async () => {
+        const marks = await page.$$eval("#moves button", (all) => all.map((entry) => entry.matches(".mistake")));
+        return marks.flatMap((isMistake, ply) => (isMistake && times[ply] !== null ? [ply + 1] : []));
+      };
+      await person.reads("#review", /mistakes? found/);
+      const expected = mistakes.filter((mistake) => mistake.id === id).map(({ ply }) => ply);
+      await eventually(marked, expected);
+    }
+  });
+}
 
 onPage("a killed engine is reported, and the game goes on", async (person, page) => {
   await page.select("#o-player", "0");

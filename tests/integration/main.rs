@@ -1,6 +1,7 @@
 //! The integration tests, as one binary so that they link once.
 
 mod check;
+mod claims;
 mod common;
 mod embedded;
 mod engine;

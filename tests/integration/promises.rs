@@ -89,7 +89,7 @@ fn json_has_its_keys() {
 fn the_bench_visits_the_same_nodes() {
     let counted = Folder::new().line("bench --json").json(0);
     has_keys(&counted, "searches nodes nps");
-    assert_eq!(counted["nodes"], 2_657_246);
+    assert_eq!(counted["nodes"], 2_529_838);
     let text = Folder::new().line("bench").stdout;
     assert!(regex::Regex::new(&format!(r"\n{} nodes \d+ nps\n$", counted["nodes"])).unwrap().is_match(&text), "{text}");
 }

@@ -88,7 +88,7 @@ fn every_known_win_is_carried_out_and_claimed_all_the_way() {
     }
 }
 
-fn loses_at_once(game: &Game, mv: &str) -> bool {
+pub fn loses_at_once(game: &Game, mv: &str) -> bool {
     let mut next = game.clone();
     next.play_all(mv).unwrap();
     next.outcome().is_some()
@@ -97,38 +97,6 @@ fn loses_at_once(game: &Game, mv: &str) -> bool {
             let wins = next.outcome().is_some_and(|outcome| outcome.winner() != Some(game.turn()));
             next.undo(1) && wins
         })
-}
-
-/// Both sides shuffle at random among moves that do not lose on the board, which makes every kind of history.
-#[test]
-fn a_win_that_is_claimed_after_any_history_is_real() {
-    let (mut engine, mut random, mut claims) = (endless_engine("two-hard"), fastrand::Rng::with_seed(2), 0);
-    let starts = solved_rows("two-repetition.tsv").filter(|[rule_set, ..]| rule_set == "two-hard");
-    for [rule_set, fen, ..] in starts {
-        let mut game = endless_game(&rule_set, &fen);
-        engine.send("setoption name MultiPV value 1000");
-        for _ in 0..random.usize(5..40) {
-            let mut level = lines(&mut engine, &game);
-            level.retain(|line| result(line) != "mate");
-            // Few choices, mostly of the grid, so that positions come back.
-            level.sort_by(|a, b| a.pv.cmp(&b.pv));
-            let Some(line) = random.choice(level.iter().take(3)) else { break };
-            game.play_all(&line.pv[0]).unwrap();
-        }
-        engine.send("setoption name MultiPV value 1");
-        let winner = match result(&lines(&mut engine, &game)[0]) {
-            "win" => game.turn(),
-            "loss" => !game.turn(),
-            _ => continue,
-        };
-        while game.outcome().is_none() && game.plies() < 3000 {
-            let mv = lines(&mut engine, &game).remove(0).pv.remove(0);
-            game.play_all(&mv).unwrap();
-        }
-        assert_eq!(game.outcome().and_then(|outcome| outcome.winner()), Some(winner), "{}", game.history());
-        claims += 1;
-    }
-    assert!(claims > 5, "{claims}");
 }
 
 #[test]
@@ -155,19 +123,13 @@ fn whoever_moved_the_grid_first_is_barred_first() {
 
 #[test]
 #[ignore = "it needs the tables of 5x5"]
-fn a_draw_that_hides_a_loss_is_shunned() {
-    // After c3, X can leave O with only grid moves, one of which loses. Otherwise c3 would be the better draw.
-    let (mut engine, start) = (engine_with(&SOLVED.0), game("two-hard", "2o2/1x3/3x1/5/4o d2 o 2 2"));
-    engine.send("setoption name MultiPV value 1000");
-    let [after_c2, after_c3] = ["c2", "c3"].map(|mv| {
-        let mut next = start.clone();
-        next.play_all(mv).unwrap();
-        let replies = lines(&mut engine, &next);
-        assert_eq!(result(&replies[0]), "draw");
-        replies.iter().filter(|reply| reply.wdl == Some([0, 0, 1000])).count()
-    });
-    assert!(after_c3 > after_c2, "{after_c3} and {after_c2} losing replies");
-    assert_eq!(engine.search(&format!("position {}\ngo searchmoves c2 c3", start.history())).1, "c2");
+fn a_player_with_only_grid_moves_gets_the_worst_of_them() {
+    for folder in [&SOLVED.0, "off"] {
+        let position = "position fen o4/o3x/5/1x1x1/ox2o d2 x 0 0 0";
+        let mut engine = engine_with(folder);
+        assert_eq!(result(&engine.search(&format!("{position}\ngo depth 6 searchmoves @d3")).0), "win");
+        assert_eq!(result(&engine.search(&format!("{position} moves @d3\ngo depth 6")).0), "loss");
+    }
 }
 
 #[test]

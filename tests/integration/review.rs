@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use tictac::game::{Game, Move, Setup, Side};
+use tictac::game::{Game, Move, Side};
 
 use crate::common::*;
 
+/// Spares a review of Tic Tac Two the solving of its board.
+const BY_SEARCH: &str = "review run --option Tables=off";
 const WIN_IN_ONE: &str = "c3 b2 c4 b3";
 /// Six tiles are left after these plies.
 const OPENING: usize = 18;
@@ -139,55 +141,87 @@ fn the_jobs_change_nothing_and_a_player_or_ids_only_select() {
 #[test]
 fn a_win_thrown_away_is_a_mistake_unless_the_book_or_the_move_limit_excuses_it() {
     let thrown = format!("{WIN_IN_ONE} d2");
-    let review = |rules, book| mistakes(&run_of(rules, book, &thrown).line("review run --json").json(0));
+    let review = |rules, book| mistakes(&run_of(rules, book, &thrown).line(&format!("{BY_SEARCH} --json")).json(0));
     assert_eq!(review("--game two-hard", 4), ["5 a d2 c2 1.0 true"]);
     assert_eq!(review("--game two-hard", 5), [""; 0]);
     assert_eq!(review("--move-limit 5", 4), ["5 a d2 c2 0.5 true"]);
     // O must block, but only if X has a move left to win with.
-    let unblocked = |rules| mistakes(&run_of(rules, 3, WIN_IN_ONE).line("review run --json --depth 2").json(0)).len();
+    let unblocked =
+        |rules| mistakes(&run_of(rules, 3, WIN_IN_ONE).line(&format!("{BY_SEARCH} --json --depth 2")).json(0)).len();
     assert_eq!(["--move-limit 5", "--move-limit 4"].map(unblocked), [1, 0]);
+}
+
+/// A run of one game on 4×4, which is solved in no time.
+fn small_run(book: usize, fen: &str, moves: &str) -> Folder {
+    let folder = run_of("--game two-hard", book, moves);
+    folder.write("run/games.jsonl", folder.read("run/games.jsonl").replace("5/5/5/5/5 c3 x 4 4 0", fen));
+    folder
+}
+
+/// The moves of a suite's first operation with this opcode.
+fn operands<'a>(suite: &'a str, opcode: &str) -> Vec<&'a str> {
+    let rest = suite.split(&format!(" {opcode} ")).nth(1);
+    rest.map_or(Vec::new(), |rest| rest.split(';').next().unwrap().split(' ').collect())
 }
 
 #[test]
 fn a_slower_win_is_no_mistake_and_stands_in_bm() {
     // X wins at once with c2, and a move later with d3, which makes two more threats.
-    let opening = "c3 b4 c4 d2";
-    let review = run_of("--game two-hard", 4, &format!("{opening} d3")).line("review run --json").json(0);
+    let run = |mv| small_run(4, "4/4/4/4 c3 x 4 4 0", &format!("c3 b4 c4 d2 {mv}"));
+    let review = run("d3").line("review run --json").json(0);
     assert_eq!((mistakes(&review).len(), &review["players"][0]["mean_loss"]), (0, &json!(0.0)));
-    let folder = run_of("--game two-hard", 4, &format!("{opening} c3a5"));
+    let folder = run("c3a1");
     folder.line("review run --suite out.epd").expect(0, "has 1 position");
     let suite = folder.read("out.epd");
-    let best: Vec<&str> = suite.split(" bm ").nth(1).unwrap().split(';').next().unwrap().split(' ').collect();
-    assert!(best.contains(&"c2") && best.contains(&"d3") && !best.contains(&"c3a5"), "{suite}");
+    let best = operands(&suite, "bm");
+    assert!(best.contains(&"c2") && best.contains(&"d3") && !best.contains(&"c3a1"), "{suite}");
+}
+
+#[test]
+fn with_estimates_a_suite_only_names_moves_that_are_proven_to_lose() {
+    let folder = Folder::new();
+    folder.write("book", "4/4/4/4 b2 x 4 4");
+    let engines = "--engine name=a option.Skill=5 --engine name=b option.Skill=3 --each depth=3";
+    folder.line(&format!("match --seed 1 --pairs 4 --book book --out run {engines}")).expect(0, "");
+    folder.line(&format!("{BY_SEARCH} --depth 3 --suite out.epd")).expect(0, "(estimated)");
+    let (suite, mut tables) = (folder.read("out.epd"), crate::tables::engine_with(&crate::tables::SOLVED.0));
+    assert!(suite.contains(" am "), "{suite}");
+    for line in suite.lines().filter(|line| line.contains(" am ")) {
+        let (position, avoid) = (line.split(" am ").next().unwrap(), operands(line, "am").join(" "));
+        let (best_of_them, _) = tables.search(&format!("position fen {position}\ngo searchmoves {avoid}"));
+        assert!(best_of_them.wdl == Some([0, 0, 1000]) && !line.contains(" bm "), "{line}");
+    }
 }
 
 #[test]
 fn a_position_that_comes_again_is_one_line_of_the_suite() {
-    let folder = run_of("--game two-hard", 4, &format!("{WIN_IN_ONE} @d3 @c3 @d3 @c3"));
-    let review = folder.line("review run --player a --depth 1 --json --suite out.epd").json(0);
+    let folder = small_run(4, "4/4/4/4 c3 x 4 4 0", &format!("{WIN_IN_ONE} @c2 @c3 @c2 @c3"));
+    let review = folder.line("review run --player a --json --suite out.epd").json(0);
     let suite = folder.read("out.epd");
     assert_eq!((mistakes(&review).len(), suite.lines().count()), (2, 1), "{suite}");
-    let mut game = Game::start(Setup::new("two-hard".parse().unwrap()));
+    let mut game = game("two-hard", "4/4/4/4 c3 x 4 4");
     game.play_all(WIN_IN_ONE).unwrap();
-    assert!(suite.starts_with(&format!("{} bm c2", game.fen())), "{suite}");
+    assert!(suite.starts_with(&format!("{} bm ", game.fen())), "{suite}");
 }
 
 #[test]
 fn a_move_that_is_wrong_only_when_repeated_keeps_its_history_in_the_suite() {
-    let folder = run_of("--game two-hard", 4, "c3 b2 d2 d3 @b3 @c3 @b3 @c3 @b3");
-    let review = |flags: &str| folder.line(&format!("review run --player a --depth 1 --json {flags}")).json(0);
-    let all = review("--threshold 0");
-    let first = all["mistakes"].as_array().unwrap().iter().find(|mistake| mistake["ply"] == 5);
-    let threshold = first.map_or(0.0, |mistake| mistake["loss"].as_f64().unwrap()) + 0.005;
-    review(&format!("--threshold {threshold} --suite out.epd"));
-    assert!(folder.read("out.epd").starts_with("5/5/5/5/5 c3 x 4 4 0 moves c3 b2 d2 d3 @b3 @c3 "), "{all}");
+    // Once X has used up c4b2, O's a2b4 wins. Anything else throws that away.
+    let (fen, cycles) = ("1ox1/1x2/2o1/oxx1 b3 x 0 1 0", "c4b2 b4a2 b2c4 a2b4 ".repeat(2) + "c4b2 b4a2 b2c4");
+    let folder = small_run(11, fen, &format!("{cycles} a3"));
+    folder.line("review run --suite out.epd").expect(0, "(proven)");
+    let suite = folder.read("out.epd");
+    assert!(
+        suite.starts_with(&format!("{fen} moves {cycles} bm ")) && operands(&suite, "bm").contains(&"a2b4"),
+        "{suite}"
+    );
     folder.line("suite out.epd --depth 1").expect(0, "");
 }
 
 #[test]
 fn the_engine_solves_the_suites_that_it_writes() {
     for folder in [endgames(3), run_of("--move-limit 5", 4, &format!("{WIN_IN_ONE} d2"))] {
-        folder.line("review run --suite out.epd").expect(0, "");
+        folder.line(&format!("{BY_SEARCH} --suite out.epd")).expect(0, "");
         let score = folder.line("suite out.epd --depth 3 --min 100 --json").json(0);
         assert_eq!(score["total"], folder.read("out.epd").lines().count());
     }
@@ -195,16 +229,26 @@ fn the_engine_solves_the_suites_that_it_writes() {
 
 #[cfg(unix)]
 #[test]
-fn the_tables_in_the_cache_prove_what_a_search_can_only_guess() {
-    let folder = run_of("--game two-hard", 0, "a2 a1 b1 c3");
-    folder.write("run/games.jsonl", folder.read("run/games.jsonl").replace("5/5/5/5/5 c3", "4/4/4/4 b2"));
-    let table = std::fs::read(project("tests/data/tables-v2/two-hard-4x4.table")).unwrap();
-    folder.write("cache/tictac/two-hard-4x4.table", table);
-    let flags = ["review", "run", "--depth", "1", "--threshold", "0"];
-    let output = folder.command(&flags).env("XDG_CACHE_HOME", folder.path("cache")).output().unwrap();
-    let text = String::from_utf8(output.stdout).unwrap();
-    assert!(text.contains("(proven)") && !text.contains("(estimated)") && output.stderr.is_empty(), "{text}");
-    folder.run(&flags).expect(0, "(estimated)").expect(0, "tictac solve");
+fn the_board_is_solved_first_unless_the_cache_has_a_table_of_this_format() {
+    let folder = small_run(0, "4/4/4/4 b2 x 4 4 0", "a2 a1 b1 c3");
+    std::fs::create_dir(folder.path("temporary")).unwrap();
+    for (format, solves) in [(None, true), (Some(2), true), (Some(3), false)] {
+        if let Some(format) = format {
+            let table = std::fs::read(project(&format!("tests/data/tables-v{format}/two-hard-4x4.table"))).unwrap();
+            folder.write("cache/tictac/two-hard-4x4.table", table);
+        }
+        let mut command = folder.command(&["review", "run", "--depth", "1", "--threshold", "0"]);
+        let output = command
+            .env("XDG_CACHE_HOME", folder.path("cache"))
+            .env("TMPDIR", folder.path("temporary"))
+            .output()
+            .unwrap();
+        let [text, notes] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(text.contains("(proven)") && !text.contains("(estimated)"), "{text}");
+        assert_eq!(notes.contains("tictac solve --game two-hard --size 4"), solves, "{notes}");
+        assert_eq!(folder.path("cache").exists(), format.is_some());
+        assert_eq!(std::fs::read_dir(folder.path("temporary")).unwrap().count(), 0);
+    }
 }
 
 #[cfg(unix)]
@@ -242,11 +286,12 @@ fn what_cannot_be_reviewed_is_named_and_leaves_the_suite_alone() {
         (&format!("--engine {} --arg deaf --timeout 0.05", mock()), "timed out"),
         (&format!("--engine {} --arg only --arg trek", mock()), "does not play two-hard"),
     ] {
-        folder.line(&format!("review run --suite kept.epd {flags}")).expect(2, message);
+        let review = if flags.contains("--engine") { "review run" } else { BY_SEARCH };
+        folder.line(&format!("{review} --suite kept.epd {flags}")).expect(2, message);
     }
     folder.line("review nowhere").expect(2, "not a run's folder");
     folder.write("run/games.jsonl", folder.read("run/games.jsonl").replace("\"d2\"", "\"c3\""));
-    folder.line("review run").expect(2, "game 1 is not legal");
+    folder.line(BY_SEARCH).expect(2, "game 1 is not legal");
     assert_eq!(folder.read("kept.epd"), "kept");
 }
 
@@ -256,7 +301,7 @@ fn a_name_stays_text_on_the_terminal_and_in_the_suite() {
     for file in ["run/match.json", "run/games.jsonl"] {
         folder.write(file, folder.read(file).replace("\"a\"", r#""a\u001b[2J\"; bm d2""#));
     }
-    let review = folder.line("review run --suite out.epd");
+    let review = folder.line(&format!("{BY_SEARCH} --suite out.epd"));
     review.expect(0, "a?[2J\"; bm d2 played d2, and c2 was better");
     assert!(!review.stdout.contains('\x1b'));
     assert!(folder.read("out.epd").ends_with("id \"game 1 ply 5: a?[2J\\\"; bm d2 played d2\"; game two-hard;\n"));
@@ -266,7 +311,9 @@ fn a_name_stays_text_on_the_terminal_and_in_the_suite() {
 fn the_runs_of_earlier_releases_are_reviewed() {
     for run in ["run-v1", "run-v2"] {
         let path = project("tests/data").join(run);
-        let review = Folder::new().run(&["review", path.to_str().unwrap(), "1", "--depth", "1", "--json"]).json(0);
+        let review = Folder::new()
+            .run(&["review", path.to_str().unwrap(), "1", "--depth=1", "--json", "--option=Tables=off"])
+            .json(0);
         assert!(review["players"][0]["moves"].as_u64().unwrap() > 0);
     }
 }

@@ -55,6 +55,7 @@ fn every_bad_line_is_named_before_the_engine_starts() {
         ("bm b2; am b2;", "b2 is in both"),
         ("bm b2; id \"x;", "a quote is not closed"),
         ("bm b2; id \"x\" game two-easy", "a ; is missing before 'game'"),
+        ("am b2; c0 \"a note\" bm c3;", "a ; is missing before 'bm'"),
         ("bm b2; game chess;", "'chess' is not a rule set"),
         ("bm b2; game trek;", "a FEN of Trek"),
     ];

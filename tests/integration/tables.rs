@@ -9,9 +9,9 @@ use tictac::protocol::{Info, InfoScore};
 use crate::common::*;
 use crate::search::mate_score;
 
-const SAMPLE: &str = "tests/data/tables-v2/two-hard-4x4.table";
+const SAMPLE: &str = "tests/data/tables-v3/two-hard-4x4.table";
 /// Won in 9 plies or more, which a search of depth 1 cannot prove.
-fn deep_win() -> String {
+pub fn deep_win() -> String {
     let is_deep = |[rule_set, fen, value, _]: &[String; 4]| {
         rule_set == "two-hard" && fen.split('/').count() == 4 && value == "win 9"
     };
@@ -98,18 +98,21 @@ fn the_large_table_is_what_solve_always_wrote() {
 }
 
 #[test]
-fn a_table_of_format_1_gives_its_values_on_the_board_and_says_once_what_it_lacks() {
-    let folder = Folder::new();
-    let mut command = tictac();
-    command.stderr(fs::File::create(folder.path("log")).unwrap());
-    let mut engine = Engine::of(command);
-    engine.send(&format!("setoption name Tables value {}", project("tests/data/tables-v1").display()));
-    let (info, _) = engine.search(&format!("position fen {}\ngo depth 1", deep_win()));
-    assert_eq!((info.score, info.proven), (Some(InfoScore::Mate(5)), true));
-    let (info, _) = engine.search("uginewgame\nposition fen 4/4/4/4 b2 x 4 4\ngo depth 1");
-    assert_eq!((info.wdl, info.proven, info.repetition), (Some([0, 1000, 0]), true, false));
-    engine.finish();
-    assert_eq!(folder.read("log").matches("solving again would add").count(), 1);
+fn a_table_of_an_earlier_format_gives_its_values_and_says_once_what_it_lacks() {
+    for format in 1..=3 {
+        let folder = Folder::new();
+        let mut command = tictac();
+        command.stderr(fs::File::create(folder.path("log")).unwrap());
+        let mut engine = Engine::of(command);
+        engine.send(&format!("setoption name Tables value {}{format}", project("tests/data/tables-v").display()));
+        let (info, _) = engine.search(&format!("position fen {}\ngo depth 1", deep_win()));
+        assert_eq!((info.score, info.proven), (Some(InfoScore::Mate(5)), true));
+        let (info, _) = engine.search("uginewgame\nposition fen 4/4/4/4 b2 x 4 4\ngo depth 1");
+        let wdl = if format == 1 { [0, 1000, 0] } else { [1000, 0, 0] };
+        assert_eq!((info.wdl, info.proven, info.repetition), (Some(wdl), true, format > 1));
+        engine.finish();
+        assert_eq!(folder.read("log").matches("solving again would add").count(), usize::from(format < 3));
+    }
 }
 
 #[test]

@@ -181,6 +181,12 @@ impl Position {
         (self.size == 3 || self.in_opening()) && self.move_count() == 0
     }
 
+    /// Whether there are pieces enough to leave a player without a move.
+    pub(crate) fn may_fill_the_board(&self) -> bool {
+        let reserves = u32::from(self.reserves[0]) + u32::from(self.reserves[1]);
+        self.size == 3 && (self.pieces[0] | self.pieces[1]).count() + reserves >= 9
+    }
+
     #[inline(always)]
     pub(crate) fn has_move(&self, mv: Move) -> bool {
         let MoveSets { adds, lifts, drops, grids } = self.move_sets();

@@ -45,6 +45,10 @@ impl Launch {
         Self { without_tables: false, ..self }
     }
 
+    pub(crate) fn is_this_program(&self) -> bool {
+        env::current_exe().and_then(|own| same_file::is_same_file(own, &self.program)).unwrap_or(false)
+    }
+
     pub(crate) fn program(&self) -> &Path {
         &self.program
     }

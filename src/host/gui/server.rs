@@ -42,7 +42,7 @@ pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/css": "theme.css" "controls.css" "layout.css" "board.css" "record.css";
     "text/javascript": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js" "client.js"
         "server.js" "board.js" "two.js" "trek.js" "dom.js" "record.js" "move-list.js" "graph.js" "panels.js"
-        "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "words.js";
+        "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "mistakes.js" "words.js";
 };
 
 /// An engine that the page may ask for, by its place in the list.

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::Review;
 use super::judge::{Judge, Verdict};
-use super::value::tidy;
-use crate::game::{Game, Move, Side};
+use super::value::{Comparison, tidy};
+use crate::game::{Game, Side};
 use crate::host::suite::epd::Problem;
 use crate::run::{GameRecord, GameResult};
 
@@ -25,6 +25,23 @@ pub(super) struct Mistake {
     pub fen: String,
     #[serde(skip)]
     pub lesson: Option<Lesson>,
+}
+
+impl Mistake {
+    fn new(record: &GameRecord, game: &Game, &Verdict { played, comparison, .. }: &Verdict) -> Self {
+        Self {
+            id: record.id,
+            ply: game.plies() + 1,
+            player: record.player(game.turn()).clone(),
+            played: played.to_string(),
+            best: comparison.best.to_string(),
+            loss: comparison.loss(),
+            proven: comparison.is_proven(),
+            before: tidy(comparison.best_value.score),
+            fen: game.fen(),
+            lesson: None,
+        }
+    }
 }
 
 /// A mistake as a line of a suite.
@@ -56,7 +73,8 @@ impl Review {
 
     pub(super) fn of_game(&self, judge: &mut Judge, record: &GameRecord) -> anyhow::Result<ReviewedGame> {
         let mut game = record.start()?;
-        let (mut sides, mut luck, mut found) = ([(0, 0.0); 2], 0.0, Vec::new());
+        let (mut sides, mut luck) = ([(0, 0.0); 2], 0.0);
+        let (mut mistakes, mut verdicts) = (Vec::new(), Vec::new());
         // X's expected score before the last draw.
         let mut expected = None;
         // This makes the review independent of what the engine has judged so far.
@@ -70,57 +88,60 @@ impl Review {
                 let verdict = judge.verdict(&game, played).with_context(|| format!("ply {}", index + 1))?;
                 let (comparison, for_x) =
                     (verdict.comparison, |score| if side == Side::X { score } else { 1.0 - score });
-                luck += expected.map_or(0.0, |expected| for_x(comparison.best_value.least) - expected);
+                luck += expected.map_or(0.0, |expected| for_x(comparison.best_value.score) - expected);
                 let is_left_to_chance = game.trek().is_some_and(|position| position.undrawn().terrains().count() > 1);
-                expected = is_left_to_chance.then(|| for_x(comparison.value.least));
+                expected = is_left_to_chance.then(|| for_x(comparison.value.score));
                 let (moves, loss) = &mut sides[side.index()];
                 (*moves, *loss) = (*moves + 1, *loss + comparison.loss());
                 if self.includes(player) && comparison.is_mistake(self.threshold) {
-                    found.push((game.clone(), played, player, verdict));
+                    mistakes.push(Mistake::new(record, &game, &verdict));
+                    verdicts.extend(self.wants_suite.then_some(verdict));
                 }
             }
             game.play_all(&words.join(" "))?;
         }
 
         // The searches for lessons come last, so that they cannot sway a verdict.
-        let mut mistakes = Vec::new();
-        for (game, played, player, verdict) in found {
-            let (ply, comparison) = (game.plies() + 1, verdict.comparison);
-            let id = format!("game {} ply {ply}: {player} played {played}", record.id);
-            mistakes.push(Mistake {
-                id: record.id,
-                ply,
-                player: player.clone(),
-                played: played.to_string(),
-                best: comparison.best.to_string(),
-                loss: comparison.loss(),
-                proven: comparison.is_proven(),
-                before: tidy(comparison.best_value.least),
-                fen: game.fen(),
-                lesson: self.wants_suite.then(|| self.lesson(judge, game, played, verdict, id)).transpose()?,
-            });
+        let (mut game, mut plies) = (record.start()?, record.plies());
+        for (mistake, verdict) in mistakes.iter_mut().zip(verdicts) {
+            for words in plies.by_ref().take(mistake.ply - 1 - game.plies()) {
+                game.play_all(&words.join(" "))?;
+            }
+            let id = format!("game {} ply {}: {} played {}", record.id, mistake.ply, mistake.player, mistake.played);
+            let position = game.two().map_or_else(|| game.fen(), |position| position.at_ply_zero().to_string());
+            let problem = self.lesson(judge, &game, &verdict)?;
+            mistake.lesson =
+                problem.map(|problem| Lesson { position, line: Problem { id: Some(id), ..problem }.to_string() });
         }
         let (x, o, luck) = (record.x.clone(), record.o.clone(), record.game.is_trek().then(|| tidy(luck)));
         Ok(ReviewedGame { id: record.id, x, o, result: record.result, luck, sides, mistakes })
     }
 
     /// The position stands alone, unless the move is a mistake only because of the repetitions before it.
-    fn lesson(
-        &self,
-        judge: &mut Judge,
-        game: Game,
-        played: Move,
-        verdict: Verdict,
-        id: String,
-    ) -> anyhow::Result<Lesson> {
+    fn lesson(&self, judge: &mut Judge, game: &Game, verdict: &Verdict) -> anyhow::Result<Option<Problem>> {
         let alone = Game::from_fen(game.rules(), &game.fen())?;
-        let position = game.two().map_or_else(|| game.fen(), |position| position.at_ply_zero().to_string());
-        let (game, verdict) = match game.two().map(|_| judge.verdict(&alone, played)).transpose()? {
-            None => (alone, verdict),
-            Some(afresh) if afresh.comparison.is_mistake(self.threshold) => (alone, afresh),
-            Some(_) => (game, verdict),
+        if game.rule_set().is_trek() {
+            return self.problem(judge, &alone, verdict);
+        }
+        let afresh = judge.verdict(&alone, verdict.played)?;
+        match afresh.comparison.is_mistake(self.threshold) {
+            true => self.problem(judge, &alone, &afresh),
+            false => self.problem(judge, game, verdict),
+        }
+    }
+
+    /// An estimate in Tic Tac Two is too rough to count a move as a miss, so such a position may make no problem.
+    fn problem(&self, judge: &mut Judge, game: &Game, verdict: &Verdict) -> anyhow::Result<Option<Problem>> {
+        let comparisons = judge.comparisons(game, verdict)?;
+        let those =
+            |keep: &dyn Fn(Comparison) -> bool| comparisons.iter().filter(|it| keep(it.1)).map(|it| it.0).collect();
+        let (best, avoid) = if game.rule_set().is_trek() || comparisons.iter().all(|(_, it)| it.is_proven()) {
+            (those(&|it| !it.is_mistake(self.threshold)), Vec::new())
+        } else if verdict.comparison.is_proven_bad() {
+            (Vec::new(), those(&Comparison::is_proven_bad))
+        } else {
+            return Ok(None);
         };
-        let best = judge.sound_moves(&game, played, &verdict)?;
-        Ok(Lesson { position, line: Problem { game, best, avoid: Vec::new(), id: Some(id) }.to_string() })
+        Ok(Some(Problem { game: game.clone(), best, avoid, id: None }))
     }
 }

@@ -6,8 +6,8 @@ use anyhow::{Context, bail};
 
 use super::Review;
 use super::value::{Comparison, Value};
-use crate::game::{Game, Move, Setup};
-use crate::host::client::{Deadline, Fault, Player};
+use crate::game::{AnyGame, Game, Move, Setup};
+use crate::host::client::{Deadline, Fault, Player, PlayerConfig};
 use crate::host::console;
 use crate::protocol::{ErrorCode, Go, Limit, Reply};
 use crate::text::{excerpt, quote};
@@ -25,6 +25,7 @@ type Lines = Vec<(Move, Value)>;
 
 /// What was found of one move.
 pub(super) struct Verdict {
+    pub played: Move,
     pub comparison: Comparison,
     lines: Lines,
     go: Go,
@@ -45,12 +46,16 @@ fn default_limit(game: &Game) -> Go {
 }
 
 /// The value of a move that ends the game, which needs no engine.
-fn value_by_the_rules(game: &mut Game, mv: Move) -> Option<Value> {
-    let mover = game.turn();
-    game.play(mv).ok()?;
-    let outcome = game.outcome();
-    game.undo(1);
-    Some(Value::of_outcome(outcome?, mover))
+fn value_by_the_rules(game: &Game, mv: Move) -> Option<Value> {
+    let outcome = match (game.by_kind(), mv) {
+        // Such a game may be too long to copy for each move.
+        (AnyGame::Two(record), Move::Two(mv)) => record.outcome_after(mv),
+        _ => {
+            let mut next = game.clone();
+            next.play(mv).ok().and_then(|_| next.outcome())
+        }
+    };
+    Some(Value::of_outcome(outcome?, game.turn()))
 }
 
 fn with_hint(mut fault: Fault) -> Fault {
@@ -59,8 +64,8 @@ fn with_hint(mut fault: Fault) -> Fault {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn start(review: &'a Review, rules: Setup) -> anyhow::Result<Self> {
-        let mut player = Player::start(&review.engine)?;
+    pub(super) fn start(review: &'a Review, engine: &PlayerConfig, rules: Setup) -> anyhow::Result<Self> {
+        let mut player = Player::start(engine)?;
         player.set_up(Some(rules)).map_err(with_hint)?;
         Ok(Self { player, review })
     }
@@ -79,31 +84,33 @@ impl<'a> Judge<'a> {
     }
 
     fn verdict_at(&mut self, game: &Game, played: Move, go: Go) -> anyhow::Result<Verdict> {
-        let (legal, mut scratch) = (game.legal_moves().len(), game.clone());
+        let legal = game.legal_moves().len();
         let mut lines = self.search(game, &go, legal)?;
         if lines.len() < legal {
             let choice = lines[0].0;
             lines = vec![(choice, self.value_after(game, choice, &go)?)];
         }
         for (mv, value) in &mut lines {
-            *value = value_by_the_rules(&mut scratch, *mv).unwrap_or(*value);
+            *value = value_by_the_rules(game, *mv).unwrap_or(*value);
         }
         let value = self.value_of(game, played, &lines, &go)?;
-        let better = |best: (Move, Value), &line: &(Move, Value)| if line.1.least > best.1.least { line } else { best };
+        let better = |best: (Move, Value), &line: &(Move, Value)| if line.1.score > best.1.score { line } else { best };
         let (best, best_value) = lines.iter().fold((played, value), better);
-        Ok(Verdict { comparison: Comparison { best, best_value, value }, lines, go })
+        Ok(Verdict { played, comparison: Comparison { best, best_value, value }, lines, go })
     }
 
-    /// Every move that is no mistake in the position that `verdict` is about.
-    pub(super) fn sound_moves(&mut self, game: &Game, played: Move, verdict: &Verdict) -> anyhow::Result<Vec<Move>> {
-        let mut sound = Vec::new();
-        for mv in game.legal_moves().into_iter().filter(|&mv| mv != played) {
-            let value = self.value_of(game, mv, &verdict.lines, &verdict.go)?;
-            if !(Comparison { value, ..verdict.comparison }).is_mistake(self.review.threshold) {
-                sound.push(mv);
-            }
-        }
-        Ok(sound)
+    /// Each legal move beside the best one, in the position that `verdict` is about.
+    pub(super) fn comparisons(&mut self, game: &Game, verdict: &Verdict) -> anyhow::Result<Vec<(Move, Comparison)>> {
+        let compare = |mv| {
+            let is_played = mv == verdict.played;
+            let value = if is_played {
+                verdict.comparison.value
+            } else {
+                self.value_of(game, mv, &verdict.lines, &verdict.go)?
+            };
+            Ok((mv, Comparison { value, ..verdict.comparison }))
+        };
+        game.legal_moves().into_iter().map(compare).collect()
     }
 
     fn value_of(&mut self, game: &Game, mv: Move, lines: &Lines, go: &Go) -> anyhow::Result<Value> {
@@ -113,11 +120,11 @@ impl<'a> Judge<'a> {
 
     /// Values a move by the positions that can follow it, which asks nothing of an engine but a score.
     fn value_after(&mut self, game: &Game, mv: Move, go: &Go) -> anyhow::Result<Value> {
+        if let Some(value) = value_by_the_rules(game, mv) {
+            return Ok(value);
+        }
         let mut next = game.clone();
         next.play(mv)?;
-        if let Some(outcome) = next.outcome() {
-            return Ok(Value::of_outcome(outcome, game.turn()));
-        }
         let shallower = go.limit(Limit::Depth).map(|depth| go.clone().with_limit(Limit::Depth, (depth - 1).max(1)));
         let draws: Vec<(u8, String)> = match game.trek().map(|position| position.undrawn()) {
             Some(bag) => bag.terrains().map(|terrain| (bag.count(terrain), terrain.as_draw())).collect(),
@@ -149,7 +156,7 @@ impl<'a> Judge<'a> {
             }
             Reply::Error(error) => drop(refusal.get_or_insert(error)),
             Reply::Info(info) if info.bound.is_none() => {
-                let Some(value) = Value::of_line(&info, game) else { return };
+                let Some(value) = Value::of_line(&info, game.rule_set()) else { return };
                 if info.multipv.is_none_or(|rank| rank == 1) {
                     first = Some(value);
                     latest.clear();

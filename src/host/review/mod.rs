@@ -9,12 +9,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use tempfile::TempDir;
 
 use self::game::ReviewedGame;
 use self::judge::Judge;
 use self::report::Report;
 use crate::host::client::PlayerConfig;
-use crate::host::{console, interrupt, jobs};
+use crate::host::{console, interrupt, jobs, solving};
 use crate::protocol::Go;
 use crate::run::{GameRecord, Run};
 use crate::text::{self, one_line, quote};
@@ -37,12 +38,24 @@ impl Review {
     pub(crate) fn run(&self, folder: &Path) -> anyhow::Result<Report> {
         let run = Run::open(&[folder])?;
         let records = self.select(&run).with_context(|| folder.display().to_string())?;
-        let start = || Judge::start(self, run.settings.setup());
+        let (mut engine, solved) = (self.engine.clone(), self.solve_missing_tables(&records)?);
+        engine.options.extend(solved.iter().map(|folder| ("Tables".into(), folder.path().display().to_string())));
+        let start = || Judge::start(self, &engine, run.settings.setup());
         let mut games = jobs::map(self.jobs, &records, start, |judge, record| {
             self.of_game_twice(judge, record).with_context(|| format!("cannot review game {}", record.id))
         })?;
         games.sort_by_key(|game| game.id);
         Ok(Report::new(self, &run.settings, games))
+    }
+
+    /// A temporary folder with the tables of the games' boards, if our own engine would otherwise have to estimate.
+    fn solve_missing_tables(&self, records: &[GameRecord]) -> anyhow::Result<Option<TempDir>> {
+        let is_told = self.engine.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Tables"));
+        if is_told || !self.engine.launch.is_this_program() {
+            return Ok(None);
+        }
+        let solved = solving::unless_cached(records.iter().flat_map(GameRecord::start));
+        solved.context("cannot solve the board; with --option Tables=off, the review makes do with estimates")
     }
 
     /// The games that were asked for, all checked to be legal.

@@ -74,11 +74,6 @@ impl Report {
         lessons.filter(|lesson| seen.insert(&lesson.position)).map(|lesson| lesson.line.as_str()).collect()
     }
 
-    /// Whether the tables of Tic Tac Two would have settled something that the search could not.
-    pub(crate) fn lacked_tables(&self) -> bool {
-        !self.setup.rule_set.is_trek() && self.mistakes.iter().any(|mistake| !mistake.proven)
-    }
-
     fn write_players(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let names: Vec<String> = self.players.iter().map(|player| excerpt(&player.name, LONGEST_NAME)).collect();
         let width = names.iter().map(|name| name.chars().count()).fold("Player".len(), usize::max);

@@ -1,85 +1,50 @@
-//! What a move is worth to its player, and when playing it is a mistake.
+//! What a move is worth to its player, and when playing it is a mistake. The page's `mistakes.js` has the same rule.
 
-use crate::game::{Game, Move, Outcome, Side};
-use crate::protocol::{Info, InfoScore, REPETITION_SCORE};
+use crate::game::{Move, Outcome, RuleSet, Side};
+use crate::protocol::{Info, InfoScore};
 
 /// Chances come in thousandths, so values that are no further apart may be equal.
 const ROUNDING: f64 = 0.001;
-/// On each turn, the loser by repetition can try four grid moves three times each, and have them taken back.
-const PLIES_WITH_STALLING: u64 = 13;
-/// Allows for the last stalling, and for the win on the board that follows it.
-const PLIES_TO_FINISH: u64 = 40;
 /// The `cp` that stands for log-odds of 1, if an engine gives no `wdl`.
 const TREK_SCALE: f64 = 100.0;
 const TWO_SCALE: f64 = 250.0;
 
-/// An expected score, from 0 to 1. The bounds differ only if the move limit may or may not cut a result off.
+/// An expected score, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Value {
-    pub least: f64,
-    pub most: f64,
+    pub score: f64,
     pub proven: bool,
 }
 
 impl Value {
-    fn of(score: f64, proven: bool) -> Self {
-        Self { least: score, most: score, proven }
-    }
+    const PROVEN_DRAW: Self = Self { score: 0.5, proven: true };
 
     pub(super) fn of_outcome(outcome: Outcome, side: Side) -> Self {
-        Self::of(outcome.winner().map_or(0.5, |winner| f64::from(winner == side)), true)
+        Self { score: outcome.winner().map_or(0.5, |winner| f64::from(winner == side)), proven: true }
     }
 
-    /// What an engine's line says of `game`, if it has a score.
-    pub(super) fn of_line(line: &Info, game: &Game) -> Option<Self> {
+    /// What an engine's line says, if it has a score.
+    pub(super) fn of_line(line: &Info, rule_set: RuleSet) -> Option<Self> {
         let wdl = line.wdl.map(|wdl| wdl.map(|chance| chance as f64)).filter(|wdl| wdl.iter().sum::<f64>() > 0.0);
-        let scale = if game.rule_set().is_trek() { TREK_SCALE } else { TWO_SCALE };
-        let value = match (line.score, wdl) {
-            (Some(InfoScore::Mate(moves)), _) => Self::of(f64::from(moves > 0), true),
-            (_, Some([win, draw, loss])) => Self::of((win + draw / 2.0) / (win + draw + loss), line.proven),
-            (Some(InfoScore::Centipawns(cp)), None) => {
-                Self::of(1.0 / (1.0 + libm::exp(-(cp as f64) / scale)), line.proven)
-            }
+        let scale = if rule_set.is_trek() { TREK_SCALE } else { TWO_SCALE };
+        let score = match (line.score, wdl) {
+            (Some(InfoScore::Mate(moves)), _) => f64::from(moves > 0),
+            (_, Some([win, draw, loss])) => (win + draw / 2.0) / (win + draw + loss),
+            (Some(InfoScore::Centipawns(cp)), None) => 1.0 / (1.0 + libm::exp(-(cp as f64) / scale)),
             (None, None) => return None,
         };
-        let ply = game.two().map(|position| position.ply()).filter(|_| game.move_limit() > 0);
-        Some(ply.map_or(value, |ply| value.within(game.move_limit().saturating_sub(ply).into(), line)))
-    }
-
-    /// Scores ignore the move limit, which draws the game after `left` more plies.
-    fn within(self, left: u64, line: &Info) -> Self {
-        let (soonest, latest) = match line.score {
-            Some(InfoScore::Mate(moves)) => {
-                // A move is two plies, and only the line tells whether the last of them is needed.
-                let (most, shown) = (moves.unsigned_abs().saturating_mul(2), line.pv.len() as u64);
-                let latest = if shown + 1 == most { shown } else { most };
-                (if line.proven { shown.min(most).max(most.saturating_sub(1)) } else { 0 }, latest)
-            }
-            Some(InfoScore::Centipawns(cp)) if line.repetition => {
-                let plies = REPETITION_SCORE.unsigned_abs().saturating_sub(cp.unsigned_abs());
-                (plies, plies * PLIES_WITH_STALLING + PLIES_TO_FINISH)
-            }
-            _ if line.depth.is_some_and(|depth| depth >= left) => return Self::of(0.5, self.proven),
-            _ => return self,
-        };
-        if latest <= left {
-            self
-        } else if soonest > left {
-            Self::of(0.5, self.proven)
-        } else {
-            Self { least: self.least.min(0.5), most: self.most.max(0.5), ..self }
-        }
+        Some(Self { score, proven: line.proven || line.repetition || matches!(line.score, Some(InfoScore::Mate(_))) })
     }
 
     pub(super) fn for_opponent(self) -> Self {
-        Self { least: 1.0 - self.most, most: 1.0 - self.least, ..self }
+        Self { score: 1.0 - self.score, ..self }
     }
 
     /// The mean of values, each with its weight.
     pub(super) fn mean(values: &[(f64, Value)]) -> Self {
         let total: f64 = values.iter().map(|(weight, _)| weight).sum();
-        let mean = |bound: fn(&Value) -> f64| values.iter().map(|(weight, it)| weight * bound(it)).sum::<f64>() / total;
-        Self { least: mean(|it| it.least), most: mean(|it| it.most), proven: values.iter().all(|(_, it)| it.proven) }
+        let score = values.iter().map(|(weight, value)| weight * value.score).sum::<f64>() / total;
+        Self { score, proven: values.iter().all(|(_, value)| value.proven) }
     }
 }
 
@@ -97,9 +62,11 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    /// The expected score that the move surely gives up.
+    /// The expected score that the move gives up. Beside a proven draw, an estimate is of a result that may not come
+    /// within the move limit, and the player gets the benefit of the doubt.
     pub(super) fn loss(self) -> f64 {
-        tidy((self.best_value.least - self.value.most).max(0.0))
+        let is_in_doubt = !self.is_proven() && [self.best_value, self.value].contains(&Value::PROVEN_DRAW);
+        if is_in_doubt { 0.0 } else { tidy((self.best_value.score - self.value.score).max(0.0)) }
     }
 
     pub(super) fn is_proven(self) -> bool {
@@ -109,29 +76,9 @@ impl Comparison {
     pub(super) fn is_mistake(self, threshold: f64) -> bool {
         self.loss() > if self.is_proven() { ROUNDING } else { threshold }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::{RuleSet, Setup};
-    use crate::protocol::Reply;
-
-    fn bounds(line: &str, move_limit: u32) -> (f64, f64) {
-        let Reply::Info(info) = Reply::parse(&format!("info {line}")) else { unreachable!() };
-        let game = Game::start(Setup::new(RuleSet::default()).with_move_limit(move_limit));
-        Value::of_line(&info, &game).map(|value| (value.least, value.most)).unwrap()
-    }
-
-    #[test]
-    fn a_result_counts_only_if_it_comes_within_the_move_limit() {
-        let (win, loss) = ("score mate 2 proven pv a b c", "score mate -2 proven pv a b c d");
-        assert_eq!([0, 3, 2].map(|limit| bounds(win, limit)), [(1.0, 1.0), (1.0, 1.0), (0.5, 0.5)]);
-        assert_eq!([4, 3].map(|limit| bounds(loss, limit)), [(0.0, 0.0), (0.5, 0.5)]);
-        assert_eq!(bounds("score mate 9", 5), (0.5, 1.0));
-        assert_eq!(bounds("score mate -9223372036854775807 proven", 5), (0.5, 0.5));
-        let repetition = "score cp 19995 wdl 1000 0 0 proven repetition";
-        assert_eq!([200, 30, 4].map(|limit| bounds(repetition, limit)), [(1.0, 1.0), (0.5, 1.0), (0.5, 0.5)]);
-        assert_eq!([5, 4].map(|limit| bounds("depth 4 wdl 500 500 0", limit)), [(0.75, 0.75), (0.5, 0.5)]);
+    /// Whether the move surely loses where the best is not known to, or is proven to be worse than the best.
+    pub(super) fn is_proven_bad(self) -> bool {
+        self.value.proven && self.loss() > ROUNDING && (self.best_value.proven || self.value.score == 0.0)
     }
 }

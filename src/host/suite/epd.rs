@@ -100,15 +100,18 @@ impl Problem {
         let end = lead + position_length(&operations[0][lead..]);
         let position: Vec<Word> = operations[0].drain(..end).skip(lead).collect();
 
+        let mut neighbours = operations.iter().flat_map(|words| words.windows(2));
+        let is_opcode = |word: &Word| !word.is_quoted && word.text.starts_with(char::is_alphabetic);
+        if let Some([_, word]) = neighbours.find(|pair| pair[0].is_quoted && is_opcode(&pair[1])) {
+            return Err(format!("a ; is missing before {}", quote(&word.text)));
+        }
+
         let operands = |opcode: &str| {
             let mut found = operations.iter().filter_map(|words| words.split_first());
             let mut next = || found.find(|(first, _)| first.text.eq_ignore_ascii_case(opcode)).map(|(_, rest)| rest);
             match (next(), next()) {
                 (Some([]), _) => Err(format!("{opcode} has nothing after it")),
                 (_, Some(_)) => Err(format!("{opcode} is given twice")),
-                (Some([first, second, ..]), _) if first.is_quoted && !second.is_quoted => {
-                    Err(format!("a ; is missing before {}", quote(&second.text)))
-                }
                 (only, None) => Ok(only.map(joined)),
             }
         };

@@ -71,13 +71,14 @@ impl Worker for TrekWorker<'_> {
         self.tree.move_value(counter, 0, self.hand, candidate, depth - 1, (floor.unwrap_or(-1), CERTAIN + 1))
     }
 
-    fn evaluation(&self, Root { mv, value }: Root<Candidate>, depth: u32) -> Evaluation {
+    fn evaluation(&self, Root { mv, value }: Root<Candidate>, depth: u32, whole_depth: bool) -> Evaluation {
         let exact = depth >= self.left;
-        let proven = exact || mv.ends_game() && value == CERTAIN;
+        let is_certain = exact || mv.ends_game();
+        let proven = is_certain && whole_depth;
         let stretch = if self.tree.nodes[0].position.rules().fires_move { STRETCH_IF_FIRES_MOVE } else { STRETCH };
-        let value = if proven || mv.ends_game() { value } else { chance_of(logit_of(value) * stretch / 100) };
+        let value = if is_certain { value } else { chance_of(logit_of(value) * stretch / 100) };
         let rounded = ((value * 1000 + CERTAIN / 2) / CERTAIN) as u16;
-        let win = if proven || mv.ends_game() { rounded } else { rounded.clamp(1, 999) };
+        let win = if proven { rounded } else { rounded.clamp(1, 999) };
         Evaluation {
             score: Score::Centipawns(logit_of(value) * 100 / (1 << SHIFT)),
             wdl: [win, 0, 1000 - win],

@@ -4,15 +4,14 @@
 //! Moves that repetition could bar are searched last, and their value is capped (see `solve::repetition`). This hides
 //! no win on the board, since the fastest win never needs a grid move that the opponent could take back.
 
-use super::evaluation::{MOST_ESTIMATED, evaluate};
+use super::evaluation::evaluate;
 use super::keys::{Keys, code, stored_move, turned};
 use super::ordering::MoveOrdering;
 use crate::game::cpu::accelerated;
 use crate::game::two::{Move, Position};
 use crate::search::control::{NodeCounter, Stopped};
 use crate::search::transpositions::{Bound, Entry, Transpositions};
-use crate::solve::Value;
-use crate::solve::repetition::{self, Barrable, History};
+use crate::solve::repetition::{History, Stalling, Standing, Standings};
 
 /// A win `n` plies from the root is worth `WIN - n`.
 pub(super) const WIN: i32 = 30_000;
@@ -20,9 +19,6 @@ pub(super) const WIN: i32 = 30_000;
 pub(super) const FORCED: i32 = WIN - 10_000;
 /// Values beyond this are forced results, on the board or by repetition. All others are estimates.
 pub(super) const DECIDED: i32 = FORCED - 1000;
-/// The estimate for a player whose opponent has only grid moves, one of which loses. The opponent must use up all
-/// the others, and is then left with that one. The solver marks such draws too.
-const HIDDEN_WIN: i32 = MOST_ESTIMATED + 1;
 pub(super) const MAX_DEPTH: u32 = 60;
 /// Puts threats before nearly all quiet moves.
 const THREAT_MERIT: i32 = 30_000;
@@ -32,6 +28,7 @@ pub(super) struct AlphaBeta<'a> {
     pub transpositions: &'a Transpositions,
     pub keys: Keys,
     history: &'a History,
+    pub stalling: Stalling,
     /// Before this ply, parrying a threat costs no depth.
     pub extends_until: usize,
     /// Whether quiet positions are evaluated. In a weakened search they all count as even.
@@ -76,11 +73,12 @@ impl<'a> AlphaBeta<'a> {
         transpositions: &'a Transpositions,
         keys: Keys,
         history: &'a History,
+        stalling: Stalling,
         evaluates: bool,
         thread: usize,
     ) -> Self {
         let (ordering, lists) = (MoveOrdering::new(MAX_PLY, thread), vec![Vec::new(); MAX_PLY]);
-        Self { transpositions, keys, history, extends_until: 0, evaluates, ordering, lists }
+        Self { transpositions, keys, history, stalling, extends_until: 0, evaluates, ordering, lists }
     }
 
     /// The value of a position that shows no line, and whose mover cannot win at once.
@@ -175,15 +173,18 @@ impl<'a> AlphaBeta<'a> {
 
         let mut frame = Frame { ply, depth, alpha, beta, best: worst, best_move: None, searched: 0, survives: false };
         let remembered = entry.and_then(|entry| stored_move(position, entry.mv, symmetry));
-        let barrable = if threatened { Barrable::NONE } else { self.history.barrable(position) };
-        self.try_firm_moves(counter, position, &mut frame, remembered, barrable)?;
+        let standings = if threatened { Standings::ALL_FIRM } else { self.history.standings(position) };
+        self.try_firm_moves(counter, position, &mut frame, remembered, standings)?;
         if frame.best < frame.beta && !threatened {
-            self.try_barrable_moves(counter, position, &mut frame, barrable)?;
+            self.try_barrable_moves(counter, position, &mut frame, standings)?;
         }
 
         let Frame { best, best_move, .. } = frame;
         if let Some(mv) = best_move.filter(|_| best >= beta) {
             self.ordering.reward(ply, mv, depth + 1);
+        }
+        if best.abs() > FORCED {
+            self.transpositions.note_forced_result((WIN - best.abs()) as u32 - ply as u32);
         }
         if let Some(mv) = best_move {
             let bound = Bound::of(best, alpha, beta);
@@ -201,14 +202,14 @@ impl<'a> AlphaBeta<'a> {
         position: &Position,
         frame: &mut Frame,
         remembered: Option<Move>,
-        barrable: Barrable,
+        standings: Standings,
     ) -> Result<(), Stopped> {
         let ply = frame.ply;
         let [first_killer, second_killer] = self.ordering.killers(ply);
         let early = [remembered, first_killer, second_killer];
         for (at, &mv) in early.iter().enumerate() {
             if let Some(mv) = mv.filter(|&mv| position.has_move(mv) && !early[..at].contains(&Some(mv)))
-                && !barrable.contains(mv)
+                && standings.of(mv) == Standing::Firm
                 && let Some(next) = frame.survivor(position, mv)
             {
                 self.try_move(counter, frame, mv, &next)?;
@@ -223,7 +224,7 @@ impl<'a> AlphaBeta<'a> {
         position.for_each_move(
             #[inline(always)]
             |mv| {
-                if !barrable.contains(mv)
+                if standings.of(mv) == Standing::Firm
                     && let Some(next) = frame.survivor(position, mv)
                 {
                     let threatens = i32::from(next.is_under_threat());
@@ -258,22 +259,25 @@ impl<'a> AlphaBeta<'a> {
         counter: &mut NodeCounter,
         position: &Position,
         frame: &mut Frame,
-        barrable: Barrable,
+        standings: Standings,
     ) -> Result<(), Stopped> {
-        let is_excused = repetition::ceiling(false, frame.survives) == Some(Value::Draw);
-        let mut ceiling = if is_excused { 0 } else { frame.ply as i32 - FORCED };
-        if frame.best >= ceiling {
+        let mut ceiling = frame.ply as i32 - FORCED;
+        if frame.survives && frame.best >= ceiling {
             return Ok(());
         }
         let mut list = std::mem::take(&mut self.lists[frame.ply]);
         list.clear();
-        position.for_each_move(|mv| list.extend(barrable.contains(mv).then_some((0, mv))));
-        let goes_on = |mv| sudden_value(&position.after(mv), 0).is_none();
-        for &(_, mv) in list.iter().filter(|&&(_, mv)| is_excused && goes_on(mv)) {
-            let window = (HIDDEN_WIN - 1, HIDDEN_WIN);
-            if self.value(counter, &position.after(mv), frame.ply + 1, frame.depth, window)? >= HIDDEN_WIN {
-                ceiling = -HIDDEN_WIN;
-                break;
+        position.for_each_move(|mv| list.extend((standings.of(mv) != Standing::Firm).then_some((0, mv))));
+        if !frame.survives {
+            let barrable = list.iter().map(|&(_, mv)| mv).filter(|&mv| standings.of(mv) == Standing::Barrable);
+            match self.worst_safe_move(counter, position, frame, barrable)? {
+                // With no safe move left to use up, the player is excused.
+                None => ceiling = WIN,
+                Some((mv, value)) if value > ceiling || frame.alpha >= ceiling => {
+                    frame.offer(mv, value.max(ceiling));
+                    list.clear();
+                }
+                Some(_) => {}
             }
         }
         let beta = frame.beta.min(ceiling);
@@ -291,6 +295,31 @@ impl<'a> AlphaBeta<'a> {
         }
         self.lists[frame.ply] = list;
         Ok(())
+    }
+
+    /// What a cornered player gets. A value no better than a loss by repetition now is only an upper bound.
+    fn worst_safe_move(
+        &mut self,
+        counter: &mut NodeCounter,
+        position: &Position,
+        frame: &Frame,
+        moves: impl Iterator<Item = Move>,
+    ) -> Result<Option<(Move, i32)>, Stopped> {
+        let turns = i32::from(self.stalling.cornered_turns());
+        let delay = |value: i32| if (DECIDED + 1..=FORCED).contains(&value) { 2 * turns } else { 0 };
+        let alpha = frame.alpha.max(frame.best).max(frame.ply as i32 - FORCED);
+        let (alpha, beta) = (alpha + delay(alpha), (frame.beta + delay(frame.beta)).max(alpha + 1));
+        let mut worst = None::<(Move, i32)>;
+        for mv in moves.filter(|&mv| sudden_value(&position.after(mv), 0).is_none()) {
+            let least = worst.map_or(i32::MAX, |(_, value)| value);
+            if least <= alpha {
+                break;
+            }
+            let value =
+                -self.value(counter, &position.after(mv), frame.ply + 1, frame.depth, (-beta.min(least), -alpha))?;
+            worst = if value < least { Some((mv, value)) } else { worst };
+        }
+        Ok(worst.map(|(mv, value)| (mv, value - delay(value))))
     }
 
     #[inline(always)]

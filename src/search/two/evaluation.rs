@@ -4,7 +4,9 @@ use super::weights::WEIGHTS;
 use crate::game::two::{GridStep, Position, Zone, geometry};
 
 /// No estimate is further from 0.
-pub(super) const MOST_ESTIMATED: i32 = 399;
+const MOST_ESTIMATED: i32 = 399;
+/// The estimate for a result that this game's repetitions or its move limit may undo.
+pub(super) const UNPROVEN_RESULT: i32 = 450;
 /// What a piece earns for each of these: being inside the grid, being off the rim, and being at the grid's centre.
 const PLACEMENT_VALUE: i32 = 8;
 const RESERVE_VALUE: i32 = 16;

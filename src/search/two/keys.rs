@@ -25,9 +25,11 @@ impl Keys {
         let zones = [rules.add as u64, rules.lift as u64, rules.drop as u64];
         let rest = [rules.grid_step as u64, rules.both_lines_draw.into(), position.size().into()];
         let salt = salt ^ zones.into_iter().chain(rest).fold(1, |salt, part| mix(salt + part));
-        history.exceptions().fold(Self { salt, folds: true }, |keys, (position, moves)| {
+        history.exceptions().fold(Self { salt, folds: true }, |keys, (position, exceptions)| {
             let (key, _) = Self { folds: false, ..keys }.of(position);
-            Self { salt: moves.iter().fold(key, |salt, &mv| mix(salt ^ u64::from(code(mv)))), folds: false }
+            let with_moves =
+                |salt, moves: &Vec<Move>| moves.iter().fold(mix(salt), |salt, &mv| mix(salt ^ u64::from(code(mv))));
+            Self { salt: [&exceptions.firm, &exceptions.used_up].into_iter().fold(key, with_moves), folds: false }
         })
     }
 

@@ -5,6 +5,7 @@ mod evaluation;
 mod keys;
 mod ordering;
 mod perfect;
+mod proof;
 mod revision;
 mod weights;
 mod worker;

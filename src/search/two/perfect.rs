@@ -2,22 +2,46 @@
 
 use std::cmp::Reverse;
 
+use super::evaluation::UNPROVEN_RESULT;
+use super::proof::Prover;
 use super::revision::Revision;
-use crate::game::two::{Move, Position, TwoGame};
+use crate::game::two::{Move, Position, REPEATS_ALLOWED, TwoGame};
 use crate::search::control::{Listener, NodeCounter};
 use crate::search::deepen::Task;
 use crate::search::report::{Evaluation, Line, Report};
 use crate::solve::Value;
-use crate::solve::repetition::History;
+use crate::solve::repetition::{STALLING_PLIES, Standing};
 use crate::solve::table::{Damage, Table};
 
-/// The score of a result by repetition that there was no time to check against the game's history.
-const UNCONFIRMED_CENTIPAWNS: i32 = 400;
+/// What can be said of a move in this game, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    Win,
+    LikelyWin,
+    /// The move limit may be what draws.
+    Draw,
+    LikelyLoss,
+    Loss,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    mv: Move,
+    /// Whether the opponent can move the grid back, which brings this position again two plies later.
+    is_barrable: bool,
+    /// By the table alone, and after revision.
+    stored: Value,
+    value: Value,
+    /// Which prover knows the history that the move leads to.
+    prover: usize,
+}
 
 struct TablePlayer<'a> {
     table: &'a Table,
     game: &'a TwoGame,
     task: &'a Task<'a>,
+    /// The first is for the game as it stands.
+    provers: Vec<Prover<'a>>,
 }
 
 /// Reports the best of `moves`, and returns it. Nothing is reported unless all could be read.
@@ -28,10 +52,21 @@ pub(super) fn play(
     moves: &[Move],
     listener: &mut Listener,
 ) -> Result<Move, Damage> {
-    let player = TablePlayer { table, game, task };
-    let (values, is_sure) = player.values(moves)?;
-    let ranked = player.rank(values)?;
-    let evaluations = ranked.iter().take(task.shown_lines).map(|&(mv, value)| player.evaluation(mv, value, is_sure));
+    // A move that uses itself up changes what follows it.
+    let uses_up = |&mv: &Move| !mv.moves_grid() && game.times_made(game.position(), mv) == REPEATS_ALLOWED - 1;
+    let using_up: Vec<Move> = moves.iter().copied().filter(uses_up).collect();
+    let after = |&mv: &Move| {
+        let mut next = game.clone();
+        next.push(mv);
+        next
+    };
+    let games_after: Vec<TwoGame> = using_up.iter().map(after).collect();
+    let prover = |game| Prover::new(Revision::new(table, game)?, game, task.control);
+    let provers = [game].into_iter().chain(&games_after).map(prover).collect::<Result<_, _>>()?;
+    let mut player = TablePlayer { table, game, task, provers };
+
+    let best = player.best(player.ranked(player.candidates(moves, &using_up)?)?)?;
+    let evaluations = best.iter().map(|&(candidate, claim)| player.evaluation(candidate, claim));
     let evaluations = evaluations.collect::<Result<Vec<_>, _>>()?;
     let mut counter = NodeCounter::main(task.control, listener);
     moves.iter().for_each(|_| counter.count_node().unwrap_or_default());
@@ -39,82 +74,140 @@ pub(super) fn play(
         let (depth, progress) = (evaluation.moves.len() as u32, counter.progress());
         counter.report(Report::Line(Line { depth, rank: index + 1, evaluation, progress }));
     }
-    Ok(ranked[0].0)
+    Ok(best[0].0.mv)
 }
 
 impl TablePlayer<'_> {
-    fn stored(&self, position: &Position, mv: Move) -> Result<Value, Damage> {
-        self.table.value(&position.after(mv)).map(Value::backed_up)
-    }
-
-    /// What each move is worth in this game, and whether there was time to make sure.
-    fn values(&self, moves: &[Move]) -> Result<(Vec<(Move, Value)>, bool), Damage> {
+    fn candidates(&self, moves: &[Move], using_up: &[Move]) -> Result<Vec<Candidate>, Damage> {
         let root = self.game.position();
-        if !self.table.knows_repetition() {
-            let values = moves.iter().map(|&mv| Ok((mv, self.stored(root, mv)?)));
-            return Ok((values.collect::<Result<_, Damage>>()?, true));
-        }
-        let history = History::of(self.game);
-        let mut revision = Revision::new(self.table, self.game, &history, self.task.control)?;
-        let mut values = Vec::new();
-        for (mv, ceiling) in history.ceilings(root).into_iter().filter(|(mv, _)| moves.contains(mv)) {
-            let value = revision.value(&root.after(mv))?.backed_up();
-            let value = match ceiling {
-                None => value,
-                Some(Value::Draw) => value.min(Value::Draw),
-                // The opponent can move the grid back, which brings this position again two plies later.
-                Some(_) => value.min(revision.value(root)?.backed_up().backed_up()),
+        let choice = self.provers[0].revision.history.choice(root);
+        let candidate = |(mv, standing)| {
+            let prover = using_up.iter().position(|&other| other == mv).map_or(0, |index| index + 1);
+            let is_barrable = standing == Standing::Barrable;
+            let worth = |value_of: &dyn Fn(&Position) -> Result<Value, Damage>| {
+                let value = value_of(&root.after(mv))?.backed_up();
+                Ok::<_, Damage>(if is_barrable { value.min(value_of(root)?.backed_up().backed_up()) } else { value })
             };
-            values.push((mv, value));
-        }
-        Ok((values, !revision.is_unsure))
+            let stored = worth(&|position| self.table.value(position))?;
+            let value = worth(&|position| self.provers[prover].revision.value(position))?;
+            Ok(Candidate { mv, is_barrable, stored, value, prover })
+        };
+        choice.moves.into_iter().filter(|(mv, _)| moves.contains(mv)).map(candidate).collect()
     }
 
     /// Among equal draws, first come those that hide no loss, then the least repeated, and then those that leave the
     /// opponent the most ways to go wrong. Among equal results by repetition, grid moves come first: for the winner,
     /// that is moving the grid back, which uses up the loser's ways to stall.
-    fn rank(&self, values: Vec<(Move, Value)>) -> Result<Vec<(Move, Value)>, Damage> {
-        let position = self.game.position();
+    fn ranked(&self, candidates: Vec<Candidate>) -> Result<Vec<Candidate>, Damage> {
+        let root = self.game.position();
         let mut ranked = Vec::new();
-        for (mv, value) in values {
+        for candidate @ Candidate { mv, stored, value, .. } in candidates {
+            let next = root.after(mv);
             let (repeats, merit) = match value {
-                Value::Draw if self.task.control.must_end() => (self.game.times_made(position, mv), 0),
-                Value::Draw => (self.game.times_made(position, mv), self.losing_moves(&position.after(mv))?),
+                Value::Draw if self.task.control.must_end() => (self.game.times_made(root, mv), 0),
+                Value::Draw => (self.game.times_made(root, mv), self.losing_moves(&next)?),
                 Value::RepetitionWin(_) | Value::RepetitionLoss(_) => (0, mv.moves_grid().into()),
                 Value::Win(_) | Value::Loss(_) => (0, 0),
             };
-            let on_the_board = self.stored(position, mv)?.on_the_board();
-            let hides_loss = value == Value::Draw && self.table.hides_win(&position.after(mv))?;
-            ranked.push(((Reverse((value, on_the_board)), hides_loss, repeats, Reverse(merit)), mv, value));
+            let hides_loss = value == Value::Draw && self.table.hides_win(&next)?;
+            ranked.push(((Reverse((value, stored)), hides_loss, repeats, Reverse(merit)), candidate));
         }
-        ranked.sort_by_key(|&(order, ..)| order);
-        Ok(ranked.into_iter().map(|(_, mv, value)| (mv, value)).collect())
+        ranked.sort_by_key(|&(order, _)| order);
+        Ok(ranked.into_iter().map(|(_, candidate)| candidate).collect())
     }
 
     fn losing_moves(&self, position: &Position) -> Result<usize, Damage> {
         let moves = if position.line_outcome().is_none() { position.moves() } else { Vec::new() };
-        moves.into_iter().map(|mv| Ok(usize::from(self.stored(position, mv)? < Value::Draw))).sum()
+        moves.into_iter().map(|mv| Ok(usize::from(self.table.value(&position.after(mv))? > Value::Draw))).sum()
     }
 
-    fn evaluation(&self, mv: Move, value: Value, is_sure: bool) -> Result<Evaluation, Damage> {
-        let alone = vec![mv.to_string()];
-        let by_repetition = |plies: i32| match is_sure {
-            true => Evaluation::by_repetition(plies, true, alone.clone()),
-            false => Evaluation::estimate(plies.signum() * UNCONFIRMED_CENTIPAWNS, alone.clone()),
+    /// The lines to show. Proofs take time, so a move gets its claim only if it could still be among them.
+    fn best(&mut self, ranked: Vec<Candidate>) -> Result<Vec<(Candidate, Claim)>, Damage> {
+        let (mut best, shown): (Vec<(Candidate, Claim)>, _) = (Vec::new(), self.task.shown_lines);
+        for candidate in ranked {
+            let at_best = if candidate.value > Value::Draw { Claim::Win } else { Claim::Draw };
+            if best.get(shown - 1).is_some_and(|&(_, last)| last <= at_best) {
+                break;
+            }
+            let claim = self.claim(candidate)?;
+            best.insert(best.partition_point(|&(_, other)| other <= claim), (candidate, claim));
+        }
+        best.truncate(shown);
+        Ok(best)
+    }
+
+    /// Whether a value is a draw, or a result that the move limit surely cuts off.
+    fn is_drawn(&self, value: Value) -> bool {
+        let (history, left) = (&self.provers[0].revision.history, self.game.plies_left());
+        value.plies().is_none_or(|plies| history.is_cut_off(plies.into(), value.is_by_repetition(), left))
+    }
+
+    fn claim(&mut self, candidate: Candidate) -> Result<Claim, Damage> {
+        let is_too_late =
+            candidate.value.on_the_board().plies().is_some_and(|plies| u32::from(plies) > self.game.plies_left());
+        if is_too_late || self.is_drawn(candidate.value) {
+            return Ok(Claim::Draw);
+        }
+        Ok(match (candidate.value > Value::Draw, self.is_forced(candidate)?) {
+            (true, true) => Claim::Win,
+            (true, false) => Claim::LikelyWin,
+            (false, false) => Claim::LikelyLoss,
+            (false, true) => Claim::Loss,
+        })
+    }
+
+    fn is_forced(&mut self, Candidate { mv, is_barrable, value, prover, .. }: Candidate) -> Result<bool, Damage> {
+        let (root, prover) = (self.game.position(), &mut self.provers[prover]);
+        let (next, wins) = (root.after(mv), value > Value::Draw);
+        let left = match value {
+            Value::Win(plies) | Value::Loss(plies) => self.game.plies_left().min(plies.into()),
+            _ => self.game.plies_left(),
         };
-        // A result on the board is reported as such, whatever the history.
-        let plies = match (self.stored(self.game.position(), mv)?, value) {
-            (Value::Win(plies), _) => i32::from(plies),
-            (Value::Loss(plies), _) => -i32::from(plies),
-            (_, Value::RepetitionWin(plies)) => return Ok(by_repetition(plies.into())),
-            (_, Value::RepetitionLoss(plies)) => return Ok(by_repetition(-i32::from(plies))),
-            _ => return Ok(Evaluation { proven: true, ..Evaluation::estimate(0, alone) }),
+        let mut proves = |position: &Position, mover_wins: bool, spent: u32| {
+            let is_so = (prover.revision.value(position)? > Value::Draw) == mover_wins;
+            Ok::<_, Damage>(is_so && left >= spent && prover.proves(position, left - spent)?)
         };
-        let mut damage = None;
-        let moves = self.game.line_from(mv, plies.unsigned_abs() as usize, |position| {
-            let value = |&mv: &Move| self.stored(position, mv).map_err(|found| damage = Some(found)).ok();
-            position.moves().into_iter().max_by_key(value)
-        });
-        damage.map_or(Ok(Evaluation::forced(plies, true, moves)), Err)
+        let goes_on = proves(&next, !wins, 1)?;
+        Ok(match (is_barrable, wins) {
+            (false, _) => goes_on,
+            (true, true) if !value.is_by_repetition() => goes_on,
+            // The loser may stall first, and then move the grid back.
+            (true, true) => goes_on && proves(root, true, 2 + (next.move_sets().grids.count() - 1) * STALLING_PLIES)?,
+            (true, false) => goes_on || proves(root, false, 0)?,
+        })
+    }
+
+    fn evaluation(
+        &self,
+        Candidate { mv, stored, value, prover, .. }: Candidate,
+        claim: Claim,
+    ) -> Result<Evaluation, Damage> {
+        let (alone, sign) = (vec![mv.to_string()], value.merit().signum());
+        let plies = value.plies().unwrap_or(0);
+        match claim {
+            Claim::Draw => {
+                let hides_loss = self.table.hides_win(&self.game.position().after(mv))?;
+                let is_proven =
+                    [value, if hides_loss { Value::RepetitionLoss(0) } else { stored }].map(|it| self.is_drawn(it));
+                Ok(if is_proven == [true; 2] { Evaluation::draw(alone) } else { Evaluation::estimate(0, alone) })
+            }
+            Claim::LikelyWin | Claim::LikelyLoss => Ok(Evaluation::estimate(sign * UNPROVEN_RESULT, alone)),
+            _ if value.is_by_repetition() => Ok(Evaluation::by_repetition(sign * i32::from(plies), true, alone)),
+            _ => {
+                let (revision, mut damage) = (&self.provers[prover].revision, None);
+                let moves = self.game.line_from(mv, plies.into(), |position| {
+                    let allowed = revision.history.choice(position).moves.into_iter();
+                    let value = |&mv: &Move| {
+                        revision
+                            .value(&position.after(mv))
+                            .map(Value::backed_up)
+                            .map_err(|found| damage = Some(found))
+                            .ok()
+                    };
+                    allowed.filter(|&(_, standing)| standing != Standing::UsedUp).map(|(mv, _)| mv).max_by_key(value)
+                });
+                damage.map_or(Ok(Evaluation::forced(sign * i32::from(plies), true, moves)), Err)
+            }
+        }
     }
 }

@@ -1,26 +1,30 @@
 //! Tic Tac Two at the root: repetition, which depth comes next, and what a value means.
 
 use super::alpha_beta::{AlphaBeta, DECIDED, FORCED, MAX_DEPTH, WIN, sudden_value};
+use super::evaluation::UNPROVEN_RESULT;
 use super::keys::{Keys, stored_move};
 use crate::game::two::{Move, Position, TwoGame};
 use crate::search::control::{NodeCounter, Stopped};
 use crate::search::deepen::{Root, Task, Worker};
 use crate::search::report::Evaluation;
-use crate::solve::Value;
-use crate::solve::repetition::History;
+use crate::solve::repetition::{History, Stalling, Standing};
 
 /// The penalty on a move for each time that it has been made from this position. It keeps the engine from using up the
 /// repeats of a move that it may need later.
 const REPEAT_COST: i32 = 25;
 /// A parry may be repeated without end, and must still score as an estimate.
 const MOST_REPEAT_COST: i32 = 500;
+/// The longest result that the search sees without going through a position's moves, and so without noting it.
+const LONGEST_SUDDEN: u32 = 3;
 
 pub(super) struct TwoWorker<'a> {
     search: AlphaBeta<'a>,
     game: &'a TwoGame,
     /// How many plies a weakened search sees.
     horizon: Option<u32>,
-    ceilings: Vec<(Move, Option<Value>)>,
+    history: &'a History,
+    /// The moves that the opponent can take back.
+    barrable: Vec<Move>,
 }
 
 impl<'a> TwoWorker<'a> {
@@ -33,8 +37,11 @@ impl<'a> TwoWorker<'a> {
     ) -> Self {
         // A weakened search must not profit from what deeper ones stored.
         let keys = Keys::new(game.position(), history, horizon.map_or(0, |_| task.seed));
-        let search = AlphaBeta::new(task.transpositions, keys, history, horizon.is_none(), thread);
-        Self { search, game, horizon, ceilings: history.ceilings(game.position()) }
+        let stalling = Stalling::of(game.position().size(), game.position().rules());
+        let search = AlphaBeta::new(task.transpositions, keys, history, stalling, horizon.is_none(), thread);
+        let moves = history.choice(game.position()).moves.into_iter();
+        let barrable = moves.filter(|&(_, standing)| standing == Standing::Barrable).map(|(mv, _)| mv).collect();
+        Self { search, game, horizon, history, barrable }
     }
 
     fn expected_play(&self, first: Move, plies: usize) -> Vec<String> {
@@ -54,22 +61,47 @@ impl<'a> TwoWorker<'a> {
     /// The most that a move is worth if it is barrable.
     fn ceiling(&mut self, counter: &mut NodeCounter, mv: Move, depth: u32) -> Result<i32, Stopped> {
         let root = self.game.position();
-        Ok(match self.ceilings.iter().find(|&&(other, _)| other == mv).and_then(|&(_, ceiling)| ceiling) {
-            Some(Value::Draw) => 0,
-            // The opponent can move the grid back, which brings this position again two plies later.
-            Some(_) if !root.can_win_at_once() => {
-                match self.search.value(counter, root, 0, depth as i32, (-WIN, WIN))? {
-                    value if value < -DECIDED => value.max(-FORCED) + 2,
-                    value => value - 2,
-                }
-            }
-            _ => WIN,
+        if !self.barrable.contains(&mv) || root.can_win_at_once() {
+            return Ok(WIN);
+        }
+        // The opponent can move the grid back, which brings this position again two plies later.
+        Ok(match self.search.value(counter, root, 0, depth as i32, (-WIN, WIN))? {
+            value if value < -DECIDED => value.max(-FORCED) + 2,
+            value => value - 2,
         })
     }
 
     /// Whether the value is a forced result, and a search of this depth rules out a sooner one.
     fn is_exact(&self, value: i32, depth: u32) -> bool {
         value.abs() > FORCED && (WIN - value.abs()) as u32 <= depth + 2
+    }
+
+    /// The plies to a value's result, and whether it is by repetition.
+    fn result(value: i32) -> Option<(u32, bool)> {
+        let by_repetition = value.abs() <= FORCED;
+        (value.abs() > DECIDED)
+            .then(|| ((if by_repetition { FORCED } else { WIN } - value.abs()) as u32, by_repetition))
+    }
+
+    /// Whether the result surely comes before the move limit.
+    fn fits(&self, plies: u32, by_repetition: bool) -> bool {
+        let latest = match by_repetition {
+            true => {
+                self.search.stalling.longest_game(plies, self.search.transpositions.longest_forced() + LONGEST_SUDDEN)
+            }
+            // The limit goes before the loss for having no move.
+            false => plies + u32::from(self.game.position().may_fill_the_board()),
+        };
+        latest <= self.game.plies_left()
+    }
+
+    /// Whether a search of this depth has seen every line to the move limit, and nobody wins before it.
+    fn is_drawn_by_the_limit(&self, value: i32, depth: u32) -> bool {
+        let left = self.game.plies_left();
+        let is_cut_off = |(plies, by_repetition)| self.history.is_cut_off(plies, by_repetition, left);
+        self.horizon.is_none()
+            && (depth + 1 >= left || self.is_exact(value, depth))
+            && Self::result(value).is_none_or(is_cut_off)
     }
 }
 
@@ -104,17 +136,19 @@ impl Worker for TwoWorker<'_> {
         Ok(if value.abs() > DECIDED { value } else { value - cost })
     }
 
-    fn evaluation(&self, Root { mv, value }: Root<Move>, depth: u32) -> Evaluation {
-        if value.abs() > FORCED {
-            let plies = WIN - value.abs();
-            let moves = self.expected_play(mv, plies as usize);
-            return Evaluation::forced(value.signum() * plies, self.is_exact(value, depth), moves);
+    fn evaluation(&self, Root { mv, value }: Root<Move>, depth: u32, whole_depth: bool) -> Evaluation {
+        let (sign, line) = (value.signum(), |plies: u32| self.expected_play(mv, plies as usize));
+        match Self::result(value) {
+            _ if whole_depth && self.is_drawn_by_the_limit(value, depth) => Evaluation::draw(line(depth)),
+            None => Evaluation::estimate(value, line(depth)),
+            Some((plies, by_repetition)) if !self.fits(plies, by_repetition) => {
+                Evaluation::estimate(sign * UNPROVEN_RESULT, line(plies))
+            }
+            Some((plies, true)) => Evaluation::by_repetition(sign * plies as i32, false, line(plies)),
+            Some((plies, false)) => {
+                Evaluation::forced(sign * plies as i32, whole_depth && self.is_exact(value, depth), line(plies))
+            }
         }
-        if value.abs() > DECIDED {
-            let plies = FORCED - value.abs();
-            return Evaluation::by_repetition(value.signum() * plies, false, self.expected_play(mv, plies as usize));
-        }
-        Evaluation::estimate(value, self.expected_play(mv, depth as usize))
     }
 
     fn is_lost(&self, value: i32) -> bool {
@@ -122,6 +156,8 @@ impl Worker for TwoWorker<'_> {
     }
 
     fn next_depth(&self, depth: u32, best: &[Root<Move>]) -> Option<u32> {
-        (depth < MAX_DEPTH && !best.iter().all(|root| self.is_exact(root.value, depth))).then_some(depth + 1)
+        let is_final =
+            |root: &Root<Move>| self.is_exact(root.value, depth) || self.is_drawn_by_the_limit(root.value, depth);
+        (depth < MAX_DEPTH && !best.iter().all(is_final)).then_some(depth + 1)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::plane::{BandBits, RowBits, combine};
-use super::sweep::{Scratch, Sweeper, Targets};
+use super::sweep::{Counted, Scratch, Sweeper, Targets};
 use crate::game::cpu::accelerated;
 use crate::game::two::geometry;
 use crate::lock;
@@ -51,6 +51,10 @@ impl<'a> Draft<'a> {
         Self { sweeper, parts, open, spare_scratch: Mutex::default() }
     }
 
+    pub(super) fn open(&self) -> &[BandBits] {
+        &self.open
+    }
+
     /// Sweeps for moves into `targets`, and leaves in `found` what `chosen` picks from each row.
     pub(super) fn find(
         &self,
@@ -58,6 +62,9 @@ impl<'a> Draft<'a> {
         found: &mut [BandBits],
         chosen: impl Fn(Row) -> RowBits + Sync,
     ) -> anyhow::Result<()> {
+        let of_pieces = Counted::new(targets.of_pieces);
+        let of_grid = (!std::ptr::eq(targets.of_pieces, targets.of_grid)).then(|| Counted::new(targets.of_grid));
+        let targets = [&of_pieces, of_grid.as_ref().unwrap_or(&of_pieces)];
         let bands = (&self.sweeper.bands, &self.open, found).into_par_iter().enumerate();
         let spares = || lock(&self.spare_scratch);
         bands.try_for_each(|(index, (band, open, found))| {

@@ -1,4 +1,6 @@
-//! Solves the positions that are drawn on the board again, with only the moves that `repetition` lets count.
+//! Solves the positions that are drawn on the board again, as `repetition` says that grid moves count.
+
+use std::collections::VecDeque;
 
 use anyhow::ensure;
 
@@ -6,11 +8,11 @@ use super::draft::{Draft, Row};
 use super::encoding::LONGEST_BY_REPETITION;
 use super::plane::{BandBits, RowBits, combine, empty_like};
 use super::sweep::Targets;
-use crate::solve::repetition::barrable_moves_count;
-use crate::solve::value::{HIDDEN_WIN, Value};
+use crate::solve::Value;
 
-/// How many plies ahead hidden wins are marked. Longer ones are few, and each ply costs as much as the first.
-const HIDDEN_WIN_HORIZON: u8 = 16;
+/// Few cornered players win, and looking for them takes a whole sweep, so it is done only this often. Finding one late
+/// only makes its win seem longer.
+const PLIES_BETWEEN_LOOKS: u8 = 6;
 
 /// What becomes of the positions that are drawn on the board.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -24,30 +26,40 @@ pub(crate) struct RepetitionCounts {
 
 pub(super) struct Draws<'a, 'b> {
     draft: &'a mut Draft<'b>,
-    /// Where the side to move is not known to win, and where it cannot win at once.
+    /// Where the side to move is not known to win.
     unwon: Vec<BandBits>,
-    safe: Vec<BandBits>,
-    /// Where grid moves count for an attacker, and for a defender.
-    grid_attacks: Vec<BandBits>,
-    grid_defends: Vec<BandBits>,
+    /// Where it cannot win at once, and is not known to lose.
+    holding: Vec<BandBits>,
+    /// Where it is under threat, and where it is cornered.
+    threatened: Vec<BandBits>,
+    cornered: Vec<BandBits>,
     /// What the latest steps found.
     won: Vec<BandBits>,
     lost: Vec<BandBits>,
+    /// For each of the next turns, the rows of the cornered positions that count as won from then on.
+    delayed: VecDeque<Vec<(usize, usize, RowBits)>>,
 }
 
 impl<'a, 'b> Draws<'a, 'b> {
+    /// `safe` is where the side to move cannot win at once.
     pub(super) fn new(
         draft: &'a mut Draft<'b>,
         unwon: Vec<BandBits>,
         safe: Vec<BandBits>,
-        spare: Vec<BandBits>,
+        [mut won, lost]: [Vec<BandBits>; 2],
+        delayed_turns: u8,
     ) -> anyhow::Result<Self> {
-        let (mut grid_attacks, mut grid_defends, won) = (empty_like(&safe)?, empty_like(&safe)?, empty_like(&safe)?);
-        let grid_counts = |row: Row| barrable_moves_count(!row.by_passing, row.by_piece);
+        let (mut threatened, mut cornered) = (empty_like(&safe)?, empty_like(&safe)?);
         let to_safety = Targets { of_pieces: &safe, of_grid: &[] };
-        draft.find(to_safety, &mut grid_attacks, |row| row.open & grid_counts(row).attack)?;
-        draft.find(to_safety, &mut grid_defends, |row| row.open & grid_counts(row).defence)?;
-        Ok(Self { draft, unwon, safe, grid_attacks, grid_defends, won, lost: spare })
+        draft.find(to_safety, &mut threatened, |row| row.open & !row.by_passing)?;
+        draft.find(to_safety, &mut cornered, |row| row.open & row.by_passing & !row.by_piece)?;
+        won.clone_from(&safe);
+        combine(&mut won, &unwon, |safe, unwon| safe & !unwon);
+        let mut holding = safe;
+        combine(&mut holding, &unwon, |safe, unwon| safe & !unwon);
+        combine(&mut holding, draft.open(), |won, drawn| won | drawn);
+        let delayed = vec![Vec::new(); delayed_turns.into()].into();
+        Ok(Self { draft, unwon, holding, threatened, cornered, won, lost, delayed })
     }
 
     /// Runs to a fixed point. `progress` is called after each ply.
@@ -59,55 +71,57 @@ impl<'a, 'b> Draws<'a, 'b> {
         let mut counts = RepetitionCounts { draws, ..RepetitionCounts::default() };
         for ply in 0.. {
             ensure!(ply <= LONGEST_BY_REPETITION, "a result by repetition takes more plies than a table can hold");
-            let (settled, total) = if ply % 2 == 0 {
-                (self.settle_losses(Value::RepetitionLoss(ply).to_byte(), |_| RowBits::EMPTY)?, &mut counts.losses)
-            } else {
-                (self.settle_wins(Value::RepetitionWin(ply).to_byte())?, &mut counts.wins)
+            let (settled, total) = match ply % 2 {
+                0 => (self.settle_losses(ply)?, &mut counts.losses),
+                _ => (self.settle_wins(ply)?, &mut counts.wins),
             };
-            if settled == 0 {
+            if settled > 0 {
+                *total += settled;
+                (counts.draws, counts.longest) = (counts.draws - settled, ply);
+            } else if ply % PLIES_BETWEEN_LOOKS == 1 && self.delayed.iter().all(Vec::is_empty) {
                 break;
             }
-            *total += settled;
-            (counts.draws, counts.longest) = (counts.draws - settled, ply);
             progress()?;
         }
         Ok(counts)
     }
 
-    /// A defender with only grid moves is excused once each of them that does not lose at once is used up. If one of
-    /// those loses, the attacker moves the grid back until it is the last one left. The draws that can be won so keep
-    /// their value, and get a mark that the engine steers clear of.
-    pub(super) fn mark_hidden_wins(&mut self, mut progress: impl FnMut() -> anyhow::Result<()>) -> anyhow::Result<()> {
-        let mut has_bad_move = std::mem::take(&mut self.safe);
-        self.won.clone_from(&has_bad_move);
-        combine(&mut self.won, &self.unwon, |safe, unwon| safe & !unwon);
-        for _ in 0..HIDDEN_WIN_HORIZON / 2 {
-            self.draft.find(Targets { of_pieces: &[], of_grid: &self.won }, &mut has_bad_move, |row| {
-                row.by_grid & row.of(&self.grid_defends) & !row.of(&self.grid_attacks)
+    /// Settles the cornered positions with a move to one of the latest wins, and the others with no move that holds.
+    fn settle_losses(&mut self, ply: u8) -> anyhow::Result<u64> {
+        self.draft.find(Targets { of_pieces: &[], of_grid: &self.won }, &mut self.lost, |row| {
+            row.by_grid & row.of(&self.cornered)
+        })?;
+        self.draft.find(Targets { of_pieces: &self.unwon, of_grid: &self.unwon }, &mut self.won, |row| {
+            let holds = row.by_piece | (row.by_grid & row.of(&self.threatened)) | row.of(&self.cornered);
+            row.open & (row.of(&self.lost) | !holds)
+        })?;
+        std::mem::swap(&mut self.won, &mut self.lost);
+        combine(&mut self.holding, &self.lost, |holding, lost| holding & !lost);
+        Ok(self.draft.settle(Value::RepetitionLoss(ply).to_byte(), &self.lost))
+    }
+
+    /// Settles the positions with a move that counts and leads to one of the latest losses, and the cornered ones
+    /// whose moves all win.
+    fn settle_wins(&mut self, ply: u8) -> anyhow::Result<u64> {
+        let mut all_win = Vec::new();
+        if ply % PLIES_BETWEEN_LOOKS == 1 {
+            self.draft.find(Targets { of_pieces: &[], of_grid: &self.holding }, &mut self.won, |row| {
+                row.open & row.of(&self.cornered) & !row.by_grid
             })?;
-            self.settle_losses(Value::Draw.to_byte(), |row| row.of(&has_bad_move))?;
-            if self.settle_wins(HIDDEN_WIN)? == 0 {
-                break;
+            for (band, bits) in self.won.iter().enumerate() {
+                all_win.extend(
+                    (0..).zip(bits).filter(|(_, bits)| **bits != RowBits::EMPTY).map(|(row, &bits)| (band, row, bits)),
+                );
             }
-            progress()?;
         }
-        Ok(())
-    }
-
-    /// Settles the positions with no move that counts and holds, and those that `also_lost` picks.
-    fn settle_losses(&mut self, byte: u8, also_lost: impl Fn(&Row) -> RowBits + Sync) -> anyhow::Result<u64> {
-        self.draft.find(Targets { of_pieces: &self.unwon, of_grid: &self.unwon }, &mut self.lost, |row| {
-            row.open & (also_lost(&row) | !(row.by_piece | (row.by_grid & row.of(&self.grid_defends))))
+        self.delayed.push_back(all_win);
+        self.draft.find(Targets { of_pieces: &self.lost, of_grid: &self.lost }, &mut self.won, |row: Row| {
+            row.open & (row.by_piece | (row.by_grid & row.of(&self.threatened)))
         })?;
-        Ok(self.draft.settle(byte, &self.lost))
-    }
-
-    /// Settles the positions with a move that counts and leads to one of the latest losses.
-    fn settle_wins(&mut self, byte: u8) -> anyhow::Result<u64> {
-        self.draft.find(Targets { of_pieces: &self.lost, of_grid: &self.lost }, &mut self.won, |row| {
-            row.open & (row.by_piece | (row.by_grid & row.of(&self.grid_attacks)))
-        })?;
+        for (band, row, bits) in self.delayed.pop_front().into_iter().flatten() {
+            self.won[band][row] |= bits & self.draft.open()[band][row];
+        }
         combine(&mut self.unwon, &self.won, |unwon, won| unwon & !won);
-        Ok(self.draft.settle(byte, &self.won))
+        Ok(self.draft.settle(Value::RepetitionWin(ply).to_byte(), &self.won))
     }
 }

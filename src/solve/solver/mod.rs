@@ -10,12 +10,15 @@ mod plane;
 mod sweep;
 
 use crate::game::Bitboard;
+use anyhow::ensure;
 use rayon::prelude::*;
 
 use self::draft::{Draft, Row};
 use self::draws::{Draws, RepetitionCounts};
 use self::plane::{BandBits, RowBits, combine, empty_like, zeros};
 use self::sweep::{Band, Sweeper, Targets};
+use super::LONGEST_ON_THE_BOARD;
+use super::repetition::Stalling;
 use crate::game::two::{Rules, Square, geometry};
 use crate::solve::Value;
 use crate::solve::layout::Layout;
@@ -122,10 +125,13 @@ pub(crate) fn solve(
     }
     counts.repetition.draws = counts.draws;
     if rules.bars_repetition {
-        drop(won);
-        let mut draws = Draws::new(&mut draft, unwon, safe, lost)?;
+        let longest = counts.longest_win.max(counts.longest_loss);
+        ensure!(
+            longest <= LONGEST_ON_THE_BOARD,
+            "a result on the board takes {longest} plies, which is more than expected"
+        );
+        let mut draws = Draws::new(&mut draft, unwon, safe, [won, lost], Stalling::of(size, rules).cornered_turns())?;
         counts.repetition = draws.decide(counts.draws, || progress(Stage::Repetition))?;
-        draws.mark_hidden_wins(|| progress(Stage::Repetition))?;
     }
     drop(draft);
     Ok((table, counts))
@@ -159,8 +165,15 @@ mod tests {
                 for position in std::iter::successors(Some(Position::empty(rules, 4, Square::at(1, 1))), step).take(16)
                 {
                     let expected = History::default().back_up(&position, |next| Ok::<_, ()>(value(next))).unwrap();
-                    assert_eq!(value(&position), expected, "{name} {position}");
-                    by_repetition += usize::from(expected != expected.on_the_board());
+                    // A cornered player's win may be found late.
+                    let is_late = History::default().choice(&position).is_cornered && expected > Value::Draw;
+                    let stored = value(&position);
+                    assert!(
+                        stored == expected || is_late && (Value::Draw..expected).contains(&stored),
+                        "{name} {position}"
+                    );
+                    assert_eq!(stored == Value::Draw, expected == Value::Draw, "{name} {position}");
+                    by_repetition += usize::from(expected.is_by_repetition());
                 }
             }
             assert!(by_repetition > 10, "{name}: {by_repetition}");

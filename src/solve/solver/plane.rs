@@ -52,6 +52,12 @@ impl RowBits {
         row_bits
     }
 
+    #[inline(always)]
+    pub(super) fn set(&mut self, column: usize) {
+        self.0[column / 64] |= 1 << (column % 64);
+    }
+
+    #[inline(always)]
     pub(super) fn count(self) -> u64 {
         self.0.iter().map(|word| u64::from(word.count_ones())).sum()
     }

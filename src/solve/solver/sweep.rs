@@ -4,11 +4,17 @@
 //! mover's *new* sets as its rows, every move is an OR of rows. Moving a piece is split into a lift and a
 //! drop, which takes 8 row operations for a set where trying each move would take 80.
 
+use rayon::prelude::*;
+
 use super::plane::{BAND_WIDTH, BandBits, Block, RowBits, zeros};
 use crate::game::Bitboard;
+use crate::game::cpu::accelerated;
 use crate::game::two::geometry::{self, Symmetry};
 use crate::game::two::{Position, Rules, Square, USUAL_PIECES};
 use crate::solve::layout::{Column, Layout, least_grid, piece_sets, rank, settling};
+
+/// A block with fewer positions than this is turned one bit at a time, which is then faster than transposing it.
+const FEWEST_TRANSPOSED: usize = 768;
 
 /// Up to 512 columns with one grid.
 pub(super) struct Band<'a> {
@@ -36,6 +42,27 @@ pub(super) struct Sweeper<'a> {
 pub(super) struct Targets<'a> {
     pub of_pieces: &'a [BandBits],
     pub of_grid: &'a [BandBits],
+}
+
+/// A plane, with how many positions each row holds, up to 255. Those counts stay in the cache where the rows do not.
+pub(super) struct Counted<'a>(Vec<(&'a BandBits, Vec<u8>)>);
+
+impl<'a> Counted<'a> {
+    pub(super) fn new(plane: &'a [BandBits]) -> Self {
+        let counts = |bits: &BandBits| {
+            let mut counts = vec![0; bits.len()];
+            accelerated(
+                #[inline(always)]
+                || {
+                    for (count, row) in counts.iter_mut().zip(bits) {
+                        *count = row.count().min(255) as u8;
+                    }
+                },
+            );
+            counts
+        };
+        Self(plane.par_iter().map(|bits| (bits, counts(bits))).collect())
+    }
 }
 
 /// One thread's working rows.
@@ -95,19 +122,29 @@ impl<'a> Sweeper<'a> {
     /// Adds to `turned[set]` the band's columns from which `target` is reached by leaving the mover with
     /// `set` and the grid on `grid`. There, the waiting side moves, and the table has some symmetric form.
     #[inline(always)]
-    fn gather(&self, band: &Band, grid: Square, target: &[BandBits], block: &mut Block, turned: &mut [RowBits]) {
+    fn gather(&self, band: &Band, grid: Square, target: &Counted, block: &mut Block, turned: &mut [RowBits]) {
         let least = least_grid(self.size, grid);
         for symmetry in settling(self.size, grid) {
             let (forth, back) = (self.images_under(symmetry), self.images_under(symmetry.inverse()));
-            for (source, bits) in self.bands.iter().zip(target).filter(|(source, _)| source.grid == least) {
-                block.0[band.rows.len()..].fill(RowBits::EMPTY);
-                let mut any = RowBits::EMPTY;
-                for (row_bits, &row) in block.0.iter_mut().zip(&band.rows) {
-                    *row_bits = bits[usize::from(forth[usize::from(row)])];
-                    any |= *row_bits;
+            for (source, (bits, counts)) in self.bands.iter().zip(&target.0).filter(|(source, _)| source.grid == least)
+            {
+                let rows = || band.rows.iter().map(|&row| usize::from(forth[usize::from(row)]));
+                let mut positions = 0;
+                for row in rows() {
+                    positions += usize::from(counts[row]);
                 }
-                if any == RowBits::EMPTY {
+                if positions < FEWEST_TRANSPOSED {
+                    for (place, row) in rows().enumerate().filter(|&(_, row)| counts[row] > 0) {
+                        bits[row].for_each_column(
+                            #[inline(always)]
+                            |column| turned[usize::from(back[usize::from(source.rows[column])])].set(place),
+                        );
+                    }
                     continue;
+                }
+                block.0[band.rows.len()..].fill(RowBits::EMPTY);
+                for (row_bits, row) in block.0.iter_mut().zip(rows()) {
+                    *row_bits = bits[row];
                 }
                 block.transpose_squares();
                 for (column, &row) in source.rows.iter().enumerate() {
@@ -119,7 +156,7 @@ impl<'a> Sweeper<'a> {
 
     /// Fills `scratch.by_piece` and `scratch.by_grid`.
     #[inline(always)]
-    pub(super) fn sweep(&self, band: &Band, targets: Targets, scratch: &mut Scratch) {
+    pub(super) fn sweep(&self, band: &Band, [of_pieces, of_grid]: [&Counted; 2], scratch: &mut Scratch) {
         let Scratch { by_piece: found, by_grid, same_grid, drops, block } = scratch;
         for bits in [&mut *found, &mut *same_grid, &mut *by_grid] {
             bits.fill(RowBits::EMPTY);
@@ -128,7 +165,7 @@ impl<'a> Sweeper<'a> {
         let grids = geometry::grid_targets(self.size, band.grid, self.rules.grid_step);
         for grid in (grids | band.grid.bit()).iter() {
             let (target, turned) =
-                if grid == band.grid { (targets.of_pieces, &mut *same_grid) } else { (targets.of_grid, &mut *by_grid) };
+                if grid == band.grid { (of_pieces, &mut *same_grid) } else { (of_grid, &mut *by_grid) };
             self.gather(band, grid, target, block, turned);
         }
 
@@ -157,6 +194,9 @@ impl<'a> Sweeper<'a> {
         for (row, &set) in self.sets.iter().enumerate() {
             let opened = if set.count() >= 2 { opened } else { RowBits::EMPTY };
             by_grid[row] = by_grid[row] & opened;
+            if of_pieces.0.is_empty() {
+                continue;
+            }
             let mut reaches = RowBits::EMPTY;
             for (square, &without) in
                 set.iter().zip(&self.lifted[row]).filter(|&(square, _)| lift_zone.contains(square))

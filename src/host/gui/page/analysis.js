@@ -1,9 +1,12 @@
 // What the engine thinks: a hint, the value of every move, and a review of a finished game.
 
 import { Engine } from "./engine.js";
+import { depthsFor, verdictOn } from "./mistakes.js";
 
-/** The chance that a move must give away to be marked as a mistake. */
-const MISTAKE = { trek: 0.08, two: 0.25 };
+/** The most that `MultiPV` takes. */
+const ALL_MOVES = 1000;
+/** The review's searches end at their depth. This only keeps a huge board from holding it up. */
+const LONGEST_SEARCH = 5000;
 
 /** A value as the board shows it. @param {Value} value @param {State["kind"]} kind */
 function valueText({ chance, mate, cp, proven, repetition }, kind) {
@@ -50,6 +53,37 @@ const valueOf = ({ pv, rank, wdl, mate, cp, proven, repetition }) => ({
   repetition,
 });
 
+/**
+ * The best move, and the last word on each move that the engine shows.
+ * @param {import("./client.js").Client} client @param {import("./client.js").Limits} limits @param {AbortSignal} signal
+ */
+async function search(client, limits, signal) {
+  /** @type {Map<string | null, Value>} */
+  const values = new Map();
+  const move = await client.bestMove(limits, { signal, onInfo: (info) => values.set(info.pv[0], valueOf(info)) });
+  return { move, values };
+}
+
+/**
+ * Compares a move with the best in its own position, so that a bad draw is nobody's mistake.
+ * @param {import("./client.js").Client} client @param {string} move @param {AbortSignal} signal
+ * @returns {Promise<Finding>} with the mover's chance
+ */
+async function judge(client, move, signal) {
+  /** @type {Finding} */
+  let finding = { chance: 0.5, better: null, cost: "" };
+  for (const depth of depthsFor(await client.state())) {
+    const found = await search(client, { depth, movetime: LONGEST_SEARCH }, signal);
+    const [best, played] = [found.values.get(found.move), found.values.get(move)];
+    const verdict = best && played && verdictOn(best, played);
+    finding = { chance: best?.chance ?? 0.5, better: null, cost: "" };
+    if (!verdict?.isMistake) break;
+    Object.assign(finding, { better: found.move, cost: costOf(best, played) });
+    if (verdict.isProven) break;
+  }
+  return finding;
+}
+
 export class Analyst {
   /** For the position shown. @type {Map<string, Value>} */
   values = new Map();
@@ -80,18 +114,18 @@ export class Analyst {
       const xBegins = (state.turn === "x") === (line.length % 2 === 1);
       this.review =
         state.verdict && record.at > 0
-          ? { record, line, kind: state.kind, result: state.result, xBegins, findings: [] }
+          ? { record, line, result: state.result, xBegins, findings: [] }
           : null;
     }
     const position = game.position(record.at);
     if (wantsHint && state.moves.length) {
-      const best = await this.#best(record, position, { movetime: 400 }, signal);
-      if (signal.aborted) return;
-      [this.hint, this.hintValue] = [best.move, best.value];
+      const best = await this.#at(record, position, 1, signal, (client) => search(client, { movetime: 400 }, signal));
+      if (!best || signal.aborted) return;
+      [this.hint, this.hintValue] = [best.move, best.values.get(best.move)];
       this.events.changed();
     }
     if (everyMove && state.moves.length) {
-      await this.#at(record, position, Math.min(1000, state.moves.length), signal, async (client) => {
+      await this.#at(record, position, Math.min(ALL_MOVES, state.moves.length), signal, async (client) => {
         for await (const info of client.analysis({ movetime: 2500 }, { signal })) {
           this.values.set(info.pv[0], valueOf(info));
           this.events.changed();
@@ -102,58 +136,32 @@ export class Analyst {
   }
 
   /** @param {Review} review @param {import("./game.js").Game} game @param {AbortSignal} signal */
-  async #continueReview({ record, line, kind, xBegins, findings }, game, signal) {
-    const limits = { depth: kind === "trek" ? 3 : 7, movetime: 150 };
+  async #continueReview({ record, line, xBegins, findings }, game, signal) {
+    // This makes the review independent of what the engine has searched so far.
+    if (!findings.length) await this.#engine.turn((client) => client.newGame());
     while (findings.length < line.length - 1) {
       const ply = findings.length;
       const { move, tile } = record.steps[line[ply + 1]];
       const position = game.position(line[ply], tile);
-      // The move is compared with the best in its own position, so that a bad draw is nobody's mistake.
-      const best = await this.#best(record, position, limits, signal);
-      const played =
-        best.move === move ? best : await this.#best(record, position, { ...limits, searchmoves: [move] }, signal);
-      if (signal.aborted) return;
-      const chance = xBegins === (ply % 2 === 0) ? best.chance : 1 - best.chance;
-      // The move that lost is marked even if the estimate before it was already poor.
-      const isMistake = best.chance - played.chance >= MISTAKE[kind] || (isLost(played.value) && !isLost(best.value));
-      findings.push({
-        chance,
-        better: isMistake ? best.move : null,
-        cost: isMistake ? costOf(best.value, played.value) : "",
-      });
+      const finding = await this.#at(record, position, ALL_MOVES, signal, (client) => judge(client, move, signal));
+      if (!finding || signal.aborted) return;
+      findings.push({ ...finding, chance: xBegins === (ply % 2 === 0) ? finding.chance : 1 - finding.chance });
       this.events.changed();
     }
-  }
-
-  /**
-   * The best move, with the last word on it.
-   * @param {Setup} setup
-   * @param {string} position
-   * @param {import("./client.js").Limits} limits
-   * @param {AbortSignal} signal
-   */
-  async #best(setup, position, limits, signal) {
-    /** @type {Map<string | null, Value>} */
-    const values = new Map();
-    const move = await this.#at(setup, position, 1, signal, (client) =>
-      client.bestMove(limits, { signal, onInfo: (info) => values.set(info.pv[0], valueOf(info)) }),
-    );
-    const value = values.get(move);
-    return { move, value, chance: value?.chance ?? 0.5 };
   }
 
   /**
    * Sets a position and searches it, unless it is no longer wanted when the engine is free.
    * @template T
    * @param {Setup} setup @param {string} position @param {number} lines @param {AbortSignal} signal
-   * @param {(client: import("./client.js").Client) => Promise<T>} search
+   * @param {(client: import("./client.js").Client) => Promise<T>} use
    */
-  #at({ rules, moveLimit }, position, lines, signal, search) {
+  #at({ rules, moveLimit }, position, lines, signal, use) {
     return this.#engine.turn(async (client) => {
       if (signal.aborted) return null;
       await this.#engine.configure({ Game: rules, MoveLimit: moveLimit, MultiPV: lines });
       await client.setPosition(position);
-      return search(client);
+      return use(client);
     });
   }
 }

@@ -121,7 +121,6 @@ interface Finding {
 interface Review {
   record: GameRecord;
   line: number[];
-  kind: State["kind"];
   result: string;
   xBegins: boolean;
   findings: Finding[];

@@ -1,0 +1,57 @@
+//! Solves a board into a table's file, showing its progress.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use tempfile::TempDir;
+
+use super::{console, files, interrupt};
+use crate::game::{Game, RuleSet, Rules, two};
+use crate::solve::is_cached;
+use crate::solve::solver::{self, Counts, Stage};
+use crate::solve::table::{MAGIC, TableId};
+
+pub(crate) fn rules_of(rule_set: RuleSet) -> anyhow::Result<two::Rules> {
+    let Rules::Two(rules) = rule_set.rules() else { bail!("only Tic Tac Two can be solved, and {rule_set} is Trek") };
+    Ok(rules)
+}
+
+pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    files::remove_abandoned_drafts(folder, Some(MAGIC));
+    let bar = console::progress(Some(1));
+    let solved = solver::solve(id.size, rules_of(id.rule_set)?, |stage| {
+        match stage {
+            Stage::Board(ply, counts) => {
+                bar.set_length(counts.positions);
+                bar.set_position(counts.wins + counts.losses);
+                bar.set_message(format!("decided within {ply} plies"));
+            }
+            Stage::Repetition => bar.set_message("decided on the board; now finding what repetition decides"),
+        }
+        ensure!(!interrupt::requested(), "interrupted");
+        Ok(())
+    });
+    bar.finish_and_clear();
+    let (values, counts) = solved?;
+    files::write_atomically(&folder.join(id.file_name()), |file| Ok(id.write(&values, file)?))?;
+    Ok(counts)
+}
+
+/// Solves the games' boards into a temporary folder, unless the cache has all that can be solved.
+pub(crate) fn unless_cached(games: impl Iterator<Item = Game>) -> anyhow::Result<Option<TempDir>> {
+    let mut boards = Vec::new();
+    for id in games.filter_map(|game| TableId::of(game.rule_set(), game.two()?)) {
+        boards.extend((!boards.contains(&id)).then_some(id));
+    }
+    if boards.iter().all(|&id| is_cached(id)) {
+        return Ok(None);
+    }
+    let folder = tempfile::Builder::new().prefix("tictac-tables-").tempdir()?;
+    for id in boards {
+        console::notice(format!("Solving {id} first. To keep its table for next time, run: {}", id.solve_command()));
+        solve_into(folder.path(), id)?;
+    }
+    Ok(Some(folder))
+}
