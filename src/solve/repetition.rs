@@ -96,20 +96,22 @@ pub(crate) struct History {
 impl History {
     pub(crate) fn of(game: &TwoGame) -> Self {
         let mut history = Self::default();
-        for (position, mv) in game.repeatable() {
-            let times = game.times_made(&position, mv).min(REPEATS_ALLOWED);
+        let mut reply = None;
+        for (position, mv, times) in game.repeatable().filter(|&(.., times)| times <= REPEATS_ALLOWED) {
             let (next, back) = (position.after(mv), Move::Grid(position.grid()));
-            let outlasted = mv.moves_grid() && game.times_made(&next, back) < times;
+            // Most repeated grid moves were taken back at once, which spares looking them up.
+            let was_answered = reply.replace((position.key(), mv, times)) == Some((next.key(), back, times));
+            let outlasted = mv.moves_grid() && !was_answered && game.times_made(&next, back) < times;
             let matters = outlasted || times == REPEATS_ALLOWED || times > history.most_repeats;
             if !matters || position.is_under_threat() {
                 continue;
             }
             history.most_repeats = history.most_repeats.max(times);
-            if outlasted {
-                add_once(&mut history.entry(next).firm, back);
+            if outlasted && history.standings(&next).of(back) != Standing::Firm {
+                history.entry(next).firm.push(back);
             }
             if times == REPEATS_ALLOWED {
-                add_once(&mut history.entry(position).used_up, mv);
+                history.entry(position).used_up.push(mv);
             }
         }
         history
@@ -179,11 +181,5 @@ impl History {
     pub(crate) fn is_cut_off(&self, plies: u32, by_repetition: bool, left: u32) -> bool {
         let too_short_to_bar = left < 2 * (REPEATS_ALLOWED - self.most_repeats) + PLIES_AFTER_BARRING;
         by_repetition && too_short_to_bar || plies > left && (too_short_to_bar || self.most_repeats <= 1)
-    }
-}
-
-fn add_once(moves: &mut Vec<Move>, mv: Move) {
-    if !moves.contains(&mv) {
-        moves.push(mv);
     }
 }

@@ -206,15 +206,11 @@ fn a_position_that_comes_again_is_one_line_of_the_suite() {
 
 #[test]
 fn a_move_that_is_wrong_only_when_repeated_keeps_its_history_in_the_suite() {
-    // Once X has used up c4b2, O's a2b4 wins. Anything else throws that away.
-    let (fen, cycles) = ("1ox1/1x2/2o1/oxx1 b3 x 0 1 0", "c4b2 b4a2 b2c4 a2b4 ".repeat(2) + "c4b2 b4a2 b2c4");
-    let folder = small_run(11, fen, &format!("{cycles} a3"));
+    // X has moved the grid first, so O can move it back for as long as it takes. In a new game, b2b1 would do as well.
+    let fen = "1x1o/4/1oxx/x1oo b2 x 0 0 0";
+    let folder = small_run(1, fen, "@b3 b2b1");
     folder.line("review run --suite out.epd").expect(0, "(proven)");
-    let suite = folder.read("out.epd");
-    assert!(
-        suite.starts_with(&format!("{fen} moves {cycles} bm ")) && operands(&suite, "bm").contains(&"a2b4"),
-        "{suite}"
-    );
+    assert!(folder.read("out.epd").starts_with(&format!("{fen} moves @b3 bm @b2;")), "{}", folder.read("out.epd"));
     folder.line("suite out.epd --depth 1").expect(0, "");
 }
 

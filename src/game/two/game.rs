@@ -12,8 +12,8 @@ pub(crate) const REPEATS_ALLOWED: u32 = 3;
 #[derive(Clone, Debug)]
 pub(crate) struct TwoGame {
     position: Position,
-    /// Each move with the position that it was made from.
-    history: Vec<(Position, Move)>,
+    /// Each move with the position that it was made from, and how often it had then counted towards repetition.
+    history: Vec<(Position, Move, u32)>,
     made: HashMap<(Key, Move), u32>,
     /// How many moves in `made` are used up. Nearly always none is, which spares looking each one up.
     used_up: usize,
@@ -30,11 +30,11 @@ impl TwoGame {
     }
 
     pub(crate) fn first(&self) -> &Position {
-        self.history.first().map_or(&self.position, |(position, _)| position)
+        self.history.first().map_or(&self.position, |(position, ..)| position)
     }
 
     pub(crate) fn played(&self) -> impl ExactSizeIterator<Item = Move> {
-        self.history.iter().map(|&(_, mv)| mv)
+        self.history.iter().map(|&(_, mv, _)| mv)
     }
 
     /// How many more plies the move limit allows.
@@ -73,8 +73,8 @@ impl TwoGame {
     }
 
     /// The moves made since a piece was last added, latest first. No earlier position can come back.
-    pub(crate) fn repeatable(&self) -> impl Iterator<Item = (Position, Move)> {
-        self.history.iter().rev().copied().take_while(|(_, mv)| !matches!(mv, Move::Add(_)))
+    pub(crate) fn repeatable(&self) -> impl Iterator<Item = (Position, Move, u32)> {
+        self.history.iter().rev().copied().take_while(|(_, mv, _)| !matches!(mv, Move::Add(_)))
     }
 
     pub(crate) fn most_repeats(&self) -> u32 {
@@ -130,12 +130,12 @@ impl TwoGame {
     }
 
     pub(crate) fn push(&mut self, mv: Move) {
-        if self.position.rules.bars_repetition {
-            let times = self.made.entry((self.position.key(), mv)).or_default();
-            *times += 1;
-            self.used_up += usize::from(*times == REPEATS_ALLOWED);
-        }
-        self.history.push((self.position, mv));
+        let times = match self.position.rules.bars_repetition {
+            true => *self.made.entry((self.position.key(), mv)).and_modify(|times| *times += 1).or_insert(1),
+            false => 0,
+        };
+        self.used_up += usize::from(times == REPEATS_ALLOWED);
+        self.history.push((self.position, mv, times));
         self.position = self.position.after(mv);
     }
 
@@ -161,7 +161,7 @@ impl TwoGame {
     }
 
     pub(crate) fn undo(&mut self) {
-        let Some((position, mv)) = self.history.pop() else { return };
+        let Some((position, mv, _)) = self.history.pop() else { return };
         self.position = position;
         if let Entry::Occupied(mut times) = self.made.entry((position.key(), mv)) {
             self.used_up -= usize::from(*times.get() == REPEATS_ALLOWED);

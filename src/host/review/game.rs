@@ -73,6 +73,7 @@ impl Review {
 
     pub(super) fn of_game(&self, judge: &mut Judge, record: &GameRecord) -> anyhow::Result<ReviewedGame> {
         let mut game = record.start()?;
+        let mut history = game.history();
         let (mut sides, mut luck) = ([(0, 0.0); 2], 0.0);
         let (mut mistakes, mut verdicts) = (Vec::new(), Vec::new());
         // X's expected score before the last draw.
@@ -85,7 +86,7 @@ impl Review {
             let is_book = record.times.get(index).is_some_and(Option::is_none);
             // The luck of a draw shows only in the position after it, whoever is to move there.
             if !is_book && (self.includes(player) || record.game.is_trek()) {
-                let verdict = judge.verdict(&game, played).with_context(|| format!("ply {}", index + 1))?;
+                let verdict = judge.verdict(&game, &history, played).with_context(|| format!("ply {}", index + 1))?;
                 let (comparison, for_x) =
                     (verdict.comparison, |score| if side == Side::X { score } else { 1.0 - score });
                 luck += expected.map_or(0.0, |expected| for_x(comparison.best_value.score) - expected);
@@ -98,6 +99,8 @@ impl Review {
                     verdicts.extend(self.wants_suite.then_some(verdict));
                 }
             }
+            history += if index == 0 { " moves " } else { " " };
+            history += &words.join(" ");
             game.play_all(&words.join(" "))?;
         }
 
@@ -123,7 +126,7 @@ impl Review {
         if game.rule_set().is_trek() {
             return self.problem(judge, &alone, verdict);
         }
-        let afresh = judge.verdict(&alone, verdict.played)?;
+        let afresh = judge.verdict(&alone, &alone.history(), verdict.played)?;
         match afresh.comparison.is_mistake(self.threshold) {
             true => self.problem(judge, &alone, &afresh),
             false => self.problem(judge, game, verdict),

@@ -70,22 +70,22 @@ impl<'a> Judge<'a> {
         Ok(Self { player, review })
     }
 
-    /// Compares a legal move with the best one.
-    pub(super) fn verdict(&mut self, game: &Game, played: Move) -> anyhow::Result<Verdict> {
+    /// Compares a legal move with the best one. `history` is the game's, which the caller can keep up cheaply.
+    pub(super) fn verdict(&mut self, game: &Game, history: &str, played: Move) -> anyhow::Result<Verdict> {
         if let Some(go) = &self.review.limit {
-            return self.verdict_at(game, played, go.clone());
+            return self.verdict_at(game, history, played, go.clone());
         }
-        let verdict = self.verdict_at(game, played, default_limit(game))?;
+        let verdict = self.verdict_at(game, history, played, default_limit(game))?;
         let is_suspect = verdict.comparison.is_mistake(self.review.threshold) && !verdict.comparison.is_proven();
         if is_suspect && game.two().is_some() {
-            return self.verdict_at(game, played, to_depth(TWO_SECOND_DEPTH));
+            return self.verdict_at(game, history, played, to_depth(TWO_SECOND_DEPTH));
         }
         Ok(verdict)
     }
 
-    fn verdict_at(&mut self, game: &Game, played: Move, go: Go) -> anyhow::Result<Verdict> {
+    fn verdict_at(&mut self, game: &Game, history: &str, played: Move, go: Go) -> anyhow::Result<Verdict> {
         let legal = game.legal_moves().len();
-        let mut lines = self.search(game, &go, legal)?;
+        let mut lines = self.search(game, history, &go, legal)?;
         if lines.len() < legal {
             let choice = lines[0].0;
             lines = vec![(choice, self.value_after(game, choice, &go)?)];
@@ -133,14 +133,14 @@ impl<'a> Judge<'a> {
         let mut values = Vec::new();
         for (tiles, draw) in draws {
             next.play_all(&draw)?;
-            let (_, reply) = self.search(&next, shallower.as_ref().unwrap_or(go), 1)?[0];
+            let (_, reply) = self.search(&next, &next.history(), shallower.as_ref().unwrap_or(go), 1)?[0];
             values.push((f64::from(tiles), reply.for_opponent()));
         }
         Ok(Value::mean(&values))
     }
 
     /// The `wanted` lines of the last depth that had them all, or else the one line of the engine's move.
-    fn search(&mut self, game: &Game, go: &Go, wanted: usize) -> anyhow::Result<Lines> {
+    fn search(&mut self, game: &Game, history: &str, go: &Go, wanted: usize) -> anyhow::Result<Lines> {
         let thinking = Duration::from_millis(go.limit(Limit::MoveTime).unwrap_or(0).unsigned_abs());
         let (deadline, identity) = (Deadline::after(self.review.engine.timeout + thinking), &self.player.identity);
         if identity.declares("MultiPV") {
@@ -170,7 +170,7 @@ impl<'a> Judge<'a> {
             }
             _ => {}
         };
-        let begun = self.player.go(game, &game.history(), go.clone(), deadline);
+        let begun = self.player.go(game, history, go.clone(), deadline);
         let word = begun.and_then(|()| self.player.best_move(deadline, listen)).map_err(with_hint)?;
         if let Some(error) = refusal {
             bail!("the engine said: {}", excerpt(&error.to_string(), LONGEST_MESSAGE));

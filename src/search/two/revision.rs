@@ -36,7 +36,7 @@ impl<'a> Revision<'a> {
     /// The latest positions, and those that are a move away and could lead back to them.
     fn near_the_path(&self, game: &TwoGame) -> Vec<Position> {
         let root = game.position();
-        let mut positions: Vec<_> = game.repeatable().take(RECENT_POSITIONS).map(|(position, _)| position).collect();
+        let mut positions: Vec<_> = game.repeatable().take(RECENT_POSITIONS).map(|(position, ..)| position).collect();
         positions.push(*root);
         let mover = root.turn();
         let placings: Vec<_> = positions.iter().map(|position| position.pieces_of(mover)).collect();
