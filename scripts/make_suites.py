@@ -48,8 +48,7 @@ TREK_GRADES = [
 
 def value(line: ugi.Line) -> int:
     """The expected score in thousandths."""
-    if not line.proven or not line.wdl:
-        raise SystemExit("the engine's value is not exact; run tictac solve --game two-hard, or give --tables")
+    assert line.wdl
     return line.wdl[0] + line.wdl[1] // 2
 
 
@@ -131,6 +130,8 @@ def examine(
         return None
     exact.set_position(fen)
     top = exact.analyse(depth=depth)[0]
+    if not top.proven:
+        return None
 
     def is_hard_enough(grade: Grade) -> bool:
         if not grade.fooled_depth:
@@ -144,6 +145,8 @@ def examine(
     if not grade:
         return None
     lines = exact.analyse(ALL_MOVES, depth=depth)
+    if not all(line.proven for line in lines):
+        return None
     best = [line for line in lines if value(line) == value(top)]
     rest = [line for line in lines if value(line) < value(top)]
     if len(best) > MOST_SHARE_OF_MOVES * len(lines) or not recipe.is_fair(exact, best, rest):
@@ -190,6 +193,8 @@ def main() -> None:
             engine.set_option("Tables", tables)
             engine.set_option("Hash", 1)
             engine.set_option("Game", args.game)
+        if args.game != "trek" and not exact.analyse(depth=1)[0].proven:
+            parser.error(f"there is no table; run tictac solve --game {args.game}, or give --tables")
         text = make(args.game, exact, searcher, args.seed, args.size)
     args.out.mkdir(parents=True, exist_ok=True)
     (args.out / f"{args.game}.epd").write_text(text, encoding="utf-8", newline="\n")

@@ -176,3 +176,19 @@ fn the_trek_suite_lists_exactly_the_best_moves() {
         assert!(best.eq(rest.split_once(';').unwrap().0.split(' ')), "{line}");
     }
 }
+
+#[test]
+#[ignore = "it needs the tables of 5x5"]
+fn the_graded_suite_of_two_hard_has_every_move_that_keeps_the_value() {
+    let mut tables = crate::tables::engine_with(&crate::tables::SOLVED.0);
+    tables.send("setoption name MultiPV value 1000");
+    let text = fs::read_to_string(project("examples/suites/two-hard.epd")).unwrap();
+    for (fen, rest) in text.lines().filter_map(|line| line.split_once(" bm ")).filter(|(fen, _)| !fen.starts_with('#'))
+    {
+        tables.send(&format!("position fen {fen}\ngo"));
+        let lines = infos(&tables.until("bestmove"));
+        let mut best: Vec<_> = lines.iter().filter(|line| line.wdl == lines[0].wdl).map(|line| &*line.pv[0]).collect();
+        best.sort_unstable();
+        assert!(lines.iter().all(|line| line.proven) && rest.starts_with(&format!("{};", best.join(" "))), "{fen}");
+    }
+}
