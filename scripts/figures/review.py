@@ -1,6 +1,7 @@
 """`tictac review`: its speed, and how often it is right."""
 
 import json
+import random
 import statistics
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from .common import TICTAC, run
 
 LAST_PLIES = 6
 GAMES_CHECKED = 200
+GAME_LENGTHS = (100, 800, 3200)
 
 
 def play(game: str, pairs: int) -> None:
@@ -55,4 +57,27 @@ def review_agreement() -> None:
         print(f"{limit or 'default'}: {share:.1f}% agree; {false} false, {len(missed)} missed, the worst by {worst}")
 
 
-FIGURES = [review_speed, review_agreement]
+def review_length() -> None:
+    run("solve --tables .")
+    rng = random.Random(1)
+    moves: list[str] = []
+    with ugi.Engine(TICTAC) as engine:
+        engine.set_option("Tables", ".")
+        engine.set_option("MoveLimit", 0)
+        engine.set_position()
+        while len(moves) < max(GAME_LENGTHS):
+            lines = engine.analyse(1000, depth=1)
+            level = [line.pv[0] for line in lines if line.cp == 0] or [lines[0].pv[0]]
+            back = [move for move in level if move[0] == "@" or moves[-2:-1] == [move[2:] + move[:2]]]
+            moves.append(rng.choice(back or level))
+            engine.play(moves[-1])
+    run("match --move-limit 9000 --seed 1 --pairs 1 --out long --engine --engine --each depth=1 option.Skill=1")
+    journal = Path("long/games.jsonl")
+    record = json.loads(journal.read_text().splitlines()[0])
+    for plies in GAME_LENGTHS:
+        game = {**record, "fen": "5/5/5/5/5 c3 x 4 4 0", "moves": moves[:plies], "times": [1] * plies}
+        journal.write_text(json.dumps(game) + "\n")
+        print(f"{plies} plies: {run('review long --option Tables=. --jobs 1').seconds:.2f} s", flush=True)
+
+
+FIGURES = [review_speed, review_agreement, review_length]

@@ -16,9 +16,9 @@ use crate::text::{self, count, one_line, quote};
 #[derive(clap::Args)]
 #[command(mut_arg("engine", |flag| flag.help("The engine that judges: a path, or a name on PATH [default: this program, with its tables]")))]
 #[command(after_help = "\
-With no limit, Trek is searched 2 plies deep, and exactly in its last 6 plies. Tic Tac Two is read from the tables that
-'tictac solve' makes, and solved first if there are none. A board that cannot be solved is searched 4 plies deep, and 7
-to confirm a mistake.
+With no limit, Trek is searched 2 plies deep, and exactly in its last 6 plies.
+Tic Tac Two is read from the tables of 'tictac solve', and is solved first if there are none.
+A board that cannot be solved is searched 4 plies deep, and 7 to confirm a mistake.
 
 Example:
   tictac review runs/first

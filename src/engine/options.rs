@@ -1,7 +1,6 @@
 //! The table of options, which feeds both `ugi` and `setoption`.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -157,18 +156,14 @@ impl Settings {
     }
 
     fn set_tables(&mut self, value: &str) -> Result<(), String> {
-        let folder = match value.to_ascii_lowercase().as_str() {
-            "auto" => solve::default_folder(),
-            "off" | "" => None,
-            _ if Path::new(value).is_file() => {
+        let folder = solve::folder_named(value);
+        match folder.as_ref().filter(|folder| folder.as_os_str() == value) {
+            Some(named) if named.is_file() => {
                 return Err(format!("{} is a file; name its folder, or auto, or off", quote(value)));
             }
-            _ => Some(value.into()).inspect(|folder: &PathBuf| {
-                if !folder.exists() {
-                    log::warn!("Tables: there is no folder {} yet", quote(value));
-                }
-            }),
-        };
+            Some(named) if !named.exists() => log::warn!("Tables: there is no folder {} yet", quote(value)),
+            _ => {}
+        }
         lock(&self.searcher).set_tables(folder);
         Ok(())
     }

@@ -8,9 +8,9 @@ use tempfile::TempDir;
 
 use super::{console, files, interrupt};
 use crate::game::{Game, RuleSet, Rules, two};
-use crate::solve::is_cached;
 use crate::solve::solver::{self, Counts, Stage};
 use crate::solve::table::{MAGIC, TableId};
+use crate::solve::{folder_named, has_current_table};
 
 pub(crate) fn rules_of(rule_set: RuleSet) -> anyhow::Result<two::Rules> {
     let Rules::Two(rules) = rule_set.rules() else { bail!("only Tic Tac Two can be solved, and {rule_set} is Trek") };
@@ -39,18 +39,33 @@ pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
     Ok(counts)
 }
 
-/// Solves the games' boards into a temporary folder, unless the cache has all that can be solved.
-pub(crate) fn unless_cached(games: impl Iterator<Item = Game>) -> anyhow::Result<Option<TempDir>> {
+/// Sees that our engine has tables for the games' boards, where they can be solved. If its option `Tables` is not
+/// given and the cache lacks one, they are solved into a temporary folder.
+pub(crate) fn provide_tables(
+    games: impl Iterator<Item = Game>,
+    option: Option<&str>,
+) -> anyhow::Result<Option<TempDir>> {
     let mut boards = Vec::new();
     for id in games.filter_map(|game| TableId::of(game.rule_set(), game.two()?)) {
         boards.extend((!boards.contains(&id)).then_some(id));
     }
-    if boards.iter().all(|&id| is_cached(id)) {
+    let named = folder_named(option.unwrap_or("auto"));
+    let Some(lacking) = boards.iter().find(|&&id| !has_current_table(named.as_deref(), id)) else { return Ok(None) };
+    if option.is_some() {
+        if named.is_some() {
+            console::warn(format!(
+                "the option Tables gives no current table of {lacking}, so some verdicts may be wrong"
+            ));
+        }
         return Ok(None);
     }
-    let folder = tempfile::Builder::new().prefix("tictac-tables-").tempdir()?;
+    let folder =
+        tempfile::Builder::new().prefix("tictac-tables-").tempdir().context("cannot make a temporary folder")?;
     for id in boards {
-        console::notice(format!("Solving {id} first. To keep its table for next time, run: {}", id.solve_command()));
+        console::notice(format!(
+            "Solving {id}, as the cache has no current table. To keep one, run: {}",
+            id.solve_command()
+        ));
         solve_into(folder.path(), id)?;
     }
     Ok(Some(folder))

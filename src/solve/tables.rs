@@ -17,12 +17,24 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir().join("tictac"))
 }
 
-/// Whether the usual folder has a table that solving again would add nothing to.
+/// The folder that a value of the option `Tables` stands for.
+pub(crate) fn folder_named(value: &str) -> Option<PathBuf> {
+    match value.to_ascii_lowercase().as_str() {
+        "auto" => default_folder(),
+        "off" | "" => None,
+        _ => Some(value.into()),
+    }
+}
+
+/// Whether a folder has a sound table that solving again would add nothing to.
 #[cfg(feature = "tools")]
-pub(crate) fn is_cached(id: TableId) -> bool {
-    let path = default_folder().map(|folder| folder.join(id.file_name())).filter(|path| path.is_file());
-    let table = path.and_then(|path| Table::open(File::open(path).ok()?, id).ok());
-    table.is_some_and(|table| table.is_complete())
+pub(crate) fn has_current_table(folder: Option<&Path>, id: TableId) -> bool {
+    let path = folder.map(|folder| folder.join(id.file_name())).filter(|path| path.is_file());
+    let table = path.and_then(|path| Table::open(File::open(path).ok()?, id).ok()).filter(Table::is_complete);
+    table.is_some_and(|table| {
+        let mut starts = (0..table.blocks()).step_by(BLOCKS_AT_A_TIME);
+        starts.all(|start| table.check(start..table.blocks().min(start + BLOCKS_AT_A_TIME)).is_ok())
+    })
 }
 
 /// The command that writes the table where it was looked for.

@@ -110,7 +110,7 @@ fn can_force(game: &mut Game, side: Side) -> bool {
 fn every_claim_is_played_out() {
     let (mut tables, mut search, mut random) = (engine_with(&SOLVED.0), engine_with("off"), Rng::with_seed(1));
     let (mut mates, mut by_repetition, mut draws) = (0, 0, 0);
-    for number in 0..cases(std::env::var("N").map_or(480, |n| n.parse().unwrap())) {
+    for number in 0..cases(480) {
         let rule_set = ["two-hard", "two-strict", "two-hard", "two-easy", "two-medium"][number % 5];
         let game =
             repetitive_game(rule_set, if is_exhaustive() && number % 2 == 0 { LARGE } else { SMALL }, &mut random);

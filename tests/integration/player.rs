@@ -8,7 +8,9 @@ const START: &str = "5/5/5/5/5 c3 x 4 4 0";
 fn each_host(engine: &[&str], option: &str) -> [Run; 4] {
     let (script, line) = ("> isready\n< readyok", format!("{START} am c3\n"));
     let folder = Folder::with(&[("a.ugi", script), ("b.ugi", script), ("a.epd", &line.repeat(3))]);
-    folder.line("match --pairs 1 --move-limit 3 --out run --engine --engine --each depth=1").expect(0, "");
+    // A review would solve 5x5 first.
+    folder.write("book", "4/4/4/4 b2 x 4 4");
+    folder.line("match --pairs 1 --move-limit 3 --book book --out run --engine --engine --each depth=1").expect(0, "");
     let flags = [&["--jobs", "2", "--option", option, "--engine", engine[0]], &engine[1..]].concat();
     let host = |line: &str| folder.run(&[line.split(' ').collect(), flags.clone()].concat());
     let mut keys = vec![format!("cmd={}", engine[0]), format!("option.{option}")];

@@ -245,6 +245,10 @@ fn the_board_is_solved_first_unless_the_cache_has_a_table_of_this_format() {
         assert_eq!(folder.path("cache").exists(), format.is_some());
         assert_eq!(std::fs::read_dir(folder.path("temporary")).unwrap().count(), 0);
     }
+    let mut damaged = std::fs::read(folder.path("cache/tictac/two-hard-4x4.table")).unwrap();
+    damaged[500_000] ^= 1;
+    folder.write("cache/tictac/two-hard-4x4.table", damaged);
+    folder.line("review run --depth 1 --option Tables=cache/tictac").expect(0, "no current table of two-hard 4x4");
 }
 
 #[cfg(unix)]

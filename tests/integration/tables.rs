@@ -93,7 +93,7 @@ fn the_large_table_is_what_solve_always_wrote() {
     let large = fs::read(format!("{}/two-hard-5x5.table", SOLVED.0)).unwrap();
     assert_eq!(
         large.iter().fold(0u64, |hash, &byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into())),
-        5790447723075513771
+        16196526974577765781
     );
 }
 

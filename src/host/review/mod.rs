@@ -8,7 +8,7 @@ mod value;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use tempfile::TempDir;
 
 use self::game::ReviewedGame;
@@ -50,12 +50,13 @@ impl Review {
 
     /// A temporary folder with the tables of the games' boards, if our own engine would otherwise have to estimate.
     fn solve_missing_tables(&self, records: &[GameRecord]) -> anyhow::Result<Option<TempDir>> {
-        let is_told = self.engine.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Tables"));
-        if is_told || !self.engine.launch.is_this_program() {
+        if !self.engine.launch.is_this_program() {
             return Ok(None);
         }
-        let solved = solving::unless_cached(records.iter().flat_map(GameRecord::start));
-        solved.context("cannot solve the board; with --option Tables=off, the review makes do with estimates")
+        let option = self.engine.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Tables"));
+        let solved =
+            solving::provide_tables(records.iter().flat_map(GameRecord::start), option.map(|(_, value)| &**value));
+        solved.map_err(|error| anyhow!("{error:#}; run 'tictac solve' first, or give --option Tables=off"))
     }
 
     /// The games that were asked for, all checked to be legal.

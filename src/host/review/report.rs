@@ -107,6 +107,13 @@ impl fmt::Display for Report {
         let (games, mistakes) = (count(self.games.len() as u64, "game"), count(self.mistakes.len() as u64, "mistake"));
         write!(f, "{games} of {}, {mistakes}", self.game)?;
         self.write_players(f)?;
+        let estimates = self.mistakes.iter().filter(|mistake| !mistake.proven).count();
+        if estimates > 0 && !self.setup.rule_set.is_trek() {
+            write!(
+                f,
+                "\nThe loss is only an estimate in {estimates} of the mistakes. A suite keeps just what is proven."
+            )?;
+        }
         let worst = self.worst();
         if worst.len() < self.mistakes.len() {
             write!(f, "\n\nThese are the worst mistakes; --json lists them all.")?;

@@ -193,21 +193,18 @@ impl TablePlayer<'_> {
             }
             Claim::LikelyWin | Claim::LikelyLoss => Ok(Evaluation::estimate(sign * UNPROVEN_RESULT, alone)),
             _ if value.is_by_repetition() => Ok(Evaluation::by_repetition(sign * i32::from(plies), true, alone)),
-            _ => {
-                let (revision, mut damage) = (&self.provers[prover].revision, None);
-                let moves = self.game.line_from(mv, plies.into(), |position| {
-                    let allowed = revision.history.choice(position).moves.into_iter();
-                    let value = |&mv: &Move| {
-                        revision
-                            .value(&position.after(mv))
-                            .map(Value::backed_up)
-                            .map_err(|found| damage = Some(found))
-                            .ok()
-                    };
-                    allowed.filter(|&(_, standing)| standing != Standing::UsedUp).map(|(mv, _)| mv).max_by_key(value)
-                });
-                damage.map_or(Ok(Evaluation::forced(sign * i32::from(plies), true, moves)), Err)
-            }
+            _ => Ok(Evaluation::forced(sign * i32::from(plies), true, self.line(prover, mv, plies)?)),
         }
+    }
+
+    /// The play of a result on the board.
+    fn line(&self, prover: usize, first: Move, plies: u8) -> Result<Vec<String>, Damage> {
+        let (revision, mut damage) = (&self.provers[prover].revision, None);
+        let moves = self.game.line_from(first, plies.into(), |position| {
+            let mut value_of = |next| revision.value(&next).map_err(|found| damage = Some(found)).ok();
+            let allowed = position.moves().into_iter().filter(|&mv| !self.game.bars(position, mv));
+            allowed.max_by_key(|&mv| value_of(position.after(mv)).map(Value::backed_up))
+        });
+        damage.map_or(Ok(moves), Err)
     }
 }

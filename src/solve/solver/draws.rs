@@ -41,7 +41,7 @@ pub(super) struct Draws<'a, 'b> {
 }
 
 impl<'a, 'b> Draws<'a, 'b> {
-    /// `safe` is where the side to move cannot win at once.
+    /// `safe` is where the side to move cannot win at once. `won` and `lost` are only room to work in.
     pub(super) fn new(
         draft: &'a mut Draft<'b>,
         unwon: Vec<BandBits>,
@@ -56,7 +56,7 @@ impl<'a, 'b> Draws<'a, 'b> {
         won.clone_from(&safe);
         combine(&mut won, &unwon, |safe, unwon| safe & !unwon);
         let mut holding = safe;
-        combine(&mut holding, &unwon, |safe, unwon| safe & !unwon);
+        holding.clone_from(&won);
         combine(&mut holding, draft.open(), |won, drawn| won | drawn);
         let delayed = vec![Vec::new(); delayed_turns.into()].into();
         Ok(Self { draft, unwon, holding, threatened, cornered, won, lost, delayed })

@@ -113,9 +113,7 @@ export class Analyst {
       const line = [0, ...game.path(record.at)];
       const xBegins = (state.turn === "x") === (line.length % 2 === 1);
       this.review =
-        state.verdict && record.at > 0
-          ? { record, line, result: state.result, xBegins, findings: [] }
-          : null;
+        state.verdict && record.at > 0 ? { record, line, result: state.result, xBegins, findings: [] } : null;
     }
     const position = game.position(record.at);
     if (wantsHint && state.moves.length) {
