@@ -8,9 +8,9 @@ pub(crate) mod table;
 mod tables;
 mod value;
 
-pub(crate) use tables::{Tables, folder_named};
 #[cfg(feature = "tools")]
-pub(crate) use tables::{default_folder, has_current_table};
+pub(crate) use tables::has_current_table;
+pub(crate) use tables::{Tables, default_folder, folder_named};
 pub(crate) use value::Value;
 
 /// The board sizes that have tables.

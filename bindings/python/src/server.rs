@@ -62,7 +62,8 @@ impl Dialogue {
             let chosen = chosen.filter(|mv| request.moves.contains(mv));
             let best = chosen.or(request.moves.first().copied());
             if best != chosen {
-                self.engine.relay(Reply::Note("the bot has chosen no move that is allowed, so this is the first".into()));
+                self.engine
+                    .relay(Reply::Note("the bot has chosen no move that is allowed, so this is the first".into()));
             }
             self.engine.relay(Reply::BestMove(best.map_or("none".into(), |mv| mv.to_string())));
         }
@@ -123,7 +124,8 @@ impl Server {
     fn new(name: String) -> PyResult<Self> {
         let (input, output) = (duplicate(io::stdin())?, BufWriter::new(duplicate(io::stdout())?));
         let ((choices, chosen), (turns, asked)) = (channel(), channel());
-        let engine = SharedEngine::new(Engine::new(SystemClock, Host { name, output: Some(output) }).without_search_options());
+        let engine =
+            SharedEngine::new(Engine::new(SystemClock, Host { name, output: Some(output) }).without_search_options());
         let dialogue = Dialogue { engine: engine.clone(), turns, choices: chosen, bot_is_busy: false };
         let fed = engine.clone();
         thread::Builder::new().spawn(move || fed.read_from(input))?;
