@@ -210,7 +210,7 @@ impl Game {
         }
         // A copy, so that other threads may use the game meanwhile.
         let root = this.try_borrow()?.clone();
-        let mut limits = Limits::new().among(root.moves());
+        let mut limits = Limits::new().search_moves(root.moves());
         if let Some(seconds) = seconds.or((depth.is_none() && nodes.is_none()).then_some(1.0)) {
             let time = Duration::try_from_secs_f64(seconds.clamp(f64::MIN, 1e9));
             limits = limits.move_time(time.map_err(|_| refusal(format!("seconds must be 0 or more, not {seconds}")))?);
