@@ -5,6 +5,7 @@ import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -79,6 +80,16 @@ def large_league() -> None:
     print(len(Path("starts").read_text()), "processes were started")
 
 
+def sandbox() -> None:
+    games = 100
+    python_bot = f"cmd={sys.executable} arg={ROOT}/scripts/random_bot.py legalmoves=true"
+    for name, keys in {"tictac": "option.Skill=0", "Python": python_bot}.items():
+        common = f"match --game trek --pairs {games // 2} --engine --engine --each depth=1 {keys}"
+        rounds = [[run(f"{common} {key}=on").seconds for key in ("restart", "sandbox")] for _ in range(5)]
+        plain, boxed = (1000 * statistics.median(seconds) / games for seconds in zip(*rounds, strict=True))
+        print(f"{name}: a game takes {plain:.1f} ms with restart=on, and {boxed:.1f} ms with sandbox=on")
+
+
 def million_games() -> None:
     for games in (100_000, 1_000_000):
         command = f"match --move-limit 2 --pairs {games // 2} --concurrency 2 --seed 1 --out run {RANDOM_MOVERS}"
@@ -138,4 +149,4 @@ def soak() -> None:
         host.terminate()
 
 
-FIGURES = [scripts, games_a_second, large_league, million_games, site, sprt_errors, soak]
+FIGURES = [scripts, games_a_second, large_league, sandbox, million_games, site, sprt_errors, soak]

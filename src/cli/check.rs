@@ -1,5 +1,7 @@
 //! `tictac check`.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::flags::EngineArgs;
@@ -7,6 +9,9 @@ use super::rule_sets::RuleSetParser;
 use super::{Status, show};
 use crate::game::RuleSet;
 use crate::host::check::check;
+use crate::host::client::Sandboxes;
+use crate::host::outputs::Outputs;
+use crate::run::EngineConfig;
 use crate::text;
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
@@ -15,7 +20,9 @@ const TIME_TO_REPLY: Duration = Duration::from_secs(2);
 
 /// Find out whether an engine will survive being hosted
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves")]
+#[command(
+    after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves\n  tictac check --engine bots/ada --sandbox"
+)]
 pub(super) struct Args {
     #[command(flatten)]
     engine: EngineArgs,
@@ -25,6 +32,12 @@ pub(super) struct Args {
     /// End each go with the legal moves, as match does with legalmoves=true
     #[arg(long)]
     legal_moves: bool,
+    /// Run the engine in a sandbox, as match does with sandbox=on
+    #[arg(long)]
+    sandbox: bool,
+    /// Let the engine read this in its sandbox, as match does with allow=PATH; repeat it for more
+    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    allow: Vec<PathBuf>,
     /// The longest wait for an answer that no clock bounds [default: 10 at the start, and then 2]
     #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
     timeout: Option<Duration>,
@@ -35,7 +48,11 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let mut engine = self.engine.config(Vec::new(), self.timeout.unwrap_or(TIME_TO_START))?;
+        let mut engine = self.engine.config(Vec::new(), self.timeout.unwrap_or(TIME_TO_START), &Outputs::default())?;
+        if self.sandbox {
+            let described = EngineConfig { allow: self.allow, ..self.engine.described() };
+            engine.launch.sandbox = Some(Arc::new(Sandboxes::new()?.make(&described, &engine.launch)?));
+        }
         engine.lists_moves = self.legal_moves;
         let report = check(&engine, self.game, self.timeout.unwrap_or(TIME_TO_REPLY))?;
         show(&report, self.json)?;

@@ -7,15 +7,17 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::host::client::{Launch, PlayerConfig};
+use crate::host::client::PlayerConfig;
+use crate::host::outputs::Outputs;
 use crate::host::{console, files};
 use crate::protocol::{Go, Limit};
+use crate::run::EngineConfig;
 use crate::text;
 
 /// The flags that name one engine.
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {
-    /// The engine: a path, or a name on PATH [default: this program, with Tables off]
+    /// The engine: a path, a name on PATH, or a bot's folder [default: this program, with Tables off]
     #[arg(long, value_name = "CMD")]
     pub engine: Option<PathBuf>,
     /// An argument for the engine; repeat it for more
@@ -24,8 +26,24 @@ pub(super) struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub(super) fn config(self, options: Vec<(String, String)>, timeout: Duration) -> anyhow::Result<PlayerConfig> {
-        Ok(PlayerConfig::new(Launch::new(self.engine.as_deref(), self.args, None)?, options, timeout))
+    pub(super) fn described(&self) -> EngineConfig {
+        match &self.engine {
+            Some(path) if path.is_dir() && which::which(path).is_err() => EngineConfig::of_folder(path, &self.args),
+            cmd => EngineConfig { cmd: cmd.clone(), args: self.args.clone(), ..EngineConfig::default() },
+        }
+    }
+
+    /// Fails if one of the `outputs` is among the engine's files.
+    pub(super) fn config(
+        &self,
+        options: Vec<(String, String)>,
+        timeout: Duration,
+        outputs: &Outputs,
+    ) -> anyhow::Result<PlayerConfig> {
+        let mut engine = self.described();
+        options.iter().for_each(|(name, value)| engine.options.set(name, value));
+        outputs.spare_engine(&engine)?;
+        Ok(PlayerConfig::new(engine.launch()?, options, timeout))
     }
 
     /// For a person who may have meant to name their own.
@@ -88,13 +106,17 @@ pub(super) fn cores() -> usize {
 pub(super) struct ResultArgs {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
+    junit: Option<PathBuf>,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
 }
 
 impl ResultArgs {
+    pub(super) fn outputs(&self) -> anyhow::Result<Outputs> {
+        Outputs::new([("--junit", self.junit.clone())])
+    }
+
     pub(super) fn show<R: Display + serde::Serialize>(
         &self,
         results: &R,

@@ -20,14 +20,15 @@ use crate::text;
 #[command(after_help = "\
 Keys of --engine and --each:
   name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE  watch=PATH
-  args='A B'  memory=MIB  restart=on
+  args='A B'  memory=MIB  restart=on  sandbox=on  allow=PATH
   tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=true
 Without cmd, the engine is this program. Without a limit, it gets tc=1+0.01.
-Engines are not sandboxed: they run with your rights.
+Without sandbox=on, which needs Linux and bubblewrap, an engine runs with your rights.
 
 Example:
   tictac match --game trek --pairs 50 --concurrency 2 --out runs/first \\
-      --engine name=full --engine name=weak option.Skill=10 --each st=0.02")]
+      --engine name=full --engine name=weak option.Skill=10 --each st=0.02
+  tictac match --bots bots/*/ --each sandbox=on st=0.5 --keep-going --out runs/class")]
 pub(super) struct Args {
     /// The rule set [default: two-hard]
     #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
@@ -35,7 +36,7 @@ pub(super) struct Args {
     /// An engine; give two or more
     #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
     engine: Vec<String>,
-    /// An engine for each path, named after it; the path is an argument if --each has a cmd
+    /// An engine for each program, or folder with bot.py, bot.js, bot.jar or bot; if --each has a cmd, the path is its argument
     #[arg(long, value_name = "PATH", num_args = 1..)]
     bots: Vec<PathBuf>,
     /// Keys for every engine that does not say otherwise
@@ -124,6 +125,7 @@ impl Args {
             affinity: self.affinity || file.affinity,
             log: self.log.or(file.log),
             json: self.json || file.json,
+            config: self.config,
         };
         let json = request.json;
         suspension::watch().context("there is no room for another thread")?;

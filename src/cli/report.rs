@@ -7,14 +7,16 @@ use anyhow::{anyhow, bail};
 use serde::Serialize;
 
 use super::{Status, show};
-use crate::host::report::{self, Stats, Summary};
+use crate::host::outputs::Outputs;
+use crate::host::report::{self, Anchor, Stats, Summary};
 use crate::host::stats::{Pentanomial, Verdict};
 use crate::host::{console, viewer};
 use crate::run::{Run, Sprt};
-use crate::text::count;
+use crate::text::{self, count};
 
 /// The most that one number of `--counts` may be.
 const MOST_PAIRS: u64 = 1_000_000_000_000;
+const LARGEST_ELO: f64 = 100_000.0;
 
 /// Summarise a run, or merge its shards
 #[derive(clap::Args)]
@@ -24,6 +26,7 @@ With an SPRT, the exit status is as for match: 0 for H1, 1 for H0, 3 for no verd
 Example:
   tictac report runs/big/shard-* --sprt elo0=0 elo1=10 --html big.html
   tictac report runs/class --site public
+  tictac report runs/class --anchor reference=1500 --csv grades.csv
   tictac report --counts 12,48,110,61,19")]
 pub(super) struct Args {
     /// A run's folder, or those of its shards
@@ -44,6 +47,12 @@ pub(super) struct Args {
     /// Also write all the games as PGN
     #[arg(long, value_name = "FILE", conflicts_with = "counts")]
     pgn: Option<PathBuf>,
+    /// Also write the standings as CSV, for a spreadsheet
+    #[arg(long, value_name = "FILE", conflicts_with = "counts")]
+    csv: Option<PathBuf>,
+    /// Give this engine this rating, and rate the others against it [default: against their average]
+    #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor, conflicts_with = "counts")]
+    anchor: Option<Anchor>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -69,6 +78,14 @@ fn parse_counts(text: &str) -> Result<Pentanomial, &'static str> {
         .map(|count| count.trim().parse().ok().filter(|&count: &u64| count <= MOST_PAIRS));
     let counts = counts.collect::<Option<Vec<u64>>>().and_then(|counts| counts.try_into().ok());
     counts.ok_or("give five whole numbers of up to 10^12, such as 12,48,110,61,19")
+}
+
+fn parse_anchor(word: &str) -> Result<Anchor, &'static str> {
+    let anchor = word.rsplit_once('=').and_then(|(name, elo)| {
+        let elo = text::ascii_marks(elo).trim().parse().ok().filter(|elo: &f64| elo.abs() <= LARGEST_ELO)?;
+        Some(Anchor { name: name.into(), elo })
+    });
+    anchor.ok_or("write an engine's name and a rating of up to 100000, such as reference=1500")
 }
 
 pub(super) fn parse_sprt(words: &[String]) -> anyhow::Result<Option<Sprt>> {
@@ -109,14 +126,18 @@ impl Args {
             return show(&counted, self.json).map(|()| status_of(Some(&counted.stats)));
         }
         let run = Run::open(&self.folders)?;
+        let front = self.site.as_deref().map(viewer::Site::front);
+        let named = [("--html", &self.html), ("--site", &front), ("--pgn", &self.pgn), ("--csv", &self.csv)];
+        Outputs::new(named.map(|(flag, path)| (flag, path.clone())))?.spare_run(&run)?;
         let mut site = self.site.as_deref().map(viewer::Site::begin).transpose()?;
-        let summary = report::merge(&run, sprt, self.html.as_deref(), |game| {
+        let summary = report::merge(&run, sprt, self.anchor, self.html.as_deref(), |game| {
             site.as_mut().map_or(Ok(()), |site| site.add(game))
         })?;
         if let Some(site) = site {
             console::notice(format!("The site is {}", site.finish(&summary)?.display()));
         }
         self.pgn.map(|path| report::write_pgn(&path, &run)).transpose()?;
+        self.csv.map(|path| report::write_csv(&path, &summary)).transpose()?;
         conclude(&summary, self.json)
     }
 }

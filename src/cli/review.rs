@@ -7,9 +7,10 @@ use anyhow::bail;
 
 use super::flags::{EngineArgs, LimitArgs, OptionArgs, cores, jobs_parser};
 use super::{Status, show};
+use crate::host::outputs::Outputs;
 use crate::host::review::Review;
 use crate::host::{console, files};
-use crate::run::Options;
+use crate::run::{Options, Run};
 use crate::text::{self, count, one_line, quote};
 
 /// Find the mistakes in a run's games, and keep them as a suite
@@ -69,7 +70,9 @@ impl Args {
         {
             bail!("the review sets the option {} itself", quote(name));
         }
-        let mut engine = self.engine.config(options, self.timeout)?;
+        let (run, outputs) = (Run::open(&[&self.folder])?, Outputs::new([("--suite", self.suite.clone())])?);
+        outputs.spare_run(&run)?;
+        let mut engine = self.engine.config(options, self.timeout, &outputs)?;
         engine.launch = engine.launch.with_tables();
         let review = Review {
             engine,
@@ -80,7 +83,7 @@ impl Args {
             wants_suite: self.suite.is_some(),
             jobs: self.jobs.unwrap_or_else(cores),
         };
-        let report = review.run(&self.folder)?;
+        let report = review.run(&run)?;
         show(&report, self.json)?;
         if let Some(path) = self.suite {
             let lines = report.suite();

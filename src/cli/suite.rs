@@ -72,12 +72,8 @@ impl Args {
         if let Some((name, _)) = options.iter().find(|(name, _)| Options::is_rule(name)) {
             bail!("the suite decides the option {name}; use --game, or write game or movelimit in its lines");
         }
-        let mut inputs = self.paths.iter().chain(&self.baseline);
-        if let Some(junit) = &self.results.junit
-            && inputs.any(|input| same_file::is_same_file(input, junit).unwrap_or(false))
-        {
-            bail!("--junit would overwrite {}; name another file", junit.display());
-        }
+        let outputs = self.results.outputs()?;
+        outputs.spare(self.paths.iter().chain(&self.baseline))?;
         let entries = suite::load(&self.paths, self.game.unwrap_or_default())?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         self.engine.note_default("Scoring");
@@ -86,7 +82,7 @@ impl Args {
         let timeout = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let with_overtime = |ms: i64| Duration::from_millis(ms.unsigned_abs()) + self.timeout.unwrap_or(USUAL_OVERTIME);
         let time_to_move = go.limit(Limit::MoveTime).map_or(timeout, with_overtime);
-        let mut engine = self.engine.config(options, timeout)?;
+        let mut engine = self.engine.config(options, timeout, &outputs)?;
         engine.lists_moves = self.legal_moves;
         let mut score = suite::run(&entries, &engine, &go, time_to_move, self.jobs)?;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Status;
 use super::flags::{EngineArgs, OptionArgs, ResultArgs, cores, jobs_parser};
-use crate::host::script::{Results, ScriptRunner};
+use crate::host::script::{self, Results, ScriptRunner};
 use crate::text;
 
 /// Run .ugi regression scripts against an engine
@@ -41,9 +41,11 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         self.engine.note_default("Testing");
-        let engine = self.engine.config(self.options.options, self.timeout)?;
+        let (outputs, scripts) = (self.results.outputs()?, script::find_scripts(&self.paths)?);
+        outputs.spare(&scripts)?;
+        let engine = self.engine.config(self.options.options, self.timeout, &outputs)?;
         let results =
-            ScriptRunner { engine, update: self.update, jobs: self.jobs.unwrap_or_else(cores) }.run(&self.paths)?;
+            ScriptRunner { engine, update: self.update, jobs: self.jobs.unwrap_or_else(cores) }.run(scripts)?;
         self.results.show(&results, Results::junit)?;
         Ok(if results.failed == 0 { Status::Ok } else { Status::Failed })
     }

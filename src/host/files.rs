@@ -1,25 +1,54 @@
 //! The files that users name: their paths, their errors, and writing them whole or not at all.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use tempfile::NamedTempFile;
 
+use crate::lock;
 use crate::text::one_line;
 
 const MOST_ERRORS: usize = 20;
+/// Links may lead in a circle.
+const MOST_LINKS: u32 = 40;
 const DRAFT_PREFIX: &str = ".tictac-";
 const DRAFT_SUFFIX: &str = ".draft";
-/// A draft that is written to more recently than this may be in use even though it is not locked.
+/// Release 1.0 did not lock its drafts, so one that was written to more recently than this may be in use.
 const DRAFT_GRACE: Duration = Duration::from_secs(60);
 
 /// A path in which a leading `~` is the home folder, for places where no shell has expanded it.
 pub(crate) fn from_home(path: &str) -> PathBuf {
     let rest = Path::new(path).strip_prefix("~").ok();
     rest.zip(std::env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+}
+
+/// Where a path leads, through every link and `..`, even if it is not there yet.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    resolve_within(path, &mut (0..MOST_LINKS))
+}
+
+fn resolve_within(path: &Path, links: &mut Range<u32>) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_default().components() {
+        real.push(part);
+        match real.canonicalize() {
+            Ok(found) => real = found,
+            Err(_) if part == Component::ParentDir => real = real.ancestors().nth(2).unwrap_or(&real).into(),
+            // A link may lead to what is yet to be written.
+            Err(_) => {
+                if let Some(target) = fs::read_link(&real).ok().filter(|_| links.next().is_some()) {
+                    real = resolve_within(&real.with_file_name(target), links);
+                }
+            }
+        }
+    }
+    real
 }
 
 /// Replaces a file in one step, keeping its permissions and any link to it.
@@ -33,6 +62,26 @@ pub(crate) fn write_atomically(
 /// Replaces a file only if it still holds `old`, and says whether it did.
 pub(crate) fn replace_unless_edited(path: &Path, old: &[u8], new: &[u8]) -> anyhow::Result<bool> {
     replace_if(path, |file| Ok(file.write_all(new)?), || fs::read(path).is_ok_and(|now| now == old))
+}
+
+/// The first in each folder clears away those of killed processes.
+fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if lock(&CLEARED).insert(folder.into()) {
+        remove_abandoned_drafts(folder, None);
+    }
+    loop {
+        let draft = tempfile::Builder::new()
+            .prefix(DRAFT_PREFIX)
+            .suffix(DRAFT_SUFFIX)
+            .make_in(folder, |path| File::create_new(path))?;
+        // The lock shows that the draft is in use. Where there are no locks, no draft is taken for abandoned either.
+        draft.as_file().lock().ok();
+        // Another process may have cleared it away before it was locked.
+        if draft.path().exists() {
+            return Ok(draft);
+        }
+    }
 }
 
 /// `is_wanted` is asked at the last moment, once the slow work of writing is done.
@@ -50,12 +99,7 @@ fn replace_if(
         }
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new()
-            .prefix(DRAFT_PREFIX)
-            .suffix(DRAFT_SUFFIX)
-            .make_in(folder, |path| File::create_new(path))?;
-        // The lock shows that the draft is in use. Where there are no locks, no draft is taken for abandoned either.
-        draft.as_file().lock().ok();
+        let draft = new_draft(folder)?;
         let mut writer = io::BufWriter::new(draft.as_file());
         write(&mut writer)?;
         writer.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
@@ -82,11 +126,8 @@ pub(crate) fn remove_abandoned_drafts(folder: &Path, magic: Option<&[u8]>) {
         let mut file = File::options().read(true).write(true).open(entry.path())?;
         let is_old = metadata.modified()?.elapsed().is_ok_and(|age| age > DRAFT_GRACE);
         let mut start = vec![0; magic.map_or(0, <[u8]>::len)];
-        let is_draft = match name.ends_with(DRAFT_SUFFIX) {
-            // It is locked before its first byte is written.
-            true => is_old || metadata.len() > 0,
-            false => is_old && file.read_exact(&mut start).is_ok() && magic == Some(&start),
-        };
+        let is_draft =
+            name.ends_with(DRAFT_SUFFIX) || is_old && file.read_exact(&mut start).is_ok() && magic == Some(&start);
         if is_draft && file.try_lock().is_ok() { fs::remove_file(entry.path()) } else { Ok(()) }
     };
     // A draft that cannot be removed does no harm to the work in hand.

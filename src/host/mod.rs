@@ -10,6 +10,7 @@ pub(crate) mod interrupt;
 mod jobs;
 mod junit;
 pub(crate) mod league;
+pub(crate) mod outputs;
 mod referee;
 pub(crate) mod replay;
 pub(crate) mod report;

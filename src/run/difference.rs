@@ -33,7 +33,7 @@ fn first_difference<T: Serialize>(versions: [T; 2]) -> Option<String> {
         .find(|&key| old[key] != new[key])?;
     let [was, is] = contrasted([old[key].to_string(), new[key].to_string()]);
     Some(match key.as_str() {
-        "sha256" if old["watch"] != Value::Array(Vec::new()) => {
+        "sha256" | "linked_sha256" if old["watch"] != Value::Array(Vec::new()) => {
             "its binary, script or watched files have changed".into()
         }
         "sha256" => "its binary or script has changed".into(),
@@ -58,6 +58,7 @@ pub(crate) fn of_runs(old: &Settings, new: &Settings) -> Option<String> {
             engines: Vec::new(),
             stages: Vec::new(),
             dropped: Vec::new(),
+            sat_out: Vec::new(),
             ..settings.clone()
         };
         essence.book.iter_mut().for_each(|book| book.path.clear());
@@ -77,7 +78,14 @@ pub(crate) fn of_engines(old: &EngineConfig, new: &EngineConfig) -> Option<Strin
         return Some(format!("its script {} was not found", one_line(lost)));
     }
     first_difference([old, new].map(|engine| {
-        let mut essence = EngineConfig { release: None, option_files: Default::default(), ..engine.clone() };
+        let mut essence = EngineConfig {
+            release: None,
+            dir: engine.dir.clone().filter(|_| engine.folder().is_none()),
+            linked_sha256: old.linked_sha256.as_ref().and(new.linked_sha256.as_ref()).and(engine.linked_sha256.clone()),
+            argument_files: Default::default(),
+            option_files: Default::default(),
+            ..engine.clone()
+        };
         let is_hashed =
             |arg: &Path| has_scripts(engine) && is_script(arg) || engine.watch.iter().any(|path| path == arg);
         essence.args.iter_mut().filter(|arg| is_hashed(Path::new(arg))).for_each(|arg| *arg = "SCRIPT".into());
@@ -87,10 +95,13 @@ pub(crate) fn of_engines(old: &EngineConfig, new: &EngineConfig) -> Option<Strin
     }))
 }
 
-/// A warning for each option whose file is not the same. That is not refused, since the file may be a log.
-pub(crate) fn of_option_files(old: &EngineConfig, new: &EngineConfig) -> Vec<String> {
+/// Each file that an argument or an option names, and that is not the same, as in "net.bin, which its option Net names".
+/// That is not refused, since the file may be a log.
+pub(crate) fn of_named_files(old: &EngineConfig, new: &EngineConfig) -> Vec<String> {
+    let arguments = old.argument_files.iter().filter(|&(name, was)| new.argument_files.get(name) != Some(was));
     let has_changed =
         |key: &String| old.option_files.get(key).is_some_and(|was| new.option_files.get(key) != Some(was));
-    let changed = new.options.values().filter(|(name, _)| has_changed(&name.to_lowercase()));
-    changed.map(|(name, value)| format!("{value}, which its option {name} names, has changed")).collect()
+    let options = new.options.values().filter(|(name, _)| has_changed(&name.to_lowercase()));
+    let arguments = arguments.map(|(name, _)| format!("{}, which is among its arguments", one_line(name)));
+    arguments.chain(options.map(|(name, value)| format!("{value}, which its option {name} names"))).collect()
 }

@@ -1,7 +1,7 @@
 //! One engine of a tournament, as `--engine KEY=VALUE…` describes it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,11 @@ pub(crate) struct EngineConfig {
     pub memory: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restart: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<bool>,
+    /// What else it may read in its sandbox.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub allow: Vec<PathBuf>,
     /// Whether it was given `args=`. Even an empty one overrides the arguments of `--each`.
     #[serde(skip)]
     pub has_argument_list: bool,
@@ -37,6 +42,10 @@ pub(crate) struct EngineConfig {
     pub watch: Vec<PathBuf>,
     /// The hashes of the program, of any script among its arguments, and of what is watched.
     pub sha256: Vec<String>,
+    /// The hash of what its watched folders hold behind links to folders. Releases before 1.2 did not look there.
+    pub linked_sha256: Option<String>,
+    /// The hash of each other file that an argument names, by that name.
+    pub argument_files: BTreeMap<String, String>,
     /// The hash of each file that an option names, by the option's name in lower case.
     pub option_files: BTreeMap<String, String>,
     /// The version of this program, if that is the engine.
@@ -60,14 +69,50 @@ impl EngineConfig {
         self.legalmoves == Some(true)
     }
 
+    pub(crate) fn is_sandboxed(&self) -> bool {
+        self.sandbox == Some(true)
+    }
+
+    /// Its working folder, if all of that is part of it, as a bot's folder is.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.dir.as_deref().filter(|_| self.watch.iter().any(|path| path == Path::new(".")))
+    }
+
+    /// The paths that `--bots` may have made it from.
+    pub(crate) fn bot_paths(&self) -> impl Iterator<Item = &Path> {
+        let others = self.cmd.as_deref().into_iter().chain(self.args.last().map(Path::new));
+        self.folder().into_iter().chain(others.filter(|_| self.folder().is_none()))
+    }
+
+    /// Where a path is that the engine itself would open.
+    pub(crate) fn within_dir(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.dir.clone().unwrap_or_default().join(path)
+    }
+
     /// Arguments that look like the engine's own code, which its interpreter runs.
     pub(crate) fn scripts(&self) -> impl Iterator<Item = PathBuf> {
-        let paths = self.args.iter().map(|arg| self.dir.clone().unwrap_or_default().join(arg));
-        paths.filter(|path| is_script(path) && path.is_file())
+        self.args.iter().map(|arg| self.within_dir(arg)).filter(|path| is_script(path) && path.is_file())
+    }
+
+    /// The other files that its arguments name, as `bot.jl` or `--net=net.bin` do.
+    pub(crate) fn other_arguments(&self) -> impl Iterator<Item = &str> {
+        let plain = self.args.iter().map(String::as_str).filter(|arg| !is_script(Path::new(arg)));
+        let values = self.args.iter().filter_map(|arg| Some(arg.split_once('=')?.1));
+        plain.chain(values).filter(|name| self.within_dir(name).is_file())
+    }
+
+    /// The files that its other arguments and its options name. They may be part of it, or only its logs.
+    pub(crate) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.other_arguments().chain(self.options.values().map(|(_, value)| value.as_str()));
+        names.map(|name| self.within_dir(name)).filter(|path| path.is_file())
+    }
+
+    pub(crate) fn watched(&self) -> impl Iterator<Item = PathBuf> {
+        self.watch.iter().map(|path| Some(self.within_dir(path)).filter(|path| path.exists()).unwrap_or(path.clone()))
     }
 }
 
-pub(crate) fn is_script(path: &std::path::Path) -> bool {
+pub(crate) fn is_script(path: &Path) -> bool {
     const CODE: [&str; 10] = ["py", "js", "mjs", "ts", "jar", "rb", "pl", "sh", "lua", "php"];
     path.extension().is_some_and(|end| CODE.iter().any(|code| end == *code))
 }

@@ -31,6 +31,20 @@ impl Folder {
         self.0.join("match.json")
     }
 
+    pub(crate) fn page(&self) -> PathBuf {
+        self.0.join("report.html")
+    }
+
+    pub(crate) fn pgn(&self) -> PathBuf {
+        self.0.join("games.pgn")
+    }
+
+    /// Whether a name in a run's folder is that of something that cannot be made again.
+    pub(crate) fn is_record(name: &str) -> bool {
+        let number = name.strip_prefix("replaced-").map(|rest| rest.trim_end_matches(".jsonl").parse::<u64>());
+        matches!(name, "match.json" | "games.jsonl" | "forfeits" | ".lock") || matches!(number, Some(Ok(_)))
+    }
+
     /// From the folder.
     pub(crate) fn forfeit_file(id: u64) -> String {
         format!("forfeits/{id}.log")

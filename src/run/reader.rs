@@ -5,12 +5,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 
 use super::journal::ValidPart;
+use super::merge::{Merged, merge};
 use super::openings::Openings;
-use super::{Folder, GameRecord, Schedule, ScheduledGame, Settings, Shard, difference};
-use crate::text::{count, quote};
+use super::{Folder, GameRecord, Schedule, ScheduledGame, Settings, Shard, Warning};
+use crate::text::count;
 
 /// A start is checked by making all those before it, so one far beyond the run's end is not believed.
 const ROUNDS_ALWAYS_CHECKED: u64 = 1_000_000;
@@ -20,25 +21,16 @@ pub struct Run {
     /// Those of the whole run, with the engines of all its folders.
     pub(crate) settings: Settings,
     pub(crate) parts: Vec<(Folder, Settings)>,
+    aliases: HashMap<String, String>,
+    warnings: Vec<Warning>,
 }
 
 /// What reading the games brought to light.
 #[derive(Default)]
 pub(crate) struct Findings {
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// Of the last folder's journal.
     pub end: ValidPart,
-}
-
-/// Why a folder is no part of the run `whole`.
-fn mismatch(whole: &Settings, part: &Settings) -> Option<String> {
-    let shared: Vec<_> = part.engines.iter().filter_map(|engine| Some((whole.engine(&engine.name)?, engine))).collect();
-    let changed = shared.iter().filter(|(engine, _)| !whole.dropped.contains(&engine.name)).find_map(|(old, new)| {
-        let were_found = !old.sha256.is_empty() && !new.sha256.is_empty();
-        Some(format!("engine {}: {}", quote(&old.name), difference::of_engines(old, new).filter(|_| were_found)?))
-    });
-    let is_related = shared.len() >= 2 && (!whole.gauntlet || whole.engines[0].name == part.engines[0].name);
-    difference::of_runs(whole, part).or(changed).or_else(|| (!is_related).then(|| "their engines differ".into()))
 }
 
 /// Whether a game was played in a run with these settings. Format 1 stored no seed, so there its start must tell.
@@ -71,39 +63,30 @@ impl Run {
         Self::merge(folders.iter().map(|path| Folder::new(path.as_ref()))).map_err(with_kind)
     }
 
-    /// Visits each game that counts, once, in the order stored, and returns warnings of what it left out.
+    /// Visits each game that counts, once, in the order stored, and returns warnings.
     ///
     /// Second copies and the games of dropped engines do not count. Nor, with a warning, do games from another run or a
-    /// last line that was cut short. Any other damage is an error that names the line.
+    /// last line that was cut short. A result that the moves deny counts, with a warning. Any other damage is an error
+    /// that names the line.
     pub fn read_games(&self, mut visit: impl FnMut(GameRecord)) -> io::Result<Vec<String>> {
         let visit = |_, game| {
             visit(game);
             Ok(())
         };
-        self.games(visit).map(|findings| findings.warnings).map_err(with_kind)
+        self.games(visit).map(|findings| findings.warnings.iter().map(Warning::to_string).collect()).map_err(with_kind)
     }
 
     fn merge(folders: impl Iterator<Item = Folder>) -> anyhow::Result<Self> {
         let parts = folders.map(|folder| folder.settings().map(|settings| (folder, settings)));
         let parts = parts.collect::<anyhow::Result<Vec<_>>>()?;
-        let (fullest, settings) =
-            parts.iter().rev().max_by_key(|(_, part)| part.engines.len()).context("name a run's folder")?;
-        let mut settings = settings.clone();
-        settings.dropped = parts.iter().flat_map(|(_, part)| part.dropped.clone()).collect();
-        settings.pairs = parts.iter().map(|(_, part)| part.pairs).max().flatten();
-        for (folder, part) in &parts {
-            if let Some(why) = mismatch(&settings, part) {
-                bail!("{} and {} have different settings: {why}", fullest.path().display(), folder.path().display());
-            }
-            settings.add_engines(&part.engines, settings.pairs);
-        }
-        settings.validate()?;
-        Ok(Self { settings, parts })
+        let Merged { settings, aliases, warnings } = merge(&parts)?;
+        Ok(Self { settings, parts, aliases, warnings })
     }
 
     /// One folder, read with settings that it may not hold yet.
     pub(crate) fn of_run(folder: &Folder, settings: &Settings) -> Self {
-        Self { settings: settings.clone(), parts: vec![(folder.clone(), settings.clone())] }
+        let parts = vec![(folder.clone(), settings.clone())];
+        Self { settings: settings.clone(), parts, aliases: HashMap::new(), warnings: Vec::new() }
     }
 
     pub(crate) fn shards(&self) -> Vec<Option<Shard>> {
@@ -119,10 +102,12 @@ impl Run {
         let (schedule, mut openings) = (Schedule::new(whole), Openings::new(whole, None, usize::MAX));
         let counted = whole.engines.iter().zip(0..).filter(|(engine, _)| !whole.dropped.contains(&engine.name));
         let places: HashMap<&String, usize> = counted.map(|(engine, place)| (&engine.name, place)).collect();
-        let (mut seen, mut findings) = (HashMap::new(), Findings::default());
+        let (mut seen, mut findings) =
+            (HashMap::new(), Findings { warnings: self.warnings.clone(), ..Findings::default() });
         for (folder, part) in &self.parts {
             let (own_schedule, mut foreign, mut differing) = (Schedule::new(part), Vec::new(), Vec::new());
-            findings.end = folder.games(|game| {
+            let (mut denied, mut first_denial) = (0, None);
+            findings.end = folder.games(|mut game| {
                 let own = own_schedule
                     .game_with_id(game.id)
                     .context("a game's id counts from 1, and stays within its run")?;
@@ -132,6 +117,10 @@ impl Run {
                 }
                 let names = own.players.map(|engine| &part.engines[engine].name);
                 ensure!(names == [&game.x, &game.o], "game {} is between other engines than match.json says", game.id);
+                let forfeiter = game.forfeit.as_mut().map(|forfeit| &mut forfeit.engine);
+                for name in [&mut game.x, &mut game.o].into_iter().chain(forfeiter) {
+                    self.aliases.get(name).into_iter().for_each(|alias| name.clone_from(alias));
+                }
                 let players = places.get(&game.x).zip(places.get(&game.o));
                 let Some(scheduled) = players.and_then(|(&x, &o)| schedule.game_between([x, o], own.round)) else {
                     return Ok(());
@@ -143,23 +132,29 @@ impl Run {
                     return Ok(());
                 }
                 seen.insert(scheduled.id, content);
+                if let Some(why) = game.denial() {
+                    denied += 1;
+                    first_denial.get_or_insert(format!("game {}, {why}", game.id));
+                }
                 visit(scheduled, GameRecord { id: scheduled.id, pair: scheduled.pair + 1, ..game })
             })?;
 
             let journal = folder.journal().display().to_string();
             let left_out = |ids: &[u64], why: &str| {
-                Some(format!(
-                    "{journal}: {} left out, beginning with game {}: {why}",
-                    count(ids.len() as u64, "game"),
-                    ids.first()?
-                ))
+                let games = count(ids.len() as u64, "game");
+                Some(Warning::at(&journal, format!("{games} left out, beginning with game {}: {why}", ids.first()?)))
             };
             let torn = "the last line is torn; its game is played again when the run goes on";
-            findings.warnings.extend(findings.end.torn_line.map(|line| format!("{journal}:{line}: {torn}")));
-            findings.warnings.extend(left_out(&foreign, "they are from a run with another seed or other rules"));
-            findings
-                .warnings
-                .extend(left_out(&differing, "they differ from games with the same ids that were read first"));
+            let denial = |first| {
+                format!("the moves deny the stored result of {}, beginning with {first}", count(denied, "game"))
+            };
+            let warnings = [
+                findings.end.torn_line.map(|line| Warning::at(format!("{journal}:{line}"), torn)),
+                left_out(&foreign, "they are from a run with another seed or other rules"),
+                left_out(&differing, "they differ from games with the same ids that were read first"),
+                first_denial.map(|first| Warning::at(&journal, denial(first))),
+            ];
+            findings.warnings.extend(warnings.into_iter().flatten());
         }
         Ok(findings)
     }

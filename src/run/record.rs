@@ -140,6 +140,23 @@ impl GameRecord {
         )
     }
 
+    /// Why the stored result cannot be that of these moves, as in "which is not over".
+    pub(crate) fn denial(&self) -> Option<String> {
+        let end = self.start().ok().and_then(|mut game| game.play_all(&self.moves.join(" ")).ok().map(|()| game));
+        let Some(end) = end else { return Some("which is not legal".into()) };
+        let loser = match (&self.forfeit, end.outcome()) {
+            // Memory is also checked after the last move, and on the opponent's time.
+            (Some(forfeit), outcome) if outcome.is_none() || self.reason == "memory" => {
+                Some(if forfeit.engine == self.x { Side::X } else { Side::O })
+            }
+            (_, Some(outcome)) => outcome.winner().map(|winner| !winner),
+            _ if self.reason == "resign" => Some(end.turn()),
+            _ => return Some("which is not over".into()),
+        };
+        let due = GameResult::won_by(loser.map(|loser| !loser));
+        (due != self.result).then(|| format!("which ends {}, not {}", due.as_pgn(), self.result.as_pgn()))
+    }
+
     /// Plays the game again, and visits it at the start and after each ply.
     pub(crate) fn walk(&self, mut visit: impl FnMut(&Game, Option<&str>) -> fmt::Result) -> anyhow::Result<Game> {
         let mut game = self.start()?;

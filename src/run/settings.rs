@@ -57,11 +57,21 @@ pub(crate) struct Settings {
     pub engines: Vec<EngineConfig>,
     #[serde(default)]
     pub dropped: Vec<String>,
+    /// Who has sat out since the run was last started.
+    #[serde(default)]
+    pub sat_out: Vec<Absence>,
     /// The size that the run had each time that engines were added.
     #[serde(default)]
     pub stages: Vec<Stage>,
     #[serde(default)]
     pub sharing: Sharing,
+}
+
+/// An engine that `--keep-going` took out of a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Absence {
+    pub name: String,
+    pub cause: String,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -100,6 +110,11 @@ pub(crate) struct Shard {
 impl Shard {
     pub(crate) fn count(self) -> u64 {
         self.count.into()
+    }
+
+    /// How many shards come before it.
+    pub(crate) fn earlier(self) -> usize {
+        self.index as usize - 1
     }
 
     /// The shards take turns, which count from 0.

@@ -205,6 +205,20 @@ impl Folder {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// Writes a shell script that may be run.
+    #[cfg(unix)]
+    pub fn write_program(&self, name: &str, script: &str) {
+        // No file of this process is open for writing it, which a child of another test could inherit and keep busy.
+        self.write("draft", format!("#!/bin/sh\n{script}\n"));
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        assert!(Command::new("install").args([self.path("draft"), self.path(name)]).status().unwrap().success());
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &str) {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
@@ -216,9 +230,7 @@ impl Folder {
     }
 
     pub fn run(&self, args: &[&str]) -> Run {
-        let output = self.command(args).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code(), stdout, stderr }
+        Run::of(&mut self.command(args))
     }
 
     /// Runs a command line whose arguments hold no spaces.
@@ -247,6 +259,12 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code(), stdout, stderr }
+    }
+
     #[track_caller]
     pub fn expect(&self, status: i32, part: &str) -> &Self {
         let said = self.stdout.contains(part) || self.stderr.contains(part);

@@ -275,14 +275,24 @@ mod linux {
     }
 
     #[test]
-    fn affinity_gives_each_game_its_own_core() {
-        let folder = Folder::new();
-        let run = begin(&folder, &["arg=think-and-save", "arg=work", "st=100", "--affinity", "--concurrency", "2"]);
-        let cores: Vec<u32> =
-            thinkers(&folder, 2).iter().map(|&it| status(it, "Cpus_allowed_list:").parse().unwrap()).collect();
-        signal(libc::SIGINT, run.id());
-        finish(run).expect(130, "0 games");
-        assert!(cores[0] != cores[1] || status(std::process::id(), "Cpus_allowed_list:").parse::<u32>().is_ok());
+    fn affinity_gives_each_game_its_own_core_also_in_other_runs() {
+        let has_one_core = status(std::process::id(), "Cpus_allowed_list:").parse::<u32>().is_ok();
+        for runs in [&["--concurrency 2"][..], &["--seed 1 --shard 1/2", "--seed 1 --shard 1/3"]] {
+            let (mut cores, mut begun) = (Vec::new(), Vec::new());
+            for flags in runs {
+                let flags = format!("arg=think-and-save arg=work st=100 --affinity {flags}");
+                let folder = Folder::new();
+                let run = begin(&folder, &flags.split(' ').collect::<Vec<_>>());
+                let engines = thinkers(&folder, 2 / runs.len());
+                cores.extend(engines.iter().map(|&it| status(it, "Cpus_allowed_list:").parse::<u32>().unwrap()));
+                begun.push((run, folder));
+            }
+            for (run, _folder) in begun {
+                signal(libc::SIGINT, run.id());
+                finish(run).expect(130, "0 games");
+            }
+            assert!(cores[0] != cores[1] || has_one_core);
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The integration tests, as one binary so that they link once.
 
+#[cfg(unix)]
+mod bot_folders;
 mod check;
 mod claims;
 mod common;
@@ -7,6 +9,7 @@ mod embedded;
 mod engine;
 mod frontends;
 mod fuzzed;
+mod grades;
 mod gui;
 mod hosting;
 mod input;
@@ -16,13 +19,17 @@ mod library;
 mod limits;
 mod mistakes;
 mod moves;
+mod outputs;
 mod player;
 mod promises;
 mod properties;
 mod reference;
 mod repetition;
 mod review;
+mod run_facts;
 mod run_folder;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod scripts;
 mod search;
 mod suites;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, BufRead, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
 
+use super::Launch;
 use crate::host::interrupt;
 use crate::lock;
 
@@ -26,13 +27,16 @@ const CONTINUE_ALL: &str = "continue\n";
 pub(super) struct Group {
     pub leader: Child,
     status: Option<ExitStatus>,
+    is_sandboxed: bool,
 }
 
 impl Group {
-    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
-        let leader = command.process_group(0).spawn()?;
+    pub(super) fn spawn(launch: &Launch) -> io::Result<Self> {
+        let (mut command, is_sandboxed) = (launch.command()?, launch.sandbox.is_some());
+        // A sandbox begins a session of its own, which is a group too.
+        let leader = if is_sandboxed { command.spawn()? } else { command.process_group(0).spawn()? };
         tell_reaper('+', leader.id());
-        Ok(Self { leader, status: None })
+        Ok(Self { leader, status: None, is_sandboxed })
     }
 
     /// The engine's status once it has exited; what is left of its group is then killed.
@@ -53,7 +57,11 @@ impl Group {
         // It may have left its group.
         self.leader.kill().ok();
         tell_reaper('-', self.leader.id());
-        self.status = Some(self.leader.wait().unwrap_or_default());
+        let status = self.leader.wait().unwrap_or_default();
+        // Bubblewrap tells of the signal that killed an engine as a shell does.
+        let signal =
+            status.code().map(|code| code - 128).filter(|signal| self.is_sandboxed && (1..32).contains(signal));
+        self.status = Some(signal.map_or(status, ExitStatus::from_raw));
     }
 }
 

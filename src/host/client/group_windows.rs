@@ -3,9 +3,11 @@
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus};
 
 use win32job::{ExtendedLimitInfo, Job};
+
+use super::Launch;
 
 /// Keeps the console's Ctrl-C from reaching the engine.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
@@ -17,7 +19,8 @@ pub(super) struct Group {
 }
 
 impl Group {
-    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
+    pub(super) fn spawn(launch: &Launch) -> io::Result<Self> {
+        let mut command = launch.command()?;
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         let mut group = Self { leader: command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?, job: None };
         job.assign_process(group.leader.as_raw_handle() as isize)?;

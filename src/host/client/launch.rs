@@ -1,6 +1,6 @@
 //! Which program an engine is, and how it is started. No shell is involved.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use anyhow::{Context, bail};
 
-use super::Log;
+use super::{Log, Sandbox, engine_files};
 
 /// Linux reads no more than this of a `#!` line.
 const LONGEST_SHEBANG: u64 = 256;
@@ -24,6 +24,7 @@ pub(crate) struct Launch {
     pub log: Option<(Arc<Log>, String)>,
     /// The most MiB that its processes may hold.
     pub memory: Option<u64>,
+    pub sandbox: Option<Arc<Sandbox>>,
 }
 
 impl Launch {
@@ -37,7 +38,7 @@ impl Launch {
         let without_tables = program.is_none();
         let own = || env::current_exe().context("cannot find this program's own file");
         let program = program.map_or_else(own, |program| find(program, dir.as_deref()))?;
-        Ok(Self { program, args, dir, without_tables, log: None, memory: None })
+        Ok(Self { program, args, dir, without_tables, log: None, memory: None, sandbox: None })
     }
 
     /// Leaves our own engine's `Tables` as they are.
@@ -53,22 +54,27 @@ impl Launch {
         &self.program
     }
 
-    pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
+    pub(super) fn command(&self) -> io::Result<Command> {
+        let plain = || Ok(Command::new(&self.program));
+        let mut command = self.sandbox.as_ref().map_or_else(plain, |sandbox| sandbox.command())?;
         command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(dir) = &self.dir {
             command.current_dir(dir);
         }
-        command
+        Ok(command)
     }
+}
+
+/// It is empty if the program cannot be read, which starting it will tell.
+pub(super) fn first_line(program: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    fs::File::open(program).and_then(|file| file.take(LONGEST_SHEBANG).read_to_end(&mut start)).ok();
+    start.into_iter().take_while(|&byte| byte != b'\n').collect()
 }
 
 /// A script saved on Windows cannot be started, and the system's own message does not say why.
 fn check_first_line(program: &Path) -> anyhow::Result<()> {
-    let mut start = Vec::new();
-    // If it cannot be read, starting it will tell.
-    fs::File::open(program).and_then(|file| file.take(LONGEST_SHEBANG).read_to_end(&mut start)).ok();
-    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let line = first_line(program);
     if cfg!(unix) && (line.starts_with("\u{feff}#!".as_bytes()) || line.starts_with(b"#!") && line.ends_with(b"\r")) {
         bail!("the #! line of {} cannot be read; save it with LF line ends and no byte-order mark", program.display());
     }
@@ -82,6 +88,10 @@ fn find(program: &Path, dir: Option<&Path>) -> anyhow::Result<PathBuf> {
         return check_first_line(&found).map(|()| found);
     }
     let name = program.display();
+    if program.is_dir() && program.components().count() > 1 {
+        engine_files::command_of(program.strip_prefix(".").unwrap_or(program))?;
+        bail!("{name} is a bot's folder, not a program; match takes it after --bots");
+    }
     let exists = folders.iter().any(|folder| folder.join(program).is_file());
     match (exists, program.components().count()) {
         (true, 1) => bail!("{name} is not on PATH; for the file here, write ./{name}"),

@@ -3,6 +3,7 @@
 //! Every wait has a deadline, standard error is drained, memory is bounded whatever the engine prints,
 //! and the engine's process group is killed when its `Process` is dropped or this process dies.
 
+mod engine_files;
 #[cfg_attr(unix, path = "group_unix.rs")]
 #[cfg_attr(windows, path = "group_windows.rs")]
 mod group;
@@ -14,16 +15,19 @@ mod player;
 #[cfg(unix)]
 mod polled_pipes;
 mod process;
+mod sandbox;
 #[cfg(any(test, not(unix)))]
 mod threaded_pipes;
 mod transcript;
 
+pub(crate) use engine_files::is_behind_link;
 pub(crate) use group::{Reaper, allow_many_engines, reap};
 pub(crate) use identity::Identity;
 pub(crate) use launch::Launch;
 pub(crate) use log::Log;
 pub(crate) use player::{Fault, FaultKind, Player, PlayerConfig, with_legal_moves};
 pub(crate) use process::{Deadline, Failure, Process};
+pub(crate) use sandbox::{Role, Sandbox, Sandboxes};
 pub(crate) use transcript::Diagnostics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -152,7 +152,8 @@ impl Player {
     pub(crate) fn set_up(&mut self, rules: Option<Setup>) -> Result<(), Fault> {
         let deadline = self.deadline();
         let identity = Identity::ask(&mut self.process, deadline);
-        (self.config.verify)().map_err(|error| self.config.unfit(format!("was stopped, as {error:#}")))?;
+        (self.config.verify)()
+            .map_err(|error| self.config.unfit(format!("is no longer the same program: {error:#}")))?;
         self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
         self.process.find_children();
 

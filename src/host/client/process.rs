@@ -29,6 +29,8 @@ const SHORTEST_POLL_INTERVAL: Duration = Duration::from_micros(20);
 /// How long an engine that has closed a pipe is given to exit, so that its status can be reported.
 const TIME_TO_EXIT: Duration = Duration::from_millis(200);
 const TIME_TO_QUIT: Duration = Duration::from_secs(5);
+/// It can save nothing, and the next game waits for it.
+const TIME_TO_QUIT_SANDBOX: Duration = Duration::from_millis(100);
 /// Short, since an engine that prints while it saves its work waits for each poll.
 const QUIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// With this many bytes of output waiting, no more is read, so the engine blocks when it writes.
@@ -106,12 +108,13 @@ pub(crate) struct Process {
     pub(super) is_silent: bool,
     /// Once it is told to quit, Ctrl-C no longer cuts a wait short.
     is_leaving: bool,
+    time_to_quit: Duration,
 }
 
 impl Process {
     pub(crate) fn start(launch: &Launch) -> anyhow::Result<Self> {
         let context = || format!("cannot start from {}", launch.program().display());
-        let mut group = Group::spawn(launch.command()).with_context(context)?;
+        let mut group = Group::spawn(launch).with_context(context)?;
         let (id, child) = (group.leader.id(), &mut group.leader);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), errors) = pipes.with_context(context)?;
@@ -128,6 +131,7 @@ impl Process {
             transcript: Transcript::default(),
             is_silent: true,
             is_leaving: false,
+            time_to_quit: if launch.sandbox.is_some() { TIME_TO_QUIT_SANDBOX } else { TIME_TO_QUIT },
         };
         if launch.without_tables {
             // If this fails, the next command fails too, and its caller can report that better.
@@ -238,14 +242,14 @@ impl Process {
             .map_or(Ok(()), |excess| Err(Failure::Memory(excess)))
     }
 
-    /// Tells the engine to quit, and gives it five seconds before it is killed.
+    /// Tells the engine to quit, and gives it some time before it is killed.
     pub(crate) fn quit(&mut self) {
         self.is_leaving = true;
         if self.group.status().is_none() {
             self.send("quit", Deadline::after(POLL_INTERVAL)).ok();
             self.close_input();
         }
-        let deadline = Deadline::after(TIME_TO_QUIT);
+        let deadline = Deadline::after(self.time_to_quit);
         while self.group.status().is_none() && !deadline.left().is_zero() {
             thread::sleep((deadline.elapsed() / 2).clamp(SHORTEST_POLL_INTERVAL, QUIT_POLL_INTERVAL));
             // Its last words are read and dropped, so that it never blocks on them.

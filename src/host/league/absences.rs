@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::game::Side;
-use crate::host::report::Absence;
-use crate::run::{GameRecord, ScheduledGame, Settings};
+use crate::run::{Absence, GameRecord, ScheduledGame, Settings};
 
 const LONGEST_STREAK: u32 = 10;
 
@@ -44,8 +43,15 @@ impl Absences {
         }
     }
 
-    pub(super) fn list(&self, settings: &Settings) -> Vec<Absence> {
-        let name = |engine: usize| settings.engines[engine].name.clone();
-        self.causes.iter().map(|(&engine, cause)| Absence { name: name(engine), cause: cause.clone() }).collect()
+    pub(super) fn count(&self) -> usize {
+        self.causes.len()
+    }
+
+    pub(super) fn noted_in(&self, settings: &Settings) -> Settings {
+        let absence = |(&engine, cause): (&usize, &String)| Absence {
+            name: settings.engines[engine].name.clone(),
+            cause: cause.clone(),
+        };
+        Settings { sat_out: self.causes.iter().map(absence).collect(), ..settings.clone() }
     }
 }

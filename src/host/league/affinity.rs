@@ -1,21 +1,71 @@
-//! `--affinity`: each of the games that are played at once has cores of its own.
+//! `--affinity`: each of the games that are played at once has cores of its own, also among several runs.
 
-/// Binds the calling thread, and so every engine that it starts, to its job's `count` cores. With too few cores, jobs
-/// share them.
+pub(super) use system::Cores;
+
 #[cfg(target_os = "linux")]
-pub(super) fn bind(job: usize, count: usize) -> anyhow::Result<()> {
+mod system {
+    use std::os::linux::net::SocketAddrExt;
+    use std::os::unix::net::{SocketAddr, UnixDatagram};
+
     use anyhow::Context;
     use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-    let (allowed, mut own) = (sched_getaffinity(None).context("--affinity cannot list the cores")?, CpuSet::new());
-    let allowed: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
-    let count = count.min(allowed.len());
-    allowed.iter().cycle().skip(job * count).take(count).for_each(|&core| own.set(core));
-    sched_setaffinity(None, &own).context("--affinity cannot bind a game to its cores")
+    use crate::run::{Settings, Shard};
+
+    pub(crate) struct Cores {
+        /// Those that this run has claimed come first. With too few, jobs share them.
+        in_order: Vec<usize>,
+        for_a_job: usize,
+        _claims: Vec<UnixDatagram>,
+    }
+
+    /// A socket's abstract name is a lock for the whole machine that needs no file, and ends with its process.
+    fn claim(core: usize) -> Option<UnixDatagram> {
+        UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!("tictac-core-{core}")).ok()?).ok()
+    }
+
+    impl Cores {
+        pub(crate) fn claim(settings: &Settings) -> anyhow::Result<Self> {
+            let allowed = sched_getaffinity(None).context("--affinity cannot list the cores")?;
+            let mut others: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+            let for_a_job = settings.most_threads().min(others.len());
+            let wanted = for_a_job * settings.concurrency;
+            // Shards are spread evenly even when no core is free.
+            let first = settings.shard.map_or(0, Shard::earlier) * wanted % others.len().max(1);
+            others.rotate_left(first);
+            let free = others.iter().filter_map(|&core| Some((core, claim(core)?)));
+            let (mut in_order, _claims): (Vec<_>, _) = free.take(wanted).unzip();
+            others.retain(|core| !in_order.contains(core));
+            in_order.extend(others);
+            Ok(Self { in_order, for_a_job, _claims })
+        }
+
+        /// Binds the calling thread, and so every engine that it starts.
+        pub(crate) fn bind(&self, job: usize) -> anyhow::Result<()> {
+            let mut own = CpuSet::new();
+            self.in_order
+                .iter()
+                .cycle()
+                .skip(job * self.for_a_job)
+                .take(self.for_a_job)
+                .for_each(|&core| own.set(core));
+            sched_setaffinity(None, &own).context("--affinity cannot bind a game to its cores")
+        }
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn bind(_job: usize, _count: usize) -> anyhow::Result<()> {
-    crate::host::console::warn_once("--affinity has no effect on this system, only on Linux".into());
-    Ok(())
+mod system {
+    pub(crate) struct Cores;
+
+    impl Cores {
+        pub(crate) fn claim(_settings: &crate::run::Settings) -> anyhow::Result<Self> {
+            crate::host::console::warn("--affinity has no effect on this system, only on Linux");
+            Ok(Self)
+        }
+
+        pub(crate) fn bind(&self, _job: usize) -> anyhow::Result<()> {
+            Ok(())
+        }
+    }
 }

@@ -13,6 +13,8 @@ const KEYS: &[&str] = &[
     "args",
     "memory",
     "restart",
+    "sandbox",
+    "allow",
     "dir",
     "option.NAME",
     "tc",
@@ -50,13 +52,19 @@ impl EngineConfig {
         let one_line = !(key.to_owned() + value).contains(char::is_control);
         let count =
             |least: u64| text::trim(value).parse::<u64>().ok().filter(|number| (least..NUMBER_LIMIT).contains(number));
+        let switch = || match &*text::plain(text::trim(value)) {
+            "on" | "true" => Ok(true),
+            "off" | "false" => Ok(false),
+            _ => Err(bad("on or off")),
+        };
         match key.to_ascii_lowercase().as_str() {
             "arg" => self.args.push(value.into()),
             _ if !one_line => return Err(format!("{} must be one line of text", quote(key))),
-            "name" | "cmd" | "dir" | "watch" if text::trim(value).is_empty() => return Err(bad("some text")),
+            "name" | "cmd" | "dir" | "watch" | "allow" if text::trim(value).is_empty() => return Err(bad("some text")),
             "name" => self.name = value.into(),
             "cmd" => self.cmd = Some(from_home(value)),
             "watch" => self.watch.push(from_home(value)),
+            "allow" => self.allow.push(from_home(value)),
             "dir" => self.dir = Some(from_home(value)),
             "tc" => self.tc = Some(TimeControl::parse(value).ok_or_else(|| bad(CLOCK_FORMS))?),
             "args" => {
@@ -68,13 +76,8 @@ impl EngineConfig {
                     count(1).filter(|&mib| mib < 1 << 40).ok_or_else(|| bad("a whole number of MiB, such as 512"))?,
                 )
             }
-            "restart" => {
-                self.restart = Some(match &*text::plain(text::trim(value)) {
-                    "on" | "true" => true,
-                    "off" | "false" => false,
-                    _ => return Err(bad("on or off")),
-                })
-            }
+            "restart" => self.restart = Some(switch()?),
+            "sandbox" => self.sandbox = Some(switch()?),
             "proto" => return Err("every engine speaks UGI; leave proto out".into()),
             "plies" => return Err("write depth=N for plies=N".into()),
             "st" => self.st = Some(text::positive_seconds(value).map_err(|why| format!("st: {why}"))?.as_secs_f64()),
@@ -117,6 +120,8 @@ impl EngineConfig {
             options: each.options.followed_by(&self.options),
             memory: self.memory.or(each.memory),
             restart: self.restart.or(each.restart),
+            sandbox: self.sandbox.or(each.sandbox),
+            allow: [&each.allow[..], &self.allow].concat(),
             depth: self.depth.or(each.depth),
             nodes: self.nodes.or(each.nodes),
             timemargin: self.timemargin.or(each.timemargin),
@@ -132,6 +137,7 @@ impl EngineConfig {
             tc,
             has_argument_list: false,
             restart: self.restart.filter(|&restart| restart),
+            sandbox: self.sandbox.filter(|&sandbox| sandbox),
             timemargin: Some(self.margin().as_millis() as u64),
             legalmoves: self.legalmoves.or(Some(false)),
             ..self

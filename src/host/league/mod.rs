@@ -12,6 +12,7 @@ mod pool;
 mod request;
 mod resume;
 mod runner;
+mod secrets;
 mod store;
 
 pub(crate) use request::Request;

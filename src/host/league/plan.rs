@@ -8,10 +8,11 @@ use sha2::{Digest, Sha256};
 
 use super::absences::Absences;
 use super::fingerprint::{Fingerprints, hexadecimal};
+use super::secrets::{self, Secrets};
 use super::{Request, bots, keys, resume};
 use crate::game::USUAL_MOVE_LIMIT;
-use crate::game::random::fresh_seed;
-use crate::host::client::{Launch, Log, PlayerConfig};
+use crate::host::client::{Launch, Log, PlayerConfig, Sandboxes};
+use crate::host::outputs::Outputs;
 use crate::host::referee::duration;
 use crate::run::openings::Book;
 use crate::run::settings::{BookFingerprint, FORMAT, Sharing, check_engine_count};
@@ -31,15 +32,24 @@ pub(super) struct Plan {
     pub absences: Absences,
 }
 
+fn check_outputs<'a>(request: &Request, mut engines: impl Iterator<Item = &'a EngineConfig>) -> anyhow::Result<()> {
+    let folder = request.out.as_deref().map(Folder::new);
+    let [page, games] = [Folder::page, Folder::pgn].map(|file| folder.as_ref().map(file));
+    let outputs = Outputs::new([("--log", request.log.clone()), ("--out", page), ("--out", games)])?;
+    folder.iter().try_for_each(|folder| outputs.spare_records(folder))?;
+    outputs.spare(request.config.iter().chain(&request.book))?;
+    engines.try_for_each(|engine| outputs.spare_engine(engine))
+}
+
 impl Plan {
-    pub(super) fn new(request: Request, stored: Option<(&Folder, &Settings)>) -> anyhow::Result<Self> {
+    pub(super) fn new(request: &Request, stored: Option<(&Folder, &Settings)>) -> anyhow::Result<Self> {
         ensure!(
             request.shard.is_none() || request.seed.is_some(),
             "--shard needs --seed, so that all shards draw the same starts"
         );
         let stored_engines = stored.map_or(&[][..], |(_, stored)| &stored.engines);
         let complete = |engine: EngineConfig| engine.or(&request.each).with_defaults();
-        let mut engines: Vec<EngineConfig> = request.engines.into_iter().map(complete).collect();
+        let mut engines: Vec<EngineConfig> = request.engines.iter().cloned().map(complete).collect();
         check_engine_count((engines.len() + request.bots.len()).max(2))?;
         keys::name_all(&mut engines).map_err(anyhow::Error::msg)?;
         engines.extend(bots::engines(&request.bots, &request.each, &engines, stored_engines).into_iter().map(complete));
@@ -56,7 +66,10 @@ impl Plan {
         let leader_is_dropped =
             request.gauntlet && engines.first().is_some_and(|first| request.drop.contains(&first.name));
         ensure!(!leader_is_dropped, "a gauntlet cannot drop its first engine");
-        engines.retain(|engine| !request.drop.contains(&engine.name));
+        check_outputs(request, engines.iter().chain(stored_engines))?;
+        let (dropped, engines): (Vec<_>, Vec<_>) =
+            engines.into_iter().partition(|engine| request.drop.contains(&engine.name));
+        let mut sandboxes = engines.iter().any(EngineConfig::is_sandboxed).then(Sandboxes::new).transpose()?;
 
         let pairs = request.pairs.or(request.sprt.is_none().then_some(DEFAULT_PAIRS));
         let has_spare_shards = request.shard.zip(pairs).is_some_and(|(shard, pairs)| pairs < shard.count());
@@ -64,8 +77,7 @@ impl Plan {
         let mut settings = Settings {
             format: FORMAT,
             game,
-            // Short enough to type again, and to pass through JSON readers that hold only doubles.
-            seed: request.seed.or(stored.map(|(_, stored)| stored.seed)).unwrap_or_else(|| fresh_seed() >> 32),
+            seed: request.seed.or(stored.map(|(_, stored)| stored.seed)).unwrap_or_else(secrets::new_seed),
             move_limit: request.move_limit.unwrap_or(USUAL_MOVE_LIMIT),
             gauntlet: request.gauntlet,
             pairs,
@@ -76,7 +88,8 @@ impl Plan {
             timeout: request.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, |timeout| timeout.as_secs_f64()),
             sharing: if has_spare_shards && engines.len() > 2 { Sharing::Names } else { Sharing::Round },
             engines,
-            dropped: request.drop,
+            dropped: request.drop.clone(),
+            sat_out: Vec::new(),
             stages: Vec::new(),
         };
         let is_sprt = stored.is_some_and(|(_, stored)| stored.sprt.is_some());
@@ -87,7 +100,7 @@ impl Plan {
         settings.validate()?;
 
         let book = request.book.as_ref().map(|path| Book::read(path, settings.setup())).transpose()?;
-        settings.book = request.book.zip(book.as_ref()).map(|(path, book)| {
+        settings.book = request.book.clone().zip(book.as_ref()).map(|(path, book)| {
             let hasher =
                 book.lines().iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
             BookFingerprint { path, sha256: hexadecimal(hasher) }
@@ -95,7 +108,12 @@ impl Plan {
         let fingerprints = Arc::new(Fingerprints::default());
         let mut located = HashMap::new();
         for engine in &mut settings.engines {
-            match fingerprints.locate(engine) {
+            let launch = fingerprints.locate(engine).and_then(|mut launch| {
+                let sandboxes = sandboxes.as_mut().filter(|_| engine.is_sandboxed());
+                launch.sandbox = sandboxes.map(|it| it.make(engine, &launch).map(Arc::new)).transpose()?;
+                Ok(launch)
+            });
+            match launch {
                 Err(error) if !request.keep_going => {
                     return Err(error.context(format!("engine {}", quote(&engine.name))));
                 }
@@ -107,6 +125,15 @@ impl Plan {
             None => (settings, Vec::new()),
         };
 
+        if let Some(sandboxes) = &sandboxes {
+            secrets::warn_of_short(settings.seed);
+            let secrets = Secrets::new(request, settings.engines.iter().chain(&dropped), sandboxes);
+            for engine in &settings.engines {
+                let sandbox = located.get(&engine.name).and_then(|launch| launch.as_ref().ok()?.sandbox.as_ref());
+                sandbox.map_or(Ok(()), |sandbox| secrets.check(engine, sandbox))?;
+            }
+        }
+
         let log = request.log.as_deref().map(Log::open).transpose()?;
         let (mut players, mut absences) = (Vec::new(), Absences::new(settings.engines.len()));
         for (number, engine) in settings.engines.iter().enumerate() {
@@ -115,7 +142,6 @@ impl Plan {
             // An engine that was dropped or not found is never started, so any launch can hold its place.
             let mut launch = found.ok().flatten().map_or_else(|| Launch::new(None, Vec::new(), None), Ok)?;
             launch.log = log.clone().map(|log| (log, engine.name.clone()));
-            let (fingerprints, stored) = (Arc::clone(&fingerprints), engine.clone());
             players.push(PlayerConfig {
                 launch: launch.clone(),
                 title: format!("engine {}", quote(&engine.name)),
@@ -123,7 +149,7 @@ impl Plan {
                 lists_moves: engine.lists_moves(),
                 timeout: duration(settings.timeout),
                 may_save: true,
-                verify: Arc::new(move || fingerprints.verify(&stored, &launch)),
+                verify: Arc::new(Arc::clone(&fingerprints).verifier(engine.clone(), launch)),
             });
         }
         Ok(Self { settings, players, book, replaced, absences })

@@ -54,7 +54,7 @@ impl<'a> Pool<'a> {
         if ready.is_err() && start.suspended_since() {
             ready = player.restart().and_then(|()| player.set_up(Some(self.settings.setup())));
         }
-        if keep && ready.is_ok() {
+        if keep && ready.is_ok() && !self.settings.engines[engine].is_sandboxed() {
             self.keep((engine, None), player);
         }
         // One that holds too much memory can take part, and forfeits each game in which it does so again.
@@ -88,7 +88,10 @@ impl<'a> Pool<'a> {
             let is_void = (is_late || is_timed && forfeit.is_none()) && was_suspended();
             for (side, mut player) in Side::BOTH.into_iter().zip(players) {
                 let engine = scheduled.players[side.index()];
-                if is_void && player.has_failed() {
+                if self.settings.engines[engine].is_sandboxed() {
+                    // It has ended before the next game begins, so it can tell its successor nothing.
+                    drop(player);
+                } else if is_void && player.has_failed() {
                     // It was not really late, so it gets time to save its work.
                     player.process.quit();
                 } else if forfeit.as_ref().is_some_and(|&(loser, _)| loser == side) || player.check_memory().is_err() {

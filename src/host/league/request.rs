@@ -40,6 +40,8 @@ pub(crate) struct Request {
     pub affinity: bool,
     pub log: Option<PathBuf>,
     pub json: bool,
+    /// The file that the request was read from.
+    pub config: Option<PathBuf>,
 }
 
 type TomlTable = BTreeMap<Spanned<String>, Value>;
@@ -79,7 +81,9 @@ fn engine(table: &TomlTable) -> Result<EngineConfig, ErrorAt> {
             ("arg" | "args", Value::Array(args)) => {
                 args.iter().try_for_each(|arg| engine.set("arg", unbroken(&word(arg))?))
             }
-            ("watch", Value::Array(paths)) => paths.iter().try_for_each(|path| engine.set("watch", &word(path))),
+            (key @ ("watch" | "allow"), Value::Array(paths)) => {
+                paths.iter().try_for_each(|path| engine.set(key, &word(path)))
+            }
             ("option" | "options", Value::Table(options)) => {
                 options.iter().try_for_each(|(name, value)| engine.set(&format!("option.{name}"), &word(value)))
             }

@@ -103,7 +103,8 @@ pub(super) fn resume(
             continue;
         };
         let change = difference::of_engines(old, listed);
-        let mut doubts = difference::of_option_files(old, listed);
+        let mut doubts: Vec<String> =
+            difference::of_named_files(old, listed).into_iter().map(|file| file + ", has changed").collect();
         doubts.extend(difference::is_upgrade(old, listed).then(|| "it is now another release of tictac".to_owned()));
         let is_replaced = replace.contains(&old.name) && (change.is_some() || !doubts.is_empty());
 
@@ -119,12 +120,16 @@ pub(super) fn resume(
         } else if let Some(change) = change {
             changed.push((old.name.as_str(), change));
         } else {
+            if replace.contains(&old.name) {
+                console::notice(format!("--replace finds no change in engine {name}, so its games still count"));
+            }
             for doubt in doubts {
                 console::warn(format!("engine {name}: {doubt}, and its earlier games still count"));
             }
             // The first hashes are kept, so that the warning lasts and `--replace` still sees the change.
             let option_files = listed.option_files.clone().into_iter().chain(old.option_files.clone()).collect();
-            engines.push(EngineConfig { option_files, ..listed.clone() });
+            let argument_files = listed.argument_files.clone().into_iter().chain(old.argument_files.clone()).collect();
+            engines.push(EngineConfig { argument_files, option_files, ..listed.clone() });
             continue;
         }
         engines.push(listed.clone());

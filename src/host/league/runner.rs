@@ -8,10 +8,11 @@ use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 
 use super::absences::Absences;
+use super::affinity::Cores;
 use super::journal_writer::JournalWriter;
 use super::plan::Plan;
 use super::pool::{Played, Pool};
-use super::{Request, affinity, order};
+use super::{Request, order};
 use crate::game::Game;
 use crate::host::client::Fault;
 use crate::host::report::{self, Scoreboard, Summary, headline};
@@ -51,7 +52,7 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let early_lock = folder.as_ref().filter(|folder| folder.path().is_dir()).map(Folder::lock).transpose()?;
     let stored = folder.as_ref().filter(|folder| folder.has_run()).map(Folder::settings).transpose()?;
     let Plan { settings, players, book, replaced, mut absences } =
-        Plan::new(request, folder.as_ref().zip(stored.as_ref()))?;
+        Plan::new(&request, folder.as_ref().zip(stored.as_ref()))?;
     let _lock = folder.as_ref().map(|folder| early_lock.map_or_else(|| folder.lock(), Ok)).transpose()?;
     ensure!(stored.is_some() == folder.as_ref().is_some_and(Folder::has_run), "another run has just used this --out");
 
@@ -82,7 +83,7 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     }
     let open_journal = |folder: &Folder| {
         let end = if replaced.is_empty() { findings.end } else { folder.set_aside(&replaced)? };
-        folder.store(&settings).and_then(|()| JournalWriter::open(folder.journal(), end))
+        folder.store(&absences.noted_in(&settings)).and_then(|()| JournalWriter::open(folder.journal(), end))
     };
     let journal = folder.as_ref().map(open_journal).transpose()?;
     let planned = settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds));
@@ -97,11 +98,12 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let next_progress = Instant::now() + if bar.is_hidden() { LOG_EVERY } else { BAR_EVERY };
     let results = Mutex::new(Results { scoreboard, journal, absences, next_progress });
     let league = League { settings: &settings, folder: folder.as_ref(), keep_going, pool, results, bar };
+    let cores = binds.then(|| Cores::claim(&settings)).transpose()?;
     let next = || league.next_game(&mut games).map(|game| (game, openings.of_round(game.round, interrupt::requested)));
     let played = jobs::run(
         settings.concurrency,
         std::iter::from_fn(next),
-        |job| binds.then(|| affinity::bind(job, settings.most_threads()).map(|()| job)).transpose(),
+        |job| cores.as_ref().map(|cores| cores.bind(job).map(|()| job)).transpose(),
         |job, (scheduled, start)| league.play(scheduled, &start?, *job),
     );
     league.bar.finish_and_clear();
@@ -111,12 +113,11 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let goes_on = if folder.is_some() { ", and its folder can be resumed" } else { "" };
     played.and(synced).with_context(|| format!("the run stopped early{goes_on}"))?;
 
-    let mut summary = Summary::new(&settings, scoreboard);
-    summary.note_absences(absences.list(&settings));
+    let summary = Summary::new(&absences.noted_in(&settings), scoreboard);
     if let Some((folder, stored_run)) = folder.as_ref().zip(stored_run) {
-        report::write_html(&folder.path().join("report.html"), &settings, scoreboard, &summary)?;
-        report::write_pgn(&folder.path().join("games.pgn"), &stored_run)?;
-        console::notice(format!("The report is {}", folder.path().join("report.html").display()));
+        report::write_html(&folder.page(), &settings, scoreboard, &summary)?;
+        report::write_pgn(&folder.pgn(), &stored_run)?;
+        console::notice(format!("The report is {}", folder.page().display()));
     }
     Ok(summary)
 }
@@ -160,12 +161,21 @@ impl League<'_> {
         match self.pool.play(scheduled, start, job) {
             Played::Game(record, fault) => self.record(scheduled, start, *record, fault)?,
             Played::Unfit(engine, fault) if self.keep_going => {
-                lock(&self.results).absences.add(engine, format!("it {}", fault.cause))
+                let absences = &mut lock(&self.results).absences;
+                self.change(absences, |absences| absences.add(engine, format!("it {}", fault.cause)))?;
             }
             Played::Unfit(_, fault) => return Err(fault.into()),
             Played::Interrupted => {}
         }
         Ok(())
+    }
+
+    /// A new absence is stored at once, for those who watch the run, and in case it is killed.
+    fn change(&self, absences: &mut Absences, change: impl FnOnce(&mut Absences)) -> anyhow::Result<()> {
+        let before = absences.count();
+        change(absences);
+        let folder = self.folder.filter(|_| absences.count() > before);
+        folder.map_or(Ok(()), |folder| folder.store(&absences.noted_in(self.settings)))
     }
 
     fn record(
@@ -185,7 +195,7 @@ impl League<'_> {
         results.journal.as_mut().map(|journal| journal.append(line.as_bytes())).transpose()?;
         results.scoreboard.add(scheduled, &record);
         if self.keep_going {
-            results.absences.note(scheduled, start.turn(), &record);
+            self.change(&mut results.absences, |absences| absences.note(scheduled, start.turn(), &record))?;
         }
         self.bar.inc(1);
         let now = Instant::now();

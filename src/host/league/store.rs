@@ -34,8 +34,8 @@ impl Folder {
 
     /// Moves these engines' games to a new `replaced-N.jsonl`, and returns what is left of the journal.
     ///
-    /// The copy is whole before the journal loses anything, and the caller stores the new engines only afterwards.
-    /// So if the process is killed at any point, no game is lost or credited to the wrong version.
+    /// The copies are whole before the run loses anything, and the caller stores the new engines only afterwards.
+    /// So if the process is killed at any point, no game or log is lost, and no game is credited to the wrong version.
     pub(super) fn set_aside(&self, engines: &[String]) -> anyhow::Result<ValidPart> {
         let is_theirs = |game: &GameRecord| engines.contains(&game.x) || engines.contains(&game.o);
         let (mut games, mut forfeits) = (0, Vec::new());
@@ -49,6 +49,14 @@ impl Folder {
         }
         let mut names = (1u64..).map(|number| self.path().join(format!("replaced-{number}.jsonl")));
         let aside = names.find(|path| !path.exists()).unwrap_or_default();
+        // The games keep their ids when they are played again, which would overwrite their logs.
+        let logs: Vec<String> =
+            forfeits.into_iter().map(Self::forfeit_file).filter(|log| self.path().join(log).exists()).collect();
+        for log in &logs {
+            let (log, kept) = (self.path().join(log), aside.with_extension("").join(log));
+            let copied = fs::create_dir_all(kept.with_file_name("")).and_then(|()| fs::copy(&log, &kept));
+            copied.with_context(|| format!("cannot write {}", kept.display()))?;
+        }
         for (path, theirs) in [(&aside, true), (&self.journal(), false)] {
             files::write_atomically(path, |out| {
                 let copy = |line: &[u8], game: Option<GameRecord>| {
@@ -58,15 +66,7 @@ impl Folder {
                 journal::read_lines(BufReader::new(File::open(self.journal())?), &self.journal(), copy).map(drop)
             })?;
         }
-        // The games keep their ids when they are played again, which would overwrite these logs.
-        for id in forfeits {
-            let (log, kept) =
-                (self.path().join(Self::forfeit_file(id)), aside.with_extension("").join(Self::forfeit_file(id)));
-            if log.exists() {
-                let moved = fs::create_dir_all(kept.with_file_name("")).and_then(|()| fs::rename(&log, &kept));
-                moved.with_context(|| format!("cannot write {}", kept.display()))?;
-            }
-        }
+        logs.into_iter().try_for_each(|log| fs::remove_file(self.path().join(log)))?;
         console::notice(format!("Set {} aside in {}", count(games, "game"), aside.display()));
         self.games(|_| Ok(()))
     }

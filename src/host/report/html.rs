@@ -29,6 +29,7 @@ pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
     });
     let values = context! {
         rows => rows.collect::<Vec<_>>(),
+        anchor => summary.anchor,
         stats => summary.stats.as_ref().map(|stats| stats.rows()),
     };
     // The name's ending turns escaping on.
@@ -46,6 +47,7 @@ pub(crate) fn write_html(
         summary,
         settings,
         plots => plots(scoreboard, summary),
+        planned => summary.unmet_plan(),
         forfeit_count => summary.forfeit_count(),
         tables => tables(summary)?,
         table_styles => include_str!("../viewer/page/tables.css"),

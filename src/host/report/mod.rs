@@ -1,5 +1,6 @@
-//! What is made from the games: the summary, the web page and the PGN.
+//! What is made from the games: the summary, the web page, the CSV and the PGN.
 
+mod csv;
 mod html;
 mod pgn;
 mod plot;
@@ -9,13 +10,14 @@ mod text;
 
 use std::path::Path;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 pub(crate) use html::{tables, write_html};
 pub(crate) use pgn::write_pgn;
 pub(crate) use scoreboard::Scoreboard;
-pub(crate) use summary::{Absence, Stats, Summary};
+pub(crate) use summary::{Anchor, Stats, Summary};
 pub(crate) use text::headline;
 
+pub(crate) use self::csv::write_csv;
 use super::stats::SprtState;
 use crate::run::{GameRecord, Run, Settings, Sprt};
 
@@ -23,6 +25,7 @@ use crate::run::{GameRecord, Run, Settings, Sprt};
 pub(crate) fn merge(
     run: &Run,
     sprt: Option<Sprt>,
+    anchor: Option<Anchor>,
     html: Option<&Path>,
     mut visit: impl FnMut(&GameRecord) -> anyhow::Result<()>,
 ) -> anyhow::Result<Summary> {
@@ -34,7 +37,7 @@ pub(crate) fn merge(
             other.path().display()
         );
     }
-    let settings = Settings { sprt: sprt.or(run.settings.sprt), ..run.settings.clone() };
+    let settings = Settings { sprt: sprt.or(run.settings.sprt), shard: None, ..run.settings.clone() };
     settings.validate()?;
 
     let mut scoreboard = Scoreboard::new(&settings, settings.sprt.map(SprtState::new), run.shards());
@@ -44,12 +47,13 @@ pub(crate) fn merge(
     })?;
     let mut summary = Summary::new(&settings, &scoreboard);
     summary.warnings.extend(findings.warnings);
-    let (games, planned) = (scoreboard.games, scoreboard.planned_games(None, settings.pairs.unwrap_or(0)));
-    if games < planned && run.shards().iter().any(Option::is_some) {
-        summary
-            .warnings
-            .push(format!("only {games} of the {planned} games are here, so a shard is missing or unfinished"));
+    if let Some(planned) =
+        summary.planned_games.filter(|&planned| summary.games < planned && run.shards().iter().any(Option::is_some))
+    {
+        let hint = if summary.sat_out.is_empty() { ", so a shard is missing or unfinished" } else { "" };
+        summary.warnings.push(format!("only {} of the {planned} games are here{hint}", summary.games).into());
     }
+    anchor.map(|anchor| summary.anchor_at(anchor)).transpose().context("--anchor")?;
     html.map(|path| write_html(path, &settings, &scoreboard, &summary)).transpose()?;
     Ok(summary)
 }

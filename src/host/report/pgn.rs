@@ -10,7 +10,6 @@ use crate::text::{double_quoted, words};
 const LINE_WIDTH: usize = 79;
 
 pub(crate) fn write_pgn(path: &Path, run: &Run) -> anyhow::Result<()> {
-    files::remove_abandoned_drafts(path.parent().unwrap_or(path), None);
     files::write_atomically(path, |out| run.games(|_, game| Ok(write_game(out, &game, &run.settings)?)).map(drop))
 }
 

@@ -164,9 +164,14 @@ fn rating_plot(scoreboard: &Scoreboard, summary: &Summary) -> Plot {
             (wins[first], losses[first]) = (wins[first] + won, losses[first] + lost);
             (wins[second], losses[second]) = (wins[second] + lost, losses[second] + won);
         }
-        for (engine, rating) in ratings(engines, pairings, head_to_heads).into_iter().enumerate() {
+        let ratings = ratings(engines, pairings, head_to_heads);
+        let shift = summary.anchor.as_ref().map_or(Some(0.0), |anchor| {
+            Some(anchor.elo - ratings[summary.engines.iter().position(|name| *name == anchor.name)?].elo?)
+        });
+        for (engine, rating) in ratings.into_iter().enumerate() {
             if let Some((_, points)) = curves.iter_mut().find(|(name, _)| *name == summary.engines[engine]) {
-                points.extend(rating.elo.or(unbounded_elo(wins[engine], losses[engine])).map(|elo| (pairs, elo)));
+                let elo = rating.elo.or(unbounded_elo(wins[engine], losses[engine]));
+                points.extend(elo.zip(shift).map(|(elo, shift)| (pairs, elo + shift)));
             }
         }
     });

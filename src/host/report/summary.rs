@@ -1,11 +1,12 @@
 //! A run's results. This is what `--json` prints.
 
+use anyhow::Context;
 use serde::Serialize;
 
 use super::scoreboard::{ListedForfeit, Scoreboard};
 use crate::host::stats::{Estimate, Pentanomial, Rating, Verdict, ratings};
-use crate::run::{Settings, Sprt};
-use crate::text::quote;
+use crate::run::{Absence, Settings, Sprt, Warning};
+use crate::text::{quote, suggest};
 
 /// Scales the score of an engine that has no rating, so that it sorts beyond all that have one.
 const ABOVE_ANY_ELO: f64 = 1e6;
@@ -48,10 +49,11 @@ pub(crate) struct Standing {
     pub forfeits: u64,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Absence {
+/// An engine whose rating is given, and which the others are rated against.
+#[derive(Clone, Serialize)]
+pub(crate) struct Anchor {
     pub name: String,
-    pub cause: String,
+    pub elo: f64,
 }
 
 /// Two engines compared, from the side of the first.
@@ -90,7 +92,11 @@ pub(crate) struct Summary {
     /// In the order given.
     pub engines: Vec<String>,
     pub games: u64,
+    /// An SPRT may need fewer, or have no such limit.
+    pub planned_games: Option<u64>,
     pub distinct_games: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Anchor>,
     /// The best first.
     pub standings: Vec<Standing>,
     /// Each engine's record against each other, in the order of `standings`.
@@ -100,17 +106,34 @@ pub(crate) struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
     pub forfeits: Vec<ListedForfeit>,
-    /// The engines that `--keep-going` took out of this run.
     pub sat_out: Vec<Absence>,
-    pub warnings: Vec<String>,
+    /// Each absence has one, and those come first.
+    pub warnings: Vec<Warning>,
 }
 
 impl Summary {
-    /// Notes who sat out. Each gets a warning too, and those come first.
-    pub(crate) fn note_absences(&mut self, absences: Vec<Absence>) {
-        let warning = |Absence { name, cause }: &Absence| format!("{} sat out: {cause}", quote(name));
-        self.warnings.splice(..0, absences.iter().map(warning));
-        self.sat_out = absences;
+    /// Moves all the ratings together, so that the anchor has its own.
+    pub(super) fn anchor_at(&mut self, anchor: Anchor) -> anyhow::Result<()> {
+        let (name, names) = (quote(&anchor.name), self.engines.iter().map(String::as_str));
+        let own = self.standings.iter().find(|standing| standing.name == anchor.name);
+        let own = own.with_context(|| format!("there is no engine {name}; {}", suggest(&anchor.name, names)))?;
+        let (base, why) = (own.rating, own.rating_text());
+        base.elo.with_context(|| format!("{name} has no rating ({why}), so it cannot fix the others"))?;
+        let players = self.standings.iter().filter(|standing| standing.games > 0).count();
+        for standing in &mut self.standings {
+            standing.rating = match standing.name == anchor.name {
+                true => Rating { elo: Some(anchor.elo), elo_error: None },
+                false => standing.rating.against(base, anchor.elo, players),
+            };
+        }
+        self.anchor = Some(anchor);
+        Ok(())
+    }
+
+    /// How many games are planned, if some of them are yet to be played.
+    pub(crate) fn unmet_plan(&self) -> Option<u64> {
+        let has_verdict = self.stats.as_ref().is_some_and(|stats| stats.verdict.is_some());
+        self.planned_games.filter(|&planned| self.games < planned && !has_verdict)
     }
 
     pub(crate) fn new(settings: &Settings, scoreboard: &Scoreboard) -> Self {
@@ -146,22 +169,32 @@ impl Summary {
         ranked.sort_by(|(_, a), (_, b)| sort_key(b).total_cmp(&sort_key(a)));
         let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
 
-        let warnings = warnings(settings, scoreboard, &standings);
+        let others = warnings(settings, scoreboard, &standings).into_iter().map(Warning::from);
+        let warnings = settings.sat_out.iter().map(absence_warning).chain(others).collect();
         Self {
             game: settings.game.name(),
             seed: settings.seed,
             engines: scoreboard.names.clone(),
             games: scoreboard.games,
+            planned_games: settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds)),
+            anchor: None,
             distinct_games: scoreboard.distinct_games(),
             standings,
             crosstable: order.iter().map(|&row| order.iter().map(|&column| records[row][column]).collect()).collect(),
             as_x: Wdl::of(scoreboard.by_side),
             stats: (engines == 2).then(|| Stats::of_scoreboard(scoreboard)),
             forfeits: scoreboard.forfeits.values().cloned().collect(),
-            sat_out: Vec::new(),
+            sat_out: settings.sat_out.clone(),
             warnings,
         }
     }
+}
+
+/// A cause is clauses that grow more detailed, and the public is told those before the first that may hold a path.
+fn absence_warning(Absence { name, cause }: &Absence) -> Warning {
+    let warning = |cause: &str| format!("{} sat out: {cause}", quote(name));
+    let public: Vec<&str> = cause.split(": ").take_while(|clause| !clause.contains(['/', '\\'])).collect();
+    Warning::new(warning(cause), warning(&public.join(": ")))
 }
 
 fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]) -> Vec<String> {

@@ -111,7 +111,7 @@ impl Summary {
     fn write_standings(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let width =
             self.standings.iter().map(|standing| standing.name.chars().count()).fold(6, usize::max).min(LONGEST_NAME);
-        let rated = self.stats.is_none();
+        let rated = self.stats.is_none() || self.anchor.is_some();
         write!(f, "\n\n  # {:width$}    Wins   Draws  Losses   Score{}", "Engine", if rated { "  Elo" } else { "" })?;
         for (rank, standing) in (1..).zip(&self.standings) {
             let (Wdl { wins, draws, losses }, name) = (standing.record, excerpt(&standing.name, LONGEST_NAME));
@@ -124,7 +124,7 @@ impl Summary {
                 write!(f, "  {}", standing.rating_text())?;
             }
         }
-        if rated && self.standings.len() <= WIDEST_CROSSTABLE {
+        if self.stats.is_none() && self.standings.len() <= WIDEST_CROSSTABLE {
             write!(f, "\n\n    {:width$}", "Score")?;
             (1..=self.standings.len()).try_for_each(|rank| write!(f, "{rank:>7}"))?;
             for ((rank, standing), row) in (1..).zip(&self.standings).zip(&self.crosstable) {
@@ -150,6 +150,9 @@ impl fmt::Display for Summary {
             self.seed,
             self.as_x.score_text()
         )?;
+        if let Some(planned) = self.unmet_plan() {
+            write!(f, "\nOnly {} of the {planned} planned games have been played", self.games)?;
+        }
         self.write_standings(f)?;
         if let Some(stats) = &self.stats {
             write!(
@@ -160,7 +163,7 @@ impl fmt::Display for Summary {
             )?;
         }
         for (at, absence) in self.warnings.iter().take(self.sat_out.len()).enumerate() {
-            write!(f, "{}\n{}", if at == 0 { "\n" } else { "" }, one_line(absence))?;
+            write!(f, "{}\n{}", if at == 0 { "\n" } else { "" }, one_line(&absence.to_string()))?;
         }
         if !self.forfeits.is_empty() {
             let shown = if self.forfeits.len() > FORFEITS_SHOWN { ", of which the first" } else { "" };

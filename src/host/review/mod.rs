@@ -6,7 +6,6 @@ mod report;
 mod value;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use tempfile::TempDir;
@@ -35,9 +34,8 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    pub(crate) fn run(&self, folder: &Path) -> anyhow::Result<Report> {
-        let run = Run::open(&[folder])?;
-        let records = self.select(&run).with_context(|| folder.display().to_string())?;
+    pub(crate) fn run(&self, run: &Run) -> anyhow::Result<Report> {
+        let records = self.select(run).with_context(|| run.parts[0].0.path().display().to_string())?;
         let (mut engine, solved) = (self.engine.clone(), self.solve_missing_tables(&records)?);
         engine.options.extend(solved.iter().map(|folder| ("Tables".into(), folder.path().display().to_string())));
         let start = || Judge::start(self, &engine, run.settings.setup());

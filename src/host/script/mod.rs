@@ -9,4 +9,4 @@ mod runner;
 pub(crate) mod syntax;
 
 pub(crate) use report::Results;
-pub(crate) use runner::ScriptRunner;
+pub(crate) use runner::{ScriptRunner, find_scripts};

@@ -31,7 +31,7 @@ struct Case {
     script: Script,
 }
 
-fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+pub(crate) fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for root in roots {
         let before = paths.len();
@@ -53,15 +53,15 @@ fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 impl ScriptRunner {
-    pub(crate) fn run(&self, roots: &[PathBuf]) -> anyhow::Result<Results> {
+    pub(crate) fn run(&self, paths: Vec<PathBuf>) -> anyhow::Result<Results> {
         let start = Instant::now();
-        let results = jobs::map(self.jobs, &self.load(roots)?, || Ok(()), |(), case| self.run_case(case))?;
+        let results = jobs::map(self.jobs, &self.load(paths)?, || Ok(()), |(), case| self.run_case(case))?;
         Ok(Results::new(results, start.elapsed()))
     }
 
-    fn load(&self, roots: &[PathBuf]) -> anyhow::Result<Vec<Case>> {
+    fn load(&self, paths: Vec<PathBuf>) -> anyhow::Result<Vec<Case>> {
         let (mut cases, mut errors) = (Vec::new(), LineErrors::default());
-        for path in find_scripts(roots)? {
+        for path in paths {
             let (file, earlier) = (TextFile::read(&path, LARGEST_SCRIPT_MIB)?, errors.count());
             let script = Script::parse(&path, &file, &mut errors)?;
             match (script.expectations().next(), &script.known_failure) {

@@ -18,6 +18,18 @@ pub(crate) struct Rating {
     pub elo_error: Option<f64>,
 }
 
+impl Rating {
+    /// On the scale where `anchor`, one of so many `players`, has `elo`. The error is then that of their difference.
+    pub(crate) fn against(self, anchor: Rating, elo: f64, players: usize) -> Self {
+        // Ratings against the average add up to 0, so their errors tend to have opposite signs.
+        let widening = (players as f64 / (players as f64 - 1.0)).sqrt();
+        Self {
+            elo: self.elo.zip(anchor.elo).map(|(own, base)| own - base + elo),
+            elo_error: self.elo_error.zip(anchor.elo_error).map(|(own, base)| own.hypot(base) * widening),
+        }
+    }
+}
+
 fn logistic(logit: f64) -> f64 {
     1.0 / (1.0 + (-logit).exp())
 }
@@ -99,6 +111,7 @@ mod tests {
         let truth = [150.0, 20.0, -50.0, -120.0];
         let pairings = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
         let (mut random, mut covered) = (Random::new(1), 0);
+        let mut covered_against_first = 0;
         for _ in 0..250 {
             let head_to_heads = pairings.map(|[first, second]| {
                 let mut head_to_head = HeadToHead::default();
@@ -110,10 +123,13 @@ mod tests {
                 }
                 head_to_head
             });
-            let found = ratings(4, &pairings, &head_to_heads).into_iter().zip(truth);
-            covered +=
-                found.filter(|(rating, truth)| (rating.elo.unwrap() - truth).abs() < rating.elo_error.unwrap()).count();
+            let found = ratings(4, &pairings, &head_to_heads);
+            let covers = |(it, truth): &(Rating, f64)| (it.elo.unwrap() - truth).abs() < it.elo_error.unwrap();
+            covered += found.iter().copied().zip(truth).filter(covers).count();
+            let anchored = found.iter().map(|rating| rating.against(found[0], truth[0], 4));
+            covered_against_first += anchored.zip(truth).skip(1).filter(covers).count();
         }
         assert!((925..=975).contains(&covered), "{covered} of 1000");
+        assert!((690..=735).contains(&covered_against_first), "{covered_against_first} of 750");
     }
 }

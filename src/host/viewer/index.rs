@@ -41,7 +41,8 @@ struct Index<'a> {
     game: &'a str,
     kind: &'a str,
     engines: &'a [String],
-    warnings: &'a [String],
+    planned: Option<u64>,
+    warnings: Vec<&'a str>,
     tables: minijinja::Value,
     games: Vec<Row>,
 }
@@ -61,7 +62,17 @@ pub(super) fn is_file_name(name: &str) -> bool {
 
 pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<String> {
     games.sort_by_key(|game| game.id);
-    let Summary { game, engines, warnings, .. } = summary;
+    let Summary { game, engines, .. } = summary;
+    let mut warnings: Vec<&str> = summary.warnings.iter().map(|warning| warning.public.as_str()).collect();
+    warnings.dedup();
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };
-    embeddable(&Index { game, kind, engines, warnings, tables: report::tables(summary)?, games })
+    embeddable(&Index {
+        game,
+        kind,
+        engines,
+        planned: summary.unmet_plan(),
+        warnings,
+        tables: report::tables(summary)?,
+        games,
+    })
 }

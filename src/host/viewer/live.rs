@@ -58,7 +58,7 @@ impl LiveRun {
         let stamp = self.stamp();
         let run = Run::open(&self.folders)?;
         let (mut rows, mut games) = (Vec::new(), HashMap::new());
-        let summary = report::merge(&run, None, None, |game| {
+        let summary = report::merge(&run, None, None, None, |game| {
             let (mut row, text) = (Row::new(game), game.to_string());
             row.file = index::file_name(&text);
             games.insert(row.file.clone(), text);

@@ -52,8 +52,12 @@ pub(crate) struct Site {
 }
 
 impl Site {
+    pub(crate) fn front(folder: &Path) -> PathBuf {
+        folder.join("index.html")
+    }
+
     pub(crate) fn begin(folder: &Path) -> anyhow::Result<Self> {
-        let (front, games) = (folder.join("index.html"), folder.join("games"));
+        let (front, games) = (Self::front(folder), folder.join("games"));
         ensure!(
             !front.exists() || is_signed(&front, page::SIGNATURE),
             "{} was not written by tictac, so it is left alone; give --site another folder",

@@ -13,7 +13,8 @@ export function drawTables(run) {
   const count = run.games.length;
   byId("title").textContent = titleOf(run);
   const xScore = count ? ` X scored ${run.tables.x_score}.` : "";
-  redraw("about", [`${count} game${count === 1 ? "" : "s"} of ${run.game}.${xScore}`]);
+  const planned = run.planned ? `, of ${run.planned} planned` : "";
+  redraw("about", [`${count} game${count === 1 ? "" : "s"} of ${run.game}${planned}.${xScore}`]);
   redraw(
     "warnings",
     run.warnings.map((warning) => html("p", { class: "warning" }, `Warning: ${warning}.`)),

@@ -4,6 +4,8 @@ interface RunIndex {
   game: string;
   kind: "two" | "trek";
   engines: string[];
+  /** Only if some games are yet to be played. */
+  planned: number | null;
   warnings: string[];
   tables: { html: string; x_score: string };
   games: GameRow[];

@@ -1,0 +1,130 @@
+//! What an engine's interpreter needs beyond the system, as Python from a virtual environment or pyenv does.
+//!
+//! Python and Node are asked, outside any sandbox. So a bot's own files never decide which program that is.
+
+use std::collections::HashMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, ensure};
+
+use crate::host::client::launch::first_line;
+use crate::host::files;
+use crate::run::EngineConfig;
+use crate::text::excerpt;
+
+/// A virtual environment may be made in a folder that holds other things too, so only these parts of it are named.
+const ASK_PYTHON: &str = "import site, sys
+parts = [f'{top}/{part}' for top in (sys.prefix, sys.base_prefix) for part in ('lib', 'lib64', 'pyvenv.cfg')]
+print(sys.executable, site.getuserbase(), *parts, *sys.path, sep='\\n')";
+const QUOTED_CHARS: usize = 300;
+
+#[derive(Clone)]
+pub(super) struct Interpreter {
+    /// The real one. A shim such as pyenv's needs much more of the user's files, and is slow.
+    pub program: PathBuf,
+    pub paths: Vec<PathBuf>,
+    pub variables: Vec<(&'static str, OsString)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Language {
+    Python,
+    Node,
+    Other,
+}
+
+fn language(program: &Path) -> Language {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        "python" | "pypy" => Language::Python,
+        "node" | "nodejs" => Language::Node,
+        _ => Language::Other,
+    }
+}
+
+/// The words of a script's `#!` line.
+pub(super) fn named_by(script: &Path) -> Vec<PathBuf> {
+    let line = String::from_utf8_lossy(&first_line(script)).into_owned();
+    line.strip_prefix("#!").unwrap_or_default().split_whitespace().map(PathBuf::from).collect()
+}
+
+fn ask(command: &mut Command) -> anyhow::Result<Vec<PathBuf>> {
+    let name = Path::new(command.get_program()).display().to_string();
+    let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot start {name}"))?;
+    let why = excerpt(String::from_utf8_lossy(&output.stderr).trim(), QUOTED_CHARS);
+    ensure!(output.status.success(), "{name} does not say where it is installed: {why}");
+    Ok(String::from_utf8_lossy(&output.stdout).lines().map(PathBuf::from).collect())
+}
+
+impl Interpreter {
+    pub(super) fn at(program: PathBuf) -> Self {
+        Self { program, paths: Vec::new(), variables: Vec::new() }
+    }
+
+    /// With the libraries that are installed beside its `bin`.
+    fn installed(program: PathBuf) -> Self {
+        let real = files::resolve(&program);
+        let top = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+        let top = top.filter(|&top| env::home_dir().is_none_or(|home| files::resolve(&home) != top));
+        let beside = top.into_iter().flat_map(|top| ["lib", "lib64", "libexec", "conf"].map(|part| top.join(part)));
+        Self { paths: beside.chain([program.clone()]).collect(), ..Self::at(program) }
+    }
+
+    fn python(program: &Path) -> anyhow::Result<Self> {
+        // A relative entry means something else in the bot's folder than here.
+        let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
+        let search_path = env::join_paths(env::split_paths(&search_path).filter(|path| path.is_absolute()))?;
+        let said = ask(Command::new(program).args(["-c", ASK_PYTHON]).env("PYTHONPATH", &search_path))?;
+        let [real, user_base, paths @ ..] = &said[..] else { return Ok(Self::installed(program.into())) };
+        Ok(Self {
+            program: real.clone(),
+            paths: paths.iter().chain([real]).filter(|path| path.is_absolute()).cloned().collect(),
+            variables: vec![("PYTHONPATH", search_path), ("PYTHONUSERBASE", user_base.into())],
+        })
+    }
+
+    fn find(program: &Path) -> anyhow::Result<Self> {
+        let real = match language(program) {
+            Language::Python => return Self::python(program),
+            Language::Node => ask(Command::new(program).args(["-p", "process.execPath"]))?.pop(),
+            Language::Other => None,
+        };
+        Ok(Self::installed(real.unwrap_or(program.into())))
+    }
+}
+
+/// Each is asked only once, however many bots it runs.
+#[derive(Default)]
+pub(super) struct Interpreters(HashMap<PathBuf, Interpreter>);
+
+impl Interpreters {
+    fn get(&mut self, program: &Path, engine: &EngineConfig) -> anyhow::Result<Interpreter> {
+        if !self.0.contains_key(program) {
+            self.0.insert(program.into(), Interpreter::find(program)?);
+        }
+        let mut interpreter = self.0[program].clone();
+        if language(program) == Language::Node {
+            // Node looks for packages in each folder above a script.
+            let scripts = engine.scripts().flat_map(path::absolute).collect::<Vec<_>>();
+            let folders = scripts.iter().flat_map(|script| script.ancestors()).filter(|folder| !engine.holds(folder));
+            interpreter.paths.extend(folders.map(|folder| folder.join("node_modules")));
+        }
+        Ok(interpreter)
+    }
+
+    /// An engine's interpreter, and the program to start in place of its own.
+    pub(super) fn of(&mut self, engine: &EngineConfig, program: &Path) -> anyhow::Result<(Interpreter, PathBuf)> {
+        let is_on_path = engine.cmd.as_ref().is_some_and(|cmd| cmd.components().count() == 1);
+        if !engine.holds(program) && (is_on_path || engine.scripts().next().is_some()) {
+            return self.get(program, engine).map(|found| (found.clone(), found.program));
+        }
+        // Of a `#!` line, only the name is believed.
+        let named = named_by(program).into_iter().find(|word| language(word) != Language::Other);
+        let on_path = named.and_then(|word| which::which_global(word.file_name()?).ok());
+        let interpreter = on_path.map_or(Ok(Interpreter::at(program.into())), |found| self.get(&found, engine))?;
+        Ok((interpreter, program.into()))
+    }
+}

@@ -1,0 +1,160 @@
+//! `sandbox=on`: what an engine may read. Bubblewrap hides all the rest.
+
+#[cfg_attr(not(target_os = "linux"), path = "unavailable.rs")]
+mod bubblewrap;
+mod interpreter;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use anyhow::{Context, ensure};
+
+use self::bubblewrap::Bubblewrap;
+use self::interpreter::{Interpreter, Interpreters};
+use super::Launch;
+use crate::host::{console, files};
+use crate::run::EngineConfig;
+use crate::text::quote;
+
+const SYSTEM: [&str; 8] = ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+/// The rest of the environment may hold the user's secrets, or the seed.
+const VARIABLES: [&str; 7] =
+    ["LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "OMP_NUM_THREADS", "PYTHONUNBUFFERED"];
+
+/// The part of the file system that a sandbox has. All of it is where it is outside.
+#[derive(Clone, Debug, Default)]
+struct View {
+    /// None of these leads through a link.
+    paths: BTreeSet<PathBuf>,
+    /// The links on the way to them, each with its target.
+    links: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl View {
+    fn of_system() -> Self {
+        let mut view = Self::default();
+        SYSTEM.iter().for_each(|path| view.add(Path::new(path)));
+        view
+    }
+
+    fn add(&mut self, path: &Path) {
+        if let Ok(real) = path.canonicalize() {
+            self.paths.insert(real);
+            self.add_links(&path::absolute(path).unwrap_or_default());
+        }
+    }
+
+    fn add_links(&mut self, path: &Path) {
+        for step in path.ancestors() {
+            let step = step.components().as_path();
+            let Some(((folder, name), target)) = step.parent().zip(step.file_name()).zip(fs::read_link(step).ok())
+            else {
+                continue;
+            };
+            let folder = files::resolve(folder);
+            if self.links.insert(folder.join(name), target.clone()).is_none() {
+                self.add_links(&folder.join(target));
+            }
+        }
+    }
+
+    fn holds(&self, real: &Path) -> bool {
+        real.ancestors().any(|folder| self.paths.contains(folder))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Sandbox {
+    bubblewrap: Bubblewrap,
+    view: View,
+    program: PathBuf,
+    dir: PathBuf,
+    variables: Vec<(&'static str, OsString)>,
+}
+
+impl Sandbox {
+    /// It lacks only the engine's arguments.
+    pub(super) fn command(&self) -> io::Result<Command> {
+        self.bubblewrap.command(self)
+    }
+
+    /// A path that the engine may read, and that holds all or part of `real`.
+    pub(crate) fn exposing(&self, real: &Path) -> Option<&PathBuf> {
+        self.view.paths.iter().find(|path| real.starts_with(path) || path.starts_with(real))
+    }
+}
+
+/// How a path belongs to an engine.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Code,
+    Watched,
+}
+
+/// Makes engines' sandboxes.
+pub(crate) struct Sandboxes {
+    bubblewrap: Bubblewrap,
+    system: View,
+    interpreters: Interpreters,
+}
+
+impl Sandboxes {
+    /// Fails, and says what to install, unless a sandbox really starts here.
+    pub(crate) fn new() -> anyhow::Result<Self> {
+        let sandboxes =
+            Self { bubblewrap: Bubblewrap::find()?, system: View::of_system(), interpreters: Interpreters::default() };
+        let trial = sandboxes.with_view(sandboxes.system.clone(), "/".into(), Interpreter::at("/bin/sh".into()))?;
+        sandboxes.bubblewrap.try_out(trial.command()?.args(["-c", ":"])).map(|()| sandboxes)
+    }
+
+    fn with_view(&self, mut view: View, dir: PathBuf, interpreter: Interpreter) -> anyhow::Result<Sandbox> {
+        let Interpreter { program, paths, mut variables } = interpreter;
+        paths.iter().for_each(|path| view.add(path));
+        let folders = program.parent().into_iter().chain(SYSTEM_PATH.map(Path::new));
+        variables.push(("PATH", env::join_paths(folders).or_else(|_| env::join_paths(SYSTEM_PATH))?));
+        variables.extend(VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?))));
+        Ok(Sandbox { bubblewrap: self.bubblewrap.clone(), view, program, dir, variables })
+    }
+
+    /// What is an engine's own, and no rival's business. An interpreter is not.
+    pub(crate) fn own_paths(&self, engine: &EngineConfig) -> Vec<(PathBuf, Role)> {
+        let is_installed = |cmd: &PathBuf| cmd.components().count() == 1 || self.system.holds(&files::resolve(cmd));
+        let mut code: Vec<PathBuf> = engine.own_code().collect();
+        if engine.folder().is_none() && engine.scripts().next().is_none() {
+            code.extend(match &engine.cmd {
+                // The first file after an interpreter is its script, whatever its extension.
+                Some(cmd) if is_installed(cmd) => engine.other_arguments().next().map(|name| engine.within_dir(name)),
+                Some(_) => engine.launch().ok().map(|launch| launch.program().to_owned()),
+                None => None,
+            });
+        }
+        let watched = engine.watched_elsewhere().map(|path| (path, Role::Watched));
+        let all = code.into_iter().map(|path| (path, Role::Code)).chain(watched);
+        all.filter_map(|(path, role)| Some((path::absolute(path).ok()?, role))).collect()
+    }
+
+    pub(crate) fn make(&mut self, engine: &EngineConfig, launch: &Launch) -> anyhow::Result<Sandbox> {
+        let mut view = self.system.clone();
+        for path in &engine.allow {
+            ensure!(path.exists(), "there is no {} to allow", path.display());
+        }
+        self.own_paths(engine).iter().map(|(path, _)| path).chain(&engine.allow).for_each(|path| view.add(path));
+        if !engine.holds(launch.program()) {
+            view.add(launch.program());
+        }
+        let dir = engine.within_dir(".").canonicalize().context("cannot find the engine's working folder")?;
+        let (interpreter, program) = self.interpreters.of(engine, launch.program())?;
+        let sandbox = Sandbox { program, ..self.with_view(view, dir, interpreter)? };
+
+        let needed = engine.named_files().chain(engine.scripts()).chain(interpreter::named_by(launch.program()));
+        for hidden in needed.filter(|path| path.is_file() && !sandbox.view.holds(&files::resolve(path))) {
+            let name = if engine.name.is_empty() { "the engine".into() } else { quote(&engine.name) };
+            console::warn(format!("{name} cannot read {} in its sandbox, unless you allow it", hidden.display()));
+        }
+        Ok(sandbox)
+    }
+}

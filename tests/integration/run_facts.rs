@@ -1,0 +1,158 @@
+//! What a run says is so: one program for each name, who sat out, and results that the moves bear out.
+
+use serde_json::{Value, json};
+
+use crate::common::*;
+use crate::tournament::games;
+
+const ORDERS: [&str; 6] = ["1 2 3", "1 3 2", "2 1 3", "2 3 1", "3 1 2", "3 2 1"];
+
+fn shard(folder: &Folder, number: u32, flags: &str) -> Run {
+    folder
+        .line(&format!("match --game trek --seed 1 --pairs 3 --shard {number}/3 --out {number} --each depth=1 {flags}"))
+}
+
+#[test]
+fn a_change_to_any_file_among_the_arguments_gets_a_warning() {
+    let folder = Folder::with(&[("bot.jl", "1"), ("net.bin", "1")]);
+    let command = format!(
+        "match --out run --pairs 1 --each depth=1 --engine --engine name=a cmd={} arg=bot.jl arg=--net=net.bin",
+        mock()
+    );
+    folder.line(&command).expect(0, "2 games");
+    for file in ["bot.jl", "net.bin"] {
+        folder.write(file, "2");
+        for _ in 0..2 {
+            folder.line(&command).expect(0, &format!("engine 'a': {file}, which is among its arguments, has changed"));
+        }
+        folder.line(&format!("{command} --replace a")).expect(0, "Set 2 games aside");
+    }
+    #[cfg(unix)]
+    {
+        folder.write("bot.jl", format!("echo >> bot.jl; exec '{}'\n", mock()));
+        let run = folder.line("match --pairs 1 --each depth=1 --engine --engine cmd=sh arg=bot.jl");
+        run.expect(0, "bot.jl, which is among its arguments, has changed during the run");
+    }
+}
+
+#[test]
+fn shards_with_two_programs_under_one_name_are_refused_in_any_order() {
+    let folder = Folder::new();
+    let flags = format!("--keep-going --engine name=a --engine name=b --engine name=c cmd={} watch=code", mock());
+    shard(&folder, 1, &flags).expect(0, "'c' sat out");
+    for number in [2, 3] {
+        folder.write("code", number.to_string());
+        shard(&folder, number, &flags).expect(0, "6 games of");
+    }
+    for order in ORDERS {
+        folder
+            .line(&format!("report {order}"))
+            .expect(2, "engine 'c': its binary, script or watched files have changed");
+    }
+}
+
+#[test]
+fn shards_with_two_files_for_an_option_get_a_warning_in_any_order() {
+    let folder = Folder::new();
+    for number in 1..=3 {
+        shard(&folder, number, &format!("--engine --engine name=c cmd={} option.Net=net.bin", mock()))
+            .expect(0, "2 games");
+        folder.write("net.bin", number.to_string());
+    }
+    for order in ORDERS {
+        folder.line(&format!("report {order}")).expect(0, "engine 'c': net.bin, which its option Net names, differs");
+    }
+}
+
+#[test]
+fn bots_that_a_late_shard_names_otherwise_are_merged() {
+    let all = "a/ann.py a/bob.py b/cy.py b/dan.py";
+    let folder = Folder::with(&all.split(' ').map(|path| (path, "the same starter bot")).collect::<Vec<_>>());
+    let play = |number, bots: &str| shard(&folder, number, &format!("cmd={} --json --bots {bots}", mock())).json(0);
+    play(1, "a/ann.py a/bob.py");
+    play(2, "b/cy.py b/dan.py");
+    assert_eq!([1, 2, 3].map(|number| play(number, all)["engines"][0].clone()), ["ann", "cy", "a/ann"]);
+    for order in ORDERS {
+        let summary = folder.line(&format!("report {order} --json --pgn all.pgn")).json(0);
+        let rows = summary["standings"].as_array().unwrap();
+        let mut rows: Vec<String> =
+            rows.iter().map(|row| format!("{} {}", row["name"].as_str().unwrap(), row["games"])).collect();
+        rows.sort();
+        assert_eq!(rows, ["ann 18", "bob 18", "cy 18", "dan 18"]);
+        assert!(!folder.read("all.pgn").contains("a/ann"));
+    }
+}
+
+#[test]
+fn who_sat_out_is_stored_and_a_site_says_so_without_a_local_path() {
+    let folder = Folder::new();
+    let (lost, out) = (format!("cmd={}", folder.path("private place/lost").display()), folder.path("private run"));
+    let out = out.to_str().unwrap();
+    let play = |crasher: &str, lost: &str| {
+        let line = format!(
+            "match --game trek --pairs 6 --json --keep-going --each depth=1 --engine --engine name=c cmd={} {crasher} --engine name=d",
+            mock()
+        );
+        folder.run(&line.split(' ').chain([lost, "--out", out]).collect::<Vec<_>>()).json(0)
+    };
+    let played = play("arg=crash", &lost);
+    folder.write("private run/games.jsonl", folder.read("private run/games.jsonl") + "{\"id\": 1");
+    let report = folder.run(&["report", out, "--json", "--site", "site", "--html", "page.html"]).json(0);
+    assert_eq!((&report["sat_out"], &report["planned_games"]), (&played["sat_out"], &json!(36)));
+    folder.run(&["report", out]).expect(0, "Only 10 of the 36 planned").expect(0, "'c' sat out: it forfeited 10 games");
+    assert!(folder.read("page.html").contains("of 36 planned"));
+    let site = folder.read("site/index.html");
+    for part in ["'c' sat out: it forfeited 10", "'d' sat out: it cannot start", "is torn", "\"planned\":36"] {
+        assert!(site.contains(part), "{part}");
+    }
+    assert!(!site.contains("private"));
+
+    play("arg=none --replace c", "depth=1");
+    assert_eq!(folder.run(&["report", out, "--json"]).json(0)["sat_out"], json!([]));
+}
+
+#[test]
+fn a_result_that_the_moves_deny_gets_a_warning() {
+    for (fault, edit, why) in [
+        ("none", "result", "which ends"),
+        ("resign", "result", "which ends"),
+        ("crash", "result", "which ends"),
+        ("none", "shorten", "which is not over"),
+        ("none", "repeat", "which is not legal"),
+        ("none", "forfeit", "which ends"),
+    ] {
+        let folder = Folder::new();
+        let line = format!(
+            "match --game trek --pairs 1 --out run --each depth=1 --engine --engine cmd={} arg={fault}",
+            mock()
+        );
+        folder.line(&line).expect(0, "2 games");
+        assert!(!folder.line("report run").stderr.contains("deny"));
+        let mut game = games(&folder, "run").remove(1);
+        let (winner, other) = if game["result"] == "p1win" { ("x", "p2win") } else { ("o", "p1win") };
+        match edit {
+            "shorten" => game["moves"].as_array_mut().unwrap().truncate(2),
+            "repeat" => game["moves"][2] = game["moves"][0].clone(),
+            _ => game["result"] = Value::from(other),
+        }
+        if edit == "forfeit" {
+            game["forfeit"] = json!({"engine": game[winner], "cause": "exited"});
+        }
+        folder.write("run/games.jsonl", game.to_string());
+        folder.line("report run").expect(0, &format!("deny the stored result of 1 game, beginning with game 2, {why}"));
+    }
+}
+
+#[test]
+fn the_logs_of_replaced_games_are_kept_before_the_games_go() {
+    let folder = Folder::new();
+    let line = format!("match --pairs 1 --out run --each depth=1 --engine --engine name=c cmd={}", mock());
+    folder.line(&format!("{line} arg=crash")).expect(0, "2 forfeits");
+    // This stops the command at the logs, as a kill there would.
+    folder.write("run/replaced-1", "in the way");
+    folder.line(&format!("{line} --replace c")).expect(2, "cannot write");
+    std::fs::remove_file(folder.path("run/replaced-1")).unwrap();
+    folder.line(&format!("{line} --replace c")).expect(0, "Set 2 games aside");
+    assert!(folder.read("run/replaced-1/forfeits/2.log").contains("out of cheese"));
+    assert!(!folder.path("run/forfeits/2.log").exists());
+}
