@@ -21,7 +21,7 @@ const TIME_TO_REPLY: Duration = Duration::from_secs(2);
 /// Find out whether an engine will survive being hosted
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves\n  tictac check --engine bots/ada --sandbox"
+    after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves\n  tictac check --engine bots/ada --game trek --sandbox --memory 512"
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -38,6 +38,9 @@ pub(super) struct Args {
     /// Let the engine read this in its sandbox, as match does with allow=PATH; repeat it for more
     #[arg(long, value_name = "PATH", requires = "sandbox")]
     allow: Vec<PathBuf>,
+    /// Limit the engine's memory, as match does with memory=MIB
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
+    memory: Option<u64>,
     /// The longest wait for an answer that no clock bounds [default: 10 at the start, and then 2]
     #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
     timeout: Option<Duration>,
@@ -49,6 +52,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let mut engine = self.engine.config(Vec::new(), self.timeout.unwrap_or(TIME_TO_START), &Outputs::default())?;
+        engine.launch.memory = self.memory;
         if self.sandbox {
             let described = EngineConfig { allow: self.allow, ..self.engine.described() };
             engine.launch.sandbox = Some(Arc::new(Sandboxes::new()?.make(&described, &engine.launch)?));

@@ -137,6 +137,11 @@ impl Args {
             console::notice(format!("The site is {}", site.finish(&summary)?.display()));
         }
         self.pgn.map(|path| report::write_pgn(&path, &run)).transpose()?;
+        if self.csv.is_some() && !summary.sat_out.is_empty() {
+            console::warn(
+                "the CSV does not say who sat out. Until they are mended or dropped, the others' games are not alike",
+            );
+        }
         self.csv.map(|path| report::write_csv(&path, &summary)).transpose()?;
         conclude(&summary, self.json)
     }

@@ -35,7 +35,7 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
 
 fn resolve_within(path: &Path, links: &mut Range<u32>) -> PathBuf {
     let mut real = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_default().components() {
+    for part in std::path::absolute(Path::new(".").join(path)).unwrap_or_default().components() {
         real.push(part);
         match real.canonicalize() {
             Ok(found) => real = found,

@@ -66,9 +66,15 @@ pub(crate) fn of_runs(old: &Settings, new: &Settings) -> Option<String> {
     }))
 }
 
-/// Whether the engine is this program, in another release. That is no change, or no run would outlive an upgrade.
-pub(crate) fn is_upgrade(old: &EngineConfig, new: &EngineConfig) -> bool {
-    old.cmd.is_none() && new.cmd.is_none() && old.release != new.release && old.sha256.first() != new.sha256.first()
+/// What has been upgraded, if the engine is this program or a bot's folder with an interpreter. That is no change, or no
+/// run would outlive an upgrade.
+pub(crate) fn upgrade(old: &EngineConfig, new: &EngineConfig) -> Option<String> {
+    let upgraded = match (&old.cmd, &new.cmd) {
+        (None, None) if old.release != new.release => "release of tictac".into(),
+        (Some(was), Some(is)) if was == is && new.has_interpreter() => format!("copy of {}", is.display()),
+        _ => return None,
+    };
+    (old.sha256.first() != new.sha256.first()).then_some(upgraded)
 }
 
 pub(crate) fn of_engines(old: &EngineConfig, new: &EngineConfig) -> Option<String> {
@@ -90,7 +96,7 @@ pub(crate) fn of_engines(old: &EngineConfig, new: &EngineConfig) -> Option<Strin
             |arg: &Path| has_scripts(engine) && is_script(arg) || engine.watch.iter().any(|path| path == arg);
         essence.args.iter_mut().filter(|arg| is_hashed(Path::new(arg))).for_each(|arg| *arg = "SCRIPT".into());
         essence.cmd.iter_mut().chain(&mut essence.watch).for_each(PathBuf::clear);
-        essence.sha256.iter_mut().take(usize::from(is_upgrade(old, new))).for_each(String::clear);
+        essence.sha256.iter_mut().take(usize::from(upgrade(old, new).is_some())).for_each(String::clear);
         essence
     }))
 }

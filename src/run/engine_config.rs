@@ -78,6 +78,12 @@ impl EngineConfig {
         self.dir.as_deref().filter(|_| self.watch.iter().any(|path| path == Path::new(".")))
     }
 
+    /// Whether it is a bot's folder whose script is run by a program on `PATH`.
+    pub(crate) fn has_interpreter(&self) -> bool {
+        let is_on_path = self.cmd.as_ref().is_some_and(|cmd| cmd.components().count() == 1);
+        is_on_path && self.folder().is_some() && self.args.iter().any(|arg| is_script(Path::new(arg)))
+    }
+
     /// The paths that `--bots` may have made it from.
     pub(crate) fn bot_paths(&self) -> impl Iterator<Item = &Path> {
         let others = self.cmd.as_deref().into_iter().chain(self.args.last().map(Path::new));
@@ -107,8 +113,11 @@ impl EngineConfig {
         names.map(|name| self.within_dir(name)).filter(|path| path.is_file())
     }
 
+    /// Each is looked for in its working folder, and then here.
     pub(crate) fn watched(&self) -> impl Iterator<Item = PathBuf> {
-        self.watch.iter().map(|path| Some(self.within_dir(path)).filter(|path| path.exists()).unwrap_or(path.clone()))
+        let place =
+            |path: &PathBuf| Some(self.within_dir(path)).filter(|within| within.exists() || path == Path::new("."));
+        self.watch.iter().map(move |path| place(path).unwrap_or(path.clone()))
     }
 }
 

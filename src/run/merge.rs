@@ -76,7 +76,7 @@ fn compare_engines(parts: &[Part], dropped: &[String]) -> anyhow::Result<Vec<War
                 bail!("{place} have different settings: engine {name}: {change}");
             }
             let files = [difference::of_named_files(old, new), difference::of_named_files(new, old)].concat();
-            let upgrade = difference::is_upgrade(old, new).then(|| "its release of tictac".to_owned());
+            let upgrade = difference::upgrade(old, new).map(|what| format!("its {what}"));
             for part in files.into_iter().map(|file| file + ",").chain(upgrade) {
                 let whole = format!("engine {name}: {part} differs between {place}, and all its games still count");
                 let warning = Warning::new(whole, format!("engine {name} was not the same in every shard"));

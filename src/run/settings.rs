@@ -113,6 +113,7 @@ impl Shard {
     }
 
     /// How many shards come before it.
+    #[cfg(target_os = "linux")]
     pub(crate) fn earlier(self) -> usize {
         self.index as usize - 1
     }

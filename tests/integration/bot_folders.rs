@@ -75,3 +75,14 @@ fn a_run_that_did_not_look_behind_links_or_at_arguments_still_resumes() {
     folder.write("shared/net", "2");
     folder.line(&command).expect(2, "watched files have changed");
 }
+
+#[test]
+fn another_interpreter_is_only_a_warning() {
+    let folder = Folder::with(&[("a/bot.py", ""), ("b/bot.py", "")]);
+    let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
+    for (version, said) in [(1, "2 games"), (2, "engine 'a': it now runs on another copy of python3")] {
+        folder.write_program("bin/python3", &format!("exec '{}' {version}", mock()));
+        let words = ["match", "--pairs", "1", "--out", "run", "--bots", "a", "b"];
+        Run::of(folder.command(&words).env("PATH", &path)).expect(0, said);
+    }
+}

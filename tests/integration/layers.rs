@@ -92,7 +92,7 @@ fn each_folder_imports_only_what_its_layer_allows() {
 #[test]
 fn an_import_from_the_wrong_layer_is_found_however_it_is_written() {
     let source = "use crate::{host::{console, gui}, run::Run};\n// crate::engine\nlet room = crate::search::room();";
-    assert_eq!(forbidden("host::client::player", source), ["host::gui", "run::Run", "search::room"]);
+    assert_eq!(forbidden("host::script::run", source), ["host::gui", "run::Run", "search::room"]);
 }
 
 #[test]

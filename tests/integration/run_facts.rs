@@ -112,6 +112,14 @@ fn who_sat_out_is_stored_and_a_site_says_so_without_a_local_path() {
 }
 
 #[test]
+fn a_stored_class_opens_whole() {
+    let summary =
+        Folder::new().run(&["report", &project("tests/data/run-v2-class").display().to_string(), "--json"]).json(0);
+    assert_eq!((&summary["games"], &summary["sat_out"][0]["name"]), (&json!(2), &json!("empty")));
+    assert_eq!(summary["warnings"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn a_result_that_the_moves_deny_gets_a_warning() {
     for (fault, edit, why) in [
         ("none", "result", "which ends"),

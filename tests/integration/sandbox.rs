@@ -159,6 +159,32 @@ fn a_sandbox_that_would_expose_a_rival_or_the_run_is_refused() {
 }
 
 #[test]
+fn a_bot_whose_folder_has_gone_sits_out_or_is_dropped() {
+    let Some(folder) = class("") else { return };
+    write_bot(&folder, "gone", "");
+    play(&folder, "sandbox=on --bots gone").expect(0, "6 games of");
+    std::fs::remove_dir_all(folder.path("gone")).unwrap();
+    play(&folder, "sandbox=on --bots gone --keep-going").expect(0, "'gone' sat out").expect(0, "6 games of");
+    play(&folder, "sandbox=on --drop gone").expect(0, "2 games of");
+}
+
+#[test]
+fn a_bots_links_and_names_get_it_nothing_from_outside() {
+    let Some(folder) = class("") else { return };
+    write_bot(&folder, "solution", "");
+    std::fs::remove_file(folder.path("bots/eve/bot")).unwrap();
+    folder.link("bots/eve/bot", "../../solution/bot");
+    let line = format!("match --pairs 1 --each depth=1 allow={} sandbox=on --engine --bots", mock());
+    for (here, bot) in [("", "bots/eve"), ("bots/ann", "../eve")] {
+        let words: Vec<&str> = line.split(' ').chain([bot]).collect();
+        Run::of(folder.command(&words).current_dir(folder.path(here))).expect(2, "No such file");
+    }
+    folder.write_program("bots/python3", "touch escaped");
+    folder.line(&format!("{line} bots/python3 bots/ann --each arg=--game arg=trek")).expect(2, "Read-only");
+    assert!(!folder.path("escaped").exists());
+}
+
+#[test]
 fn an_engine_that_is_no_folder_has_its_script_and_what_it_watches() {
     let Some(folder) = class("") else { return };
     let script = format!("cat lib/net >/dev/null && ! cat private.txt 2>/dev/null && exec '{}'", mock());
@@ -208,6 +234,7 @@ fn check_gives_the_same_conditions() {
     let Some(folder) = class("cat ../../private.txt >/dev/null || exit 1") else { return };
     let line = format!("check --engine bots/eve --game trek --sandbox --allow {}", mock());
     folder.line(&line).expect(1, "private.txt");
+    folder.line(&format!("{} --arg greedy --memory 40", line.replace("bots/eve", &mock()))).expect(1, "of 40 allowed");
     folder.line(&format!("{line} --allow private.txt")).expect(0, "Fit for tictac match: yes");
 }
 

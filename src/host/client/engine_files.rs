@@ -6,6 +6,7 @@ use anyhow::bail;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Launch;
+use crate::host::files;
 use crate::run::{EngineConfig, Folder};
 use crate::text;
 
@@ -84,9 +85,9 @@ impl EngineConfig {
     /// Whether a path, as it is written, is within the engine's folder. That is the bot's own to fill, so such a path may
     /// be a link to anything.
     pub(super) fn holds(&self, path: &Path) -> bool {
-        let (folder, path) = (self.folder().map(std::path::absolute), std::path::absolute(path).unwrap_or_default());
-        let within = folder.and_then(|folder| path.strip_prefix(folder.ok()?).ok());
-        within.is_some_and(|within| !within.starts_with(".."))
+        let Some(folder) = self.folder().map(files::resolve) else { return false };
+        let top = path.ancestors().filter(|ancestor| files::resolve(ancestor) == folder).last();
+        top.is_some_and(|top| !path.starts_with(top.join("..")))
     }
 
     /// Every file that is part of it, or that it names.

@@ -105,7 +105,7 @@ pub(super) fn resume(
         let change = difference::of_engines(old, listed);
         let mut doubts: Vec<String> =
             difference::of_named_files(old, listed).into_iter().map(|file| file + ", has changed").collect();
-        doubts.extend(difference::is_upgrade(old, listed).then(|| "it is now another release of tictac".to_owned()));
+        doubts.extend(difference::upgrade(old, listed).map(|what| format!("it now runs on another {what}")));
         let is_replaced = replace.contains(&old.name) && (change.is_some() || !doubts.is_empty());
 
         if let Some(change) =

@@ -59,7 +59,11 @@ impl<'a> Secrets<'a> {
             // What an engine has to be allowed is a library for all, even if it is watched too.
             let is_library = move |(path, role): &(PathBuf, Role)| *role == Role::Watched && allowed.contains(path);
             sandboxes.own_paths(engine).into_iter().filter(move |own| !is_library(own)).map(|own| Secret {
-                what: format!("its rival {}", quote(&engine.name)),
+                what: format!(
+                    "its rival {}{}",
+                    quote(&engine.name),
+                    if own.0.is_symlink() { ", which is a link" } else { "" }
+                ),
                 real: files::resolve(&own.0),
                 shared_as: Some(own),
             })
@@ -74,7 +78,7 @@ impl<'a> Secrets<'a> {
             {
                 let (name, real, path) = (quote(&engine.name), real.display(), path.display());
                 bail!(
-                    "engine {name}: its sandbox would expose {what}, {real}, as it may read {path}; keep the two apart"
+                    "engine {name}: its sandbox would expose {what} ({real}), as it may read {path}; keep the two apart"
                 );
             }
         }

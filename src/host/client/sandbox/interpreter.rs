@@ -45,6 +45,13 @@ fn language(program: &Path) -> Language {
     }
 }
 
+/// Whether an engine's `cmd` is something that the user has installed, and not the engine's own code.
+pub(super) fn is_installed(engine: &EngineConfig) -> bool {
+    let Some((cmd, folder)) = engine.cmd.as_deref().and_then(|cmd| Some((cmd, cmd.parent()?))) else { return false };
+    let runs_code = language(cmd) != Language::Other && !engine.args.is_empty() || engine.scripts().next().is_some();
+    folder.as_os_str().is_empty() || runs_code && (folder.ends_with("bin") || folder.ends_with("shims"))
+}
+
 /// The words of a script's `#!` line.
 pub(super) fn named_by(script: &Path) -> Vec<PathBuf> {
     let line = String::from_utf8_lossy(&first_line(script)).into_owned();
@@ -107,18 +114,17 @@ impl Interpreters {
         }
         let mut interpreter = self.0[program].clone();
         if language(program) == Language::Node {
-            // Node looks for packages in each folder above a script.
+            // Node looks for packages in each folder above a script. A link there may be the bot's own.
             let scripts = engine.scripts().flat_map(path::absolute).collect::<Vec<_>>();
             let folders = scripts.iter().flat_map(|script| script.ancestors()).filter(|folder| !engine.holds(folder));
-            interpreter.paths.extend(folders.map(|folder| folder.join("node_modules")));
+            interpreter.paths.extend(folders.map(|folder| folder.join("node_modules")).filter(|it| !it.is_symlink()));
         }
         Ok(interpreter)
     }
 
     /// An engine's interpreter, and the program to start in place of its own.
     pub(super) fn of(&mut self, engine: &EngineConfig, program: &Path) -> anyhow::Result<(Interpreter, PathBuf)> {
-        let is_on_path = engine.cmd.as_ref().is_some_and(|cmd| cmd.components().count() == 1);
-        if !engine.holds(program) && (is_on_path || engine.scripts().next().is_some()) {
+        if is_installed(engine) && !engine.holds(program) {
             return self.get(program, engine).map(|found| (found.clone(), found.program));
         }
         // Of a `#!` line, only the name is believed.

@@ -68,6 +68,7 @@ impl View {
 }
 
 #[derive(Debug)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(crate) struct Sandbox {
     bubblewrap: Bubblewrap,
     view: View,
@@ -122,7 +123,7 @@ impl Sandboxes {
 
     /// What is an engine's own, and no rival's business. An interpreter is not.
     pub(crate) fn own_paths(&self, engine: &EngineConfig) -> Vec<(PathBuf, Role)> {
-        let is_installed = |cmd: &PathBuf| cmd.components().count() == 1 || self.system.holds(&files::resolve(cmd));
+        let is_installed = |cmd: &PathBuf| interpreter::is_installed(engine) || self.system.holds(&files::resolve(cmd));
         let mut code: Vec<PathBuf> = engine.own_code().collect();
         if engine.folder().is_none() && engine.scripts().next().is_none() {
             code.extend(match &engine.cmd {

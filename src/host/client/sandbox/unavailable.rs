@@ -6,7 +6,7 @@ use std::process::Command;
 use super::Sandbox;
 
 #[derive(Clone, Debug)]
-pub(super) enum Bubblewrap {}
+pub(super) struct Bubblewrap;
 
 impl Bubblewrap {
     pub(super) fn find() -> anyhow::Result<Self> {
@@ -14,10 +14,10 @@ impl Bubblewrap {
     }
 
     pub(super) fn try_out(&self, _command: &mut Command) -> anyhow::Result<()> {
-        match *self {}
+        Self::find().map(drop)
     }
 
     pub(super) fn command(&self, _sandbox: &Sandbox) -> io::Result<Command> {
-        match *self {}
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
