@@ -13,6 +13,7 @@ import collections
 import contextlib
 import itertools
 import json
+import math
 import os
 import queue
 import re
@@ -124,6 +125,10 @@ class _Call:
     seconds_left: float = 0
     progress: dict[str, int] = field(default_factory=dict)
     stopped: bool = False
+    must_stop: bool = False
+    """Whether somebody has called `stop`, and so expects no more than what it has found."""
+    fence: _Call | None = None
+    """The `isready` that goes before a search's first question. Any error up to its answer is the search's own."""
 
     def __post_init__(self) -> None:
         if "\n" in self.command or "\r" in self.command:
@@ -131,6 +136,10 @@ class _Call:
 
     def allow(self, seconds: float) -> None:
         self.seconds_left = max(self.seconds_left, seconds)
+
+
+class _Stop:
+    """Asks every search so far to end."""
 
 
 class _Dispatcher:
@@ -141,8 +150,8 @@ class _Dispatcher:
     """
 
     def __init__(self, process: subprocess.Popen[str]) -> None:
-        self.events: queue.SimpleQueue[_Call | str | EngineError | None] = queue.SimpleQueue()
-        """A new call, a line from the engine, the reason to end, or None to look at the calls again."""
+        self.events: queue.SimpleQueue[_Call | _Stop | str | EngineError | None] = queue.SimpleQueue()
+        """A new call, a stop, a line from the engine, the reason to end, or None to look at the calls again."""
         self.unsent: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self.ended: EngineError | None = None
         self._process = process
@@ -180,6 +189,9 @@ class _Dispatcher:
                 return self._end(event)
             if isinstance(event, _Call):
                 self._waiting.append(event)
+            elif isinstance(event, _Stop):
+                for call in filter(None, [self._search, self._command, *self._waiting]):
+                    call.must_stop = (call.then or call).must_stop = True
             elif event is not None:
                 self._room.release()
                 self._route(event)
@@ -201,7 +213,8 @@ class _Dispatcher:
 
     def _route(self, line: str) -> None:
         verb, search = _verb(line), self._search
-        is_searchs = verb == "bestmove" or (verb == "info" and (not _ERROR.match(line) or "bad-table" in line))
+        is_questions_error = _ERROR.match(line) and "bad-table" not in line and not (search and search.fence is self._command)
+        is_searchs = verb == "bestmove" or (verb == "info" and not is_questions_error)
         call = (search or self._command) if is_searchs else (self._command or search)
         if call is None:
             return
@@ -225,8 +238,7 @@ class _Dispatcher:
             self._waiting.appendleft(call.then)
 
     def _send_what_is_due(self) -> None:
-        while self._waiting and not self._command and self._may_send(self._waiting[0]):
-            call = self._waiting.popleft()
+        while not self._command and (call := self._take_next()):
             call.allow(call.timeout + call.own_time)
             if call.last_word != "bestmove":
                 self._command = call
@@ -237,21 +249,32 @@ class _Dispatcher:
             else:
                 self._search = call
                 self.unsent.put(call.command)
-        if (search := self._search) and not search.stopped and self._is_in_the_way(search):
+        if (search := self._search) and not search.stopped and (search.must_stop or self._is_in_the_way(search)):
             search.stopped, search.seconds_left = True, search.timeout
             self.unsent.put("stop")
 
-    def _may_send(self, call: _Call) -> bool:
-        """A question can be asked between the lines of an analysis. All else waits for the search to end."""
+    def _take_next(self) -> _Call | None:
+        """During a search only questions are sent, and they pass the other threads' calls."""
         search = self._search
-        return not search or (search.away_since is not None and not search.stopped and _is_question(call))
+        if not search:
+            return self._waiting.popleft() if self._waiting else None
+        held_up = {call.thread for call in self._waiting if not _is_question(call)}
+        question = next((call for call in self._waiting if call.thread not in held_up), None)
+        if not question or search.stopped:
+            return None
+        if not search.fence:
+            search.fence = _Call("isready", "readyok", question.timeout)
+            return search.fence
+        self._waiting.remove(question)
+        return question
 
     def _is_in_the_way(self, search: _Call) -> bool:
         """Whether nobody is reading the search, and waiting for them to come back would be in vain."""
         away_since = search.away_since
         is_forgotten = away_since is not None and time.monotonic() - away_since > search.timeout
-        blocked = [] if self._command and all(map(_is_question, self._waiting)) else self._waiting
-        return search.abandoned or any(is_forgotten or call.thread == search.thread for call in blocked)
+        is_endless = is_forgotten or search.own_time == math.inf
+        blocked = [call for call in self._waiting if not _is_question(call)]
+        return search.abandoned or any(is_endless or call.thread == search.thread for call in blocked)
 
 
 def _is_question(call: _Call) -> bool:
@@ -259,7 +282,7 @@ def _is_question(call: _Call) -> bool:
 
 
 class Engine:
-    """A running engine. Threads may share one: their calls take turns.
+    """A running engine. Threads may share one: questions are answered during a search, and other calls take turns.
 
     `timeout` is how many seconds an answer may take, beyond a search's own time. A search gets that long again
     whenever it reports a greater depth or more nodes.
@@ -348,7 +371,7 @@ class Engine:
     def best_move(self, *, among: Iterable[str] = (), **limits: int) -> str | None:
         """Searches, and returns a move without playing it; None in a finished game.
 
-        The limits are the words of `go`, such as `movetime=100` or `depth=6`.
+        The limits are the words of `go`, such as `movetime=100`, `depth=6` or `infinite=True`.
         """
         [last] = collections.deque(self._search(1, among, limits), maxlen=1)
         move = [*last.split(), "none"][1]
@@ -374,8 +397,12 @@ class Engine:
                 search.away_since = time.monotonic()
                 yield line
                 search.away_since, search.thread = None, threading.get_ident()
-        if search.stopped:
+        if search.stopped and not search.must_stop:
             raise EngineError("the analysis was stopped to make way for a later call")
+
+    def stop(self) -> None:
+        """Makes each search that has been asked for end with what it has found. Any thread may call it; it never waits."""
+        self._dispatcher.events.put(_Stop())
 
     def command(self, line: str) -> list[str]:
         """Sends any command but `go`, and returns what it brings."""
@@ -385,9 +412,12 @@ class Engine:
         return lines
 
     def _go(self, among: Iterable[str], limits: dict[str, int]) -> _Call:
-        words = [f"{name} {value}" for name, value in limits.items()]
+        limits = dict(limits)
+        is_infinite = limits.pop("infinite", False)
+        words = ["infinite"] if is_infinite else [f"{name} {value}" for name, value in limits.items()]
         moves = " ".join(among)
         own_time = max(limits.get(name, 0) for name in ("movetime", "p1time", "p2time")) / 1000 if limits else 1
+        own_time = math.inf if is_infinite else own_time
         return _Call(" ".join(["go", *words, moves and f"searchmoves {moves}"]), "bestmove", self.timeout, own_time)
 
     def _search(self, lines: int, among: Iterable[str], limits: dict[str, int]) -> Iterator[str]:

@@ -4,6 +4,7 @@
 //! - [`protocol`] reads and writes the lines that engines and hosts exchange.
 //! - [`search`] chooses moves.
 //! - [`engine`] puts them together as a whole UGI engine, whose lines the caller carries.
+//! - [`pgn`] reads and writes games as PGN.
 //! - [`run`] reads the games that `tictac match` has stored.
 //!
 //! These need none of the default features, which add the `tictac` command, and they build for WebAssembly.
@@ -12,8 +13,10 @@
 
 pub mod engine;
 pub mod game;
+// Some of these also hold what only the `tictac` command uses.
+#[cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
+pub mod pgn;
 pub mod protocol;
-// These two also hold what only the `tictac` command uses.
 #[cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 pub mod run;
 pub mod search;

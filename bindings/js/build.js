@@ -24,12 +24,23 @@ run("cargo", ["build", "--release", "--locked"], "The build needs Rust, and: rus
 fs.rmSync("dist", { recursive: true, force: true });
 const [worker] = buildSync({ entryPoints: ["src/worker.js"], bundle: true, write: false }).outputFiles;
 const define = { "globalThis.TICTAC_WORKER": JSON.stringify(worker.text) };
-buildSync({ entryPoints: ["src/index.js"], outdir: "dist", bundle: true, format: "esm", define });
+const index = { entryPoints: ["src/index.js"], bundle: true };
+buildSync({ ...index, outfile: "dist/index.js", format: "esm", define });
+buildSync({
+  ...index,
+  outfile: "dist/index.cjs",
+  format: "cjs",
+  platform: "node",
+  define: { ...define, "globalThis.TICTAC_REQUIRE": "require", "import.meta.url": "undefined" },
+});
 fs.copyFileSync("src/cli.js", "dist/cli.js");
 fs.chmodSync("dist/cli.js", 0o755);
 fs.copyFileSync(`${target}/${WASM}`, "dist/tictac.wasm");
 run(process.execPath, ["node_modules/typescript/bin/tsc"]);
 fs.copyFileSync(`${PAGE}/state.d.ts`, "dist/types/src/host/gui/page/state.d.ts");
+// TypeScript tells the two kinds of module apart by the nearest package.json.
+fs.cpSync("dist/types", "dist/cjs-types", { recursive: true });
+fs.writeFileSync("dist/cjs-types/package.json", '{ "type": "commonjs" }\n');
 
 fs.rmSync("site", { recursive: true, force: true });
 fs.cpSync(PAGE, "site", { recursive: true, filter: (file) => !file.endsWith(".ts") });

@@ -7,8 +7,11 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
+use super::rule_sets::RuleSetParser;
+use crate::game::RuleSet;
 use crate::host::client::PlayerConfig;
 use crate::host::outputs::Outputs;
+use crate::host::source::Source;
 use crate::host::{console, files};
 use crate::protocol::{Go, Limit};
 use crate::run::EngineConfig;
@@ -51,6 +54,23 @@ impl EngineArgs {
         if self.engine.is_none() && std::io::stderr().is_terminal() {
             console::notice(format!("{doing} tictac itself; --engine names another"));
         }
+    }
+}
+
+/// The arguments that name some games.
+#[derive(clap::Args)]
+pub(super) struct SourceArgs {
+    /// A run's folder, or a PGN file, whose games count from 1
+    #[arg(value_name = "DIR|PGN")]
+    path: PathBuf,
+    /// The rule set of a PGN file's games that name none [default: two-hard]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
+    game: Option<RuleSet>,
+}
+
+impl SourceArgs {
+    pub(super) fn open(&self) -> anyhow::Result<Source> {
+        Source::open(&self.path, self.game)
     }
 }
 

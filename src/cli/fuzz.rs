@@ -8,9 +8,10 @@ use crate::host::files::LineErrors;
 use crate::host::league::Request;
 use crate::host::script::syntax::Script;
 use crate::host::suite::epd::Problem;
+use crate::pgn;
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Reply};
-use crate::run::{Settings, journal, openings};
+use crate::run::{GameRecord, Settings, journal, openings};
 use crate::search::{Limits, Searcher};
 use crate::solve::table::{FORMAT, TableId};
 use crate::text::file::TextFile;
@@ -113,6 +114,21 @@ pub fn journals(bytes: &[u8]) {
     })
     .ok();
     Settings::from_json(&String::from_utf8_lossy(bytes)).ok();
+}
+
+/// A game that is read prints as one that reads the same, on several lines or on one.
+pub fn pgns(bytes: &[u8]) {
+    let Ok(file) = TextFile::decode(bytes) else { return };
+    for rule_set in [None, "trek".parse().ok()] {
+        for game in pgn::read(&file.text, rule_set).flatten() {
+            for printed in [game.to_string(), game.one_line()] {
+                let again: Vec<_> = pgn::read(&printed, None).map(|it| it.map(|again| again.to_string())).collect();
+                assert_eq!(again, [Ok(game.to_string())]);
+            }
+            let record = GameRecord::of_pgn(1, &game, &game.game());
+            assert!(record.walk(|now, _| write!(String::new(), "{}", record.annotation(now.plies()))).is_ok());
+        }
+    }
 }
 
 /// No header but the right one passes as the current format.

@@ -1,18 +1,18 @@
 //! `tictac replay`.
 
-use std::path::PathBuf;
-
 use super::Status;
+use super::flags::SourceArgs;
 use crate::host::console;
 use crate::host::replay::Replay;
 
 /// Show a stored game move by move, or print it as a regression script
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tictac replay runs/first 17 --script --player mine > game.ugi")]
+#[command(
+    after_help = "Example:\n  tictac replay runs/first 17 --script --player mine > game.ugi\n  tictac replay games.pgn 1"
+)]
 pub(super) struct Args {
-    /// A run's folder
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    #[command(flatten)]
+    source: SourceArgs,
     /// The game's id, from 1
     id: u64,
     /// Print a script for tictac test
@@ -28,7 +28,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let replay = Replay::find(&self.folder, self.id)?;
+        let replay = Replay::find(&self.source.open()?, self.id)?;
         console::print(match (self.script, self.json) {
             (true, _) => replay.as_script(self.player.as_deref())?,
             (_, true) => replay.record.to_string(),

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use anyhow::bail;
 
-use super::flags::{EngineArgs, LimitArgs, OptionArgs, cores, jobs_parser};
+use super::flags::{EngineArgs, LimitArgs, OptionArgs, SourceArgs, cores, jobs_parser};
 use super::{Status, show};
 use crate::host::outputs::Outputs;
 use crate::host::review::Review;
 use crate::host::{console, files};
-use crate::run::{Options, Run};
+use crate::run::Options;
 use crate::text::{self, count, one_line, quote};
 
-/// Find the mistakes in a run's games, and keep them as a suite
+/// Find the mistakes in a run's or a PGN file's games, and keep them as a suite
 #[derive(clap::Args)]
 #[command(mut_arg("engine", |flag| flag.help("The engine that judges: a path, or a name on PATH [default: this program, with its tables]")))]
 #[command(after_help = "\
@@ -24,11 +24,11 @@ A board that cannot be solved is searched 4 plies deep, and 7 to confirm a mista
 Example:
   tictac review runs/first
   tictac review runs/first 7 12 --depth 4
-  tictac review runs/first --player mine --suite lessons.epd")]
+  tictac review runs/first --player mine --suite lessons.epd
+  tictac review games.pgn --pgn marked.pgn")]
 pub(super) struct Args {
-    /// A run's folder
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    #[command(flatten)]
+    source: SourceArgs,
     /// The games to review [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<u64>,
@@ -38,6 +38,9 @@ pub(super) struct Args {
     /// Also write the mistakes as a suite, for tictac suite
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
+    /// Also write the games as PGN, with each mistake marked and the better move as a variation
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
     /// Without proof, a move is a mistake if it gives up more than this expected score
     #[arg(long, value_name = "LOSS", default_value = "0.1", value_parser = parse_threshold)]
     threshold: f64,
@@ -70,8 +73,9 @@ impl Args {
         {
             bail!("the review sets the option {} itself", quote(name));
         }
-        let (run, outputs) = (Run::open(&[&self.folder])?, Outputs::new([("--suite", self.suite.clone())])?);
-        outputs.spare_run(&run)?;
+        let outputs = Outputs::new([("--suite", self.suite.clone()), ("--pgn", self.pgn.clone())])?;
+        let source = self.source.open()?;
+        source.spare_from(&outputs)?;
         let mut engine = self.engine.config(options, self.timeout, &outputs)?;
         engine.launch = engine.launch.with_tables();
         let review = Review {
@@ -83,7 +87,7 @@ impl Args {
             wants_suite: self.suite.is_some(),
             jobs: self.jobs.unwrap_or_else(cores),
         };
-        let report = review.run(&run)?;
+        let report = review.run(&source)?;
         show(&report, self.json)?;
         if let Some(path) = self.suite {
             let lines = report.suite();
@@ -91,6 +95,7 @@ impl Args {
             let name = one_line(&path.to_string_lossy());
             console::notice(format!("The suite {name} has {}", count(lines.len() as u64, "position")));
         }
+        self.pgn.map(|path| files::write_atomically(&path, |file| report.write_pgn(&source, file))).transpose()?;
         Ok(Status::Ok)
     }
 }

@@ -36,6 +36,7 @@ pub use self::state::describe;
 use crate::game::RuleSet;
 use crate::protocol::Reply;
 use crate::protocol::lines::{Fault, Lines};
+use crate::search::Searcher;
 pub use crate::search::{Clock, SystemClock};
 use crate::text;
 
@@ -81,11 +82,20 @@ impl<S: Sink> Engine<S> {
 
     /// An engine whose option `Game` defaults to `rule_set`.
     pub fn playing(rule_set: RuleSet, clock: impl Clock + 'static, sink: S) -> Self {
+        Self::with_searcher(rule_set, Searcher::with_clock(clock), sink)
+    }
+
+    /// As `playing`, for an engine that will [hand over](Self::hand_over) all its searches. It holds no hash table.
+    pub fn handing_over(rule_set: RuleSet, clock: impl Clock + 'static, sink: S) -> Self {
+        Self::with_searcher(rule_set, Searcher::without_table(clock), sink)
+    }
+
+    fn with_searcher(rule_set: RuleSet, searcher: Searcher, sink: S) -> Self {
         Self {
             sink,
             lines: Lines::new(),
             queue: CommandQueue::default(),
-            session: Session::new(rule_set, Arc::new(clock)),
+            session: Session::new(rule_set, searcher),
             output: Output::default(),
             search: None,
             done: false,

@@ -8,7 +8,7 @@ use super::output::Output;
 use crate::game::random::{fresh_seed, mix};
 use crate::game::{RuleSet, Setup, USUAL_MOVE_LIMIT};
 use crate::protocol::{Error, ErrorCode, OptionType, Reply};
-use crate::search::{Clock, FULL_SKILL, Searcher, USUAL_HASH_MIB};
+use crate::search::{FULL_SKILL, Searcher, USUAL_HASH_MIB};
 use crate::text::{self, quote};
 use crate::{lock, solve};
 
@@ -78,8 +78,7 @@ fn set_log_file(_: &mut Settings, output: &mut Output, path: &str) -> Result<(),
 }
 
 impl Settings {
-    pub(super) fn new(rule_set: RuleSet, clock: Arc<dyn Clock>) -> Self {
-        let mut searcher = Searcher::with_shared_clock(clock);
+    pub(super) fn new(rule_set: RuleSet, mut searcher: Searcher) -> Self {
         searcher.set_overhead(Duration::from_millis(DEFAULT_OVERHEAD_MS.into()));
         searcher.set_tables(solve::default_folder());
         let mut settings = Self {

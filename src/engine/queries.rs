@@ -2,6 +2,7 @@
 
 use super::state;
 use crate::game::{Game, Side};
+use crate::pgn::Pgn;
 use crate::protocol::{Error, Query};
 
 pub(crate) fn answer(game: &Game, query: Query) -> Result<String, Error> {
@@ -21,5 +22,10 @@ pub(crate) fn answer(game: &Game, query: Query) -> Result<String, Error> {
         Query::Score => trek()?.score_text(),
         Query::Bag => trek()?.undrawn().to_string(),
         Query::State => state::describe(game),
+        Query::Pgn => Pgn::of(game).one_line(),
     })
+}
+
+pub(super) fn legality(game: &Game, word: &str) -> String {
+    game.check_word(word).map_or_else(|why| format!("false {}", why.kind()), |()| "true".into())
 }

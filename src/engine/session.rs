@@ -9,7 +9,7 @@ use super::search::{Search, Work, best_move_reply, perft_reply};
 use crate::game::{Game, PositionError, RuleSet, Setup};
 use crate::protocol::lines::Fault;
 use crate::protocol::{Command, Error, ErrorCode, Query, Reply, Verb};
-use crate::search::Clock;
+use crate::search::Searcher;
 use crate::text::{self, quote};
 
 const HELP: &str = "\
@@ -18,7 +18,7 @@ play MOVES                     make moves: c3, c3d4 or @d3; in Trek 0,1, and +m 
 undo [N]                       take back N plies
 go [movetime MS] [depth N]     suggest a move; go infinite thinks until stop
 stop, wait                     end the search, or let it end
-query Q                        ask for moves, result, fen, history, score, bag or state
+query Q                        ask for moves, result, fen, history, pgn, score, bag, state or legal M
 position startpos|fen F [moves MOVES]
 setoption name N value V       such as: setoption name Game value trek
 uginewgame                     begin again
@@ -53,8 +53,8 @@ fn no_position() -> Error {
 }
 
 impl Session {
-    pub(super) fn new(rule_set: RuleSet, clock: Arc<dyn Clock>) -> Self {
-        let settings = Settings::new(rule_set, clock);
+    pub(super) fn new(rule_set: RuleSet, searcher: Searcher) -> Self {
+        let settings = Settings::new(rule_set, searcher);
         let game = Some(Arc::new(Game::start(settings.setup)));
         Self { settings, game, last_position: None }
     }
@@ -138,6 +138,7 @@ impl Session {
             Command::Quit => return Ok(Effect::Quit),
             Command::Query(Query::GameOver) if self.game.is_none() => output.say(Reply::Response("true".into())),
             Command::Query(query) => output.say(Reply::Response(queries::answer(self.game()?, query)?)),
+            Command::Legal(mv) => output.say(Reply::Response(queries::legality(self.game()?, &mv))),
             Command::Diagram => output.say(Reply::Text(self.game()?.to_string())),
             Command::Help => output.say(Reply::Text(HELP.into())),
             Command::Debug(on) => return Ok(Effect::Debug(on)),

@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::fmt;
 
+use serde::Serialize;
+
 /// A FEN that is not well formed.
 ///
 /// ```
@@ -80,8 +82,9 @@ pub struct IllegalMove {
     message: String,
 }
 
-/// The rule that a move or a draw breaks. [`IllegalMove`] has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The rule that a move or a draw breaks. It displays as `query legal` names it. [`IllegalMove`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum IllegalMoveKind {
     /// The text is not a move or a draw of this game.
@@ -130,6 +133,12 @@ pub enum IllegalMoveKind {
     FireMustMove,
     /// Trek: the move names a fire to move, and must not.
     FireCannotMove,
+}
+
+impl fmt::Display for IllegalMoveKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl IllegalMove {

@@ -167,7 +167,6 @@ impl Game {
     }
 
     /// The rule set and the move limit, which an engine is told, with the usual seed.
-    #[cfg(feature = "tools")]
     pub(crate) fn rules(&self) -> Setup {
         Setup::new(self.rule_set()).with_move_limit(self.move_limit())
     }
@@ -336,7 +335,16 @@ impl Game {
         Ok(place)
     }
 
-    fn play_word(&mut self, word: &str) -> Result<(), IllegalMove> {
+    /// Whether a move or a draw could be played now.
+    pub(crate) fn check_word(&self, word: &str) -> Result<(), IllegalMove> {
+        // A game of Tic Tac Two may be too long to copy.
+        match self.two().filter(|_| self.plies() < LONGEST_GAME) {
+            Some(_) => self.parse_move(word).map(drop),
+            None => self.clone().play_word(word),
+        }
+    }
+
+    pub(crate) fn play_word(&mut self, word: &str) -> Result<(), IllegalMove> {
         if self.plies() >= LONGEST_GAME {
             return Err(IllegalMove::new(
                 IllegalMoveKind::GameTooLong,

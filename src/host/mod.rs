@@ -17,6 +17,7 @@ pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod script;
 pub(crate) mod solving;
+pub(crate) mod source;
 pub(crate) mod stats;
 pub(crate) mod suite;
 pub(crate) mod suspension;

@@ -1,7 +1,6 @@
 //! A stored game, move by move: for a person, or as a regression script.
 
 use std::fmt::Write;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -10,8 +9,10 @@ use crate::game::{Game, Side};
 use crate::host::client::with_legal_moves;
 use crate::host::console;
 use crate::host::referee::{Clocks, duration};
+use crate::host::source::Source;
 use crate::protocol::{Command, Go};
-use crate::run::{EngineConfig, Folder, GameRecord, Run, Schedule, Settings};
+use crate::run::settings::USUAL_TIMEOUT_SECONDS;
+use crate::run::{EngineConfig, Folder, GameRecord, GameResult, Run, Schedule};
 use crate::text::{self, excerpt, one_line};
 
 /// Each question repeats the game so far, so a very long game is asked about only at its end.
@@ -23,7 +24,11 @@ const QUOTED_MOVE_CHARS: usize = 40;
 
 pub(crate) struct Replay {
     pub record: GameRecord,
-    settings: Settings,
+    players: [EngineConfig; 2],
+    /// For a move that no clock bounds.
+    timeout: Duration,
+    /// If so, the players' options are not known, and their limits may not be.
+    is_from_pgn: bool,
     /// Whether the loser is known to print no `info string`, which only a `*` line would skip.
     is_terse: bool,
 }
@@ -36,33 +41,43 @@ fn begin_game(script: &mut String, player: &EngineConfig) -> std::fmt::Result {
 }
 
 impl Replay {
-    pub(crate) fn find(path: &Path, id: u64) -> anyhow::Result<Self> {
-        let (run, folder, mut found) = (Run::open(&[path])?, Folder::new(path), None);
-        run.read_games(|game| found = found.take().or((game.id == id).then_some(game)))?.iter().for_each(console::warn);
-        let settings = run.settings;
-        let record: GameRecord = found.with_context(|| {
-            let players = Schedule::new(&settings).game_with_id(id).into_iter().flat_map(|scheduled| scheduled.players);
+    pub(crate) fn find(source: &Source, id: u64) -> anyhow::Result<Self> {
+        let (mut found, run) = (None, source.run());
+        let last = source.games(
+            |other| other == id,
+            |game, pgn| {
+                let stored =
+                    |run: &Run| Some([run.settings.engine(&game.x)?.clone(), run.settings.engine(&game.o)?.clone()]);
+                let players = run
+                    .and_then(stored)
+                    .map_or_else(|| game.start().map(|start| game.players_in(&pgn(), start.turn())), Ok)?;
+                found = Some((game.clone(), players));
+                Ok(())
+            },
+        )?;
+        let (record, players) = found.with_context(|| {
+            let Some(Run { settings, .. }) = run else {
+                return format!("{} has no game {id}; it holds {}", source.path.display(), text::count(last, "game"));
+            };
+            let players = Schedule::new(settings).game_with_id(id).into_iter().flat_map(|scheduled| scheduled.players);
             let mut names = players.map(|engine| &settings.engines[engine].name);
             match names.find(|name| settings.dropped.contains(name)) {
                 Some(name) => format!("game {id} does not count, as {} has been dropped", text::quote(name)),
-                None => format!("{} has no game with id {id}", folder.journal().display()),
+                None => format!("{} has no game with id {id}", Folder::new(&source.path).journal().display()),
             }
         })?;
-        let is_terse = folder.forfeit_log(id).is_some_and(|log| !log.contains("< info string"));
-        Ok(Self { record, settings, is_terse })
+        let is_terse = Folder::new(&source.path).forfeit_log(id).is_some_and(|log| !log.contains("< info string"));
+        let timeout = duration(run.map_or(USUAL_TIMEOUT_SECONDS, |run| run.settings.timeout));
+        Ok(Self { record, players, timeout, is_from_pgn: run.is_none(), is_terse })
     }
 
     pub(crate) fn as_text(&self) -> anyhow::Result<String> {
         let mut text = self.record.title();
         self.record.walk(|game, words| {
             if let (Some(words), Some(ply)) = (words, game.plies().checked_sub(1)) {
-                write!(
-                    text,
-                    "\n\nPly {}: {} plays {words} ({})",
-                    ply + 1,
-                    (!game.turn()).capital(),
-                    self.record.annotation(ply)
-                )?;
+                let said = Some(self.record.annotation(ply)).filter(|said| !said.is_empty());
+                let said = said.map(|said| format!(" ({said})")).unwrap_or_default();
+                write!(text, "\n\nPly {}: {} plays {words}{said}", ply + 1, (!game.turn()).capital())?;
             }
             write!(text, "\n{game}")
         })?;
@@ -72,10 +87,11 @@ impl Replay {
     /// The script pins the moves of `player`. With none, it asks a loser that forfeited or knows no rules for legal
     /// moves, and otherwise pins the rules.
     pub(crate) fn as_script(&self, player: Option<&str>) -> anyhow::Result<String> {
-        let record = &self.record;
-        let engines = self.settings.engine(&record.x).zip(self.settings.engine(&record.o));
-        let ((x, o), loser) =
-            (engines.context("match.json lacks the game's engines")?, record.result.winner().map(|side| !side));
+        let (record, [x, o]) = (&self.record, &self.players);
+        let loser = record.known_result().and_then(GameResult::winner).map(|side| !side);
+        if self.is_from_pgn && (player.is_some() || record.forfeit.is_some()) {
+            console::warn("a PGN file does not hold an engine's options, or all its limits; add those to the script");
+        }
 
         let mut script = format!("# {}\n# {}\n> ugi\n* ugiok\n", record.title(), record.ending());
         writeln!(script, "> setoption name Game value {}", record.game)?;
@@ -101,14 +117,14 @@ impl Replay {
         let turn = |game: &Game, _: Option<&str>| {
             let (turn, word, taken) =
                 (game.turn(), played.next(), self.record.times.get(game.plies()).copied().flatten());
-            if word.is_some() && taken.is_none() {
+            if word.is_some() && self.record.is_book(game.plies()) {
                 return Ok(());
             }
-            let (go, allowed) = clocks.request(turn, duration(self.settings.timeout));
+            let (go, allowed) = clocks.request(turn, self.timeout);
             clocks.spend(turn, duration(taken.unwrap_or(0.0) / 1000.0));
             visit(
                 game,
-                if players[turn.index()].lists_moves() { with_legal_moves(go, game) } else { go },
+                if players[turn.index()].lists_moves() || self.is_from_pgn { with_legal_moves(go, game) } else { go },
                 allowed,
                 word,
             )

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use nom::Parser;
 
-use super::words::{integer, keyword, look_up, name_in, suggest, word};
+use super::words::{integer, keyword, look_up, name_in, word};
 use super::{Error, ErrorCode, Go, go};
 use crate::text::{self, quote, split_at_keyword};
 
@@ -52,6 +52,8 @@ pub enum Command {
     Help,
     /// `debug on` or `debug off`
     Debug(bool),
+    /// `query legal`, with the move or the draw.
+    Legal(String),
 }
 
 /// A question about the game.
@@ -83,6 +85,8 @@ pub enum Query {
     Bag,
     /// All that a frontend needs, as JSON.
     State,
+    /// The game so far, as PGN.
+    Pgn,
 }
 
 const QUERIES: &[(&str, Query)] = &[
@@ -96,6 +100,7 @@ const QUERIES: &[(&str, Query)] = &[
     ("score", Query::Score),
     ("bag", Query::Bag),
     ("state", Query::State),
+    ("pgn", Query::Pgn),
 ];
 
 /// A command's first word. It is known even if the rest of the line is bad, and it decides whether the line waits for a
@@ -172,9 +177,7 @@ impl FromStr for Command {
             Verb::Stop => Command::Stop,
             Verb::Wait => Command::Wait,
             Verb::Quit => Command::Quit,
-            Verb::Query => Command::Query(look_up(QUERIES, rest).ok_or_else(|| {
-                Error::bad_argument(format!("{} is not a query; {}", quote(rest), suggest(QUERIES, rest)))
-            })?),
+            Verb::Query => query(rest)?,
             Verb::Diagram => Command::Diagram,
             Verb::Help => Command::Help,
             Verb::Debug => Command::Debug(
@@ -187,7 +190,9 @@ impl FromStr for Command {
 
 fn unknown_command(first: &str) -> Error {
     let hint = match first {
-        _ if look_up(QUERIES, first).is_some() => format!("did you mean 'query {}'?", first.to_ascii_lowercase()),
+        _ if look_up(QUERIES, first).is_some() || first.eq_ignore_ascii_case("legal") => {
+            format!("did you mean 'query {}'?", first.to_ascii_lowercase())
+        }
         _ if first.eq_ignore_ascii_case("exit") => "did you mean 'quit'?".to_owned(),
         _ => text::nearest(first, VERBS.iter().map(|&(name, _)| name))
             .map_or("'help' lists them, and 'play MOVE' makes a move".to_owned(), |verb| {
@@ -195,6 +200,17 @@ fn unknown_command(first: &str) -> Error {
             }),
     };
     Error::new(ErrorCode::UnknownCommand, format!("{} is not a command; {hint}", quote(first)))
+}
+
+fn query(input: &str) -> Result<Command, Error> {
+    if let Ok((rest, _)) = keyword("legal").parse(input) {
+        let mv = word(rest).ok().filter(|(after, _)| after.is_empty()).map(|(_, mv)| Command::Legal(mv.into()));
+        return mv.ok_or_else(|| Error::bad_argument("query legal takes one move, as in query legal c3"));
+    }
+    look_up(QUERIES, input).map(Command::Query).ok_or_else(|| {
+        let hint = text::suggest(input, QUERIES.iter().map(|&(name, _)| name).chain(["legal"]));
+        Error::bad_argument(format!("{} is not a query; {hint}", quote(input)))
+    })
 }
 
 fn set_option(input: &str) -> Result<Command, Error> {
@@ -250,6 +266,7 @@ impl fmt::Display for Command {
             Command::Wait => f.write_str("wait"),
             Command::Quit => f.write_str("quit"),
             Command::Query(query) => write!(f, "query {}", name_in(QUERIES, *query)),
+            Command::Legal(mv) => write!(f, "query legal {mv}"),
             Command::Diagram => f.write_str("d"),
             Command::Help => f.write_str("help"),
             Command::Debug(on) => write!(f, "debug {}", if *on { "on" } else { "off" }),

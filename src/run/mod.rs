@@ -8,6 +8,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod as_pgn;
 mod book_maker;
 pub(crate) mod difference;
 mod engine_config;

@@ -6,6 +6,7 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{FenError, Game, RuleSet, Setup, Side};
+use crate::pgn;
 use crate::protocol::InfoScore;
 use crate::text::excerpt;
 
@@ -39,7 +40,7 @@ impl GameResult {
     }
 
     pub(crate) fn as_pgn(self) -> &'static str {
-        ["1-0", "0-1", "1/2-1/2"][self as usize]
+        pgn::result_for(self.winner())
     }
 }
 
@@ -94,11 +95,26 @@ pub struct GameRecord {
     /// Only if the game was forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<Forfeit>,
+    #[serde(skip)]
+    pub(crate) unstored: Option<Unstored>,
+}
+
+/// What a game from a PGN file needs beyond a stored one, whose every ply outside the book has a time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unstored {
+    pub book_plies: usize,
+    /// If not, `result` means nothing.
+    pub is_finished: bool,
 }
 
 impl fmt::Display for GameRecord {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+        if self.known_result().is_some() {
+            return f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?);
+        }
+        let mut line = serde_json::to_value(self).map_err(|_| fmt::Error)?;
+        line["result"] = "none".into();
+        line.fmt(f)
     }
 }
 
@@ -117,15 +133,13 @@ impl GameRecord {
         self.moves.chunk_by(|_, next| next.starts_with('+'))
     }
 
-    /// What the engine said of a ply, as in `+0.25/7 0.031s`.
-    pub(crate) fn annotation(&self, ply: usize) -> String {
-        let Some(milliseconds) = self.times.get(ply).copied().flatten() else { return "book".into() };
-        let score = self.scores.get(ply).copied().flatten().map(|score| match score {
-            InfoScore::Centipawns(value) => format!("{:+.2}", value as f64 / 100.0),
-            InfoScore::Mate(moves) => format!("{}M{}", if moves < 0 { '-' } else { '+' }, moves.unsigned_abs()),
-        });
-        let depth = self.depths.get(ply).copied().flatten().unwrap_or(0);
-        format!("{}{:.3}s", score.map(|score| format!("{score}/{depth} ")).unwrap_or_default(), milliseconds / 1000.0)
+    pub(crate) fn is_book(&self, ply: usize) -> bool {
+        self.unstored.map_or(self.times.get(ply) == Some(&None), |unstored| ply < unstored.book_plies)
+    }
+
+    /// `None` for a game from a PGN file that has no result.
+    pub(crate) fn known_result(&self) -> Option<GameResult> {
+        self.unstored.is_none_or(|unstored| unstored.is_finished).then_some(self.result)
     }
 
     pub(crate) fn title(&self) -> String {
@@ -135,7 +149,12 @@ impl GameRecord {
     pub(crate) fn ending(&self) -> String {
         let forfeit = self.forfeit.as_ref().map(|forfeit| format!(": {} {}", forfeit.engine, forfeit.cause));
         excerpt(
-            &format!("Result: {}, {}{}", self.result.as_pgn(), self.reason, forfeit.unwrap_or_default()),
+            &format!(
+                "Result: {}, {}{}",
+                self.known_result().map_or("*", GameResult::as_pgn),
+                self.reason,
+                forfeit.unwrap_or_default()
+            ),
             LONGEST_CAPTION,
         )
     }
@@ -143,13 +162,19 @@ impl GameRecord {
     /// Why the stored result cannot be that of these moves, as in "which is not over".
     pub(crate) fn denial(&self) -> Option<String> {
         let end = self.start().ok().and_then(|mut game| game.play_all(&self.moves.join(" ")).ok().map(|()| game));
-        let Some(end) = end else { return Some("which is not legal".into()) };
+        end.map_or(Some("which is not legal".into()), |end| self.denial_at(&end))
+    }
+
+    /// The same, for a game that has been played to its `end`.
+    pub(crate) fn denial_at(&self, end: &Game) -> Option<String> {
         let loser = match (&self.forfeit, end.outcome()) {
             // Memory is also checked after the last move, and on the opponent's time.
             (Some(forfeit), outcome) if outcome.is_none() || self.reason == "memory" => {
                 Some(if forfeit.engine == self.x { Side::X } else { Side::O })
             }
             (_, Some(outcome)) => outcome.winner().map(|winner| !winner),
+            // A game from elsewhere may end in ways that we do not know.
+            _ if self.unstored.is_some() => return None,
             _ if self.reason == "resign" => Some(end.turn()),
             _ => return Some("which is not over".into()),
         };

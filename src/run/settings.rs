@@ -14,6 +14,7 @@ use crate::text::quote;
 
 /// The version of the run folder's format. It also fixes how starts and deals follow from the seed.
 pub(crate) const FORMAT: u32 = 2;
+pub(crate) const USUAL_TIMEOUT_SECONDS: f64 = 30.0;
 const MOST_ENGINES: usize = 500;
 const MOST_SHARDS: u32 = 1_000_000;
 

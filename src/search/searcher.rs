@@ -35,6 +35,7 @@ pub(crate) const USUAL_HASH_MIB: u32 = 16;
 pub struct Searcher {
     clock: Arc<dyn Clock>,
     transpositions: Transpositions,
+    has_table: bool,
     tables: Tables,
     tuning: Tuning,
 }
@@ -71,13 +72,16 @@ impl Searcher {
 
     /// As `new`, with the caller's clock.
     pub fn with_clock(clock: impl Clock + 'static) -> Self {
-        Self::with_shared_clock(Arc::new(clock))
+        let transpositions = Transpositions::new(USUAL_HASH_MIB as usize).unwrap_or_default();
+        Self { transpositions, has_table: true, ..Self::without_table(clock) }
     }
 
-    pub(crate) fn with_shared_clock(clock: Arc<dyn Clock>) -> Self {
+    /// For one that lends its tuning to another, and itself searches only at a glance.
+    pub(crate) fn without_table(clock: impl Clock + 'static) -> Self {
         Self {
-            clock,
-            transpositions: Transpositions::new(USUAL_HASH_MIB as usize).unwrap_or_default(),
+            clock: Arc::new(clock),
+            transpositions: Transpositions::default(),
+            has_table: false,
             tables: Tables::default(),
             tuning: Tuning {
                 hash_mib: USUAL_HASH_MIB as usize,
@@ -93,7 +97,9 @@ impl Searcher {
 
     /// Replaces the hash table. If the memory cannot be had, the old size stays.
     pub fn set_hash(&mut self, mebibytes: usize) -> io::Result<()> {
-        if !self.transpositions.resize(mebibytes) {
+        let table = &mut self.transpositions;
+        let fits = if self.has_table { table.resize(mebibytes) } else { table.could_become(mebibytes) };
+        if !fits {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         (self.tuning.hash_mib, self.tuning.fresh_starts) = (mebibytes, self.tuning.fresh_starts + 1);

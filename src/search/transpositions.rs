@@ -98,11 +98,20 @@ impl Transpositions {
         Some(Self { words, offset, buckets, stamp: 0, era: 0, block_eras, longest_forced: 0.into() })
     }
 
+    fn bytes(&self) -> usize {
+        self.buckets * 8 * WORDS_A_BUCKET
+    }
+
+    pub(super) fn could_become(&self, mebibytes: usize) -> bool {
+        let (held, wanted) = (self.bytes(), mebibytes.saturating_mul(1 << 20));
+        let with_eras = |bytes: usize| bytes.saturating_add(bytes / WORDS_A_BLOCK);
+        wanted <= held || has_room(with_eras(wanted - held)) && memory::fits_container(with_eras(wanted))
+    }
+
     /// Starts afresh at another size. If the memory cannot be had, the size stays, and it returns `false`.
     pub(super) fn resize(&mut self, mebibytes: usize) -> bool {
-        let (held, wanted) = (self.buckets * 8 * WORDS_A_BUCKET, mebibytes.saturating_mul(1 << 20));
-        let with_eras = |bytes: usize| bytes.saturating_add(bytes / WORDS_A_BLOCK);
-        if wanted > held && !(has_room(with_eras(wanted - held)) && memory::fits_container(with_eras(wanted))) {
+        let held = self.bytes();
+        if !self.could_become(mebibytes) {
             return false;
         }
         // The old table goes first, as there may not be room for both.

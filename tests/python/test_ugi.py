@@ -103,6 +103,39 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(self.engine.best_move(among=["d4"], depth=1), "d4")
         self.assertRaisesRegex(ugi.EngineError, "later call", list, analysis)
 
+    def test_a_search_on_one_thread_lets_others_ask_and_stop_it(self):
+        self.engine.set_option("Game", "trek")
+        moves = self.engine.legal_moves()
+        for limits in [{"movetime": FOR_EVER}, {"infinite": True}]:
+            with ThreadPoolExecutor() as pool:
+                search = pool.submit(self.engine.best_move, **limits)
+                while not self.engine._dispatcher._search:
+                    self.assertEqual(self.engine.legal_moves(), moves)
+                # This one waits for the search, and must not hold up the questions.
+                change = pool.submit(self.engine.new_game) if "movetime" in limits else search
+                for _ in range(20):
+                    self.assertEqual(self.engine.state()["turn"], "x")
+                    self.assertRaises(ugi.ProtocolError, self.engine.query, "nonsense")
+                self.assertFalse(search.done() or change.done())
+                self.engine.stop()
+                self.assertIn(search.result(), moves)
+        self.engine.stop()
+        self.assertEqual(self.engine.analyse(depth=3)[0].depth, 3)
+
+    def test_stop_ends_an_analysis_without_an_error(self):
+        for lines in [1, 3]:
+            for _ in self.engine.analysis(lines, infinite=True):
+                self.engine.stop()
+        self.assertEqual(len(self.engine.analyse(depth=1)), 1)
+
+    def test_a_searchs_error_never_goes_to_a_question(self):
+        with scripted("0.3", "info string error illegal-move: late", "bestmove none") as engine:
+            with ThreadPoolExecutor() as pool:
+                search = pool.submit(engine.best_move)
+                while not search.done():
+                    self.assertEqual(engine.query("fen"), "fen")
+                self.assertRaises(ugi.ProtocolError, search.result)
+
     def test_threads_get_their_own_answers(self):
         moves = self.engine.legal_moves()
 

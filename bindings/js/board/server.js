@@ -6,6 +6,8 @@ navigator.serviceWorker
   ?.register("offline.js")
   .catch((error) => console.warn("The page will need the network to reload.", error));
 
+export { readPgn, writePgn } from "./index.js";
+
 export const engineNames = async () => ["tictac"];
 
 /** @returns {import("./index.js").Transport} */

@@ -3,24 +3,31 @@
 // worker, and a new one is started for the next search.
 
 import { instantiate } from "./instance.js";
-import { compile, threadStarter } from "./platform.js";
+import { loadModule } from "./module.js";
+import { threadStarter } from "./threads.js";
 
-/** @type {Promise<[WebAssembly.Module, import("./platform.js").StartThread]> | undefined} */
-let loaded;
+/**
+ * A worker, and its way back to its engine. A runtime keeps a worker's listeners for as long as it runs, so they hold the
+ * engine only while it waits for them. An idle engine that is dropped can then be collected, and its worker ended.
+ * @typedef {object} Link
+ * @property {import("./threads.js").Thread} thread
+ * @property {boolean} isReady
+ * @property {Engine | null} waiting
+ * @property {Error} [failure]
+ * @property {() => void} onSettled called when the worker is ready, or has failed
+ */
+
+const abandoned = new FinalizationRegistry((/** @type {Link} */ link) => link.thread.end());
 
 /**
  * Starts an engine. Each one has its own game and options.
  * @param {object} [options]
  * @param {string} [options.game] the rule set to begin with, such as `trek`
- * @param {URL | string} [options.wasm] the address of `tictac.wasm`, or under Node its path, if it does not lie beside
- *   this file
+ * @param {import("./module.js").Wasm} [options.wasm] where `tictac.wasm` is, or its bytes, if it is not beside this file
  * @returns {Promise<Engine>}
  */
 export async function createEngine({ game = "", wasm } = {}) {
-  loaded ??= Promise.all([compile(wasm || new URL("./tictac.wasm", import.meta.url)), threadStarter()]);
-  // A failed download is tried again by the next call.
-  loaded.catch(() => (loaded = undefined));
-  return Engine.start(...(await loaded), game);
+  return Engine.start(await loadModule(wasm), await threadStarter(), game);
 }
 
 /** An engine that speaks UGI. Make one with `createEngine`. */
@@ -33,7 +40,7 @@ export class Engine {
   #lineListeners = new Set();
   /** @type {Set<(reason: Error) => void>} */
   #closeListeners = new Set();
-  /** @type {{ thread: import("./platform.js").Thread, isReady: boolean } | undefined} */
+  /** @type {Link | undefined} */
   #worker;
   /** Resolves when the new worker is ready, or else has closed the engine. @type {() => Promise<void>} */
   #replaceWorker = async () => {};
@@ -43,7 +50,7 @@ export class Engine {
   /**
    * For `createEngine`.
    * @param {WebAssembly.Module} module
-   * @param {import("./platform.js").StartThread} startThread
+   * @param {import("./threads.js").StartThread} startThread
    * @param {string} game
    */
   static async start(module, startThread, game) {
@@ -108,35 +115,52 @@ export class Engine {
   #close(reason) {
     if (this.#closedBecause) return;
     this.#closedBecause = reason;
-    this.#worker?.thread.end();
-    this.#worker = undefined;
+    this.#endWorker();
     this.#call = () => false;
     queueMicrotask(() => this.#closeListeners.forEach((listener) => listener(reason)));
   }
 
   /**
    * @param {WebAssembly.Module} module
-   * @param {import("./platform.js").StartThread} startThread
+   * @param {import("./threads.js").StartThread} startThread
    * @returns {Promise<void>}
    */
   #startWorker(module, startThread) {
-    this.#worker?.thread.end();
-    return new Promise((resolve) => {
-      const hear = (/** @type {string | null} */ line) => {
-        if (this.#worker !== worker) return;
-        worker.isReady = true;
-        resolve();
-        if (line === null) this.#advance();
-        else this.#act("relay", line);
-      };
-      const fail = (/** @type {string} */ cause) => {
-        if (this.#worker === worker) this.#close(new Error(`The engine could not search: ${cause}`, { cause }));
-        resolve();
-      };
-      const worker = { thread: startThread(hear, fail), isReady: false };
-      this.#worker = worker;
-      worker.thread.post(module);
-    });
+    this.#endWorker();
+    const link = (this.#worker = Engine.#link(startThread));
+    link.waiting = this;
+    abandoned.register(this, link, link);
+    link.thread.post(module);
+    return new Promise((resolve) => (link.onSettled = resolve));
+  }
+
+  /**
+   * It is static so that its listeners cannot capture an engine.
+   * @param {import("./threads.js").StartThread} startThread @returns {Link}
+   */
+  static #link(startThread) {
+    const hear = (/** @type {string | null} */ line) => {
+      link.isReady = true;
+      link.onSettled();
+      if (link.waiting && line === null) link.waiting.#advance();
+      else if (link.waiting && line !== null) link.waiting.#act("relay", line);
+    };
+    const fail = (/** @type {string} */ cause) => {
+      link.failure = new Error(`The engine could not search: ${cause}`, { cause });
+      if (link.waiting) link.waiting.#advance();
+      link.onSettled();
+    };
+    /** @type {Link} */
+    const link = { thread: startThread(hear, fail), isReady: false, waiting: null, onSettled() {} };
+    return link;
+  }
+
+  #endWorker() {
+    if (!this.#worker) return;
+    this.#worker.waiting = null;
+    this.#worker.thread.end();
+    abandoned.unregister(this.#worker);
+    this.#worker = undefined;
   }
 
   /** @param {import("./instance.js").Export} name @param {string | Uint8Array} [input] */
@@ -147,6 +171,7 @@ export class Engine {
 
   #advance() {
     if (!this.#worker) return;
+    if (this.#worker.failure) return this.#close(this.#worker.failure);
     const isWorkerBusy = this.#call("is_handed_over");
     if (this.#call("wants_stop")) {
       while (this.#call("wants_stop")) this.#call("take_back");
@@ -160,7 +185,8 @@ export class Engine {
     this.#call("hand_over");
     const ticket = this.#printed.pop();
     if (ticket) thread.post(ticket);
-    thread.setBusy(this.#call("is_handed_over"));
+    this.#worker.waiting = this.#call("is_handed_over") ? this : null;
+    thread.setBusy(this.#worker.waiting !== null);
   }
 
   #deliver() {

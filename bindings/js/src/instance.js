@@ -1,8 +1,10 @@
 // One instance of the WebAssembly module. wasm/lib.rs is the other side.
 
+import { builtIn } from "./built-in.js";
+
 /**
  * @typedef {"start" | "feed" | "close" | "is_done" | "is_full" | "is_handed_over" | "hand_over" | "take_over" | "relay"
- *   | "wants_stop" | "take_back"} Export
+ *   | "wants_stop" | "take_back" | "read_pgn" | "write_pgn"} Export
  * @typedef {(name: Export, input?: string | Uint8Array) => boolean} Call
  */
 
@@ -12,7 +14,9 @@
  * @returns {Promise<Call>}
  */
 export async function instantiate(module, print) {
-  const [encoder, decoder, origin] = [new TextEncoder(), new TextDecoder(), performance.timeOrigin];
+  // Jest's jsdom has no text codecs of its own.
+  const codecs = globalThis.TextEncoder ? globalThis : await builtIn("node:util");
+  const [encoder, decoder, origin] = [new codecs.TextEncoder(), new codecs.TextDecoder(), performance.timeOrigin];
   // Addresses above 2 GiB arrive as negative numbers.
   const bytesAt = (/** @type {number} */ at, /** @type {number} */ length) =>
     new Uint8Array(memory.buffer, at >>> 0, length);

@@ -4,12 +4,14 @@
 import { instantiate } from "./instance.js";
 
 /** Node's port is put here by threads.js; in a browser the worker is its own port. */
-const port = /** @type {MessagePort} */ (Reflect.get(globalThis, "parentPort") ?? globalThis);
+const port = /** @type {MessagePort} */ (Reflect.get(globalThis, "tictacPort") ?? globalThis);
 
-port.onmessage = (/** @type {MessageEvent} */ { data: module }) => {
+/** @type {(message: any) => void} */
+let hear = (module) => {
   const started = instantiate(module, (line) => port.postMessage(line)).then((call) => {
-    call("start", "");
-    port.onmessage = ({ data: ticket }) => {
+    // This makes the engine and its hash table, before any search is timed.
+    call("is_done");
+    hear = (ticket) => {
       if (!call("take_over", ticket)) throw new Error("the search could not be read");
     };
     port.postMessage(null);
@@ -21,3 +23,7 @@ port.onmessage = (/** @type {MessageEvent} */ { data: module }) => {
     }),
   );
 };
+
+// Not every runtime's copy of Node's port has `onmessage`.
+if ("on" in port) /** @type {any} */ (port).on("message", (/** @type {unknown} */ message) => hear(message));
+else port.onmessage = ({ data }) => hear(data);

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use tictac::engine::{Engine, Sink};
 use tictac::game::RuleSet;
+use tictac::pgn;
 use tictac::protocol::Reply;
 
 #[link(wasm_import_module = "host")]
@@ -29,8 +30,8 @@ fn tell(text: &str) {
     print(text.as_ptr(), text.len());
 }
 
-fn engine_for(rule_set: RuleSet) -> Engine<Host> {
-    Engine::playing(rule_set, || Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default(), Host)
+fn clock() -> Duration {
+    Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default()
 }
 
 thread_local! {
@@ -38,8 +39,9 @@ thread_local! {
     static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
+/// Unless `start` has been called, it is the engine that searches.
 fn with_engine<T>(act: impl FnOnce(&mut Engine<Host>) -> T) -> T {
-    ENGINE.with_borrow_mut(|engine| act(engine.get_or_insert_with(|| engine_for(RuleSet::default()))))
+    ENGINE.with_borrow_mut(|engine| act(engine.get_or_insert_with(|| Engine::new(clock, Host))))
 }
 
 fn input_text() -> String {
@@ -52,12 +54,16 @@ extern "C" fn input(length: usize) -> *mut u8 {
     INPUT.with_borrow_mut(|input| input.as_mut_ptr())
 }
 
-/// Makes the engine, playing the rule set that the input names if it names one. On failure, it prints the cause.
+/// Makes the engine that holds the game, with the rule set that the input names if it names one. On failure, it prints
+/// the cause.
 #[unsafe(no_mangle)]
 extern "C" fn start() -> bool {
     let name = input_text();
     let rule_set = if name.is_empty() { Ok(RuleSet::default()) } else { name.parse() };
-    rule_set.map(|rule_set| ENGINE.set(Some(engine_for(rule_set)))).inspect_err(|why| tell(&why.to_string())).is_ok()
+    rule_set
+        .map(|rule_set| ENGINE.set(Some(Engine::handing_over(rule_set, clock, Host))))
+        .inspect_err(|why| tell(&why.to_string()))
+        .is_ok()
 }
 
 #[unsafe(no_mangle)]
@@ -109,4 +115,22 @@ extern "C" fn wants_stop() -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn take_back() {
     with_engine(Engine::take_back);
+}
+
+/// The input is the rule set for games that name none, or nothing, on a line before the PGN.
+#[unsafe(no_mangle)]
+extern "C" fn read_pgn() -> bool {
+    let input = input_text();
+    let (name, text) = input.split_once('\n').unwrap_or_default();
+    let rule_set = (!name.is_empty()).then(|| name.parse::<RuleSet>()).transpose();
+    answer(rule_set.map(|rule_set| pgn::json::read(text, rule_set)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn write_pgn() -> bool {
+    answer(pgn::json::write(&input_text()))
+}
+
+fn answer(result: Result<String, impl ToString>) -> bool {
+    result.map(|text| tell(&text)).map_err(|why| tell(&why.to_string())).is_ok()
 }

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyByteArray, PyDict, PyList, PyString, PyTuple, PyType};
 use tictac::game::{self, Move, Outcome, Setup, Side};
+use tictac::pgn::{self, Pgn};
 use tictac::search::Limits;
 
 use crate::words::word;
@@ -80,6 +81,33 @@ impl Game {
         let setup = setup.with_seed(seed_or_fresh(seed)?).with_move_limit(move_limit as u32);
         let game = game::Game::from_position(setup, fen, "");
         Ok(Self { game: game.map_err(refusal)?, shuffled: false, only: None })
+    }
+
+    /// The game in some PGN, after the last move of its main line.
+    ///
+    /// `number` chooses among several games, from 1. `name` is the rule set of a game that names none.
+    #[staticmethod]
+    #[pyo3(signature = (text, name=None, number=1))]
+    fn from_pgn(text: &str, name: Option<&str>, number: i64) -> PyResult<Self> {
+        let mut games = pgn::read(text, name.map(str::parse).transpose().map_err(refusal)?);
+        // An error in an earlier game matters only if nothing can be read after it.
+        let found = (1..=number).zip(&mut games).last().filter(|(place, game)| *place == number || game.is_err());
+        let (_, found) = found.ok_or_else(|| refusal(format!("the PGN has no game {number}")))?;
+        let found = found.map_err(|why| refusal(format!("line {why}")))?;
+        let seed = found.seed().map_or_else(fresh_seed, Ok)?;
+        Ok(Self { game: found.game().dealing_from(seed), shuffled: false, only: None })
+    }
+
+    /// The game so far as PGN, with every draw and never the seed. Keywords are tags, as in `White="Ada"`.
+    #[pyo3(signature = (**tags))]
+    fn pgn(&self, tags: Option<&Bound<PyDict>>) -> PyResult<String> {
+        let mut written = Pgn::of(&self.game);
+        for (name, value) in tags.into_iter().flatten() {
+            let (name, value) = (name.to_string(), value.to_string());
+            written.set_tag(&name, &value);
+            written.tag(&name).ok_or_else(|| refusal(format!("the tag {name} cannot be set")))?;
+        }
+        Ok(written.to_string())
     }
 
     /// The name of the rule set.

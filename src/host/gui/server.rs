@@ -5,16 +5,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{Path, Request, State, WebSocketUpgrade};
+use axum::extract::{DefaultBodyLimit, Path, RawQuery, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use tokio::sync::Semaphore;
 
 use super::bridge;
 use crate::host::client::Launch;
 use crate::host::interrupt;
+use crate::pgn;
 
 /// A tab uses up to four: the host, the analyst and two players.
 const MOST_ENGINES: usize = 16;
@@ -22,6 +23,8 @@ const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// Browsers leave this port out of an address.
 const HTTP_PORT: u16 = 80;
 const LONGEST_MESSAGE: usize = 256 << 10;
+/// The page reads 20 MB of a file, which may grow as it is decoded.
+const LARGEST_PGN_BYTES: usize = 64 << 20;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
@@ -42,7 +45,8 @@ pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/css": "theme.css" "controls.css" "layout.css" "board.css" "record.css";
     "text/javascript": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js" "client.js"
         "server.js" "board.js" "two.js" "trek.js" "dom.js" "record.js" "move-list.js" "graph.js" "panels.js"
-        "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "mistakes.js" "words.js";
+        "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "mistakes.js" "words.js"
+        "pgn.js";
 };
 
 /// An engine that the page may ask for, by its place in the list.
@@ -75,6 +79,11 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
         .route("/engines", get(names))
         .route("/engines/{index}", get(engine))
         .with_state(Arc::clone(&server))
+        .route("/pgn/read", post(read_pgn).layer(DefaultBodyLimit::max(LARGEST_PGN_BYTES)))
+        .route(
+            "/pgn/write",
+            post(async |game: String| pgn::json::write(&game).map_err(|why| (StatusCode::BAD_REQUEST, why))),
+        )
         .merge(file_routes(FILES))
         .merge(front.unwrap_or_else(|| file_routes(&[("/", FILES[0].1, FILES[0].2)])))
         .layer(middleware::from_fn_with_state(server, guard));
@@ -134,6 +143,14 @@ async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: N
         (header::CACHE_CONTROL, "no-cache"),
     ];
     (headers, next.run(request).await).into_response()
+}
+
+/// The query is the rule set of the games that name none.
+async fn read_pgn(RawQuery(rule_set): RawQuery, text: String) -> impl IntoResponse {
+    let rule_set = rule_set.and_then(|name| name.parse().ok());
+    // This thread also carries the engines' lines.
+    let found = tokio::task::spawn_blocking(move || pgn::json::read(&text, rule_set)).await.unwrap_or_default();
+    ([(header::CONTENT_TYPE, "application/json")], found)
 }
 
 async fn names(State(server): State<Arc<ServerState>>) -> impl IntoResponse {

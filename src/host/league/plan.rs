@@ -15,12 +15,11 @@ use crate::host::client::{Launch, Log, PlayerConfig, Sandboxes};
 use crate::host::outputs::Outputs;
 use crate::host::referee::duration;
 use crate::run::openings::Book;
-use crate::run::settings::{BookFingerprint, FORMAT, Sharing, check_engine_count};
+use crate::run::settings::{BookFingerprint, FORMAT, Sharing, USUAL_TIMEOUT_SECONDS, check_engine_count};
 use crate::run::{EngineConfig, Folder, Settings};
 use crate::text::quote;
 
 const DEFAULT_PAIRS: u64 = 100;
-const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 
 pub(super) struct Plan {
     pub settings: Settings,
@@ -85,7 +84,7 @@ impl Plan {
             book: None,
             shard: request.shard,
             concurrency: request.concurrency.unwrap_or(1),
-            timeout: request.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, |timeout| timeout.as_secs_f64()),
+            timeout: request.timeout.map_or(USUAL_TIMEOUT_SECONDS, |timeout| timeout.as_secs_f64()),
             sharing: if has_spare_shards && engines.len() > 2 { Sharing::Names } else { Sharing::Round },
             engines,
             dropped: request.drop.clone(),

@@ -40,6 +40,7 @@ impl<'a> Referee<'a> {
             scores: vec![None; game.plies()],
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string().split('T').next().map(str::to_owned),
             forfeit: None,
+            unstored: None,
         };
         Self { settings, clocks: Clocks::new(engines), history: game.history(), game, has_resigned: false, record }
     }

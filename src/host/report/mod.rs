@@ -2,7 +2,6 @@
 
 mod csv;
 mod html;
-mod pgn;
 mod plot;
 mod scoreboard;
 mod summary;
@@ -12,12 +11,12 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 pub(crate) use html::{tables, write_html};
-pub(crate) use pgn::write_pgn;
 pub(crate) use scoreboard::Scoreboard;
 pub(crate) use summary::{Anchor, Stats, Summary};
 pub(crate) use text::headline;
 
 pub(crate) use self::csv::write_csv;
+use super::files;
 use super::stats::SprtState;
 use crate::run::{GameRecord, Run, Settings, Sprt};
 
@@ -56,4 +55,10 @@ pub(crate) fn merge(
     anchor.map(|anchor| summary.anchor_at(anchor)).transpose().context("--anchor")?;
     html.map(|path| write_html(path, &settings, &scoreboard, &summary)).transpose()?;
     Ok(summary)
+}
+
+pub(crate) fn write_pgn(path: &Path, run: &Run) -> anyhow::Result<()> {
+    files::write_atomically(path, |out| {
+        run.games(|_, game| Ok(write!(out, "{}", game.as_pgn(&run.settings))?)).map(drop)
+    })
 }

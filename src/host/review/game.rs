@@ -1,12 +1,12 @@
 //! The review of one game: its mistakes, its luck, and the problems that they make.
 
 use anyhow::Context;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Review;
 use super::judge::{Judge, Verdict};
 use super::value::{Comparison, tidy};
-use crate::game::{Game, Side};
+use crate::game::{Game, RuleSet, Setup, Side};
 use crate::host::suite::epd::Problem;
 use crate::run::{GameRecord, GameResult};
 
@@ -24,6 +24,8 @@ pub(super) struct Mistake {
     pub before: f64,
     pub fen: String,
     #[serde(skip)]
+    pub rules: Setup,
+    #[serde(skip)]
     pub lesson: Option<Lesson>,
 }
 
@@ -39,8 +41,15 @@ impl Mistake {
             proven: comparison.is_proven(),
             before: tidy(comparison.best_value.score),
             fen: game.fen(),
+            rules: game.rules(),
             lesson: None,
         }
+    }
+
+    /// What it cost, as in "expected score fell from 0.500 to 0.000 (proven)".
+    pub(super) fn cost(&self) -> String {
+        let (after, basis) = (tidy(self.before - self.loss), if self.proven { "proven" } else { "estimated" });
+        format!("expected score fell from {:.3} to {after:.3} ({basis})", self.before)
     }
 }
 
@@ -56,7 +65,9 @@ pub(super) struct ReviewedGame {
     pub id: u64,
     pub x: String,
     pub o: String,
-    pub result: GameResult,
+    pub game: RuleSet,
+    #[serde(serialize_with = "result_or_none")]
+    pub result: Option<GameResult>,
     /// What the draws changed in X's expected score.
     pub luck: Option<f64>,
     /// For each side, the moves that were judged and the sum of their losses.
@@ -64,6 +75,13 @@ pub(super) struct ReviewedGame {
     pub sides: [(u64, f64); 2],
     #[serde(skip)]
     pub mistakes: Vec<Mistake>,
+}
+
+fn result_or_none<S: Serializer>(result: &Option<GameResult>, serializer: S) -> Result<S::Ok, S::Error> {
+    match result {
+        Some(result) => result.serialize(serializer),
+        None => serializer.serialize_str("none"),
+    }
 }
 
 impl Review {
@@ -83,9 +101,8 @@ impl Review {
         for (index, words) in record.plies().enumerate() {
             let (side, played) = (game.turn(), game.parse_move(&words[0])?);
             let player = record.player(side);
-            let is_book = record.times.get(index).is_some_and(Option::is_none);
             // The luck of a draw shows only in the position after it, whoever is to move there.
-            if !is_book && (self.includes(player) || record.game.is_trek()) {
+            if !record.is_book(index) && (self.includes(player) || record.game.is_trek()) {
                 let verdict = judge.verdict(&game, &history, played).with_context(|| format!("ply {}", index + 1))?;
                 let (comparison, for_x) =
                     (verdict.comparison, |score| if side == Side::X { score } else { 1.0 - score });
@@ -112,12 +129,22 @@ impl Review {
             }
             let id = format!("game {} ply {}: {} played {}", record.id, mistake.ply, mistake.player, mistake.played);
             let position = game.two().map_or_else(|| game.fen(), |position| position.at_ply_zero().to_string());
+            let position = format!("{} {position}", record.game);
             let problem = self.lesson(judge, &game, &verdict)?;
             mistake.lesson =
                 problem.map(|problem| Lesson { position, line: Problem { id: Some(id), ..problem }.to_string() });
         }
         let (x, o, luck) = (record.x.clone(), record.o.clone(), record.game.is_trek().then(|| tidy(luck)));
-        Ok(ReviewedGame { id: record.id, x, o, result: record.result, luck, sides, mistakes })
+        Ok(ReviewedGame {
+            id: record.id,
+            x,
+            o,
+            game: record.game,
+            result: record.known_result(),
+            luck,
+            sides,
+            mistakes,
+        })
     }
 
     /// The position stands alone, unless the move is a mistake only because of the repetitions before it.

@@ -1,11 +1,11 @@
-//! `tictac review`: an engine judges each move of a run's games.
+//! `tictac review`: an engine judges each move of some games.
 
 mod game;
 mod judge;
 mod report;
 mod value;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use tempfile::TempDir;
@@ -14,10 +14,14 @@ use self::game::ReviewedGame;
 use self::judge::Judge;
 use self::report::Report;
 use crate::host::client::PlayerConfig;
+use crate::host::source::Source;
 use crate::host::{console, interrupt, jobs, solving};
 use crate::protocol::Go;
-use crate::run::{GameRecord, Run};
-use crate::text::{self, one_line, quote};
+use crate::run::GameRecord;
+use crate::text::{self, quote};
+
+/// A PGN file may have any number of players to suggest.
+const LONGEST_HINT: usize = 1000;
 
 pub(crate) struct Review {
     /// The engine that judges.
@@ -34,16 +38,17 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    pub(crate) fn run(&self, run: &Run) -> anyhow::Result<Report> {
-        let records = self.select(run).with_context(|| run.parts[0].0.path().display().to_string())?;
+    pub(crate) fn run(&self, source: &Source) -> anyhow::Result<Report> {
+        let (records, names) = self.select(source)?;
         let (mut engine, solved) = (self.engine.clone(), self.solve_missing_tables(&records)?);
         engine.options.extend(solved.iter().map(|folder| ("Tables".into(), folder.path().display().to_string())));
-        let start = || Judge::start(self, &engine, run.settings.setup());
+        let rules = records[0].start()?.rules();
+        let start = || Judge::start(self, &engine, rules);
         let mut games = jobs::map(self.jobs, &records, start, |judge, record| {
             self.of_game_twice(judge, record).with_context(|| format!("cannot review game {}", record.id))
         })?;
         games.sort_by_key(|game| game.id);
-        Ok(Report::new(self, &run.settings, games))
+        Ok(Report::new(self, &names, games))
     }
 
     /// A temporary folder with the tables of the games' boards, if our own engine would otherwise have to estimate.
@@ -57,33 +62,44 @@ impl Review {
         solved.map_err(|error| anyhow!("{error:#}; run 'tictac solve' first, or give --option Tables=off"))
     }
 
-    /// The games that were asked for, all checked to be legal.
-    fn select(&self, run: &Run) -> anyhow::Result<Vec<GameRecord>> {
-        let names = || run.settings.engines.iter().map(|engine| engine.name.as_str());
-        if let Some(stranger) = self.player.as_ref().filter(|player| !names().any(|name| name == *player)) {
-            let hint = one_line(&text::suggest(stranger, names()));
-            bail!("there is no player {}; {hint}", quote(stranger));
+    /// The games that were asked for, all checked to be legal, and all the players' names in order.
+    fn select(&self, source: &Source) -> anyhow::Result<(Vec<GameRecord>, Vec<String>)> {
+        let engines = source.run().into_iter().flat_map(|run| &run.settings.engines);
+        let mut names: Vec<String> = engines.map(|engine| engine.name.clone()).collect();
+        let (mut known, mut records, mut missing) =
+            (HashSet::<String>::from_iter(names.clone()), Vec::new(), self.ids.clone());
+        let (path, mut without_player) = (source.path.display(), None);
+        let last = source.games(
+            |id| self.ids.is_empty() || self.ids.contains(&id),
+            |record, _| {
+                names.extend([&record.x, &record.o].into_iter().filter(|&name| known.insert(name.clone())).cloned());
+                if self.includes(&record.x) || self.includes(&record.o) {
+                    record.walk(|_, _| Ok(()))?;
+                    records.push(GameRecord { depths: Vec::new(), scores: Vec::new(), ..record.clone() });
+                } else if !self.ids.is_empty() {
+                    without_player.get_or_insert(record.id);
+                }
+                missing.remove(&record.id);
+                Ok(())
+            },
+        )?;
+        let player = quote(self.player.as_deref().unwrap_or_default());
+        if let Some(stranger) = self.player.as_ref().filter(|&player| !known.contains(player) && !names.is_empty()) {
+            let hint = text::suggest(stranger, names.iter().map(String::as_str));
+            bail!("{path}: there is no player {player}; {}", text::excerpt(&hint, LONGEST_HINT));
+        } else if let Some(id) = without_player {
+            bail!("{path}: {player} did not play in game {id}");
         }
-        let (mut records, mut missing, mut last) = (Vec::new(), self.ids.clone(), 0);
-        let findings = run.games(|_, record| {
-            ensure!(!interrupt::requested(), "interrupted");
-            last = last.max(record.id);
-            let has_player = self.includes(&record.x) || self.includes(&record.o);
-            if missing.remove(&record.id) || self.ids.is_empty() && has_player {
-                let player = self.player.as_deref().unwrap_or_default();
-                ensure!(has_player, "{} did not play in game {}", quote(player), record.id);
-                record.walk(|_, _| Ok(()))?;
-                records.push(GameRecord { depths: Vec::new(), scores: Vec::new(), ..record });
-            }
-            Ok(())
-        })?;
-        findings.warnings.iter().for_each(console::warn);
-        ensure!(last > 0, "the run has no games yet");
+        ensure!(
+            last > 0,
+            "{path}: {}",
+            if source.run().is_some() { "the run has no games yet" } else { "it holds no game" }
+        );
         if let Some(id) = missing.first() {
-            bail!("there is no game {id} among those that count; the last is game {last}");
+            bail!("{path}: there is no game {id} among those that count; the last is game {last}");
         }
-        ensure!(!records.is_empty(), "no game of {} counts", quote(self.player.as_deref().unwrap_or_default()));
-        Ok(records)
+        ensure!(!records.is_empty(), "{path}: no game of {player} counts");
+        Ok((records, names))
     }
 
     /// Tries a second time with a new process, since one crash must not cost a long review.

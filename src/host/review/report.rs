@@ -1,16 +1,16 @@
-//! What a review found, as text, as JSON and as a suite.
+//! What a review found, as text, JSON, a suite and PGN.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
+use std::{fmt, io};
 
 use serde::Serialize;
 
 use super::Review;
 use super::game::{Mistake, ReviewedGame};
 use super::value::tidy;
-use crate::game::{Game, Setup};
-use crate::run::Settings;
-use crate::text::{count, excerpt};
+use crate::game::Game;
+use crate::host::source::Source;
+use crate::text::{count, excerpt, join};
 
 const WORST_SHOWN: usize = 5;
 const LONGEST_NAME: usize = 200;
@@ -31,41 +31,60 @@ struct Player {
 
 #[derive(Serialize)]
 pub(crate) struct Report {
-    game: &'static str,
+    /// The rule sets, with commas between them.
+    game: String,
     threshold: f64,
     players: Vec<Player>,
     mistakes: Vec<Mistake>,
     games: Vec<ReviewedGame>,
-    #[serde(skip)]
-    setup: Setup,
 }
 
 impl Report {
-    pub(super) fn new(review: &Review, settings: &Settings, mut games: Vec<ReviewedGame>) -> Self {
+    pub(super) fn new(review: &Review, names: &[String], mut games: Vec<ReviewedGame>) -> Self {
         let mistakes: Vec<Mistake> = games.iter_mut().flat_map(|game| std::mem::take(&mut game.mistakes)).collect();
         let mut by_name: HashMap<&str, Player> = HashMap::new();
         for game in &games {
-            let points = f64::from(game.result.half_points_of_x()) / 2.0;
-            let seats = [(&game.x, points, 1.0), (&game.o, 1.0 - points, -1.0)];
+            let of_x = game.result.map(|result| f64::from(result.half_points_of_x()) / 2.0);
+            let seats = [(&game.x, of_x, 1.0), (&game.o, of_x.map(|points| 1.0 - points), -1.0)];
             for ((name, points, sign), (moves, loss)) in seats.into_iter().zip(game.sides) {
                 let player = by_name.entry(name).or_default();
                 player.games += 1;
-                player.points += points;
-                player.luck = game.luck.map(|luck| tidy(player.luck.unwrap_or(0.0) + sign * luck));
+                player.points += points.unwrap_or(0.0);
+                player.luck = game.luck.map(|luck| tidy(player.luck.unwrap_or(0.0) + sign * luck)).or(player.luck);
                 player.moves += moves;
                 player.mean_loss += loss;
             }
         }
         mistakes.iter().for_each(|mistake| by_name.entry(&mistake.player).or_default().mistakes += 1);
-        let names = settings.engines.iter().map(|engine| &engine.name).filter(|name| review.includes(name));
+        let names = names.iter().filter(|name| review.includes(name));
         let players = names.filter_map(|name| {
             let sums = by_name.remove(name.as_str())?;
             let mistakes_per_game = tidy(sums.mistakes as f64 / sums.games as f64);
             let mean_loss = tidy(sums.mean_loss / sums.moves.max(1) as f64);
             Some(Player { name: name.clone(), mistakes_per_game, mean_loss, ..sums })
         });
-        let (players, setup) = (players.collect(), settings.setup());
-        Self { game: settings.game.name(), threshold: review.threshold, players, mistakes, games, setup }
+        let (players, mut seen) = (players.collect(), HashSet::new());
+        let game = join(games.iter().map(|game| game.game.name()).filter(|&name| seen.insert(name)), ", ");
+        Self { game, threshold: review.threshold, players, mistakes, games }
+    }
+
+    /// Writes the games that were reviewed, in the order of their source.
+    pub(crate) fn write_pgn(&self, source: &Source, out: &mut dyn io::Write) -> anyhow::Result<()> {
+        let is_reviewed = |id| self.games.binary_search_by_key(&id, |game| game.id).is_ok();
+        let written = source.games(is_reviewed, |game, pgn| {
+            let (mut pgn, first) = (pgn(), self.mistakes.partition_point(|mistake| mistake.id < game.id));
+            for mistake in self.mistakes[first..].iter().take_while(|mistake| mistake.id == game.id) {
+                let Some(ply) = pgn.plies.get_mut(mistake.ply - 1) else { continue };
+                if !ply.mark.starts_with('?') {
+                    ply.mark = "?".into();
+                }
+                if ply.add_comment(&format!("{} was better. The {}.", mistake.best, mistake.cost())) {
+                    pgn.add_variation(mistake.ply - 1, &mistake.best);
+                }
+            }
+            Ok(write!(out, "{pgn}")?)
+        });
+        written.map(drop)
     }
 
     /// A line for each position in which a mistake was made.
@@ -77,7 +96,7 @@ impl Report {
     fn write_players(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let names: Vec<String> = self.players.iter().map(|player| excerpt(&player.name, LONGEST_NAME)).collect();
         let width = names.iter().map(|name| name.chars().count()).fold("Player".len(), usize::max);
-        let has_luck = self.setup.rule_set.is_trek();
+        let has_luck = self.players.iter().any(|player| player.luck.is_some());
         let luck = if has_luck { "      Luck" } else { "" };
         write!(f, "\n\n{:width$}    Games  Mistakes a game  Mean loss    Points{luck}", "Player")?;
         for (name, Player { games, mistakes_per_game, mean_loss, points, luck, .. }) in names.iter().zip(&self.players)
@@ -107,8 +126,8 @@ impl fmt::Display for Report {
         let (games, mistakes) = (count(self.games.len() as u64, "game"), count(self.mistakes.len() as u64, "mistake"));
         write!(f, "{games} of {}, {mistakes}", self.game)?;
         self.write_players(f)?;
-        let estimates = self.mistakes.iter().filter(|mistake| !mistake.proven).count();
-        if estimates > 0 && !self.setup.rule_set.is_trek() {
+        let estimates = self.mistakes.iter().filter(|it| !it.proven && !it.rules.rule_set.is_trek()).count();
+        if estimates > 0 {
             write!(
                 f,
                 "\nThe loss is only an estimate in {estimates} of the mistakes. A suite keeps just what is proven."
@@ -118,11 +137,11 @@ impl fmt::Display for Report {
         if worst.len() < self.mistakes.len() {
             write!(f, "\n\nThese are the worst mistakes; --json lists them all.")?;
         }
-        for Mistake { id, ply, player, played, best, loss, proven, before, fen, .. } in worst {
-            let (player, basis) = (excerpt(player, LONGEST_NAME), if *proven { "proven" } else { "estimated" });
+        for mistake @ Mistake { id, ply, player, played, best, fen, rules, .. } in worst {
+            let player = excerpt(player, LONGEST_NAME);
             write!(f, "\n\nGame {id}, ply {ply}: {player} played {played}, and {best} was better.")?;
-            write!(f, "\nIts expected score fell from {before:.3} to {:.3} ({basis}).", tidy(before - loss))?;
-            Game::from_fen(self.setup, fen).map_or(Ok(()), |game| write!(f, "\n{game}"))?;
+            write!(f, "\nIts {}.", mistake.cost())?;
+            Game::from_fen(*rules, fen).map_or(Ok(()), |game| write!(f, "\n{game}"))?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ pub(crate) mod features;
 mod last_tiles;
 pub(crate) mod network;
 pub(crate) mod node;
+mod products;
 mod tree;
 mod worker;
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::features::{FEATURES, Features, HEADS};
+use super::products::{add_share, dot};
 use crate::game::trek::{Ending, Rules};
 
 pub(crate) const WIDTH: usize = 64;
@@ -62,9 +63,7 @@ impl Network {
     pub(crate) fn logit(&self, features: &Features) -> i32 {
         let mut sums = [0i16; WIDTH];
         for &(feature, chance) in &features.weighted {
-            for (sum, &weight) in sums.iter_mut().zip(&self.0[usize::from(feature)].0) {
-                *sum = sum.wrapping_add(((i32::from(weight.wrapping_mul(4)) * i32::from(chance)) >> 16) as i16);
-            }
+            add_share(&mut sums, &self.0[usize::from(feature)].0, chance);
         }
         for &feature in &features.plain {
             for (sum, &weight) in sums.iter_mut().zip(&self.0[usize::from(feature)].0) {
@@ -79,10 +78,7 @@ impl Network {
         let last = &head[HIDDEN].0;
         let mut output = 0i32;
         for (unit, weights) in head[..HIDDEN].iter().enumerate() {
-            let mut sum = 0i32;
-            for (&input, &weight) in sums.iter().zip(&weights.0) {
-                sum = sum.wrapping_add(i32::from(input).wrapping_mul(weight.into()));
-            }
+            let sum = dot(&sums, &weights.0);
             output += ((sum >> SHIFT) + i32::from(last[unit])).clamp(0, CAP.into()) * i32::from(last[HIDDEN + unit]);
         }
         (output >> SHIFT) + i32::from(last[2 * HIDDEN])

@@ -13,6 +13,11 @@ class Game:
     """A game under one of `RULE_SETS`. With no seed, here or in the FEN, the deal is new."""
 
     def __new__(cls, name: str, fen: str | None = None, seed: int | None = None, move_limit: int = 200) -> Game: ...
+    @staticmethod
+    def from_pgn(text: str, name: str | None = None, number: int = 1) -> Game:
+        """The game in some PGN. `number` chooses among several, and `name` is the rule set if the PGN names none."""
+    def pgn(self, **tags: object) -> str:
+        """The game so far as PGN, with every draw and never the seed. Keywords are tags, as in `White="Ada"`."""
     @property
     def name(self) -> str:
         """The name of the rule set."""

@@ -3,6 +3,7 @@
 import { parseJson } from "./formats.js";
 
 const MOST_LINES = 5000;
+const NOTE = "Each line as it stands; a run's report may not count them all.";
 
 /**
  * @typedef {object} PlayedGame
@@ -13,7 +14,7 @@ const MOST_LINES = 5000;
  * @property {string} o
  * @property {string} fen
  * @property {string[]} moves
- * @property {string} result
+ * @property {"p1win" | "p2win" | "draw"} result
  * @property {string} reason
  */
 
@@ -25,7 +26,7 @@ const MOST_LINES = 5000;
  */
 
 /** @param {string} text @param {boolean} isCut whether the text is only the beginning of a file @returns {Journal} */
-export function parseJournal(text, isCut) {
+function parseJournal(text, isCut) {
   const all = text.trimEnd().split(/\r\n?|\n/, MOST_LINES + 1);
   const hasMore = isCut || all.length > MOST_LINES;
   // The last line is then either beyond the limit, or perhaps cut short.
@@ -41,22 +42,33 @@ export function parseJournal(text, isCut) {
 }
 
 /** @param {Journal["entries"][number]} entry */
-export const labelOf = ({ line, game: { id, x, o, result, reason } }) =>
+const labelOf = ({ line, game: { id, x, o, result, reason } }) =>
   `Line ${line}, id ${id}: ${x} – ${o}, ${result} (${reason})`;
 
 /** What is left out of a journal's entries, in sentences. @param {Journal} journal */
-export function omissionsOf({ others, lastRead }) {
+function omissionsOf({ others, lastRead }) {
   return [
     others.length === 1 && `Line ${others[0]} is not a game.`,
     others.length > 1 && `${others.length} lines are not games; the first is line ${others[0]}.`,
     lastRead !== null && `The page stopped reading after line ${lastRead}.`,
-  ].filter(Boolean);
+  ].filter((sentence) => sentence !== false);
 }
 
-/** @param {PlayedGame} game @returns {import("./formats.js").Source} */
+/** @param {import("./state.js").PgnGame} game @returns {import("./formats.js").Source} */
 export const sourceOf = ({ game, move_limit, x, o, fen, moves }) => ({
   rules: game && String(game),
   limit: move_limit,
   names: { x: String(x ?? ""), o: String(o ?? "") },
   position: `fen ${fen} moves ${moves.join(" ")}`,
 });
+
+/** It has no entries if the text is no journal. @param {string} text @param {boolean} isCut @returns {Offer} */
+export function offerOfJournal(text, isCut) {
+  const journal = parseJournal(text, isCut);
+  const entries = journal.entries.map((entry) => ({
+    name: `Line ${entry.line}`,
+    label: labelOf(entry),
+    source: sourceOf(entry.game),
+  }));
+  return { entries, note: NOTE, omissions: omissionsOf(journal) };
+}

@@ -8,3 +8,17 @@ export const engineNames = async () => (await fetch("engines")).json();
 /** Starts an engine, by its place among the names. @param {number} index */
 export const connect = (index) =>
   overWebSocket(new WebSocket(new URL(`engines/${index}`, location.href).href.replace(/^http/, "ws")));
+
+/** @param {string} route @param {string} body */
+async function post(route, body) {
+  const response = await fetch(route, { method: "POST", body }).catch(() => null);
+  if (!response) throw new Error("The server cannot be reached; is tictac gui still running?");
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** @param {string} text @param {{ game: string }} settings @returns {Promise<import("./state.js").PgnContents>} */
+export const readPgn = async (text, { game }) => (await post(`pgn/read?${game}`, text)).json();
+
+/** @param {import("./state.js").PgnGame} game */
+export const writePgn = async (game) => (await post("pgn/write", JSON.stringify(game))).text();

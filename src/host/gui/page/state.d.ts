@@ -64,3 +64,24 @@ export interface TrekState extends CommonState {
 }
 
 export type State = TwoState | TrekState;
+
+/** A game of a PGN file. In Trek, `moves` has the draws too. */
+export interface PgnGame {
+  game: string;
+  fen: string;
+  moves: string[];
+  move_limit?: number | null;
+  x?: string;
+  o?: string;
+  result?: "p1win" | "p2win" | "draw" | "none";
+}
+
+export interface PgnContents {
+  /** `id` is a game's place in the file, from 1. `seed` is the one in its FEN. */
+  games: (Required<PgnGame> & { id: number; seed: string | null })[];
+  /** One for each game that cannot be read, with its line. */
+  errors: string[];
+  warnings: string[];
+  /** Only the first 5000 games are read. */
+  has_more: boolean;
+}

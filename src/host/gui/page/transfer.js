@@ -2,13 +2,14 @@
 
 import { byId, field, html } from "./dom.js";
 import { commandsOf, fragmentOf } from "./formats.js";
-import { labelOf, omissionsOf, parseJournal, sourceOf } from "./journal.js";
+import { offerOfJournal } from "./journal.js";
 import { guarded, tell } from "./messages.js";
 import { openSource, openText } from "./opening.js";
+import { isPgn, offerOfPgn, pgnOf } from "./pgn.js";
 
 /** Of a larger file, only the beginning is read. */
 const MOST_BYTES = 20e6;
-const JOURNAL_NOTE = "Each line as it stands; a run's report may not count them all.";
+const FILE_TYPES = { json: "application/json", pgn: "application/x-chess-pgn" };
 
 /** @param {string} text @param {string} what */
 async function copy(text, what) {
@@ -34,31 +35,33 @@ const read = (file) =>
     reader.readAsText(file);
   });
 
-/** @param {GameRecord} record */
-function save(record) {
-  const address = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`], { type: "application/json" }));
-  const name = `${record.rules}-${new Date(record.updated).toISOString().slice(0, 10)}.json`;
+/** @param {GameRecord} record @param {string} text @param {keyof typeof FILE_TYPES} extension */
+function save(record, text, extension) {
+  const address = URL.createObjectURL(new Blob([text], { type: FILE_TYPES[extension] }));
+  const name = `${record.rules}-${new Date(record.updated).toISOString().slice(0, 10)}.${extension}`;
   html("a", { href: address, download: name }).click();
   URL.revokeObjectURL(address);
   tell(`The game is saved as ${name}.`);
 }
 
 /**
- * Opens what was pasted, or read from a file. Of a journal it opens the first game, and offers the others.
+ * Opens what was pasted, or read from a file. Of a journal or PGN it opens the first game, and offers the others.
  * @param {import("./session.js").Session} session @param {string} text
  */
 async function open(session, text, isCut = false) {
-  const journal = parseJournal(text, isCut);
-  if (!journal.entries.length) return openText(session, text).then(() => tell("It is on the board."));
+  const journal = offerOfJournal(text, isCut);
+  const { entries, note, omissions } =
+    !journal.entries.length && isPgn(text) ? await offerOfPgn(session, text, isCut) : journal;
+  if (!entries.length) return openText(session, text).then(() => tell("It is on the board."));
 
-  const [list, omissions] = [field("journal-lines"), omissionsOf(journal)];
-  const openChosen = () => openSource(session, sourceOf(journal.entries[Number(list.value)].game));
-  list.replaceChildren(...journal.entries.map((entry, index) => html("option", { value: index }, labelOf(entry))));
+  const list = field("journal-lines");
+  const openChosen = () => openSource(session, entries[Number(list.value)].source);
+  list.replaceChildren(...entries.map(({ label }, index) => html("option", { value: index }, label)));
   list.onchange = guarded(openChosen);
-  byId("journal-note").textContent = [JOURNAL_NOTE, ...omissions].join(" ");
+  byId("journal-note").textContent = [note, ...omissions].join(" ");
   byId("journal").hidden = false;
   await openChosen();
-  tell([`Line ${journal.entries[0].line} is on the board.`, ...omissions].join(" "));
+  tell([`${entries[0].name} is on the board.`, ...omissions].join(" "));
 }
 
 /** @param {import("./session.js").Session} session */
@@ -76,7 +79,10 @@ export function wireTransfer(session) {
     const fragment = fragmentOf(session.game.record, wholeGame(), session.state?.played.length ?? 0);
     return copy(new URL(fragment, location.href).href, "link");
   });
-  byId("save").onclick = guarded(() => save(session.game.exported()));
+  byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.exported())}\n`, "json"));
+  byId("save-pgn").onclick = guarded(async () =>
+    save(session.game.record, await pgnOf(session.game.record, wholeGame()), "pgn"),
+  );
   byId("paste").onclick = guarded(() => open(session, field("text").value));
   byId("file").onchange = guarded(async () => {
     const file = field("file").files?.[0];

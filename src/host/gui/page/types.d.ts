@@ -125,3 +125,10 @@ interface Review {
   xBegins: boolean;
   findings: Finding[];
 }
+
+/** The games of a file, for a person to choose from. `omissions` says in sentences what is not among them. */
+interface Offer {
+  entries: { name: string; label: string; source: import("./formats.js").Source }[];
+  note: string;
+  omissions: string[];
+}

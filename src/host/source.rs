@@ -1,0 +1,86 @@
+//! Where `review` and `replay` find their games: in a run's folder, or in a PGN file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, ensure};
+
+use super::outputs::Outputs;
+use super::{console, interrupt};
+use crate::game::RuleSet;
+use crate::pgn::{self, Pgn};
+use crate::run::{Folder, GameRecord, Run};
+use crate::text::file::TextFile;
+
+const LARGEST_PGN_MIB: u64 = 1024;
+
+pub(crate) struct Source {
+    pub path: PathBuf,
+    games: Games,
+}
+
+enum Games {
+    Run(Box<Run>),
+    /// With the rule set of the games that name none.
+    Pgn(String, Option<RuleSet>),
+}
+
+impl Source {
+    pub(crate) fn open(path: &Path, rule_set: Option<RuleSet>) -> anyhow::Result<Self> {
+        let games = if path.is_dir() || !path.exists() && path.extension().is_none_or(|end| end != "pgn") {
+            Games::Run(Run::open(&[path])?.into())
+        } else {
+            let is_record = Folder::is_record(&path.file_name().unwrap_or_default().to_string_lossy());
+            ensure!(!is_record, "{} is not PGN; name the run's folder instead", path.display());
+            Games::Pgn(TextFile::read(path, LARGEST_PGN_MIB)?.text, rule_set)
+        };
+        Ok(Self { path: path.into(), games })
+    }
+
+    pub(crate) fn run(&self) -> Option<&Run> {
+        if let Games::Run(run) = &self.games { Some(run) } else { None }
+    }
+
+    pub(crate) fn spare_from(&self, outputs: &Outputs) -> anyhow::Result<()> {
+        self.run().map_or_else(|| outputs.spare([&self.path]), |run| outputs.spare_run(run))
+    }
+
+    /// Visits each game whose id is wanted, with what gives it as PGN. Returns the last id of all, or 0.
+    pub(crate) fn games(
+        &self,
+        is_wanted: impl Fn(u64) -> bool,
+        mut visit: impl FnMut(&GameRecord, &dyn Fn() -> Pgn) -> anyhow::Result<()>,
+    ) -> anyhow::Result<u64> {
+        let (mut last, name) = (0, self.path.display());
+        let mut takes = |id| {
+            last = last.max(id);
+            if interrupt::requested() { Err(anyhow!("interrupted")) } else { Ok(is_wanted(id)) }
+        };
+        let located = |error: pgn::Error| {
+            anyhow!("{name}:{error}{}", if error.lacks_variant { "; --game gives the rule set" } else { "" })
+        };
+        match &self.games {
+            Games::Run(run) => {
+                let visit = |_, game: GameRecord| {
+                    if takes(game.id)? { visit(&game, &|| game.as_pgn(&run.settings)) } else { Ok(()) }
+                };
+                run.games(visit)?.warnings.iter().for_each(|warning| console::warn_once(warning.to_string()));
+            }
+            Games::Pgn(text, rule_set) => {
+                let mut has_denial = false;
+                for draft in pgn::drafts(text) {
+                    let draft = draft.map_err(located)?;
+                    if takes(draft.number())? {
+                        let (pgn, end) = draft.play(*rule_set).map_err(located)?;
+                        let game = GameRecord::of_pgn(draft.number(), &pgn, &end);
+                        pgn.doubts.iter().for_each(|doubt| console::warn_once(format!("{name}: {doubt}")));
+                        if let Some(why) = game.denial_at(&end).filter(|_| !std::mem::replace(&mut has_denial, true)) {
+                            console::warn_once(format!("{name}: the moves deny the result of game {}, {why}", game.id));
+                        }
+                        visit(&game, &|| pgn.clone())?;
+                    }
+                }
+            }
+        }
+        Ok(last)
+    }
+}

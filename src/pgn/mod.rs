@@ -1,0 +1,159 @@
+//! Games as PGN, the format that joins chess's tools. This is its one reader and its one writer.
+//!
+//! ```
+//! use tictac::game::{Game, Setup};
+//! use tictac::pgn::{self, Pgn};
+//!
+//! let game = Game::from_history(Setup::new("trek".parse()?).with_seed(7), "startpos moves 0,1")?;
+//! let mut written = Pgn::of(&game);
+//! written.set_tag("White", "Ada");
+//! let read = pgn::read(&written.to_string(), None).next().unwrap()?;
+//! assert_eq!((read.game().history(), read.tag("white")), (game.history(), Some("Ada")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod json;
+mod reader;
+mod syntax;
+mod writer;
+
+use std::fmt;
+
+pub(crate) use self::reader::drafts;
+use crate::game::{Game, RuleSet, Setup, Side};
+use crate::text;
+
+/// One game with its tags and notes. It displays as PGN, with every draw and never a seed.
+#[derive(Clone, Debug)]
+pub struct Pgn {
+    /// In the order written. Those that say what game it is come from the fields below.
+    tags: Vec<(String, String)>,
+    /// With the seed of the FEN that was read, if it had one.
+    setup: Setup,
+    fen: String,
+    /// The comments before the first move.
+    preface: Vec<String>,
+    pub(crate) plies: Vec<Ply>,
+    /// `1-0`, `0-1`, `1/2-1/2` or `*`.
+    pub(crate) result: &'static str,
+    has_seed: bool,
+    /// What the reader had to assume.
+    pub(crate) doubts: Vec<&'static str>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ply {
+    pub mv: String,
+    /// Such as `?!`.
+    pub mark: String,
+    pub draw: Option<String>,
+    /// The comments, glyphs and variations after it, each as it is written.
+    pub notes: Vec<String>,
+}
+
+/// Why some text is not PGN, or not a legal game. It displays as `LINE: game NUMBER: CAUSE`.
+///
+/// ```
+/// let error = tictac::pgn::read("1. c3 b2\n2. c3", None).next().unwrap().unwrap_err();
+/// assert_eq!((error.line(), error.game()), (2, 1));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    line: usize,
+    game: u64,
+    cause: String,
+    /// Whether the fault may be that the rule set is not the one assumed.
+    pub(crate) lacks_variant: bool,
+}
+
+impl Error {
+    /// From 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The game's place in the text, from 1.
+    pub fn game(&self) -> u64 {
+        self.game
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: game {}: {}", self.line, self.game, self.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Each game of some text, with its main line checked. `rule_set` is for games that name none; it is `two-hard` if none
+/// is given. An illegal game is followed by the next, but nothing follows text that is not PGN.
+pub fn read(text: &str, rule_set: Option<RuleSet>) -> impl Iterator<Item = Result<Pgn, Error>> {
+    drafts(text).map(move |draft| draft?.play(rule_set).map(|(pgn, _)| pgn))
+}
+
+pub(crate) fn result_for(winner: Option<Side>) -> &'static str {
+    winner.map_or("1/2-1/2", |side| ["1-0", "0-1"][side.index()])
+}
+
+impl Ply {
+    /// Adds a comment, unless the ply has it already. Says whether it did.
+    pub(crate) fn add_comment(&mut self, comment: &str) -> bool {
+        let note = syntax::braced(comment);
+        let is_new = !comment.is_empty() && !self.notes.contains(&note);
+        self.notes.extend(is_new.then_some(note));
+        is_new
+    }
+
+    pub(crate) fn comments(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().filter_map(|note| note.strip_prefix('{')?.strip_suffix('}'))
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = &String> {
+        [&self.mv].into_iter().chain(&self.draw)
+    }
+}
+
+impl Pgn {
+    /// The game so far, between unknown players.
+    pub fn of(game: &Game) -> Self {
+        let result = game.outcome().map_or("*", |outcome| result_for(outcome.winner()));
+        Self::new(game.rules(), game.first_fen(), &game.move_list(), result)
+    }
+
+    /// `words` are moves and draws, and are not checked.
+    pub(crate) fn new(setup: Setup, fen: String, words: &[String], result: &'static str) -> Self {
+        let ply = |words: &[String]| Ply { mv: words[0].clone(), draw: words.get(1).cloned(), ..Ply::default() };
+        let plies = words.chunk_by(|_, next| next.starts_with('+')).map(ply).collect();
+        Self { tags: Vec::new(), setup, fen, preface: Vec::new(), plies, result, has_seed: false, doubts: Vec::new() }
+    }
+
+    /// The game at the end of the main line.
+    pub fn game(&self) -> Game {
+        let moves = text::join(self.plies.iter().flat_map(Ply::words), " ");
+        Game::from_position(self.setup, Some(&self.fen), &moves).expect("a public Pgn is made only from a legal game")
+    }
+
+    /// The seed in the FEN that was read. Without one, a tile that is not named is dealt from seed 1.
+    pub fn seed(&self) -> Option<u64> {
+        self.has_seed.then_some(self.setup.seed)
+    }
+
+    /// A tag's value, by its name in any letter case. Those that say what game it is, and its result, are not kept.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// Sets a tag such as `White`. One that says what game it is, or whose name is no word, is ignored.
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        if syntax::is_tag_name(name) && !writer::is_derived(name) {
+            self.tags.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
+            self.tags.push((name.into(), value.into()));
+        }
+    }
+
+    /// The name of a side's player, if it is known.
+    pub(crate) fn player(&self, side: Side) -> Option<&str> {
+        self.tag(writer::PLAYERS[side.index()]).filter(|name| !matches!(*name, "" | "?"))
+    }
+}
