@@ -213,7 +213,9 @@ class _Dispatcher:
 
     def _route(self, line: str) -> None:
         verb, search = _verb(line), self._search
-        is_questions_error = _ERROR.match(line) and "bad-table" not in line and not (search and search.fence is self._command)
+        is_questions_error = (
+            _ERROR.match(line) and "bad-table" not in line and not (search and search.fence is self._command)
+        )
         is_searchs = verb == "bestmove" or (verb == "info" and not is_questions_error)
         call = (search or self._command) if is_searchs else (self._command or search)
         if call is None:

@@ -60,6 +60,11 @@ for (let round = 0; round < 50; round++) {
 }
 console.log(`the slowest of ${waits.length} stops: ${Math.max(...waits).toFixed(1)} ms`);
 
+const before = process.memoryUsage().rss;
+await clients[1].setOption("Hash", 300);
+await clients[1].bestMove({ depth: 2 });
+console.log(`Hash 300 adds ${Math.round((process.memoryUsage().rss - before) / 2 ** 20)} MiB`);
+
 const sizes = ["index.js", "tictac.wasm"].map(
   (file) => gzipSync(fs.readFileSync(new URL(`dist/${file}`, import.meta.url))).length,
 );

@@ -80,4 +80,20 @@ def review_length() -> None:
         print(f"{plies} plies: {run('review long --option Tables=. --jobs 1').seconds:.2f} s", flush=True)
 
 
-FIGURES = [review_speed, review_agreement, review_length]
+def pgn() -> None:
+    for game in ("trek", "two-hard"):
+        play(game, 500)
+        games = Path(f"{game}/games.pgn").read_text()
+        for count in (10_000, 100_000):
+            Path("many.pgn").write_text(games * (count // 1000))
+            size = Path("many.pgn").stat().st_size / 1e6
+            last = run(f"replay many.pgn {count}")
+            # Every game is played through before the review finds that the player is in none but the last.
+            with open("many.pgn", "a") as file:
+                file.write('[Variant "trek"] [White "last"] 1. 0,1 *')
+            every = run("review many.pgn --player last")
+            costs = [f"{it.seconds:.1f} s and {it.peak_mb:.0f} MB" for it in (last, every)]
+            print(f"{count} games of {game}, {size:.0f} MB: finding the last {costs[0]}; checking all {costs[1]}")
+
+
+FIGURES = [review_speed, review_agreement, review_length, pgn]

@@ -100,6 +100,18 @@ export class Person {
     await this.isTold("#notice", /on the board/);
   }
 
+  /** Clicks a button that saves a file, and returns the file's text in place of the browser's download. */
+  async download(selector) {
+    await this.page.evaluate(() => {
+      window.saved = null;
+      URL.createObjectURL = (blob) => ((window.saved = blob), "#");
+      HTMLAnchorElement.prototype.click = () => {};
+    });
+    await this.click(selector);
+    await eventually(() => this.page.evaluate(() => Boolean(window.saved)), true);
+    return this.page.evaluate(() => window.saved.text());
+  }
+
   async chooseFile(file) {
     await (await this.page.$("#file")).uploadFile(path.resolve(file));
   }

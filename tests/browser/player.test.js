@@ -132,30 +132,37 @@ asPerson("each tab has its own game, even if both play on from one entry", async
   await eventually(() => first.texts("#recent-games span"), ["c3 d4", "c3 b2"]);
 });
 
-asPerson(
-  "a saved file opens again with its variations, also in UTF-16, or with a BOM and CRLF",
-  async (person, page) => {
-    await person.load("c3 b2");
-    await person.click("#back");
-    await person.reads("#status", /earlier/);
-    await person.click(square("d4"));
+asPerson("a saved file opens again with its variations, also in UTF-16, or with a BOM and CRLF", async (person) => {
+  await person.load("c3 b2");
+  await person.click("#back");
+  await person.reads("#status", /earlier/);
+  await person.click(square("d4"));
+  await person.seesMoves("c3 b2 d4");
+  const text = `\ufeff${(await person.download("#save")).replace("\n", "\r\n")}`;
+  for (const encoding of ["utf16le", "utf8"]) {
+    await person.click("#new-game");
+    await person.seesMoves("");
+    writeFileSync(path.join(folder, encoding), text, encoding);
+    await person.chooseFile(path.join(folder, encoding));
     await person.seesMoves("c3 b2 d4");
-    // This takes the file's text in place of the browser's download.
-    await page.evaluate(() => {
-      URL.createObjectURL = (blob) => ((window.saved = blob), "#");
-      HTMLAnchorElement.prototype.click = () => {};
-    });
-    await person.click("#save");
-    const text = `\ufeff${(await page.evaluate(() => window.saved.text())).replace("\n", "\r\n")}`;
-    for (const encoding of ["utf16le", "utf8"]) {
-      await person.click("#new-game");
-      await person.seesMoves("");
-      writeFileSync(path.join(folder, encoding), text, encoding);
-      await person.chooseFile(path.join(folder, encoding));
-      await person.seesMoves("c3 b2 d4");
-    }
-  },
-);
+  }
+});
+
+asPerson("a game is saved as PGN, and any game of a PGN file opens", async (person, page) => {
+  await person.load('[White "Zoë"] [Variant "two-easy"] [MoveLimit "30"] 1. c3!? {why not} (1. b2) b2 *');
+  await person.seesMoves("c3 b2");
+  const saved = await person.download("#save-pgn");
+  assert.match(saved, /\[White "Zoë"\]\n[^]*"two-easy"[^]*\[MoveLimit "30"\]\n\n1\. c3 b2 \*/);
+
+  const others = '[white "A"]\n1. c3 c3 *\n[white "B"]\n1. d4 *';
+  writeFileSync(path.join(folder, "games.pgn"), `\ufeff${saved}${others}`, "utf16le");
+  await person.chooseFile(path.join(folder, "games.pgn"));
+  await person.isTold("#notice", /Game 1 is on the board. One game is left out: line 16: game 2: 'c3'/);
+  await page.select("#journal-lines", "1");
+  await person.seesMoves("d4");
+  await person.paste('[Event "never closed]');
+  await person.isTold("#problem", /line 1: game 1: .* is not a tag/);
+});
 
 asPerson("games that releases have stored open whole", async (person, page) => {
   await page.evaluate(

@@ -20,6 +20,7 @@ mod limits;
 mod mistakes;
 mod moves;
 mod outputs;
+mod pgn;
 mod player;
 mod promises;
 mod properties;

@@ -12,7 +12,9 @@ export async function builtIn(name) {
   try {
     const found = process?.getBuiltinModule?.(name) ?? requireModule?.(name);
     // A browser would log the failed import as an error.
-    return found ?? (process?.versions?.node ? await import(/* @vite-ignore */ /* webpackIgnore: true */ name) : undefined);
+    return (
+      found ?? (process?.versions?.node ? await import(/* @vite-ignore */ /* webpackIgnore: true */ name) : undefined)
+    );
   } catch {
     return undefined;
   }

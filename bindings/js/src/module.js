@@ -1,5 +1,7 @@
 // Finds and compiles tictac.wasm.
 
+/* global __dirname, process */
+
 import { builtIn } from "./built-in.js";
 
 /**
@@ -54,28 +56,38 @@ async function bytesAt(address) {
   return response.arrayBuffer();
 }
 
-/** A relative address as the page would read it. @param {string} address */
-const shown = (address) =>
-  (/^https?:/.test(globalThis.location?.href) && URL.canParse?.(address, location.href)
-    ? String(new URL(address, globalThis.document?.baseURI ?? location.href))
-    : address
-  ).slice(0, LONGEST_ADDRESS);
+/** Where there are no files, a relative address is shown as the page reads it. @param {string} address */
+async function shown(address) {
+  const isFetched = globalThis.Request && !(await builtIn("node:fs/promises"));
+  try {
+    return (isFetched ? new Request(address).url : address).slice(0, LONGEST_ADDRESS);
+  } catch {
+    return address.slice(0, LONGEST_ADDRESS);
+  }
+}
 
 /** @param {Wasm} [wasm] */
 async function compile(wasm) {
   if (typeOf(wasm) === "WebAssembly.Module") return /** @type {WebAssembly.Module} */ (wasm);
   const isBytes = ArrayBuffer.isView(wasm) || typeOf(wasm) === "ArrayBuffer";
   const failures = [];
-  for (const address of new Set(wasm ? [isBytes ? "the bytes given" : String(wasm)] : [beside(), ...(await installed())])) {
+  for (const address of new Set(
+    wasm ? [isBytes ? "the bytes given" : String(wasm)] : [beside(), ...(await installed())],
+  )) {
     try {
       return await WebAssembly.compile(isBytes ? /** @type {BufferSource} */ (wasm) : await bytesAt(address));
     } catch (error) {
-      failures.push({ place: isBytes ? address : shown(address), cause: /** @type {Error & { code?: string }} */ (error) });
+      failures.push({
+        place: isBytes ? address : await shown(address),
+        cause: /** @type {Error & { code?: string }} */ (error),
+      });
     }
   }
   const tried = failures.map(({ place, cause }) => `${place} (${cause.message})`).join(", or from ");
   const [{ cause }] = failures;
-  throw Object.assign(new Error(`The engine could not be loaded from ${tried}. ${ADVICE}`, { cause }), { code: cause.code });
+  throw Object.assign(new Error(`The engine could not be loaded from ${tried}. ${ADVICE}`, { cause }), {
+    code: cause.code,
+  });
 }
 
 /** With no `wasm`, it gives the last module that loaded. A failed download is tried again. @param {Wasm} [wasm] */

@@ -21,7 +21,8 @@ async function ask(name, input, wasm) {
  *   none
  * @returns {Promise<import("../../../src/host/gui/page/state.js").PgnContents>}
  */
-export const readPgn = async (text, { game = "", wasm } = {}) => JSON.parse(await ask("read_pgn", `${game}\n${text}`, wasm));
+export const readPgn = async (text, { game = "", wasm } = {}) =>
+  JSON.parse(await ask("read_pgn", `${game}\n${text}`, wasm));
 
 /**
  * @param {import("../../../src/host/gui/page/state.js").PgnGame} game

@@ -60,6 +60,8 @@ test("the board plays, hints and analyses, also offline, and its link opens the 
   await person.counts("#moves button", 4);
   await person.click("#analyse");
   await eventually(async () => (await person.count(".value")) > 3, true);
+  await person.load('[Variant "trek"] 1. 0,1 +g {good} -1,0 *');
+  await person.counts("#moves button", 2);
   assert.deepEqual(person.errors, []);
   await person.page.close();
 });

@@ -6,7 +6,7 @@ import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { Client, Refusal, createEngine } from "../dist/index.js";
+import { Client, Refusal, createEngine, readPgn, writePgn } from "../dist/index.js";
 import { PACKAGE, PROJECT, TICTAC } from "./common.js";
 
 const COMMAND = `${PACKAGE}/dist/cli.js`;
@@ -99,6 +99,14 @@ test("closing fails the search under way, and engines keep apart", () =>
     await assert.rejects(search, /closed/);
     await assert.rejects(createEngine({ game: "chess" }), /'chess' is not a rule set/);
   }));
+
+test("PGN goes both ways", async () => {
+  const game = { game: "two-easy", move_limit: 30, x: 'A "b"', fen: "5/5/5/5/5 c3 x 4 4 0", moves: ["c3", "b2"] };
+  const { games, errors } = await readPgn(`${await writePgn(game)}1. c3 c3 *`);
+  assert.deepEqual(games, [{ ...game, id: 1, o: "", result: "none", seed: null }]);
+  assert.match(errors[0], /^line 15: game 2: 'c3'/);
+  await assert.rejects(writePgn({ ...game, moves: ["a1"] }), /'a1'/);
+});
 
 test("the download is at most 1 MB", () => {
   const sizes = ["index.js", "tictac.wasm"].map((file) => gzipSync(fs.readFileSync(`${PACKAGE}/dist/${file}`)).length);

@@ -89,9 +89,9 @@ impl Game {
     #[staticmethod]
     #[pyo3(signature = (text, name=None, number=1))]
     fn from_pgn(text: &str, name: Option<&str>, number: i64) -> PyResult<Self> {
-        let mut games = pgn::read(text, name.map(str::parse).transpose().map_err(refusal)?);
+        let games = pgn::read(text, name.map(str::parse).transpose().map_err(refusal)?);
         // An error in an earlier game matters only if nothing can be read after it.
-        let found = (1..=number).zip(&mut games).last().filter(|(place, game)| *place == number || game.is_err());
+        let found = (1..=number).zip(games).last().filter(|(place, game)| *place == number || game.is_err());
         let (_, found) = found.ok_or_else(|| refusal(format!("the PGN has no game {number}")))?;
         let found = found.map_err(|why| refusal(format!("line {why}")))?;
         let seed = found.seed().map_or_else(fresh_seed, Ok)?;

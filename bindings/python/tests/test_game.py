@@ -82,3 +82,20 @@ def test_the_client_is_the_same_file():
     assert Path(tictac.ugi.__file__).read_bytes() == (PROJECT / "scripts/ugi.py").read_bytes()
     with tictac.ugi.Engine(TICTAC) as engine:
         assert engine.state() == tictac.Game("two-hard").state()
+
+
+def test_pgn_goes_both_ways_without_the_seed():
+    trek, two = tictac.Game("trek", seed=987654321), tictac.Game("two-easy", move_limit=7)
+    for game in trek, two:
+        for _ in range(4):
+            game.play(game.legal_moves()[0])
+    text = trek.pgn(White='Zoë "Z"') + two.pgn()
+    assert "987654321" not in text
+    assert tictac.Game.from_pgn(text).state() == trek.state()
+    assert tictac.Game.from_pgn(text, number=2).state() == two.state()
+    assert tictac.Game.from_pgn("1. c3 b2", "two-strict").name == "two-strict"
+    for refused, cause in [((text, None, 3), "no game 3"), (("1. c3\nc3",), "line 2: game 1"), (("",), "no game 1")]:
+        with pytest.raises(ValueError, match=cause):
+            tictac.Game.from_pgn(*refused)
+    with pytest.raises(ValueError, match="FEN"):
+        two.pgn(FEN="startpos")

@@ -81,7 +81,7 @@ impl FireSupply {
 }
 
 /// SlotFeatures are described this many at a time, used or not, by code that the compiler can vectorise.
-const LANES: usize = 16;
+const LANES: usize = if cfg!(target_feature = "simd128") { 8 } else { 16 };
 
 /// What is known of each slot.
 struct SlotFeatures {
@@ -89,7 +89,8 @@ struct SlotFeatures {
     setup: [i16; SLOTS],
     /// Ours, then theirs.
     gains: [[i16; SLOTS]; 2],
-    lights: [[i16; SLOTS]; 2],
+    /// Whether we would light a fire, and 256 if they would.
+    lights: [i16; SLOTS],
 }
 
 impl SlotFeatures {
@@ -103,7 +104,10 @@ impl SlotFeatures {
                 *fitting += if slots & (1 << lane) != 0 { count } else { 0 };
             }
         }
-        for (slot, fitting) in (first..first + LANES).zip(fitting) {
+        // The compiler must see that no slot is out of bounds, or it leaves the last lanes to scalar code.
+        let first = first & (SLOTS - LANES);
+        for (lane, &fitting) in fitting.iter().enumerate() {
+            let slot = first + lane;
             let around = node.surroundings()[slot];
             // How likely the next tile is to fit here.
             let at_least = |percent: i16| i16::from(100 * fitting >= percent * left);
@@ -116,8 +120,7 @@ impl SlotFeatures {
             // Gains carry their slot in the low byte, to tell whether both sides want one square.
             self.gains[0][slot] = (us.gain(around) << 8) | slot as i16;
             self.gains[1][slot] = (them.gain(around) << 8) | slot as i16;
-            self.lights[0][slot] = us.lights(around);
-            self.lights[1][slot] = them.lights(around);
+            self.lights[slot] = us.lights(around) + (them.lights(around) << 8);
         }
     }
 }
@@ -137,11 +140,9 @@ impl Features {
             open[terrain.index()] = board.open_to(terrain);
         }
         let mut slots =
-            SlotFeatures { square: [0; SLOTS], setup: [0; SLOTS], gains: [[0; SLOTS]; 2], lights: [[0; SLOTS]; 2] };
-        for first in [0, LANES, 2 * LANES, 3 * LANES] {
-            if board.frontier().bits() >> first != 0 {
-                slots.describe(first, node, &open, [us, them]);
-            }
+            SlotFeatures { square: [0; SLOTS], setup: [0; SLOTS], gains: [[0; SLOTS]; 2], lights: [0; SLOTS] };
+        for first in (0..SLOTS).step_by(LANES).take_while(|&first| board.frontier().bits() >> first != 0) {
+            slots.describe(first, node, &open, [us, them]);
         }
         for slot in board.frontier().iter() {
             self.plain.extend([slots.square[slot] as u16, slots.setup[slot] as u16]);
@@ -173,13 +174,13 @@ impl Features {
     /// What either side could do with a tile that fits on the `open` slots.
     #[inline(always)]
     fn describe_draw(&mut self, slots: &SlotFeatures, open: SlotSet, chance: i16, last_of_its_kind: bool) {
-        let (mut ours, mut theirs, mut our_lines, mut their_lines) = (0, 0, 0, 0);
+        let (mut ours, mut theirs, mut lines) = (0, 0, 0);
         for slot in open.iter() {
             ours = slots.gains[0][slot].max(ours);
             theirs = slots.gains[1][slot].max(theirs);
-            our_lines += slots.lights[0][slot];
-            their_lines += slots.lights[1][slot];
+            lines += slots.lights[slot];
         }
+        let (our_lines, their_lines) = (lines & 255, lines >> 8);
         let contested = slots.gains[1][ours as usize % SLOTS] >> 8 == theirs >> 8 && theirs >> 8 > 2;
         let best_gain = ((ours >> 8) * 13 + (theirs >> 8)) * 2 + i16::from(contested);
         self.weighted.push((BEST_GAIN as u16 + best_gain as u16, chance));

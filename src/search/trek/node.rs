@@ -11,15 +11,17 @@ pub(crate) struct Surroundings(u32);
 
 /// The bit at which each count begins. All but `EMPTIES` come as a count for X and then one for O.
 const LINES: u32 = 0;
-const EMPTIES: u32 = 8;
-const FIRES: u32 = 12;
-const PAIRS: u32 = 20;
+const FIRES: u32 = 8;
+const PAIRS: u32 = 16;
+const EMPTIES: u32 = 24;
 const MOST_REMOTE_LINES: usize = 24;
 
 impl Surroundings {
     #[inline(always)]
     fn count(self, field: u32, side: usize) -> i16 {
-        (self.0 >> (field + 4 * side as u32)) as i16 & 15
+        // Each field lies in one half, so vector code narrows the word only twice.
+        let half = (self.0 >> (field / 16 * 16)) as u16;
+        (half >> (field % 16 + 4 * side as u32)) as i16 & 15
     }
 
     /// Whether a tile of `side` here would be one of three in a row.

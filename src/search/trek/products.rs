@@ -40,14 +40,14 @@ mod simd128 {
         bytemuck::cast(*row)
     }
 
-    /// The only short multiplication here rounds, so its result is one too large where the first bit dropped is set.
+    /// No instruction gives a product's high half, so the even and the odd lanes are multiplied apart, at full width.
     #[inline(always)]
     pub(crate) fn add_share(sums: &mut Row, weights: &Row, chance: i16) {
-        let (mut all, chance) = (vectors(sums), i16x8_splat(chance));
+        let (mut all, chance) = (vectors(sums), i32::from(chance));
         for (sum, weight) in all.iter_mut().zip(vectors(weights)) {
-            let doubled = i16x8_add(weight, weight);
-            let excess = u16x8_shr(i16x8_shl(i16x8_mul(doubled, chance), 1), 15);
-            *sum = i16x8_add(*sum, i16x8_sub(i16x8_q15mulr_sat(doubled, chance), excess));
+            let even = i32x4_shr(i32x4_dot_i16x8(weight, i32x4_splat(chance)), 14);
+            let odd = i32x4_shl(i32x4_dot_i16x8(weight, i32x4_splat(chance << 16)), 2);
+            *sum = i16x8_add(*sum, i16x8_shuffle::<0, 9, 2, 11, 4, 13, 6, 15>(even, odd));
         }
         *sums = bytemuck::cast(all);
     }
@@ -58,6 +58,7 @@ mod simd128 {
         for (input, weight) in vectors(inputs).into_iter().zip(vectors(weights)) {
             sum = i32x4_add(sum, i32x4_dot_i16x8(input, weight));
         }
-        bytemuck::cast::<_, [i32; 4]>(sum).into_iter().fold(0, i32::wrapping_add)
+        sum = i32x4_add(sum, i32x4_shuffle::<2, 3, 0, 1>(sum, sum));
+        i32x4_extract_lane::<0>(i32x4_add(sum, i32x4_shuffle::<1, 0, 3, 2>(sum, sum)))
     }
 }

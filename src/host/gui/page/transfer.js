@@ -79,7 +79,9 @@ export function wireTransfer(session) {
     const fragment = fragmentOf(session.game.record, wholeGame(), session.state?.played.length ?? 0);
     return copy(new URL(fragment, location.href).href, "link");
   });
-  byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.exported())}\n`, "json"));
+  byId("save").onclick = guarded(() =>
+    save(session.game.record, `${JSON.stringify(session.game.exported())}\n`, "json"),
+  );
   byId("save-pgn").onclick = guarded(async () =>
     save(session.game.record, await pgnOf(session.game.record, wholeGame()), "pgn"),
   );

@@ -1,0 +1,161 @@
+//! PGN goes both ways.
+
+use serde_json::{Value, json};
+use tictac::game::{Game, RuleSet, Setup};
+use tictac::pgn::{self, Pgn};
+
+use crate::common::*;
+
+fn histories(text: &str, rule_set: Option<&str>) -> Vec<String> {
+    let games = pgn::read(text, rule_set.map(|name| name.parse().unwrap()));
+    games.map(|game| game.map_or_else(|error| error.to_string(), |game| game.game().move_list().join(" "))).collect()
+}
+
+#[test]
+fn every_game_survives_the_trip() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for rule_set in RuleSet::all().flat_map(|rule_set| [rule_set; 20]) {
+        let setup = Setup::new(rule_set).with_seed(random.u64(..)).with_move_limit([0, 5, 200, 201][random.usize(..4)]);
+        let mut game = Game::start(setup);
+        while let Some(mv) = random.choice(game.legal_moves()).filter(|_| random.u8(..40) > 0) {
+            game.play(mv).unwrap();
+        }
+        let mut written = Pgn::of(&game);
+        written.set_tag("White", "a \\\"] [b\\");
+        for text in [written.to_string(), written.one_line()] {
+            let read: Vec<Pgn> = pgn::read(&text.repeat(2), None).map(Result::unwrap).collect();
+            assert_eq!((read.len(), read[1].to_string()), (2, written.to_string()));
+            assert_eq!(tictac::engine::describe(&read[0].game()), tictac::engine::describe(&game));
+        }
+    }
+}
+
+#[test]
+fn it_reads_what_people_make_of_it() {
+    for text in [
+        "1.c3 b2 2.c4",
+        "1 c3 1... b2 2 C4 *",
+        "1. c3?! $1 {a (comment} 1… b2!! (1... d4 {)} (1... b4 2. d2) 1-0) +- 2. c4+ ; (rest\n1–0",
+        "% skipped\n# so is this\n{first}\n[ Event  “Club night” ]\r[Black \"The \"Boss\"\"]\r\r1.\rc3\rb2\r2.\rc4\r½-½ {agreed}\x1a",
+        "[Site \"C:\\games\\\"]\n[FEN \"5/5/5/5/5\nc3 x 4 4 0\"][Variant \"Two-Hard\"]1.c3{}b2(1...b3)2.c4#",
+        "[FEN \"startpos moves c3\"] 1... b2\u{a0}2. c4",
+    ] {
+        assert_eq!(histories(text, None), ["c3 b2 c4"], "{text}");
+    }
+    let unfinished = "[White \"a\"]\n1. c3\n[White \"b\"]\n[White \"c\"]\n1. b2 * 1. d4";
+    assert_eq!(histories(unfinished, None), ["c3", "", "b2", "d4"]);
+    assert_eq!(histories("[FEN \"xl@0,0/om@1,0 x f\"] 1.0,1+g −1,0! +L 0-1", Some("trek")), ["0,1 +g -1,0 +l"]);
+}
+
+#[test]
+fn a_fault_is_reported_with_its_file_line_and_game() {
+    let good = "[Variant \"two-easy\"]\r\n\r\n1. c3 b2 *\r\n\r\n";
+    for (bad, place) in [
+        ("1. c3 b2\r\n2. c3", "a.pgn:6: game 2: 'c3': c3 is occupied"),
+        ("1. e4 e5", "a.pgn:5: game 2: 'e4'"),
+        ("1. c3 {never\r\nclosed", "a.pgn:5: game 2: this comment has no closing }"),
+        ("1. c3 (b2\r\n[Event \"next\"]", "a.pgn:5: game 2: this variation has no closing )"),
+        ("1. c3\r\n) b2", "a.pgn:6: game 2: this ) closes"),
+        ("[White Ada]", "a.pgn:5: game 2: '[White Ada]' is not a tag"),
+        ("[Event \"\"]\r\n[FEN \"8/8\"]", "a.pgn:6: game 2: FEN:"),
+        ("[Variant \"chess\"]", "a.pgn:5: game 2: 'chess' is not a rule set"),
+        ("[MoveLimit \"1\"] 1. c3 b2", "a.pgn:5: game 2: 'b2': the game is over"),
+    ] {
+        let folder = Folder::with(&[("a.pgn", &format!("{good}{bad}"))]);
+        folder.line("review a.pgn").expect(2, place);
+        folder.line("replay a.pgn 2").expect(2, place);
+    }
+    Folder::with(&[("a.pgn", "")]).line("review a.pgn").expect(2, "a.pgn: it holds no game");
+    Folder::with(&[("a.pgn", good)]).line("replay a.pgn 2").expect(2, "it holds 1 game");
+    Folder::with(&[("a.pgn", good)]).line("review a.pgn --pgn ./a.pgn").expect(2, "would overwrite");
+    assert!(histories(&"(".repeat(1_000_000), None)[0].contains("no closing"));
+}
+
+#[test]
+fn a_runs_pgn_is_reviewed_and_replayed_as_its_folder_is() {
+    let folder = Folder::with(&[("book", "xl@0,0/om@1,0 x f moves 0,1 +g")]);
+    let engines = "--engine name=a option.Skill=3 --engine name=b --each depth=1";
+    folder.line(&format!("match --game trek --seed 1 --pairs 2 --book book --out run {engines}")).expect(0, "4 games");
+    let review = folder.line("review run --json --pgn marked.pgn").json(0);
+    folder.write("utf16.pgn", utf16(&folder.read("run/games.pgn")));
+    for file in ["run/games.pgn", "utf16.pgn", "marked.pgn"] {
+        assert_eq!(folder.line(&format!("review {file} --json --pgn again.pgn")).json(0), review);
+        assert_eq!(folder.read("again.pgn"), folder.read("marked.pgn"));
+        assert_eq!(folder.line(&format!("replay {file} 3")).stdout, folder.line("replay run 3").stdout);
+    }
+    for flags in ["", " --player b"] {
+        folder.write("a.ugi", folder.line(&format!("replay marked.pgn 2 --script{flags}")).stdout);
+        folder.line("test a.ugi").expect(0, "1 passed");
+    }
+
+    let marked = folder.read("marked.pgn").replace('\n', " ");
+    let mistakes = review["mistakes"].as_array().unwrap();
+    assert!(!mistakes.is_empty());
+    assert_eq!(marked.matches(" was better. ").count(), mistakes.len());
+    for mistake in mistakes {
+        let [played, best] = ["move", "best"].map(|key| mistake[key].as_str().unwrap());
+        let ply = mistake["ply"].as_u64().unwrap();
+        let number = format!("{}{}", ply.div_ceil(2), if ply % 2 == 1 { r"\." } else { r"\.\.\." });
+        let pattern = format!(r"{played}\? (\+. )?\{{[^}}]*\}} \{{{best} was better[^}}]*\}} \({number} {best}\)");
+        assert!(regex::Regex::new(&pattern).unwrap().is_match(&marked), "{pattern}");
+    }
+}
+
+#[test]
+fn a_frontends_games_are_reviewed_whatever_their_rules_and_keep_their_notes() {
+    let two = "[Variant \"two-easy\"] [MoveLimit \"9\"] [Annotator \"Zoë\"] 1. c3 {mine} (1. b2) b2 2. c4 b3 3. d2";
+    let trek = answers("setoption name Game value trek\nplay 0,1\nquery pgn").remove(0).replace("response ", "");
+    let folder = Folder::with(&[("a.pgn", &format!("{two}\n{trek}"))]);
+    let review = folder.line("review a.pgn --json --option Tables=off --pgn b.pgn").json(0);
+    assert_eq!((&review["game"], &review["games"][0]["result"]), (&json!("two-easy, trek"), &json!("none")));
+    assert_eq!((&review["players"][0]["name"], &review["players"][0]["points"]), (&json!("X"), &json!(0.0)));
+    for kept in ["[Annotator \"Zoë\"]", "[MoveLimit \"9\"]", "{mine} (1. b2)", "3. d2?"] {
+        assert!(folder.read("b.pgn").contains(kept), "{kept}");
+    }
+    assert_eq!(folder.line("replay a.pgn 2 --json").json(0)["result"], "none");
+    folder.line("replay a.pgn 1").expect(0, "Ply 5: X plays d2\n").expect(0, "Result: *, unfinished");
+}
+
+#[test]
+fn cutegames_has_a_seed_in_place_of_the_draws_and_no_variant() {
+    let mut game = Game::start(Setup::new("trek-race".parse().unwrap()).with_seed(77));
+    let mut text = format!("[white \"A\"]\n[black \"B\"]\n[Result \"0-1\"]\n[FEN \"{} 77\"]\n\n", game.fen());
+    for _ in 0..10 {
+        text += &format!("{} ", game.legal_moves()[0]);
+        game.play(game.legal_moves()[0]).unwrap();
+    }
+    let folder = Folder::with(&[("a.pgn", &format!("{text} 0-1"))]);
+    folder.line("replay a.pgn 1").expect(2, "--game gives the rule set");
+    let stored = folder.line("replay a.pgn 1 --json --game trek-race").json(0);
+    assert_eq!(
+        (&stored["x"], &stored["result"], &stored["moves"]),
+        (&json!("A"), &json!("p2win"), &json!(game.move_list()))
+    );
+    folder.write("a.pgn", "1. 0,1 -1,0 *");
+    folder.line("replay a.pgn 1 --game trek").expect(0, "dealt from seed 1");
+    folder.write("a.pgn", "1. c3 b2 2. c4 b3 3. c2 0-1");
+    folder.line("replay a.pgn 1").expect(0, "deny the result of game 1").expect(0, "taken for two-hard");
+}
+
+#[test]
+fn what_release_1_1_wrote_opens_whole() {
+    let replay = |path: &str, id: u64| -> Value {
+        let run = Folder::new().run(&[
+            "replay",
+            &project("tests/data").join(path).display().to_string(),
+            &id.to_string(),
+            "--json",
+        ]);
+        assert_eq!(run.stderr, "");
+        run.json(0)
+    };
+    for id in 1..=6 {
+        let (read, stored) = (replay("pgn-v1/run-v1.pgn", id), replay("run-v1", id));
+        for key in ["x", "o", "fen", "moves", "result", "reason", "scores"] {
+            assert_eq!(read[key], stored[key], "{key} of game {id}");
+        }
+    }
+    assert_eq!(replay("pgn-v1/move-limit.pgn", 2)["move_limit"], 6);
+
+    assert_eq!(histories("[FEN \"5/5/2xo1/1o1x1/5 c3 x 2 2 199\"] 1. @b3 @c3 *", None), ["@b3 @c3"]);
+}
