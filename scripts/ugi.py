@@ -402,6 +402,10 @@ class Engine:
         if search.stopped and not search.must_stop:
             raise EngineError("the analysis was stopped to make way for a later call")
 
+    def ponder(self) -> None:
+        """Returns at once, and has the engine think until `stop`, or the next call that is no question."""
+        self._submit(self._go((), {"infinite": True}))
+
     def stop(self) -> None:
         """Makes each search that has been asked for end with what it has found. Any thread may call it; it never waits."""
         self._dispatcher.events.put(_Stop())

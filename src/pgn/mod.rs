@@ -37,8 +37,7 @@ pub struct Pgn {
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub(crate) result: &'static str,
     has_seed: bool,
-    /// What the reader had to assume.
-    pub(crate) doubts: Vec<&'static str>,
+    doubts: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -97,12 +96,20 @@ pub(crate) fn result_for(winner: Option<Side>) -> &'static str {
 }
 
 impl Ply {
-    /// Adds a comment, unless the ply has it already. Says whether it did.
-    pub(crate) fn add_comment(&mut self, comment: &str) -> bool {
+    /// Adds a comment, unless the ply has it already.
+    pub(crate) fn add_comment(&mut self, comment: &str) {
         let note = syntax::braced(comment);
-        let is_new = !comment.is_empty() && !self.notes.contains(&note);
-        self.notes.extend(is_new.then_some(note));
-        is_new
+        if !comment.is_empty() && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// The glyphs `$1`, `$3` and `$5` are `!`, `!!` and `!?`.
+    pub(crate) fn mark_as_mistake(&mut self) {
+        self.notes.retain(|note| !matches!(&**note, "$1" | "$3" | "$5"));
+        if !self.mark.starts_with('?') {
+            self.mark = "?".into();
+        }
     }
 
     pub(crate) fn comments(&self) -> impl Iterator<Item = &str> {
@@ -137,6 +144,11 @@ impl Pgn {
     /// The seed in the FEN that was read. Without one, a tile that is not named is dealt from seed 1.
     pub fn seed(&self) -> Option<u64> {
         self.has_seed.then_some(self.setup.seed)
+    }
+
+    /// What the reader had to assume, in words.
+    pub fn doubts(&self) -> &[&'static str] {
+        &self.doubts
     }
 
     /// A tag's value, by its name in any letter case. Those that say what game it is, and its result, are not kept.

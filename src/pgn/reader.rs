@@ -10,6 +10,7 @@ const LARGEST_MOVE_LIMIT: u32 = 1_000_000_000;
 /// Each tag is compared with the others.
 const MOST_TAGS: usize = 200;
 const NO_VARIANT: &str = "a game with no Variant tag is taken for two-hard";
+const TWO_RESULTS: &str = "a game's Result tag differs from the result after its moves, which counts";
 const NO_DRAWS: &str = "a game names neither its tiles nor a seed, so they are dealt from seed 1";
 
 /// A place in the text.
@@ -94,6 +95,18 @@ impl<'a> Reader<'a> {
         Ok(written)
     }
 
+    /// The comments after a result are that game's, up to a blank line.
+    fn afterword(&mut self, draft: &mut Draft<'a>) {
+        let mut ahead = Reader { place: self.place };
+        while let Ok(Some((Token::Comment(comment), end))) = ahead.peek()
+            && ahead.place.line() <= self.place.line() + 1
+        {
+            draft.steps.push((Step::Comment(comment), ahead.place.offset));
+            ahead.place = Place { offset: end, counted: (ahead.place.offset, ahead.place.line()), ..ahead.place };
+            self.place = ahead.place;
+        }
+    }
+
     /// A game ends at its result, or else where the next game's tags begin.
     fn draft(&mut self) -> Result<Option<Draft<'a>>, Error> {
         self.place = Place { game: self.place.game + 1, counted: (self.place.offset, self.place.line()), ..self.place };
@@ -117,7 +130,10 @@ impl<'a> Reader<'a> {
                     draft.tags.push((name, value, here.offset));
                     continue;
                 }
-                Token::Result(result) => return Ok(Some(Draft { result: Some(result), ..draft })),
+                Token::Result(result) => {
+                    self.afterword(&mut draft);
+                    return Ok(Some(Draft { result: Some(result), ..draft }));
+                }
                 Token::Comment(comment) if draft.steps.is_empty() => {
                     draft.preface.push(braced(comment));
                     continue;
@@ -208,6 +224,8 @@ impl Draft<'_> {
         pgn.doubts.extend(rule_set.is_none().then_some(NO_VARIANT));
         self.tags.iter().for_each(|(name, value, _)| pgn.set_tag(name, &unescaped(value)));
         let stated = [self.result, self.tag("Result").and_then(|(result, _)| syntax::result(&result))];
+        let is_contradicted = matches!(stated, [Some(a), Some(b)] if a != b && a != "*" && b != "*");
+        pgn.doubts.extend(is_contradicted.then_some(TWO_RESULTS));
         let by_the_rules = game.outcome().map(|outcome| result_for(outcome.winner()));
         pgn.result = stated.into_iter().flatten().find(|&result| result != "*").or(by_the_rules).unwrap_or("*");
         Ok((pgn, game))

@@ -30,10 +30,16 @@ impl Pgn {
         text::join(self.tag_pairs().chain(self.movetext()), " ")
     }
 
-    /// Adds a variation of one move, in place of the ply at `index`.
+    /// Adds a variation of one move, in place of the ply at `index`, unless one begins with that move.
     pub(crate) fn add_variation(&mut self, index: usize, mv: &str) {
         let note = format!("({}{mv})", move_number(index + self.skipped_plies(), true));
-        self.plies[index].notes.push(note);
+        let begins_with_it = |note: &String| {
+            let mut words = note.split(['(', ')', ' ', '.', '!', '?']);
+            note.starts_with('(') && words.find(|word| !word.bytes().all(|byte| byte.is_ascii_digit())) == Some(mv)
+        };
+        if !self.plies[index].notes.iter().any(begins_with_it) {
+            self.plies[index].notes.push(note);
+        }
     }
 
     /// O's first move is numbered as if X had moved before it.

@@ -159,3 +159,16 @@ fn what_release_1_1_wrote_opens_whole() {
 
     assert_eq!(histories("[FEN \"5/5/2xo1/1o1x1/5 c3 x 2 2 199\"] 1. @b3 @c3 *", None), ["@b3 @c3"]);
 }
+
+#[test]
+fn a_review_keeps_a_persons_notes_in_their_place() {
+    let game = "[Variant \"two-hard\"] 1. c3 b2 2. c4 b3 $1 (2... c2 {mine}) 3. c2 1-0 {ouch}\n";
+    let folder = Folder::with(&[("a.pgn", &format!("{game}\n{{next}} [Result \"1-0\"] {} {{last}}", "1. c3 0-1"))]);
+    folder.line("review a.pgn --depth 2 --option Tables=off --pgn b.pgn").expect(0, "Result tag differs");
+    let marked = folder.read("b.pgn").replace('\n', " ");
+    assert!(
+        marked.contains("b3? (2... c2 {mine}) {c2 was better") && marked.matches("(2... c2").count() == 1,
+        "{marked}"
+    );
+    assert!(marked.contains("c2 {ouch} 1-0") && marked.contains("{next} 1. c3 {last} 0-1"), "{marked}");
+}

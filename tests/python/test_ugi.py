@@ -122,6 +122,15 @@ class ClientTest(unittest.TestCase):
         self.engine.stop()
         self.assertEqual(self.engine.analyse(depth=3)[0].depth, 3)
 
+    def test_pondering_waits_for_nothing_and_ends_with_the_next_change(self):
+        self.engine.set_option("Skill", 0)
+        for move in ["c3", "b2", "c4", "b3", "c2"]:
+            self.engine.ponder()
+            self.assertIn(move, self.engine.legal_moves())
+            self.engine.play(move)
+        self.engine.ponder()
+        self.assertIsNone(self.engine.best_move(depth=1))
+
     def test_stop_ends_an_analysis_without_an_error(self):
         for lines in [1, 3]:
             for _ in self.engine.analysis(lines, infinite=True):

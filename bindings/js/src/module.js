@@ -75,7 +75,9 @@ async function compile(wasm) {
     wasm ? [isBytes ? "the bytes given" : String(wasm)] : [beside(), ...(await installed())],
   )) {
     try {
-      return await WebAssembly.compile(isBytes ? /** @type {BufferSource} */ (wasm) : await bytesAt(address));
+      const module = await WebAssembly.compile(isBytes ? /** @type {BufferSource} */ (wasm) : await bytesAt(address));
+      if (WebAssembly.Module.exports(module).some(({ name }) => name === "take_over")) return module;
+      throw new Error("it is another program");
     } catch (error) {
       failures.push({
         place: isBytes ? address : await shown(address),

@@ -75,12 +75,9 @@ impl Report {
             let (mut pgn, first) = (pgn(), self.mistakes.partition_point(|mistake| mistake.id < game.id));
             for mistake in self.mistakes[first..].iter().take_while(|mistake| mistake.id == game.id) {
                 let Some(ply) = pgn.plies.get_mut(mistake.ply - 1) else { continue };
-                if !ply.mark.starts_with('?') {
-                    ply.mark = "?".into();
-                }
-                if ply.add_comment(&format!("{} was better. The {}.", mistake.best, mistake.cost())) {
-                    pgn.add_variation(mistake.ply - 1, &mistake.best);
-                }
+                ply.mark_as_mistake();
+                ply.add_comment(&format!("{} was better. The {}.", mistake.best, mistake.cost()));
+                pgn.add_variation(mistake.ply - 1, &mistake.best);
             }
             Ok(write!(out, "{pgn}")?)
         });
