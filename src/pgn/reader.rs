@@ -88,7 +88,10 @@ impl<'a> Reader<'a> {
             }
             written += &match token {
                 Token::Comment(comment) => braced(comment),
-                _ => text::one_line(&self.place.text[self.place.offset..end]),
+                Token::Word(word) if text::one_line(word) != word => {
+                    Err(self.place.error(format!("{} is not a move", quote(word))))?
+                }
+                _ => self.place.text[self.place.offset..end].into(),
             };
             self.place.offset = end;
         }

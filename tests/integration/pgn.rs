@@ -55,6 +55,7 @@ fn a_fault_is_reported_with_its_file_line_and_game() {
         ("1. e4 e5", "a.pgn:5: game 2: 'e4'"),
         ("1. c3 {never\r\nclosed", "a.pgn:5: game 2: this comment has no closing }"),
         ("1. c3 (b2\r\n[Event \"next\"]", "a.pgn:5: game 2: this variation has no closing )"),
+        ("1. c3 (b\x0f2)", "a.pgn:5: game 2: 'b?2' is not a move"),
         ("1. c3\r\n) b2", "a.pgn:6: game 2: this ) closes"),
         ("[White Ada]", "a.pgn:5: game 2: '[White Ada]' is not a tag"),
         ("[Event \"\"]\r\n[FEN \"8/8\"]", "a.pgn:6: game 2: FEN:"),
