@@ -44,15 +44,19 @@ fs.writeFileSync("dist/cjs-types/package.json", '{ "type": "commonjs" }\n');
 
 fs.rmSync("site", { recursive: true, force: true });
 fs.cpSync(PAGE, "site", { recursive: true, filter: (file) => !file.endsWith(".ts") });
-fs.copyFileSync("board/server.js", "site/server.js");
 for (const file of ["index.js", "tictac.wasm"]) fs.copyFileSync(`dist/${file}`, `site/${file}`);
+const addToSite = (file, define) =>
+  buildSync({ entryPoints: [`board/${file}`], outdir: "site", allowOverwrite: true, define });
+addToSite("from-disk.js");
+addToSite("server.js", { "globalThis.TICTAC_WASM_BYTES": String(fs.statSync("site/tictac.wasm").size) });
+const digestOf = (bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
 const files = fs.readdirSync("site").sort();
-const hash = files
-  .reduce((hasher, file) => hasher.update(fs.readFileSync(`site/${file}`)), createHash("sha256"))
+const all = Object.fromEntries(files.map((file) => [file, digestOf(fs.readFileSync(`site/${file}`))]));
+const { "index.html": pageDigest, ...digests } = all;
+const hash = createHash("sha256")
+  .update(JSON.stringify([pageDigest, digests]))
   .digest("hex");
-buildSync({
-  entryPoints: ["board/offline.js"],
-  outdir: "site",
-  define: { "globalThis.TICTAC_SITE": JSON.stringify({ files, hash }) },
-});
+const additions = `<meta name="build" content="${hash}" /><script src="from-disk.js" defer></script></head>`;
+fs.writeFileSync("site/index.html", fs.readFileSync("site/index.html", "utf8").replace("</head>", additions));
+addToSite("offline.js", { "globalThis.TICTAC_SITE": JSON.stringify({ digests, hash }) });
 console.log("The package is in dist/, and the board that needs no server in site/.");

@@ -1,5 +1,6 @@
 //! PGN to and from JSON, for a frontend in another language. A game has the keys of a line of `games.jsonl`: `id`,
-//! `game`, `move_limit`, `x`, `o`, `fen`, `moves` and `result`, and also `seed`, as text, if the PGN had one.
+//! `game`, `move_limit`, `x`, `o`, `fen`, `moves`, `result` and `reason`. It also has `seed`, as text, if the PGN had one, and
+//! `real_bag` for the tag `[Bag "real"]`.
 //!
 //! ```
 //! let read = tictac::pgn::json::read("[White \"Ada\"] 1. c3 b2", None);
@@ -27,7 +28,9 @@ struct Entry {
     fen: String,
     moves: Vec<String>,
     result: String,
+    reason: String,
     seed: Option<String>,
+    real_bag: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -60,6 +63,8 @@ pub fn read(text: &str, rule_set: Option<RuleSet>) -> String {
                     o,
                     moves: pgn.plies.iter().flat_map(super::Ply::words).cloned().collect(),
                     result: result.into(),
+                    reason: pgn.tag("Reason").unwrap_or_default().into(),
+                    real_bag: pgn.tag("Bag") == Some("real"),
                     seed: pgn.seed().map(|seed| seed.to_string()),
                     fen: pgn.fen,
                 });
@@ -83,8 +88,11 @@ pub fn write(game: &str) -> Result<String, String> {
     if let Some((_, result)) = RESULTS.iter().find(|(name, _)| *name == entry.result && game.outcome().is_none()) {
         pgn.result = result;
     }
-    for (tag, name) in writer::PLAYERS.into_iter().zip([entry.x, entry.o]).filter(|(_, name)| !name.is_empty()) {
-        pgn.set_tag(tag, &name);
+    let extras = [("Reason", &*entry.reason), ("Bag", if entry.real_bag { "real" } else { "" })];
+    for (tag, value) in writer::PLAYERS.into_iter().zip([&*entry.x, &entry.o]).chain(extras) {
+        if !value.is_empty() {
+            pgn.set_tag(tag, value);
+        }
     }
     Ok(pgn.to_string())
 }

@@ -48,7 +48,7 @@ onPage("a whole game of Tic Tac Two by clicks and drags, and its review", async 
 onPage("a whole game of Trek by clicks, against the engine", async (person, page) => {
   await page.select("#rule-set", "trek");
   await person.counts("#board.trek", 1);
-  await page.select("#o-player", "0");
+  await page.select("#o-player", "tictac");
   for (let ply = 0; !/wins/.test(await person.text("#status")); ply += 2) {
     await person.click(".target");
     await page.waitForSelector(`#moves button:nth-child(${ply + 2}), #review:not([hidden])`);
@@ -63,7 +63,7 @@ onPage("a whole game of Trek by clicks, against the engine", async (person, page
 });
 
 onPage("undo, stepping, and a reload that keeps the game", async (person, page) => {
-  await page.select("#o-player", "0");
+  await page.select("#o-player", "tictac");
   await person.play("c3");
   await person.seesPlies(2);
   await person.click("#undo");
@@ -112,6 +112,7 @@ onPage("results by repetition are put in words, and the review marks the move th
     { c3: won, b2: lost },
     { b4: "cp -300 wdl 1 399 600", b2: lost },
     { d2: won, c4: "cp 0 wdl 0 1000 0 proven" },
+    { c2: won, b3: "mate -1 wdl 0 0 1000 proven" },
   ]);
   await person.click("#hint");
   await person.reads("#status", /Try c3\. With best play, X wins by repetition\./);
@@ -122,14 +123,8 @@ onPage("results by repetition are put in words, and the review marks the move th
   await person.click("#analyse");
   await person.play("c3", "b2", "c4", "b3", "c2");
   await person.reads("#review", /mistakes found/);
-  const titles = await page.$$eval("#moves button", (all) => all.slice(0, 3).map(({ title }) => title));
-  assert.deepEqual(titles, [
-    "",
-    "A mistake that loses by repetition; b4 was better",
-    "A mistake that gives up a win by repetition; d2 was better",
-  ]);
-  await person.click("#moves button");
-  await person.reads("#review", /b4 was better than b2, which loses by repetition\./);
+  const titles = await page.$$eval("#moves button", (all) => all.slice(0, 4).map(({ title }) => title));
+  assert.deepEqual(titles, ["", "b2 loses by repetition.", "c4 gives up a win by repetition.", "b3 loses at once."]);
 });
 
 for (const rules of ["two-hard", "trek"]) {
@@ -159,7 +154,7 @@ for (const rules of ["two-hard", "trek"]) {
 }
 
 onPage("a killed engine is reported, and the game goes on", async (person, page) => {
-  await page.select("#o-player", "0");
+  await page.select("#o-player", "tictac");
   await person.play("c3");
   await person.seesPlies(2);
   for (const engine of site.engines()) process.kill(engine, "SIGKILL");
@@ -170,11 +165,11 @@ onPage("a killed engine is reported, and the game goes on", async (person, page)
 });
 
 onPage("two engines can be watched, and what they say stays text", async (person, page) => {
-  await page.select("#x-player", "1");
-  await page.select("#o-player", "0");
+  await page.select("#x-player", "scripts/random_bot.py");
+  await page.select("#o-player", "tictac");
   await page.waitForSelector("#moves button:nth-child(3)");
-  await page.select("#o-player", "2");
-  await person.isTold("#problem", /chose "<img>"/);
+  await page.select("#o-player", rude);
+  await person.isTold("#problem", /chose “<img>”/);
   assert.equal(await person.count("img, option b"), 0);
   assert.equal(await person.text("#pause"), "Resume");
 });

@@ -40,10 +40,14 @@ export async function startGui(...flags) {
   };
 }
 
-/** Serves a folder as a subfolder, with no special headers, and not even the type of WebAssembly. */
-export async function startPlainHost(folder) {
+/**
+ * Serves a folder as a subfolder, with no special headers, and not even the type of WebAssembly.
+ * `intercept` gets each file's name and the response, and returns true if it has answered.
+ */
+export async function startPlainHost(folder, intercept = () => false) {
   const subfolder = "/a/b%20c/";
   const server = http.createServer(({ url }, response) => {
+    if (intercept(url.slice(subfolder.length), response)) return;
     const file = path.join(folder, url.slice(subfolder.length) || "index.html");
     if (!url.startsWith(subfolder) || !fs.existsSync(file)) return response.writeHead(404).end();
     response

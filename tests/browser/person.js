@@ -51,6 +51,8 @@ export class Person {
   reads = (selector, pattern) => eventually(() => this.text(selector), pattern);
   counts = (selector, count) => eventually(() => this.count(selector), count);
   moves = () => this.page.$$eval("#moves button", (all) => all.map((entry) => entry.lastChild.textContent).join(" "));
+  mainLine = async () => (await this.texts("#moves > button")).map((entry) => entry.replace(/ \?$/, "")).join(" ");
+  recent = () => this.texts("#recent-games .entry");
   seesPlies = (count) => this.counts("#moves button", count);
   seesMoves = (moves) => eventually(this.moves, moves);
 
@@ -72,16 +74,18 @@ export class Person {
 
   /** Plays moves by clicks; each is one square's name, or two joined by a space. */
   async play(...moves) {
+    const shown = () => this.page.evaluate(() => document.querySelector('#moves [aria-current="true"]')?.dataset.key);
     for (const move of moves) {
-      const before = await this.count("#moves button");
+      const before = await shown();
       await this.click(...move.split(" ").map(square));
-      await eventually(async () => (await this.count("#moves button")) > before, true);
+      await eventually(async () => (await shown()) !== before, true);
     }
   }
 
-  /** Drags an element onto another, or by some pixels to the right and down. */
-  async drag(from, to) {
+  /** Drags an element onto another, or by some pixels to the right and down. It is gripped so far right of its middle. */
+  async drag(from, to, grip = 0) {
     const start = await this.find(from);
+    start[0] += grip;
     const end = typeof to === "string" ? await this.find(to) : [start[0] + to[0], start[1] + to[1]];
     await this.page.mouse.move(...start);
     await this.page.mouse.down();
@@ -110,6 +114,14 @@ export class Person {
     await this.click(selector);
     await eventually(() => this.page.evaluate(() => Boolean(window.saved)), true);
     return this.page.evaluate(() => window.saved.text());
+  }
+
+  /** Clicks a button that copies, and returns the text. */
+  async copy(selector) {
+    await this.page.$eval("#text", (box) => (box.value = ""));
+    await this.click(selector);
+    await this.reads("#text", /./);
+    return this.text("#text");
   }
 
   async chooseFile(file) {

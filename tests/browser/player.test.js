@@ -47,8 +47,8 @@ asPerson("a new game, another rule set and a file each leave the game in the lis
   await person.reads("h1", /^Tic Tac Trek$/);
   await person.chooseFile("tests/data/run-v1/games.jsonl");
   await person.reads("#x-name", /^full$/);
-  await person.counts("#recent-games button", 3);
-  await person.click("#recent-games button:last-child");
+  await person.counts(".entry", 3);
+  await person.click("#recent-games :last-child > .entry");
   await person.seesMoves("c3");
 });
 
@@ -116,22 +116,6 @@ asPerson("the choice of Trek's first tiles shows this game's, and fits its panel
   }
 });
 
-asPerson("each tab has its own game, even if both play on from one entry", async (first, page, context) => {
-  await first.load("c3");
-  const second = await Person.visit(context, address);
-  assert.equal(await second.moves(), "");
-  await second.click("#recent-games button");
-  await second.seesMoves("c3");
-  await second.click(square("b2"));
-  await second.seesMoves("c3 b2");
-  await page.bringToFront();
-  await first.reload();
-  assert.equal(await first.moves(), "c3");
-  await first.click(square("d4"));
-  await first.seesMoves("c3 d4");
-  await eventually(() => first.texts("#recent-games span"), ["c3 d4", "c3 b2"]);
-});
-
 asPerson("a saved file opens again with its variations, also in UTF-16, or with a BOM and CRLF", async (person) => {
   await person.load("c3 b2");
   await person.click("#back");
@@ -175,9 +159,30 @@ asPerson("games that releases have stored open whole", async (person, page) => {
   await person.click("#copy-game");
   await person.reads("#text", /trek-race\nposition fen xl@0,0\/om@1,0 x f moves 0,1 \+g -1,0 \+l$/);
   await person.reload();
-  await person.counts("#recent-games button", 1);
+  await person.counts(".entry", 1);
   await person.load(readFileSync("tests/data/page-v2.json", "utf8"));
   await person.seesMoves("c3 b2 d4");
+  await person.load(readFileSync("tests/data/page-v3.json", "utf8"));
+  await person.seesMoves("0,1 -1,0 0,-1");
+  await person.reads("#status", /X wins, as O resigned/);
+});
+
+asPerson("the recent games of 1.1 keep every line, and get back their results", async (person, page) => {
+  const entries = readFileSync("tests/data/page-v2-entries.jsonl", "utf8").trim().split("\n");
+  for (const entry of entries)
+    await page.evaluate((text) => localStorage.setItem(`tictac-2:${JSON.parse(text).id}`, text), entry);
+  await person.reload();
+  await eventually(
+    async () => (await person.recent()).join("|"),
+    /^0,1 -1,0trek · 2 moves.*\|c3 b2 c4 b3 c2two-hard · 5 moves · X wins/,
+  );
+  await person.click(".entry");
+  await person.seesMoves("0,1 -1,0 1,1");
+  await person.click(".variation button", "#promote", "#copy-game");
+  await person.reads("#text", /^# real bag\n[^]* x f moves 0,1 \+m 1,1$/);
+  await person.click("#recent-games :last-child > .entry");
+  await person.reads("#moves", /^1c3\D*2b2\D*3c43d2/);
+  await person.reads("#o-player", /an unnamed bot/);
 });
 
 asPerson("a link opens a game as a new entry, and its names stay text", async (person, page, context) => {
@@ -195,7 +200,7 @@ asPerson("a link opens a game as a new entry, and its names stay text", async (p
   assert.deepEqual([await other.text("#x-name"), await other.text("#rule-set")], ["<b>one", "two-easy"]);
   await other.reads("#rules", /move limit of 50/);
   await other.reload();
-  await other.counts("#recent-games button", 2);
+  await other.counts(".entry", 2);
 });
 
 asPerson("a bad paste and an illegal square are answered in view, and a copy keeps its rule set", async (person) => {
@@ -236,9 +241,20 @@ asPerson("a double click plays one move, and the grid goes where it is dropped",
   await page.mouse.click(...(await person.find(square("c4"))), { count: 2, delay: 100 });
   await person.click("#copy-game");
   await person.reads("#text", /b3 @c4$/);
-  await person.load("c3 b2 d2 b4");
-  await person.drag(square("frame"), square("c4"));
-  await person.seesMoves("c3 b2 d2 b4 @c4");
+  const unit = await page.$eval("#board", (board) => board.clientWidth / 5);
+  for (const [grip, squares] of [
+    [-20, 1],
+    [20, 0.7],
+    [20, 1],
+    [20, 1.3],
+    [0, 1.8],
+  ]) {
+    await person.click("#new-game");
+    await person.seesMoves("");
+    await person.load("c3 b2 d2 d3");
+    await person.drag(square("frame"), [0, Math.round(squares * unit)], grip);
+    await person.reads('#moves [aria-current="true"]', /^5@c2$/);
+  }
 });
 
 asPerson("a hint hides neither a barred move nor the prompt to move a fire", async (person) => {
@@ -286,7 +302,7 @@ asPerson("any rule set's rules can be read without changing the game", async (pe
 asPerson(
   "a bot hears of each new game, has its own lines, and is not waited for when it hangs",
   async (person, page) => {
-    await page.select("#x-player", "1");
+    await page.select("#x-player", bot);
     await person.seesMoves("c3");
     await person.click("#new-game", "#analyse");
     await eventually(async () => (await person.text("#protocol")).match(/X > uginewgame|X < bestmove/g).length, 4);

@@ -74,6 +74,8 @@ test("the tables lead to games, which can be filtered, and names stay text", asy
   assert.deepEqual(await texts(page, "#standings .engine"), ["good", "random", NAME]);
   await page.click("#crosstable tr:nth-child(2) td:last-child a");
   await expect(({ x, o }) => x !== "random" && o !== "random");
+  await page.select("#result", "forfeit");
+  await expect(({ x, o }) => x !== "random" && o !== "random");
   await page.click('#standings tr:nth-child(3) [data-result="won"]');
   await expect(({ x, o, result }) => (result === "p1win" && x === "random") || (result === "p2win" && o === "random"));
   await page.click("#standings tr:last-child .engine a");
@@ -118,8 +120,9 @@ test("a game steps on the board, and its address keeps the ply", async (t) => {
   assert.notDeepEqual(second, start);
   await page.waitForFunction(() => location.hash === "#game=1&ply=2");
   await page.reload();
-  await shows(page, "#said", "Ply 2 of");
+  await shows(page, "#said", "Move 2 of");
   assert.deepEqual(await board(), second);
+  await shows(page, "#said", "Score: X wins in 1 · Depth: 1 · Time: ");
   await page.click("#graph .graph");
   const middle = Number(await page.$eval('#moves [aria-current="true"]', (move) => move.dataset.key));
   assert.ok(Math.abs(middle - moves.length / 2) <= 0.5, `ply ${middle} of ${moves.length}`);
@@ -138,6 +141,14 @@ test("a site works from a subfolder of a plain host, and fits a phone", async (t
   await shows(page, "#pages", "of 12");
   await fits();
   const cells = await texts(page, "#standings td, #crosstable td");
+  const hidden = await page.evaluate(() => {
+    for (const table of ["standings", "crosstable"]) document.getElementById(table).parentNode.scrollLeft = 1000;
+    return [...document.querySelectorAll("#games a, .engine a")].filter((link) => {
+      const { left, right } = link.getBoundingClientRect();
+      return left < 0 || right > innerWidth || link.scrollWidth > link.clientWidth;
+    }).length;
+  });
+  assert.equal(hidden, 0);
   await page.click("#games a");
   await shows(page, "#supply", "In hand");
   const tiles = (await page.$$("#board .tile")).length;
@@ -177,10 +188,13 @@ test("gui --run follows a run without moving the reader, and opens a game on the
   await page.click("#around a:last-child");
   await shows(page, "#players", "Game 2");
   await shows(page, "#said", "The start");
+  await page.click('#moves [data-key="2"]');
+  const { cp } = gamesOf("trek")[1].scores[1];
+  await shows(page, "#said", `Score for X: ${cp > 0 ? "-" : "+"}${Math.abs(cp / 100).toFixed(2)} · Depth: 2`);
   await page.click('#moves [data-key="3"]');
   grow(12);
   await shows(page, "#around [href]", "Next game");
-  await shows(page, "#said", "Ply 3 of");
+  await shows(page, "#said", "Move 3 of");
   assert.equal(await page.evaluate(() => document.activeElement.dataset.key), "3");
 
   const tiles = () =>
@@ -193,4 +207,10 @@ test("gui --run follows a run without moving the reader, and opens a game on the
   await shows(page, "body", "random");
   await page.waitForSelector("#board .tile");
   assert.equal(await page.evaluate(tiles), watched);
+  await shows(page, '#moves [aria-current="true"] small', "3");
+
+  await page.goto(`${address}#game=${gamesOf("trek").find(({ forfeit }) => forfeit).id}`);
+  await shows(page, "#outcome", "forfeited");
+  await Promise.all([page.waitForNavigation(), page.click("#analyse")]);
+  await shows(page, "#status", "played an illegal move");
 });

@@ -34,7 +34,8 @@ fn pass_in_browser(browser: &str, files: &[&str]) {
 }
 
 #[cfg(unix)]
-const PERSONS_TESTS: [&str; 2] = ["tests/browser/player.test.js", "tests/browser/viewer.test.js"];
+const PERSONS_TESTS: [&str; 3] =
+    ["tests/browser/player.test.js", "tests/browser/truth.test.js", "tests/browser/viewer.test.js"];
 
 #[cfg(unix)]
 #[test]

@@ -2,17 +2,52 @@
 
 import { createEngine } from "./index.js";
 
-navigator.serviceWorker
-  ?.register("offline.js")
-  .catch((error) => console.warn("The page will need the network to reload.", error));
-
 export { readPgn, writePgn } from "./index.js";
 
-export const engineNames = async () => ["tictac"];
+/** The build fills it in. A host that compresses the file gives another length, or none. */
+const WASM_BYTES = /** @type {number} */ (/** @type {any} */ (globalThis).TICTAC_WASM_BYTES);
+const WASM = new URL("tictac.wasm", import.meta.url);
 
-/** @returns {import("./index.js").Transport} */
-export function connect() {
-  const starting = createEngine();
+/** @type {WebAssembly.Module | undefined} */
+let wasm;
+
+/** @param {(percent: number) => void} onProgress */
+async function download(onProgress) {
+  const response = await fetch(WASM);
+  if (!response.ok || !response.body) throw new Error(`${response.status} ${response.statusText}`.trim());
+  let received = 0;
+  const counter = new TransformStream({
+    transform(piece, output) {
+      received += piece.length;
+      onProgress(Math.min(100, Math.floor((100 * received) / WASM_BYTES)));
+      output.enqueue(piece);
+    },
+  });
+  return WebAssembly.compile(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
+}
+
+/** It waits for the engine however long that takes. */
+export async function engineNames() {
+  const status = /** @type {HTMLElement} */ (document.getElementById("status"));
+  try {
+    wasm = await download((percent) => (status.textContent = `Downloading the engine: ${percent}%`));
+  } catch (cause) {
+    const why = /** @type {Error} */ (cause).message;
+    throw new Error(`The engine could not be loaded from ${WASM} (${why}). Reload the page to try again.`, { cause });
+  }
+  // Any sooner, its own download would take half of a slow line.
+  navigator.serviceWorker
+    ?.register("offline.js")
+    .catch((error) => console.warn("The page will need the network to reload.", error));
+  return ["tictac"];
+}
+
+/** @param {string} name @returns {import("./index.js").Transport} */
+export function connect(name) {
+  const starting =
+    name === "tictac"
+      ? createEngine({ wasm })
+      : Promise.reject(new Error("The engine is not on offer; choose another."));
   /**
    * Calls keep their order, as they all wait for the same promise.
    * @param {(engine: import("./index.js").Engine) => unknown} act

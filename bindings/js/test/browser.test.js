@@ -5,6 +5,8 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import process from "node:process";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import * as vite from "vite";
 import { scratchFolder, startBrowser, startPlainHost } from "../../../tests/browser/harness.js";
 import { Person, eventually, square } from "../../../tests/browser/person.js";
@@ -25,11 +27,14 @@ before(async () => {
 
 after(() => browser.close());
 
-async function serve(folder, context) {
-  const host = await startPlainHost(folder);
+async function serve(folder, context, intercept) {
+  const host = await startPlainHost(folder, intercept);
   context.after(host.stop);
   return host;
 }
+
+const isKept = ({ page }) =>
+  eventually(() => page.evaluate(() => navigator.serviceWorker.controller?.state), "activated");
 
 async function playsToTheEnd(address) {
   const person = await Person.open(browser, address);
@@ -52,7 +57,7 @@ test("the board plays, hints and analyses, also offline, and its link opens the 
   await friend.seesMoves(await person.moves());
   await friend.page.browserContext().close();
 
-  await eventually(() => person.page.evaluate(() => navigator.serviceWorker.controller?.state), "activated");
+  await isKept(person);
   stop();
   await person.reload();
   await person.click("#hint");
@@ -63,6 +68,52 @@ test("the board plays, hints and analyses, also offline, and its link opens the 
   await person.load('[Variant "trek"] 1. 0,1 +g {good} -1,0 *');
   await person.counts("#moves button", 2);
   assert.deepEqual(person.errors, []);
+  await person.page.close();
+});
+
+test("the board shows its progress on a slow line, and waits longer than any engine is waited for", async (context) => {
+  const wasm = fs.readFileSync(`${PACKAGE}/site/tictac.wasm`);
+  let stalled;
+  const throttle = (file, response) => file === "tictac.wasm" && !stalled && (stalled = response);
+  const person = await Person.open(browser, (await serve(`${PACKAGE}/site`, context, throttle)).address);
+  await eventually(() => Boolean(stalled), true);
+  const part = Math.ceil(wasm.length * 0.4);
+  stalled.writeHead(200, { "content-type": "application/wasm" }).write(wasm.subarray(0, part));
+  await person.reads("#status", /Downloading the engine: 40%/);
+  await sleep(16000);
+  stalled.end(wasm.subarray(part));
+  await person.click(square("c3"));
+  await person.seesPlies(2);
+  await person.page.close();
+});
+
+test("the board opens again on a host that redirects index.html, and keeps no half of an upload", async (context) => {
+  let [isUploading, oldFilesServed] = [true, 0];
+  const { address, stop } = await serve(`${PACKAGE}/site`, context, (file, response) => {
+    if (file === "index.html") return response.writeHead(308, { location: "./" }).end();
+    if (file !== "words.js" || !isUploading) return false;
+    oldFilesServed++;
+    const old = fs.readFileSync(`${PACKAGE}/site/words.js`, "utf8").replace("to move.", "to go.");
+    return response.writeHead(200, { "content-type": "text/javascript" }).end(old);
+  });
+  const person = await Person.visit(browser, `${address}index.html`);
+  await eventually(() => oldFilesServed, 2);
+  await eventually(
+    () => person.page.evaluate(async () => (await navigator.serviceWorker.getRegistration())?.installing?.state),
+    undefined,
+  );
+  isUploading = false;
+  await person.reload();
+  await isKept(person);
+  stop();
+  await person.page.goto(`${address}index.html`);
+  await person.reads("#status", /X to move\./);
+  await person.page.close();
+});
+
+test("from the disk, the board says how to serve it", async () => {
+  const person = await Person.open(browser, pathToFileURL(`${PACKAGE}/site/index.html`).href);
+  await person.reads("#status", /python3 -m http\.server/);
   await person.page.close();
 });
 

@@ -69,7 +69,7 @@ test("the option wasm takes a path, an address, bytes or a module, and is named 
     ['"lost.wasm"', "lost.wasm"],
     ['"main.js"', "main.js"],
     ["new Uint8Array(3)", "the bytes given"],
-    ["new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])", "another program"],
+    ["new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])", "the bytes given"],
   ])
     assert.match(
       script(`tictac.createEngine().then(() => {${play(`{ wasm: ${wasm} }`)}})`),

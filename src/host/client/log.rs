@@ -10,7 +10,6 @@ use anyhow::Context;
 
 use crate::host::console;
 use crate::lock;
-use crate::protocol::lines::Lines;
 use crate::text::{excerpt, one_line};
 
 #[derive(Debug)]
@@ -44,19 +43,14 @@ impl Log {
 pub(super) struct Logger {
     log: Arc<Log>,
     speaker: String,
-    errors: Lines,
 }
 
 impl Logger {
     pub(super) fn new(log: Arc<Log>, name: &str, process: u32) -> Self {
-        Self { log, speaker: format!("{}[{process}]", excerpt(name, 200)), errors: Lines::new() }
+        Self { log, speaker: format!("{}[{process}]", excerpt(name, 200)) }
     }
 
     pub(super) fn record(&self, mark: char, line: &str) {
         self.log.write(&self.speaker, mark, line);
-    }
-
-    pub(super) fn record_errors(&mut self, bytes: &[u8]) {
-        self.errors.feed(bytes, |line, _| self.log.write(&self.speaker, '!', line));
     }
 }

@@ -91,6 +91,8 @@ pub(crate) struct PendingReplies {
     pub best_moves: usize,
 }
 
+type ErrorListener = Box<dyn FnMut(&str) + Send>;
+
 pub(crate) struct Process {
     memory_limit: Option<Arc<MemoryLimit>>,
     group: Group,
@@ -104,6 +106,9 @@ pub(crate) struct Process {
     spent: Option<Deadline>,
     transcript: Transcript,
     logger: Option<Logger>,
+    error_lines: Lines,
+    /// Hears each line of standard error.
+    pub(crate) on_error_line: Option<ErrorListener>,
     /// Whether it has printed nothing since it was last sent a line.
     pub(super) is_silent: bool,
     /// Once it is told to quit, Ctrl-C no longer cuts a wait short.
@@ -124,6 +129,8 @@ impl Process {
             group,
             pipes: Pipes::new(input, output, errors).with_context(context)?,
             lines: Lines::new(),
+            error_lines: Lines::new(),
+            on_error_line: None,
             unread: VecDeque::new(),
             unread_bytes: 0,
             output_ended: false,
@@ -288,7 +295,10 @@ impl Process {
         let mut sink = |stream, bytes: &[u8]| match stream {
             Stream::Errors => {
                 self.transcript.record_errors(bytes);
-                self.logger.iter_mut().for_each(|logger| logger.record_errors(bytes));
+                self.error_lines.feed(bytes, |line, _| {
+                    self.logger.iter().for_each(|logger| logger.record('!', line));
+                    self.on_error_line.iter_mut().for_each(|hear| hear(line));
+                });
             }
             Stream::Output => {
                 self.is_silent = false;

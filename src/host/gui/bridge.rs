@@ -23,13 +23,21 @@ const BUSY_POLL_INTERVAL: Duration = Duration::from_millis(1);
 /// ...and this often, once nothing has been said for a second.
 const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-pub(super) async fn connect(mut socket: WebSocket, launch: Launch, permit: Option<OwnedSemaphorePermit>) {
+/// What a socket has asked for.
+pub(super) struct Request {
+    /// `None` if no such engine is on offer.
+    pub launch: Option<Launch>,
+    /// Each line of standard error then comes as a binary message.
+    pub wants_errors: bool,
+}
+
+pub(super) async fn connect(mut socket: WebSocket, request: Request, permit: Option<OwnedSemaphorePermit>) {
     let (to_engine, commands) = mpsc::channel(MESSAGES_IN_FLIGHT);
     let (replies, mut from_engine) = mpsc::channel(MESSAGES_IN_FLIGHT);
     let run_engine = move || {
         let started =
             permit.as_ref().ok_or("was refused, as too many engines are running; close another tab".to_owned());
-        let ending = started.and_then(|_| relay(&launch, commands, &replies));
+        let ending = started.and_then(|_| relay(&request, commands, &replies));
         // Another engine may start only now that this one has ended.
         drop(permit);
         if let Err(why) = ending {
@@ -64,8 +72,15 @@ async fn linger(mut socket: WebSocket) {
 }
 
 /// Runs until the page goes away, or fails with what happened to the engine.
-fn relay(launch: &Launch, mut commands: Receiver<String>, replies: &Sender<Message>) -> Result<(), String> {
+fn relay(request: &Request, mut commands: Receiver<String>, replies: &Sender<Message>) -> Result<(), String> {
+    let launch =
+        request.launch.as_ref().ok_or("is not on offer; choose another, or name it with tictac gui --engine")?;
     let mut engine = Process::start(launch).map_err(|error| format!("could not start: {}", error.root_cause()))?;
+    if request.wants_errors {
+        let replies = replies.clone();
+        engine.on_error_line =
+            Some(Box::new(move |line| drop(replies.blocking_send(Message::Binary(line.to_owned().into())))));
+    }
     let mut last_command = Instant::now();
     let tell = |line: String| replies.blocking_send(Message::Text(line.into())).is_ok();
     loop {
@@ -99,7 +114,12 @@ fn relay(launch: &Launch, mut commands: Receiver<String>, replies: &Sender<Messa
     Ok(())
 }
 
+/// It quotes the line of standard error that names the error, as Node ends with its version and Java with its frames.
 fn describe_failure(engine: &mut Process, failure: Failure) -> String {
-    let last_error = engine.diagnostics().stderr.pop().map(|line| format!(": {}", excerpt(&line, QUOTED_ERROR_CHARS)));
-    format!("{failure}{}", last_error.unwrap_or_default())
+    let lines = engine.diagnostics().stderr;
+    let names_error = |line: &&String| {
+        !line.starts_with(char::is_whitespace) && ["Error", "Exception"].iter().any(|word| line.contains(word))
+    };
+    let cause = lines.iter().rfind(names_error).or(lines.last());
+    format!("{failure}{}", cause.map(|line| format!(": {}", excerpt(line, QUOTED_ERROR_CHARS))).unwrap_or_default())
 }

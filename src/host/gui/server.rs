@@ -46,10 +46,10 @@ pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/javascript": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js" "client.js"
         "server.js" "board.js" "two.js" "trek.js" "dom.js" "record.js" "move-list.js" "graph.js" "panels.js"
         "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "mistakes.js" "words.js"
-        "pgn.js";
+        "pgn.js" "saved.js" "recent.js" "real-bag.js";
 };
 
-/// An engine that the page may ask for, by its place in the list.
+/// An engine that the page may ask for.
 pub(crate) struct OfferedEngine {
     pub name: String,
     pub launch: Launch,
@@ -78,6 +78,7 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
     let routes = Router::new()
         .route("/engines", get(names))
         .route("/engines/{index}", get(engine))
+        .route("/players/{name}", get(player))
         .with_state(Arc::clone(&server))
         .route("/pgn/read", post(read_pgn).layer(DefaultBodyLimit::max(LARGEST_PGN_BYTES)))
         .route(
@@ -163,10 +164,28 @@ async fn engine(
     Path(index): Path<usize>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let Some(launch) = server.offers.get(index).map(|offer| offer.launch.clone()) else {
-        return StatusCode::NOT_FOUND.into_response();
-    };
-    let permit = Arc::clone(&server.permits).try_acquire_owned().ok();
-    let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
-    upgrade.on_upgrade(|socket| bridge::connect(socket, launch, permit))
+    match server.offers.get(index) {
+        Some(offer) => {
+            server.connect(upgrade, bridge::Request { launch: Some(offer.launch.clone()), wants_errors: false })
+        }
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+/// The page asks by name, since it may outlast this server and its list.
+async fn player(
+    State(server): State<Arc<ServerState>>,
+    Path(name): Path<String>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let launch = server.offers.iter().find(|offer| offer.name == name).map(|offer| offer.launch.clone());
+    server.connect(upgrade, bridge::Request { launch, wants_errors: true })
+}
+
+impl ServerState {
+    fn connect(&self, upgrade: WebSocketUpgrade, request: bridge::Request) -> Response {
+        let permit = Arc::clone(&self.permits).try_acquire_owned().ok();
+        let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
+        upgrade.on_upgrade(|socket| bridge::connect(socket, request, permit))
+    }
 }

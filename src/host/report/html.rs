@@ -21,7 +21,7 @@ pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
         let Wdl { wins, draws, losses } = standing.record;
         context! {
             name => standing.name,
-            counts => [("won", wins), ("draw", draws), ("lost", losses), ("forfeit", standing.forfeits)],
+            counts => [("won", wins), ("draw", draws), ("lost", losses), ("forfeit-lost", standing.forfeits)],
             score => standing.record.score_text(),
             rating => standing.rating_text(),
             against => against.iter().map(cell).collect::<Vec<_>>(),

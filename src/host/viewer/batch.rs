@@ -36,9 +36,9 @@ struct Replay {
     plies: Vec<Ply>,
 }
 
-/// The move with its draw, the facts that it changes, what the engine said of it, and its score for the mover.
+/// The move with its draw, the facts that it changes, and the mover's score, depth and milliseconds.
 #[derive(Serialize)]
-struct Ply(String, Vec<usize>, String, Option<InfoScore>);
+struct Ply(String, Vec<usize>, Option<InfoScore>, Option<u64>, Option<f64>);
 
 /// The result as a sentence. `end` is the game's last position, if it could be reached.
 fn verdict(record: &GameRecord, end: Option<&Game>) -> String {
@@ -88,8 +88,9 @@ impl Batch {
             let (mv, words) = (game.parse_move(&words[0]).ok(), words.join(" "));
             words_played = game.play_on(&words, words_played)?;
             let after = facts::of(&game, mv);
-            let score = record.scores.get(ply).copied().flatten();
-            plies.push(Ply(words, self.changes(&before, &after), record.annotation(ply), score));
+            let (score, depth) = (record.scores.get(ply).copied().flatten(), record.depths.get(ply).copied().flatten());
+            let time = record.times.get(ply).copied().flatten();
+            plies.push(Ply(words, self.changes(&before, &after), score, depth, time));
             before = after;
         }
         Ok(game)

@@ -1,6 +1,7 @@
 // What the engine thinks: a hint, the value of every move, and a review of a finished game.
 
 import { Engine } from "./engine.js";
+import { OWN_ENGINE } from "./game.js";
 import { depthsFor, verdictOn } from "./mistakes.js";
 
 /** The most that `MultiPV` takes. */
@@ -34,12 +35,15 @@ export function badgeOf(value, kind) {
 }
 
 /**
- * What a mistake cost, if repetition is the reason.
- * @param {Value | undefined} best @param {Value | undefined} played
+ * What a mistake did, in words. The worst of it comes first.
+ * @param {Value} best @param {Value} played @param {State} state
  */
-function costOf(best, played) {
-  if (played?.repetition) return repetitionText(played);
-  return best?.repetition ? "gives up a win by repetition" : "";
+function costOf(best, played, { kind, turn }) {
+  if (played.repetition) return repetitionText(played);
+  if (played.mate !== null) return played.mate >= -1 ? "loses at once" : `loses in ${-played.mate} moves`;
+  if (best.repetition || best.mate !== null) return `gives up a win${best.repetition ? " by repetition" : ""}`;
+  const [before, after] = [best, played].map((value) => valueText(value, kind));
+  return `lowers ${turn.toUpperCase()}'s ${kind === "trek" ? "chance" : "estimate"} from ${before} to ${after}`;
 }
 
 /** @param {import("./client.js").Info} info @returns {Value} */
@@ -67,19 +71,22 @@ async function search(client, limits, signal) {
 /**
  * Compares a move with the best in its own position, so that a bad draw is nobody's mistake.
  * @param {import("./client.js").Client} client @param {string} move @param {AbortSignal} signal
- * @returns {Promise<Finding>} with the mover's chance
+ * @returns {Promise<Finding>}
  */
 async function judge(client, move, signal) {
+  const state = await client.state();
   /** @type {Finding} */
-  let finding = { chance: 0.5, better: null, cost: "" };
-  for (const depth of depthsFor(await client.state())) {
+  let finding = { chance: 0.5 };
+  for (const depth of depthsFor(state)) {
     const found = await search(client, { depth, movetime: LONGEST_SEARCH }, signal);
-    const [best, played] = [found.values.get(found.move), found.values.get(move)];
-    const verdict = best && played && verdictOn(best, played);
-    finding = { chance: best?.chance ?? 0.5, better: null, cost: "" };
-    if (!verdict?.isMistake) break;
-    Object.assign(finding, { better: found.move, cost: costOf(best, played) });
-    if (verdict.isProven) break;
+    const [best, own] = [found.move, move].map((word) => found.values.get(word));
+    const [better, played] = [found.move, move].map((word) => state.moves.find((it) => it.move === word));
+    const chance = best?.chance ?? 0.5;
+    finding = { chance: state.turn === "x" ? chance : 1 - chance };
+    if (!best || !own || !better || !played) break;
+    const { isMistake, isProven } = verdictOn(best, own);
+    if (isMistake) finding.mistake = { played, better, cost: costOf(best, own, state) };
+    if (!isMistake || isProven) break;
   }
   return finding;
 }
@@ -91,15 +98,17 @@ export class Analyst {
   hint = null;
   /** The value of the hint, if the engine gave one. @type {Value | undefined} */
   hintValue;
-  /** A line that ended the game, with a finding for each ply that has been reviewed so far. @type {Review | null} */
-  review = null;
+  /** Once the game is over, one for each ply that has been reviewed so far. @type {Finding[] | null} */
+  findings = null;
+  /** The game that the findings are of. */
+  #reviewed = "";
   #working = new AbortController();
   #engine;
 
   /** @param {EngineEvents & { changed: () => void }} events */
   constructor(events) {
     this.events = events;
-    this.#engine = new Engine(0, "analysis", events);
+    this.#engine = new Engine(OWN_ENGINE, "analysis", events);
   }
 
   /** Drops what it was doing, and looks at the position shown. @param {import("./session.js").Session} session */
@@ -109,12 +118,9 @@ export class Analyst {
     [this.values, this.hint, this.hintValue] = [new Map(), null, undefined];
     if (!state) return;
     const { record } = game;
-    if (this.review?.record !== record || !this.review.line.includes(record.at)) {
-      const line = [0, ...game.path(record.at)];
-      const xBegins = (state.turn === "x") === (line.length % 2 === 1);
-      this.review =
-        state.verdict && record.at > 0 ? { record, line, result: state.result, xBegins, findings: [] } : null;
-    }
+    const finished =
+      game.ending && record.end ? [record.rules, record.moveLimit, game.position(record.end)].join() : "";
+    if (finished !== this.#reviewed) [this.#reviewed, this.findings] = [finished, finished ? [] : null];
     const position = game.position(record.at);
     if (wantsHint && state.moves.length) {
       const best = await this.#at(record, position, 1, signal, (client) => search(client, { movetime: 400 }, signal));
@@ -130,20 +136,27 @@ export class Analyst {
         }
       });
     }
-    if (this.review) await this.#continueReview(this.review, game, signal);
+    if (this.findings && !signal.aborted) await this.#continueReview(game, this.findings, signal);
   }
 
-  /** @param {Review} review @param {import("./game.js").Game} game @param {AbortSignal} signal */
-  async #continueReview({ record, line, xBegins, findings }, game, signal) {
+  /** The mistake that was made in the position shown, if one was. @param {import("./game.js").Game} game */
+  mistakeAt({ isInVariation, ply }) {
+    return isInVariation ? undefined : this.findings?.[ply]?.mistake;
+  }
+
+  /** @param {import("./game.js").Game} game @param {Finding[]} findings @param {AbortSignal} signal */
+  async #continueReview(game, findings, signal) {
+    const { record, mainLine } = game;
     // This makes the review independent of what the engine has searched so far.
     if (!findings.length) await this.#engine.turn((client) => client.newGame());
-    while (findings.length < line.length - 1) {
-      const ply = findings.length;
-      const { move, tile } = record.steps[line[ply + 1]];
-      const position = game.position(line[ply], tile);
+    while (findings.length < mainLine.length - 1) {
+      const [position, { move }] = [
+        game.position(mainLine[findings.length]),
+        record.steps[mainLine[findings.length + 1]],
+      ];
       const finding = await this.#at(record, position, ALL_MOVES, signal, (client) => judge(client, move, signal));
       if (!finding || signal.aborted) return;
-      findings.push({ ...finding, chance: xBegins === (ply % 2 === 0) ? finding.chance : 1 - finding.chance });
+      findings.push(finding);
       this.events.changed();
     }
   }

@@ -9,8 +9,6 @@ import { twoScene } from "./two.js";
 /** The frame's handle, which is clicked like a square. */
 export const FRAME = "frame";
 const DRAG_PIXELS = 6;
-/** In squares: how near the pointer must be to a dot, or the dragged frame to a place, to land there. */
-const [DOT_REACH, FRAME_REACH] = [0.48, 0.4];
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -94,7 +92,7 @@ export class Board {
     }
     this.#frame.hidden = !frame;
     this.#root.classList.toggle("moving-grid", this.selected === FRAME);
-    if (this.selected !== FRAME) this.#ghost.hidden = true;
+    if (this.selected !== FRAME) this.#preview(null);
     if (frame) {
       this.#place(this.#frame, frame);
       this.#handle.tabIndex = this.#events ? 0 : -1;
@@ -170,9 +168,11 @@ export class Board {
     node.setAttribute("aria-label", [label, ...notes, best?.spoken].filter(Boolean).join(", "));
   }
 
-  /** @param {string | null} key */
+  /** Outlines where the frame would go: to this square, or else to the hint's. @param {string | null} key */
   #preview(key) {
-    const cell = this.selected === FRAME && this.#movesAt(key).length > 0 && this.#cellOf(key);
+    const hinted = this.#state?.moves.find(({ move, type }) => type === "grid" && move === this.#marks.hint);
+    const isChosen = this.selected === FRAME && this.#movesAt(key).length > 0;
+    const cell = this.#cellOf(isChosen ? key : this.selected === null ? (hinted?.to ?? null) : null);
     this.#ghost.hidden = !cell;
     if (cell) this.#place(this.#ghost, cell);
   }
@@ -221,18 +221,15 @@ export class Board {
   }
 
   /**
-   * Where a drag would end. The handle is not at the frame's centre, so people either bring it to a dot,
-   * or carry the frame to its new place. Both work.
+   * Where a drag would end: a piece under the pointer, and the frame at the place that it is nearest to.
    * @param {string} key @param {PointerEvent} start @param {PointerEvent} now
    */
   #landing(key, start, now) {
-    const [{ cells, frame }, from, to] = [this.#scene, this.#pointOf(start), this.#pointOf(now)];
+    const [{ cells, frame, span }, from, to] = [this.#scene, this.#pointOf(start), this.#pointOf(now)];
     if (key !== FRAME || !frame) return this.#squareUnder(now);
-    const near = (/** @type {number} */ x, /** @type {number} */ y, /** @type {number} */ reach) =>
-      cells.find((cell) => Math.hypot(cell.x - x, cell.y - y) < reach)?.square;
-    const dot = near(to.x, to.y, DOT_REACH);
-    if (dot && this.#movesAt(dot, FRAME).length) return dot;
-    return near(frame.x + to.x - from.x, frame.y + to.y - from.y, FRAME_REACH) ?? this.#squareUnder(now);
+    const nearest = (/** @type {"x" | "y"} */ axis) =>
+      Math.max(1, Math.min(span - 2, Math.round(frame[axis] + to[axis] - from[axis])));
+    return cells.find(({ x, y }) => x === nearest("x") && y === nearest("y"))?.square ?? null;
   }
 
   /** @param {PointerEvent} start */

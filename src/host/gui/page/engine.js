@@ -1,6 +1,7 @@
 // An engine in one role on the page. It is started when first needed, and again after it has died.
 
 import { Client, Refusal } from "./client.js";
+import { OWN_ENGINE } from "./game.js";
 import { connect } from "./server.js";
 
 export class Engine {
@@ -14,12 +15,13 @@ export class Engine {
   options = [];
 
   /**
-   * @param {number} index its place among the engines on offer
+   * @param {string} name as the server offers it
    * @param {string} role what messages and the protocol panel call it
    * @param {EngineEvents} events
    */
-  constructor(index, role, events) {
-    this.index = index;
+  constructor(name, role, events) {
+    this.name = name;
+    this.isBot = name !== OWN_ENGINE;
     this.role = role;
     this.events = events;
   }
@@ -73,7 +75,7 @@ export class Engine {
 
   async #start() {
     if (this.#client && !this.#client.ended) return this.#client;
-    const transport = connect(this.index);
+    const transport = connect(this.name, (line) => this.events.log(this, `! ${line}`));
     /** @type {Client} */
     const client = new Client({
       send: (line) => {
@@ -87,6 +89,7 @@ export class Engine {
         }),
       onClose: (listener) =>
         transport.onClose?.((error) => {
+          this.events.log(this, `! ${error.message}`);
           // A call that is waiting reports the end itself.
           if (!client.busy) this.events.failed(this.#named(error));
           listener(error);

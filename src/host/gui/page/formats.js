@@ -13,6 +13,9 @@ const BETWEEN_MOVES = /;|,(?!-?\d)/g;
  * @property {Setup["names"]} [names]
  * @property {string} position
  * @property {number} [ply]
+ * @property {boolean} [realBag]
+ * @property {unknown} [result] as in a run's games, with its `reason`
+ * @property {unknown} [reason]
  */
 
 /** @param {string} text */
@@ -27,14 +30,25 @@ export function parseJson(text) {
   }
 }
 
-/** The commands that set a position up on any engine. @param {Setup} setup @param {string} position */
-export const commandsOf = ({ rules, moveLimit }, position) =>
-  `setoption name Game value ${rules}\n${moveLimit === null ? "" : `setoption name MoveLimit value ${moveLimit}\n`}position ${position}`;
+/**
+ * The commands that set a position up on any engine. What only the page knows goes before them, in comments.
+ * @param {Shared} shared
+ */
+export function commandsOf({ rules, moveLimit, position, realBag, result, reason }) {
+  return [
+    ...(realBag ? ["# real bag"] : []),
+    ...(result ? [`# result ${result} ${reason}`.replace(/\s+/g, " ").trim()] : []),
+    `setoption name Game value ${rules}`,
+    ...(moveLimit === null ? [] : [`setoption name MoveLimit value ${moveLimit}`]),
+    `position ${position}`,
+  ].join("\n");
+}
 
-/** The fragment of an address that opens a game. @param {Setup} setup @param {string} position @param {number} ply */
-export function fragmentOf({ rules, moveLimit, names }, position, ply) {
-  const limit = moveLimit === null ? null : { limit: String(moveLimit) };
-  return `#${new URLSearchParams({ game: rules, position, ply: String(ply), ...limit, ...names })}`;
+/** The fragment of an address that opens a game. @param {Shared} shared @param {number} ply */
+export function fragmentOf({ rules, moveLimit, names, position, realBag, result, reason }, ply) {
+  const fields = { game: rules, position, ply, limit: moveLimit, ...names, bag: realBag ? "real" : "", result, reason };
+  const given = Object.entries(fields).map(([key, value]) => [key, String(value ?? "")]);
+  return `#${new URLSearchParams(given.filter(([, value]) => value))}`;
 }
 
 /** The game in an address's fragment, if it has one. @param {string} fragment @returns {Source | null} */
@@ -49,6 +63,9 @@ export function parseFragment(fragment) {
     names,
     position: values.get("position") ?? "startpos",
     ply,
+    realBag: values.get("bag") === "real",
+    result: values.get("result"),
+    reason: values.get("reason"),
   };
 }
 
@@ -60,7 +77,9 @@ export function parseCommands(text) {
     .trim()
     .replace(/\s+/g, " ")
     .replace(/^(position|response|fen:) /i, "");
-  const setup = { rules: option("Game"), limit: option("MoveLimit"), seed: option("Seed") };
+  const [, result, reason] = /^[ \t]*# result (\S+) *(.*)/im.exec(text) ?? [];
+  const extras = { realBag: /^[ \t]*# real bag/im.test(text) || undefined, result, reason: reason?.trim() };
+  const setup = { rules: option("Game"), limit: option("MoveLimit"), seed: option("Seed"), ...extras };
   if (/^(fen|startpos)\b/i.test(words)) return { ...setup, position: words };
   if (/^([xo\d]+\/|[xo][a-z]@)/i.test(words)) return { ...setup, position: `fen ${words}` };
   const moves = words

@@ -55,11 +55,14 @@ function omissionsOf({ others, lastRead }) {
 }
 
 /** @param {import("./state.js").PgnGame} game @returns {import("./formats.js").Source} */
-export const sourceOf = ({ game, move_limit, x, o, fen, moves }) => ({
+export const sourceOf = ({ game, move_limit, x, o, fen, moves, result, reason, real_bag }) => ({
   rules: game && String(game),
   limit: move_limit,
   names: { x: String(x ?? ""), o: String(o ?? "") },
   position: `fen ${fen} moves ${moves.join(" ")}`,
+  realBag: real_bag || undefined,
+  result,
+  reason,
 });
 
 /** It has no entries if the text is no journal. @param {string} text @param {boolean} isCut @returns {Offer} */

@@ -2,12 +2,13 @@
 
 import { Analyst, badgeOf } from "./analysis.js";
 import { Board } from "./board.js";
-import { byId, field, html, redraw } from "./dom.js";
+import { button, byId, field, html, redraw } from "./dom.js";
 import { parseFragment } from "./formats.js";
 import { complain, guarded, tell } from "./messages.js";
 import { openSource } from "./opening.js";
-import { drawPlayers, drawRecent, drawSetup, wirePanels } from "./panels.js";
+import { correcting, drawPlayers, drawSetup, wirePanels } from "./panels.js";
 import { ProtocolPanel } from "./protocol.js";
+import { drawRecent } from "./recent.js";
 import { drawReview, drawMoves } from "./record.js";
 import { engineNames } from "./server.js";
 import { Session } from "./session.js";
@@ -22,13 +23,14 @@ const LIST_KEYS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1, Hom
 const protocol = new ProtocolPanel();
 /** @type {EngineEvents} */
 const events = {
-  log: ({ index, role }, line) =>
-    protocol.add(`${role}: ${session.engines[index] ?? "tictac"}`, `${role} ${line}`, index > 0),
+  log: ({ name, role, isBot }, line) => protocol.add(`${role}: ${name}`, `${role} ${line}`, isBot),
+  botFailed: ({ name, role }) => protocol.reveal(`${role}: ${name}`),
   failed: complain,
 };
 const analyst = new Analyst({ ...events, changed: drawSoon });
+const library = new Library(() => session.catchUp().then(() => drawRecent(session), complain));
 /** @type {Session} */
-const session = new Session(new Library(() => drawRecent(session)), { ...events, changed: drawAll });
+const session = new Session(library, { ...events, changed: drawAll });
 const board = new Board(byId("board"), {
   play: guarded((move) => session.play(move)),
   refuse: guarded(async (clicks) => complain(await whyNot(session, clicks))),
@@ -36,11 +38,12 @@ const board = new Board(byId("board"), {
 });
 const goTo = guarded((/** @type {number} */ at) => session.goTo(at));
 const step = guarded((/** @type {number} */ plies) => session.step(plies));
-const enterTile = guarded((/** @type {string} */ draw) => session.enterTile(draw));
+const enterTile = correcting((draw) => session.enterTile(draw));
+const wake = guarded(() => session.set({ paused: false }));
 const analyse = (wantsHint = false) => analyst.follow(session, field("analyse").checked, wantsHint).catch(complain);
 
 let drawPending = false;
-let drawnGame = session.game;
+let drawnSetup = "";
 
 function drawSoon() {
   if (!drawPending) requestAnimationFrame(draw);
@@ -53,11 +56,17 @@ function draw() {
   const { state, game } = session;
   if (!state) return;
   const values = new Map([...analyst.values].map(([move, value]) => [move, badgeOf(value, state.kind)]));
-  board.draw(state, { active: session.personMoves, values, hint: analyst.hint });
+  board.draw(state, {
+    active: session.personMoves,
+    values,
+    hint: analyst.hint ?? analyst.mistakeAt(game)?.better.move,
+  });
   const [headline, ...notes] = statusOf(session, state, board.selected, analyst);
-  redraw("status", [html("b", {}, headline), ...notes.map((note) => ` ${note}`)]);
-  drawMoves(game, analyst.review, goTo);
-  drawReview(analyst.review, goTo);
+  const isIdle = session.isEnginesTurn && !session.engineMoves && (game.isLive || game.record.at !== game.record.end);
+  const waking = isIdle ? [button("wake", wake, {}, "Let the engine move")] : [];
+  redraw("status", [html("b", {}, headline), ...notes.map((note) => ` ${note}`), " ", ...waking]);
+  drawMoves(game, analyst.findings, goTo);
+  drawReview(game, analyst.findings, goTo);
   byId("legend").hidden = !field("analyse").checked;
   redraw("legend", [LEGENDS[state.kind]]);
 }
@@ -65,17 +74,20 @@ function draw() {
 function drawAll() {
   const { state, game } = session;
   if (!state) return;
-  const { at, paused, realBag } = game.record;
+  const { id, start, at, end, paused, realBag } = game.record;
   analyse();
   draw();
   drawPlayers(session, state);
   drawRecent(session);
-  if (game !== drawnGame) drawSetup(session, state);
-  drawnGame = game;
+  const setup = [id, start, realBag].join();
+  if (setup !== drawnSetup) drawSetup(session, state);
+  drawnSetup = setup;
   redraw("supply", state.kind === "trek" ? trekSupply(state, realBag && !state.verdict ? enterTile : null) : []);
-  document.body.classList.toggle("past", !game.atEnd && !session.engineMoves);
+  document.body.classList.toggle("past", at !== end && !game.isLive);
   for (const id of ["first", "back", "undo"]) byId(id).ariaDisabled = String(at === 0);
-  for (const id of ["forward", "last"]) byId(id).ariaDisabled = String(game.children[at].length === 0);
+  byId("forward").ariaDisabled = String(at === game.line().at(-1));
+  byId("last").ariaDisabled = String(at === end);
+  byId("promote").hidden = !game.isInVariation;
   byId("hint").ariaDisabled = String(state.moves.length === 0);
   redraw("pause", [paused ? "Resume" : "Pause"]);
 }
@@ -89,6 +101,7 @@ function wireButtons() {
   for (const [id, plies] of Object.entries({ first: -Infinity, back: -1, forward: 1, last: Infinity }))
     byId(id).onclick = () => step(plies);
   byId("undo").onclick = guarded(() => session.undo());
+  byId("promote").onclick = guarded(() => session.promote());
   byId("hint").onclick = guarded(async () =>
     session.state?.moves.length ? analyse(true) : complain(await whyNot(session, [])),
   );
@@ -118,13 +131,18 @@ async function start() {
   session.engines = await engineNames();
   const ruleSets = await session.ruleSets();
   wirePanels(session, ruleSets.choices);
-  const kept = await session.library.resume();
+  const kept = await library.resume();
   if (kept) await session.resume(kept).catch(complain);
   await followLink().catch(complain);
   if (!session.state) await session.begin(ruleSets.default);
   wireButtons();
   wireTransfer(session);
   addEventListener("hashchange", guarded(followLink));
+  await library.upgrade((game) => session.settle(game));
+  drawRecent(session);
 }
 
-start().catch(complain);
+start().catch((error) => {
+  complain(error);
+  if (!session.state) redraw("status", [error.message]);
+});

@@ -7,7 +7,7 @@ import { button, byId, html, redraw } from "./dom.js";
  * @property {number} at names the position after the move
  * @property {number} ply
  * @property {string} text
- * @property {Record<string, string>} marks attributes of its button
+ * @property {Record<string, string>} [marks] attributes of its button
  * @property {ListedMove[][]} [variations] the lines that were played in its place
  */
 
@@ -20,14 +20,16 @@ const hasFocus = () => byId("moves").contains(document.activeElement);
  * @param {ListedMove[]} moves
  * @param {number} shown the position on the board; the start is 0
  * @param {(at: number) => void} goTo
+ * @param {ListedMove[][]} sequels the variations that go on from the last move
  */
-export function drawMoveList(moves, shown, goTo) {
+export function drawMoveList(moves, shown, goTo, sequels = []) {
+  const first = moves[0] ?? sequels[0]?.[0];
   /** @param {ListedMove} move @returns {HTMLElement[]} */
   function entriesOf({ at, ply, text, marks, variations = [] }) {
     const attributes = {
       ...marks,
       "aria-current": String(at === shown),
-      tabindex: at === (shown || moves[0].at) ? 0 : -1,
+      tabindex: at === (shown || first.at) ? 0 : -1,
     };
     const entry = button(String(at), () => goTo(at), attributes, html("small", {}, String(ply)), text);
     return [entry, ...variations.map(variationOf)];
@@ -44,7 +46,8 @@ export function drawMoveList(moves, shown, goTo) {
   }
 
   const hadFocus = hasFocus();
-  redraw("moves", moves.length ? moves.flatMap(entriesOf) : [html("p", { class: "faint" }, "No moves yet.")]);
+  const entries = [...moves.flatMap(entriesOf), ...sequels.map(variationOf)];
+  redraw("moves", first ? entries : [html("p", { class: "faint" }, "No moves yet.")]);
   if (hadFocus && !hasFocus()) tabStop()?.focus({ preventScroll: true });
 }
 

@@ -2,8 +2,9 @@
 
 import { Refusal } from "./client.js";
 import { parseCommands, parseFragment, parseJson, quote } from "./formats.js";
-import { VERSION, isRecord } from "./game.js";
-import { TITLES, kindOf, partsOf } from "./words.js";
+import { VERSION, randomNumber } from "./game.js";
+import { recordIn } from "./saved.js";
+import { TITLES, kindOf, partsOf, statedEnding } from "./words.js";
 
 const MOST_CHARACTERS = 200000;
 
@@ -31,8 +32,12 @@ function explain(refusal, position, rules) {
 }
 
 /** @param {import("./session.js").Session} session @param {import("./formats.js").Source} source */
-export async function openSource(session, { rules, seed = "1", limit, names, position: words, ply }) {
-  const position = words.trim().replace(/\s+/g, " ");
+export async function openSource(session, source) {
+  const { rules, limit, names, ply, realBag } = source;
+  const position = source.position
+    .trim()
+    .replace(/\s+/g, " ")
+    .replace(/ moves$/i, "");
   if (position.length > MOST_CHARACTERS)
     throw new Error("That game is too long: the page takes up to 200,000 characters.");
   if (limit && !/^\d{1,10}$/.test(String(limit)))
@@ -46,10 +51,15 @@ export async function openSource(session, { rules, seed = "1", limit, names, pos
     ? [rules.toLowerCase()]
     : [current, usual, ...choices].filter((name) => name && kindOf(name) === kind);
   const moveLimit = String(limit ?? "") === "" ? null : Number(limit);
+  const named = /^fen \S+ [xo] [a-z-] (\d+)/i.exec(position)?.[1] ?? source.seed;
+  const nextSeed = named ?? randomNumber();
+  // Moves that do not name their tiles were played with the engine's usual deal. What is still to come is dealt anew.
+  const seed = named ?? (/ moves /i.test(position) ? "1" : nextSeed);
+  const details = { nextSeed, ply, realBag, ending: statedEnding(source.result, source.reason) };
   let complaint = "";
   for (const name of new Set(candidates)) {
     try {
-      return await session.open({ rules: name, seed, moveLimit, names }, position, ply);
+      return await session.open({ rules: name, seed, moveLimit, names }, position, details);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       complaint ||= explain(error, position, name);
@@ -71,8 +81,9 @@ export async function openText(session, pasted) {
   if (text.includes("\0"))
     throw new Error("That is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.");
   const saved = parseJson(text);
-  if (isRecord(saved)) {
-    return session.openSaved(saved).catch((error) => {
+  const record = recordIn(saved);
+  if (record) {
+    return session.openSaved(record).catch((error) => {
       throw error instanceof Refusal ? new Error(`That saved game is damaged: ${error.message}.`) : error;
     });
   }

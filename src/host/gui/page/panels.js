@@ -1,32 +1,46 @@
-// The panels beside the board: the players, the recent games, the rules and the choice of a start.
+// The panels beside the board: the players, the rules and the choice of a start.
 
-import { button, byId, field, html, icon, redraw } from "./dom.js";
-import { guarded } from "./messages.js";
+import { byId, field, html, icon, redraw } from "./dom.js";
+import { OWN_ENGINE } from "./game.js";
+import { complain, guarded } from "./messages.js";
 import { trekStanding, trekStarts } from "./trek.js";
 import { twoStanding, twoStarts } from "./two.js";
-import { TITLES, kindOf } from "./words.js";
+import { TITLES, kindOf, lossOf } from "./words.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
 /** @type {Side[]} */
 const SIDES = ["x", "o"];
-const LISTED_MOVES = 6;
-const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+
+/**
+ * A bot's label begins where its command first differs from the others', as a closed list shows only the beginning.
+ * @param {string} name @param {string[]} offered
+ */
+function labelOf(name, offered) {
+  if (!offered.includes(name)) return `Not on offer: ${name}`;
+  const piecesOf = (/** @type {string} */ command) => command.split(/(?<=[ /\\])/);
+  const pieces = piecesOf(name);
+  const shared = offered
+    .filter((other) => other !== name)
+    .map((other) => pieces.findIndex((piece, index) => piece !== piecesOf(other)[index]));
+  const rest = pieces.slice(Math.max(0, ...shared)).join("");
+  return rest === name ? name : `${rest} (${name})`;
+}
+
+/** Makes a handler that corrects a tile say what that has cost. @param {(choice: string) => Promise<number>} correct */
+export const correcting = (correct) =>
+  guarded(async (/** @type {string} */ choice) => {
+    const lost = await correct(choice);
+    if (lost) complain(lossOf(lost));
+  });
 
 /** @param {Session} session @param {Side} side */
 function playerCard(session, side) {
   const mark = side.toUpperCase();
-  const engines = session.engines.map((name, index) => html("option", { value: index }, name));
-  const choice = html(
-    "select",
-    { id: `${side}-player`, "aria-label": `Who plays ${mark}` },
-    html("option", { value: "" }, "Person"),
-    ...engines,
-  );
+  const choice = html("select", { id: `${side}-player`, "aria-label": `Who plays ${mark}` });
   const skill = html("input", { type: "range", id: `${side}-skill`, min: 0, max: 20, "aria-label": `${mark}'s skill` });
   choice.onchange = skill.oninput = guarded(() => {
-    const engine = field(choice.id).value;
-    const player = { engine: engine === "" ? null : Number(engine), skill: Number(field(skill.id).value) };
+    const player = { engine: field(choice.id).value || null, skill: Number(field(skill.id).value) };
     session.set({ players: { ...session.game.record.players, [side]: player } });
   });
   return html(
@@ -34,6 +48,7 @@ function playerCard(session, side) {
     { class: "player", id: `${side}-card` },
     html("b", { class: "player-name", id: `${side}-name` }),
     html("div", { class: "row" }, icon(side), choice),
+    html("small", { class: "command", id: `${side}-command` }),
     html(
       "label",
       { class: "row", id: `${side}-skill-row`, hidden: "" },
@@ -67,47 +82,26 @@ export function wirePanels(session, ruleSets) {
 }
 
 /** @param {Session} session @param {State} state */
-export function drawPlayers({ game: { record } }, state) {
+export function drawPlayers({ game: { record, ending }, engines }, state) {
+  const isOver = state.verdict || (ending && record.at === record.end);
   for (const side of SIDES) {
     const { engine, skill } = record.players[side];
-    byId(`${side}-card`).classList.toggle("to-move", state.turn === side && !state.verdict);
+    byId(`${side}-card`).classList.toggle("to-move", state.turn === side && !isOver);
     redraw(`${side}-name`, record.names[side] ? [record.names[side]] : []);
     redraw(`${side}-standing`, state.kind === "two" ? twoStanding(state, side) : trekStanding(state, side));
+    redraw(`${side}-command`, engine && engine !== OWN_ENGINE ? [engine] : []);
+    const choices = [...new Set(["", ...engines, engine ?? ""])];
+    redraw(
+      `${side}-player`,
+      choices.map((name) =>
+        html("option", { value: name, "data-key": name }, name ? labelOf(name, engines) : "Person"),
+      ),
+    );
     // Setting a list's value, even to the same one, would disturb someone who is choosing from it.
-    if (field(`${side}-player`).value !== String(engine ?? "")) field(`${side}-player`).value = String(engine ?? "");
-    byId(`${side}-skill-row`).hidden = engine !== 0;
+    if (field(`${side}-player`).value !== (engine ?? "")) field(`${side}-player`).value = engine ?? "";
+    byId(`${side}-skill-row`).hidden = engine !== OWN_ENGINE;
     field(`${side}-skill`).value = byId(`${side}-skill-value`).textContent = String(skill);
   }
-}
-
-/** @param {Session} session */
-export function drawRecent(session) {
-  const entries = session.library.recent.map((record) => {
-    const { id, rules, names, steps, verdict, updated } = record;
-    const moves =
-      steps
-        .slice(1, LISTED_MOVES + 1)
-        .map(({ move }) => move)
-        .join(" ") + (steps.length > LISTED_MOVES + 1 ? " …" : "");
-    const title = names.x || names.o ? `${names.x ?? "X"} – ${names.o ?? "O"}` : moves || "A position";
-    const facts = [
-      rules,
-      `${steps.length - 1} ${steps.length === 2 ? "move" : "moves"}`,
-      verdict ?? WHEN.format(updated),
-    ];
-    const current = { "aria-current": String(id === session.game.record.id) };
-    return button(
-      id,
-      guarded(() => session.resume(record)),
-      current,
-      html("span", {}, title),
-      html("small", {}, facts.join(" · ")),
-    );
-  });
-  redraw(
-    "recent-games",
-    entries.length ? entries : [html("p", { class: "faint" }, "Each game that you play or open is kept here.")],
-  );
 }
 
 /** @param {State} state */
@@ -119,14 +113,17 @@ function drawRules({ kind, rules }) {
   byId("grid-figure").hidden = kind !== "two";
 }
 
-/** Draws what changes only when another game is shown. @param {Session} session @param {State} state */
+/** Draws what changes only with the game or its bag. @param {Session} session @param {State} state */
 export function drawSetup(session, state) {
   const { rules, realBag } = session.game.record;
   document.title = `${TITLES[state.kind]} · tictac`;
   byId("title").textContent = TITLES[state.kind];
   field("rule-set").value = field("rules-of").value = rules;
   const begin = guarded((/** @type {string} */ fen) => session.begin(rules, `fen ${fen}`));
-  redraw("starts", state.kind === "two" ? twoStarts(state, begin) : trekStarts(state, begin));
+  const correct = realBag ? correcting((fen) => session.correctFirstTiles(fen)) : null;
+  // A list that a person has touched no longer heeds its attributes.
+  byId("first-tiles")?.remove();
+  redraw("starts", state.kind === "two" ? twoStarts(state, begin) : trekStarts(state, begin, correct));
   byId("real-bag-row").hidden = state.kind !== "trek";
   field("real-bag").checked = realBag;
   drawRules(state);

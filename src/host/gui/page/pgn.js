@@ -39,8 +39,11 @@ export async function offerOfPgn(session, text, isCut) {
   return { entries, note: "", omissions: omissions.filter((sentence) => sentence !== false) };
 }
 
-/** @param {Setup} setup @param {string} position as `Game.position` gives it */
-export function pgnOf({ rules, moveLimit, names }, position) {
+/** @param {Shared} shared */
+export function pgnOf({ rules, moveLimit, names, position, realBag, result, reason }) {
+  if (!position.includes(" moves ") && /(^startpos| -)$/.test(position))
+    throw new Error("There is no game to save yet. First enter the tiles that were drawn.");
   const [fen, moves] = position.replace(/^fen /, "").split(" moves ");
-  return writePgn({ game: rules, move_limit: moveLimit, ...names, fen, moves: moves?.split(" ") ?? [] });
+  const game = { game: rules, move_limit: moveLimit, ...names, fen, moves: moves?.split(" ") ?? [] };
+  return writePgn({ ...game, result, reason, real_bag: realBag });
 }

@@ -36,6 +36,13 @@ export class ProtocolPanel {
     this.#drawSoon();
   }
 
+  /** Opens the panel at the last lines of an engine. @param {string} label */
+  reveal(label) {
+    this.#choice.value = label;
+    byId("wire").setAttribute("open", "");
+    this.#draw(true);
+  }
+
   #drawSoon() {
     if (this.#pending) return;
     this.#pending = true;

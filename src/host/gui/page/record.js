@@ -1,8 +1,11 @@
 // The game so far: its moves with the variations, and its review.
 
-import { byId, html, redraw } from "./dom.js";
+import { button, byId, html, redraw } from "./dom.js";
 import { graphOf } from "./graph.js";
 import { drawMoveList, revealMove } from "./move-list.js";
+import { count, faultOf, inWords } from "./words.js";
+
+/** @typedef {import("./game.js").Game} Game */
 
 /** @type {Record<string, number>} */
 const X_CHANCE_AT_END = { p1win: 1, p2win: 0, draw: 0.5 };
@@ -10,27 +13,30 @@ const X_CHANCE_AT_END = { p1win: 1, p2win: 0, draw: 0.5 };
 /** The game and the position that the list last scrolled to. */
 let revealed = "";
 
-/** @param {import("./game.js").Game} game @param {Review | null} review @param {(at: number) => void} goTo */
-export function drawMoves({ record, children }, review, goTo) {
-  const findings = new Map(review?.findings.map((finding, ply) => [review.line[ply + 1], finding]));
-  /** The line that begins with the first of these moves. @param {number[]} choices @param {number} ply */
-  function lineOf(choices, ply) {
-    /** @type {import("./move-list.js").ListedMove[]} */
+/** @param {Game} game @param {Finding[] | null} findings @param {(at: number) => void} goTo */
+export function drawMoves({ record, children, mainLine }, findings, goTo) {
+  /** @param {number} at @param {number} ply @param {number[]} others the moves that were tried in its place */
+  const listed = (at, ply, others) => {
+    const mistake = at === mainLine[ply] && findings?.[ply - 1]?.mistake;
+    return {
+      at,
+      ply,
+      text: record.steps[at].move + (mistake ? " ?" : ""),
+      marks: mistake ? { class: "mistake", title: faultOf(mistake) } : undefined,
+      variations: others.map((other) => variationFrom(other, ply)),
+    };
+  };
+  /** @param {number} first @param {number} ply @returns {import("./move-list.js").ListedMove[]} */
+  function variationFrom(first, ply) {
     const moves = [];
-    for (; choices.length; choices = children[choices[0]], ply++) {
-      const [at, ...others] = choices;
-      const { better, cost } = findings.get(at) ?? {};
-      moves.push({
-        at,
-        ply,
-        text: record.steps[at].move + (better ? " ?" : ""),
-        marks: better ? { class: "mistake", title: `A mistake${cost && ` that ${cost}`}; ${better} was better` } : {},
-        variations: others.map((other) => lineOf([other], ply)),
-      });
-    }
+    for (let choices = [first]; choices.length; choices = children[choices[0]])
+      moves.push(listed(choices[0], ply++, choices.slice(1)));
     return moves;
   }
-  drawMoveList(lineOf(children[0], 1), record.at, goTo);
+  const rivalsOf = (/** @type {number} */ at) => children[record.steps[at].parent].filter((other) => other !== at);
+  const moves = mainLine.slice(1).map((at, index) => listed(at, index + 1, rivalsOf(at)));
+  const sequels = children[record.end].map((at) => variationFrom(at, mainLine.length));
+  drawMoveList(moves, record.at, goTo, sequels);
 
   // The list scrolls only when another move is shown, so that it stays where the reader has put it.
   const shown = `${record.id} ${record.at}`;
@@ -38,25 +44,34 @@ export function drawMoves({ record, children }, review, goTo) {
   revealed = shown;
 }
 
-/** @param {Review | null} review @param {(at: number) => void} goTo */
-export function drawReview(review, goTo) {
-  byId("review").hidden = !review;
-  if (!review) return;
-  const { record, line, findings, result } = review;
-  const [plies, shown] = [line.length - 1, line.indexOf(record.at)];
+/** @param {Game} game @param {Finding[] | null} findings @param {(at: number) => void} goTo */
+export function drawReview({ mainLine, ply: shown, isInVariation, ending }, findings, goTo) {
+  byId("review").hidden = !findings || !ending;
+  if (!findings || !ending) return;
+  const plies = mainLine.length - 1;
   const done = findings.length === plies;
-  const chances = [...findings.map(({ chance }) => chance), ...(done ? [X_CHANCE_AT_END[result]] : [])];
+  const chances = [...findings.map(({ chance }) => chance), ...(done ? [X_CHANCE_AT_END[ending.result]] : [])];
   const points = chances.map((chance, ply) => ({ ply, lead: 2 * chance - 1 }));
-  const mistakes = findings.flatMap(({ better, cost }, ply) => (better ? [{ better, cost, ply }] : []));
-  const dots = mistakes.map(({ ply }) => points[ply]);
+  const dots = points.filter(({ ply }) => findings[ply]?.mistake);
   const label = "X's chances over the game";
-  const graph = graphOf({ label, plies, shown, curves: { x: points }, dots }, (ply) => goTo(line[ply]));
+  const graph = graphOf({ label, plies, shown, curves: { x: points }, dots }, (ply) => goTo(mainLine[ply]));
 
-  const here = mistakes.find(({ ply }) => ply === shown || ply + 1 === shown);
-  let summary = `${mistakes.length} ${mistakes.length === 1 ? "mistake" : "mistakes"} found.`;
-  if (here) {
-    const { move } = record.steps[line[here.ply + 1]];
-    summary += ` At move ${here.ply + 1}, ${here.better} was better than ${move}${here.cost && `, which ${here.cost}`}.`;
-  }
-  redraw("review", [graph, html("p", { class: "faint" }, done ? summary : "Reviewing the game…")]);
+  // The better move is named only in the position where it can be played.
+  const [last, coming] = isInVariation ? [] : [findings[shown - 1]?.mistake, findings[shown]?.mistake];
+  const sentences = [
+    `${ending.verdict}.`,
+    done ? `${count(dots.length, "mistake")} found.` : "Reviewing the game…",
+    last && `Move ${shown}: ${faultOf(last)}`,
+    coming && `Move ${shown + 1}: ${faultOf(coming)} The board shows the better move, ${inWords(coming.better)}.`,
+  ];
+  const next = dots.find(({ ply }) => ply > shown) ?? dots[0];
+  // Both are always there, so that what stands below them does not move.
+  const jump = (/** @type {string} */ key, /** @type {string} */ label, /** @type {number | undefined} */ ply) =>
+    button(key, () => ply !== undefined && goTo(mainLine[ply]), { "aria-disabled": String(ply === undefined) }, label);
+  const buttons = [jump("next", "Next mistake", next?.ply), jump("better", "Show the better move", last && shown - 1)];
+  redraw("review", [
+    graph,
+    html("div", { class: "row spread" }, ...buttons),
+    html("p", { class: "faint" }, sentences.filter(Boolean).join(" ")),
+  ]);
 }

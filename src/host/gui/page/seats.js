@@ -1,26 +1,36 @@
 // The engines that play X and O.
 
+import { Refusal } from "./client.js";
 import { Engine } from "./engine.js";
-import { randomNumber } from "./game.js";
+import { quote } from "./formats.js";
+import { OWN_ENGINE, randomNumber } from "./game.js";
+import { partsOf } from "./words.js";
 
 const THINKING_MS = 600;
 /** Even an instant engine waits this long, so that its moves can be followed. */
 const LEAST_MOVE_MS = 350;
 
 export class Seats {
-  /** @type {Partial<Record<Side, Engine>>} */
-  #engines = {};
-  /** The game that each running engine was last told of. @type {WeakMap<object, import("./game.js").Game>} */
-  #games = new WeakMap();
+  /** @type {Map<Side, Engine>} */
+  #engines = new Map();
+  /** The running engines that have been told of this game. @type {WeakSet<object>} */
+  #told = new WeakSet();
+  #events;
+  #attempt;
 
-  /** @param {EngineEvents} events */
-  constructor(events) {
-    this.events = events;
+  /**
+   * @param {EngineEvents} events
+   * @param {(position: string, move: string) => Promise<unknown>} attempt has the host try a move
+   */
+  constructor(events, attempt) {
+    this.#events = events;
+    this.#attempt = attempt;
   }
 
   /** Ends each bot that still owes an answer, as it may never give one. */
-  dismissBusy() {
-    for (const side of /** @type {Side[]} */ (["x", "o"])) this.#dismissIfBusy(side);
+  beginGame() {
+    this.#dismiss((engine) => engine.isBot && engine.busy);
+    this.#told = new WeakSet();
   }
 
   /**
@@ -29,42 +39,53 @@ export class Seats {
    */
   async choose(game, state, signal) {
     const { players, rules, moveLimit, at } = game.record;
-    const { engine: index, skill } = players[state.turn];
-    const [engine, position] = [this.#seat(state.turn, index ?? 0), game.position(at)];
+    const { engine: name, skill } = players[state.turn];
+    const [engine, position] = [this.#seat(state.turn, name ?? OWN_ENGINE), game.position(at)];
     const legal = state.moves.map(({ move }) => move);
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_MOVE_MS));
-    const move = await engine.turn(async (client) => {
-      if (signal.aborted) return null;
-      await engine.configure({
-        Game: rules,
-        MoveLimit: moveLimit,
-        ...(index === 0 && { Skill: skill, Seed: randomNumber() }),
+    try {
+      const move = await engine.turn(async (client) => {
+        if (signal.aborted) return null;
+        const strength = engine.isBot ? null : { Skill: skill, Seed: randomNumber() };
+        await engine.configure({ Game: rules, MoveLimit: moveLimit, ...strength });
+        if (!this.#told.has(client)) await client.newGame();
+        this.#told.add(client);
+        await client.setPosition(position);
+        // With the legal moves listed, even a bot that knows no rules can play.
+        return client.bestMove({ movetime: THINKING_MS, searchmoves: engine.isBot ? legal : [] }, { signal });
       });
-      if (this.#games.get(client) !== game) await client.newGame();
-      this.#games.set(client, game);
-      await client.setPosition(position);
-      // With the legal moves listed, even a bot that knows no rules can play.
-      return client.bestMove({ movetime: THINKING_MS, searchmoves: index === 0 ? [] : legal }, { signal });
-    });
-    await pause;
-    if (move && legal.includes(move.toLowerCase())) return move.toLowerCase();
-    throw new Error(`The ${engine.role} engine chose "${(move ?? "none").slice(0, 40)}", which is not a legal move.`);
+      await pause;
+      if (move && legal.includes(move.toLowerCase())) return move.toLowerCase();
+      throw new Error(`The ${engine.role} engine ${await this.#faultOf(position, move)}.`);
+    } catch (error) {
+      // Its author will mend it, and only a new process reads the new file.
+      if (engine.isBot && !signal.aborted) {
+        this.#dismiss((other) => other.name === engine.name);
+        this.#events.botFailed(engine);
+      }
+      throw error instanceof Refusal ? new Error(`The ${engine.role} engine refused: ${error.message}.`) : error;
+    }
   }
 
-  /** @param {Side} side */
-  #dismissIfBusy(side) {
-    const engine = this.#engines[side];
-    if (!engine?.busy || engine.index === 0) return;
-    engine.close();
-    delete this.#engines[side];
+  /** @param {string} position @param {string | null} move */
+  async #faultOf(position, move) {
+    if (!move) return "gave no move";
+    const refusal = await this.#attempt(position, move).catch((error) => error);
+    const why = refusal instanceof Refusal ? partsOf(refusal).why : "it is not a move";
+    return `chose ${quote(move)}, which is not legal: ${why}`;
   }
 
-  /** @param {Side} side @param {number} index */
-  #seat(side, index) {
-    this.#dismissIfBusy(side);
-    const seated = this.#engines[side];
-    if (seated?.index === index) return seated;
-    seated?.close();
-    return (this.#engines[side] = new Engine(index, side.toUpperCase(), this.events));
+  /** @param {(engine: Engine, side: Side) => boolean} isLeaving */
+  #dismiss(isLeaving) {
+    for (const [side, engine] of this.#engines)
+      if (isLeaving(engine, side) && this.#engines.delete(side)) engine.close();
+  }
+
+  /** @param {Side} side @param {string} name */
+  #seat(side, name) {
+    this.#dismiss((engine, own) => own === side && (engine.name !== name || (engine.isBot && engine.busy)));
+    const engine = this.#engines.get(side) ?? new Engine(name, side.toUpperCase(), this.#events);
+    this.#engines.set(side, engine);
+    return engine;
   }
 }

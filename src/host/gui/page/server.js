@@ -2,12 +2,22 @@
 
 import { overWebSocket } from "./client.js";
 
-/** The names of the engines on offer. The first is tictac itself. @returns {Promise<string[]>} */
+/** The names of the engines on offer, once they can be started. @returns {Promise<string[]>} */
 export const engineNames = async () => (await fetch("engines")).json();
 
-/** Starts an engine, by its place among the names. @param {number} index */
-export const connect = (index) =>
-  overWebSocket(new WebSocket(new URL(`engines/${index}`, location.href).href.replace(/^http/, "ws")));
+/** Starts an engine. @param {string} name @param {(line: string) => void} hear gets its standard error */
+export function connect(name, hear) {
+  const socket = new WebSocket(
+    new URL(`players/${encodeURIComponent(name)}`, location.href).href.replace(/^http/, "ws"),
+  );
+  socket.binaryType = "arraybuffer";
+  socket.addEventListener("message", (event) => {
+    if (typeof event.data === "string") return;
+    event.stopImmediatePropagation();
+    hear(new TextDecoder().decode(event.data));
+  });
+  return overWebSocket(socket);
+}
 
 /** @param {string} route @param {string} body */
 async function post(route, body) {

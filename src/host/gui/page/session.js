@@ -2,18 +2,18 @@
 // the host engine, which holds the rules, has accepted it.
 
 import { Engine } from "./engine.js";
-import { Game, randomNumber, recordOf, withHand } from "./game.js";
+import { Game, OWN_ENGINE, randomNumber, recordOf, withHand } from "./game.js";
+import { concealed, impossibleAfter, startWith } from "./real-bag.js";
 import { Seats } from "./seats.js";
 
 /**
- * A state without the tile that the engine dealt, and without all that follows from it.
- * @param {State} state @returns {State}
+ * How the position shown was reached. After a `move`, an engine answers in any line. After a `visit` it plays only at
+ * the end of the game. After a change in `another tab`, that tab's engines play.
+ * @typedef {"move" | "visit" | "another tab"} Arrival
  */
-function concealed(state) {
-  if (state.kind !== "trek" || !state.hand) return state;
-  const bag = { ...state.bag, [state.hand]: state.bag[state.hand] + 1 };
-  return { ...state, fen: withHand(state.fen, null), hand: null, bag, moves: [], open: [] };
-}
+
+/** @param {State} state @returns {Ending | undefined} */
+const endingOf = ({ result, verdict }) => (verdict ? { result, verdict } : undefined);
 
 export class Session {
   game = new Game(recordOf({ rules: "", seed: "1", moveLimit: null }, "", []));
@@ -21,8 +21,10 @@ export class Session {
   state = null;
   /** @type {State | null} */
   #dealt = null;
-  /** Whether a move, or Resume, came last. Engines then play even where the game has gone on before. */
-  #played = false;
+  /** @type {Arrival} */
+  #arrival = "visit";
+  /** The moves before a tile was corrected, so that a wrong press loses none. @type {Uncorrected | null} */
+  #uncorrected = null;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #thinking = new AbortController();
@@ -33,20 +35,28 @@ export class Session {
   constructor(library, events) {
     this.library = library;
     this.events = events;
-    this.#host = new Engine(0, "host", events);
-    this.#seats = new Seats(events);
+    this.#host = new Engine(OWN_ENGINE, "host", events);
+    this.#seats = new Seats(events, (position, move) => this.describe(this.game.record, position, move));
     /** The names of the engines on offer. @type {string[]} */
     this.engines = [];
   }
 
-  get awaitsTile() {
-    return this.#dealt?.kind === "trek" && this.#dealt.hand !== null && this.game.lacksTile(this.game.record.at);
+  /** Whose tile must be drawn from a real bag before the game can go on. @returns {Side | null} */
+  get awaitedTile() {
+    const [state, { lackingFirstTiles, record, step }] = [this.#dealt, this.game];
+    if (state?.kind !== "trek" || !state.hand || !record.realBag || step.draw) return null;
+    return lackingFirstTiles === 1 ? "o" : state.turn;
+  }
+
+  /** Whether the position has a move to make, and an engine's seat is to make it. */
+  get isEnginesTurn() {
+    return Boolean(this.state?.moves.length && this.game.record.players[this.state.turn].engine);
   }
 
   get engineMoves() {
-    const { state, game } = this;
-    if (!state?.moves.length || game.record.paused) return false;
-    return game.record.players[state.turn].engine !== null && (game.atEnd || this.#played);
+    const { record, isLive } = this.game;
+    const isDue = this.#arrival === "move" || (this.#arrival === "visit" && isLive && !record.takenBack);
+    return this.isEnginesTurn && !record.paused && isDue;
   }
 
   get personMoves() {
@@ -71,74 +81,82 @@ export class Session {
     });
   }
 
+  /** Notes how a game's main line ends, which earlier releases did not store. @param {Game} game */
+  async settle(game) {
+    const last = game.record.steps[game.record.end];
+    last.ending = endingOf(await this.#describeAt(game, game.record.end)) ?? last.ending;
+  }
+
   /** Begins a game with a new deal, between the same players. @param {string} rules */
   begin(rules, position = "startpos") {
     return this.#act(async () => {
-      const setup = { rules, seed: randomNumber(), moveLimit: null };
-      const state = await this.describe(setup, position);
-      const { players, realBag } = structuredClone(this.game.record);
-      this.#switchTo({ ...recordOf(setup, state.start, []), players, realBag }, state);
+      const record = await this.#recordAt({ rules, seed: randomNumber(), moveLimit: null }, position);
+      await this.#takeUp(new Game(record));
     });
   }
 
   /**
    * Opens a game from outside the page, with the engines paused.
-   * @param {Setup} setup @param {string} position @param {number} [ply] the one to show
+   * @param {Setup} setup @param {string} position @param {Opening} details
    */
-  open(setup, position, ply = Infinity) {
+  open(setup, position, { nextSeed, ply = Infinity, realBag = this.game.record.realBag, ending }) {
     return this.#act(async () => {
-      const end = await this.describe(setup, position);
-      const { players, realBag } = structuredClone(this.game.record);
-      const record = {
-        ...recordOf({ ...setup, rules: end.game }, end.start, end.played),
-        players,
-        realBag,
-        verdict: end.verdict,
-      };
-      const namesTile = /(\+| [xo] )[a-z]( \d+)?$/i.test(position);
-      record.steps[record.at].entered = namesTile;
-      await this.#resume(this.#adopted({ ...record, at: Math.min(ply, record.at) }));
+      const record = await this.#recordAt(setup, position);
+      record.steps[record.end].ending = ending;
+      await this.#adopt({ ...record, seed: nextSeed, realBag, at: Math.min(ply, record.end) });
     });
   }
 
   /** Opens a game that was saved as a file. @param {GameRecord} record */
   openSaved(record) {
-    return this.#act(() => this.#resume(this.#adopted(record)));
+    return this.#act(() => this.#adopt(record));
   }
 
   /** Takes up one of the recent games. @param {GameRecord} record */
   resume(record) {
-    return this.#act(() => this.#resume(structuredClone(record)));
+    return this.#act(() => this.#takeUp(new Game(this.library.newerThan(record) ?? structuredClone(record))));
   }
 
-  /**
-   * Plays a move in the position shown. If another move was made there before, this one starts a variation.
-   * @param {string} move
-   */
+  /** Follows what another tab has done to this game. */
+  catchUp() {
+    return this.#act(async () => {});
+  }
+
+  /** Plays a move in the position shown, which continues either the game or a variation. @param {string} move */
   play(move) {
     const { state } = this;
     return this.#act(async () => {
       const { game } = this;
       // The move was chosen on a board that has changed since.
       if (state !== this.state) return;
-      const known = game.find(move);
+      const [step, { isLive }] = [{ parent: game.record.at, move, tile: game.step.draw }, game];
+      const known = game.find(step);
       const next = await (known
-        ? this.#describeAt(known)
-        : this.describe(game.record, game.position(game.record.at), move));
-      game.visit(known ?? game.add(next.played[next.played.length - 1]));
-      game.record.verdict = next.verdict;
-      this.#show(next, true);
+        ? this.#describeAt(game, known)
+        : this.describe(game.record, game.position(step.parent), move));
+      game.visit(known ?? game.add(step));
+      if (isLive) game.endAt(game.record.at);
+      this.#uncorrected = null;
+      this.#show(next, "move");
     });
   }
 
-  /** Names the tile in hand, or corrects it. @param {string} draw */
+  /**
+   * Names the tile that was drawn, or corrects it. Returns how many later moves that has made impossible.
+   * @param {string} draw
+   */
   enterTile(draw) {
-    return this.#act(async () => {
-      const { game } = this;
-      const state = await this.describe(game.record, game.position(game.record.at, draw));
-      Object.assign(game.step, { draw, entered: true });
-      this.#show(state, false);
+    return this.#act(() => {
+      const [state, side, { lackingFirstTiles, record }] = [this.#dealt, this.awaitedTile, this.game];
+      const start = state?.kind === "trek" && side && lackingFirstTiles && startWith(state, side, draw);
+      if (start) return this.#correctStart(start, lackingFirstTiles - 1);
+      return this.#correct(record.at, (game) => game.setHand(record.at, draw));
     });
+  }
+
+  /** Corrects Trek's first two tiles. It returns what `enterTile` does. @param {string} fen */
+  correctFirstTiles(fen) {
+    return this.#act(() => this.#correctStart(fen, 0));
   }
 
   /** @param {number} at */
@@ -146,94 +164,158 @@ export class Session {
     return this.#act(() => this.#goTo(at));
   }
 
-  /** Goes forward or back along the line that is being looked at. @param {number} plies */
+  /** Goes forward or back along the line shown. Going all the way forward reaches the game's end. @param {number} plies */
   step(plies) {
     return this.#act(() => {
-      const line = this.game.line();
+      const line = plies === Infinity ? this.game.mainLine : this.game.line();
       return this.#goTo(line[Math.max(0, Math.min(line.length - 1, line.indexOf(this.game.record.at) + plies))]);
     });
   }
 
-  /** Goes back to a person's turn, or one move if engines play both sides. The moves stay in the list. */
+  /**
+   * Goes back to a person's turn, or one move if engines play both sides. In a game that is not over, the next move
+   * then takes the place of those that were undone, which stay as a variation.
+   */
   undo() {
     return this.#act(async () => {
       const { game, state } = this;
-      const [{ players, steps, at }, wasPlaying] = [game.record, game.atEnd || this.#played];
+      const { players, steps, at } = game.record;
       if (!state || at === 0) return;
       const [next, last] = state.turn === "x" ? [players.x, players.o] : [players.o, players.x];
-      const [first] = game.path(at).slice(last.engine !== null && next.engine === null ? -2 : -1);
-      if (wasPlaying) game.takeBack(first);
-      await this.#goTo(steps[first].parent, wasPlaying && last.engine === null);
+      const [first] = game.path(at).slice(last.engine && !next.engine ? -2 : -1);
+      await this.#goTo(steps[first].parent, game.isLive);
+    });
+  }
+
+  /** Makes the variation shown the game. */
+  promote() {
+    return this.#act(async () => {
+      const game = new Game(structuredClone(this.game.record));
+      game.endAt(game.line().at(-1) ?? 0);
+      await this.settle(game);
+      await this.#change(game);
     });
   }
 
   /** @param {Partial<Pick<GameRecord, "players" | "paused" | "realBag">>} settings */
   set(settings) {
-    Object.assign(this.game.record, settings);
-    if (this.#dealt) this.#show(this.#dealt, this.#played || settings.paused === false);
+    const { record, children } = this.game;
+    Object.assign(record, settings);
+    // Any tile that has not been laid was the engine's.
+    if (settings.realBag) record.steps.forEach((step, at) => children[at].length || delete step.draw);
+    const isPlaying = this.#arrival === "move" || settings.paused === false;
+    if (this.#dealt) this.#show(this.#dealt, isPlaying ? "move" : "visit");
   }
 
-  /** @param {() => Promise<void>} action */
+  /** @template T @param {() => Promise<T>} action */
   #act(action) {
-    const result = this.#queue.then(action);
+    const result = this.#queue.then(() => this.#catchUp()).then(action);
     this.#queue = result.catch(() => {});
     return result;
   }
 
-  /** @param {number} at */
-  #describeAt(at) {
-    return this.describe(this.game.record, this.game.position(at));
+  async #catchUp() {
+    const { record } = this.game;
+    const entry = this.library.newerThan(record);
+    if (!entry) return;
+    const at = this.game.isLive || !(record.at in entry.steps) ? entry.end : record.at;
+    const game = new Game({ ...entry, at, takenBack: false });
+    const state = await this.#describeAt(game, at);
+    [this.game, this.#uncorrected] = [game, null];
+    this.library.caughtUp();
+    this.#show(state, "another tab");
+  }
+
+  /** @param {Game} game @param {number} at */
+  #describeAt(game, at) {
+    return this.describe(game.record, game.position(at));
   }
 
   /** @param {number} at */
-  async #goTo(at, played = false) {
+  async #goTo(at, takenBack = false) {
     if (at === this.game.record.at || !(at in this.game.record.steps)) return;
-    const state = await this.#describeAt(at);
-    this.game.visit(at);
-    this.#show(state, played);
+    const state = await this.#describeAt(this.game, at);
+    Object.assign(this.game.record, { at, takenBack });
+    this.#show(state, "visit");
   }
 
-  /** A game from outside gets a new entry, unless it has been opened before. @param {GameRecord} record */
-  #adopted(record) {
-    return {
-      ...record,
-      id: this.library.twinOf(record)?.id ?? randomNumber(),
-      updated: Date.now(),
-      paused: true,
-      opened: true,
-    };
+  /**
+   * A record between the present players. It has the tile in hand only if the position names that.
+   * @param {Setup} setup @param {string} position @returns {Promise<GameRecord>}
+   */
+  async #recordAt(setup, position) {
+    const { game, kind, start, played } = await this.describe(setup, position);
+    const record = recordOf({ ...setup, rules: game }, start, played);
+    if (!/(\+| [xo] )[a-z]( \d+)?$/i.test(position)) delete record.steps[record.end].draw;
+    const { players, realBag } = structuredClone(this.game.record);
+    return { ...record, players, realBag, dealtTiles: kind === "trek" && /^startpos$/i.test(position) ? 2 : 0 };
   }
 
-  /** @param {GameRecord} record */
-  async #resume(record) {
-    const state = await this.describe(record, new Game(record).position(record.at));
-    for (const player of Object.values(record.players))
-      if (player.engine !== null && !(player.engine in this.engines)) player.engine = 0;
-    this.#switchTo(record, state);
+  /** A game from outside joins its entry, if it has one already. @param {GameRecord} record */
+  async #adopt(record) {
+    const game = new Game({ ...record, id: randomNumber(), updated: Date.now(), paused: true, opened: true });
+    const twin = this.library.twinOf(game);
+    if (!twin) return this.#takeUp(game);
+    const stamp = { id: twin.record.id, updated: Math.max(Date.now(), twin.record.updated + 1) };
+    // A bare position has nothing to keep, and gets its new deal.
+    if (twin.record.steps.length === 1) return this.#takeUp(new Game({ ...game.record, ...stamp }));
+    twin.visit(twin.graft(record.steps)[record.at]);
+    twin.record.steps[twin.record.end].ending = game.ending ?? twin.ending;
+    Object.assign(twin.record, stamp);
+    return this.#takeUp(twin);
   }
 
-  /** @param {GameRecord} record @param {State} state */
-  #switchTo(record, state) {
+  /** Shows another game. @param {Game} game */
+  async #takeUp(game) {
+    await this.settle(game);
+    const state = await this.#describeAt(game, game.record.at);
     this.#thinking.abort();
-    this.#seats.dismissBusy();
-    this.game = new Game(record);
-    this.#show(state, false);
+    this.#seats.beginGame();
+    [this.game, this.#uncorrected] = [game, null];
+    this.library.caughtUp();
+    this.#show(state, "visit");
   }
 
-  /** @param {State} state @param {boolean} played */
-  #show(state, played) {
+  /** Shows a changed copy of this game. @param {Game} game */
+  async #change(game) {
+    const state = await this.#describeAt(game, game.record.at);
+    this.game = game;
+    this.#show(state, this.#arrival === "move" ? "move" : "visit");
+  }
+
+  /** @param {string} fen @param {number} dealtTiles */
+  #correctStart(fen, dealtTiles) {
+    return this.#correct(0, ({ record }) =>
+      Object.assign(record, { start: withHand(fen), dealtTiles, at: record.end, takenBack: false }),
+    );
+  }
+
+  /** @param {number} from @param {(game: Game) => unknown} mend */
+  async #correct(from, mend) {
+    const { steps, end, at, takenBack } = this.game.record;
+    if (this.#uncorrected?.at !== from) this.#uncorrected = structuredClone({ steps, end, at: from });
+    const record = { ...this.game.record, ...this.#uncorrected, takenBack: takenBack && at === from };
+    const draft = new Game(structuredClone(record));
+    mend(draft);
+    const dropped = await impossibleAfter(draft, from, (at) => this.#describeAt(draft, at));
+    await this.#change(new Game(draft.without(dropped)));
+    return dropped.size;
+  }
+
+  /** @param {State} state @param {Arrival} arrival */
+  #show(state, arrival) {
+    const { record, step, lackingFirstTiles } = this.game;
     this.#thinking.abort();
-    [this.#dealt, this.#played] = [state, played];
-    // A saved game may not name the tile in hand, which the engine has then dealt.
-    if (state.kind === "trek")
-      this.game.step.draw ??= state.draws.find(({ terrain }) => terrain === state.hand)?.draw ?? null;
-    this.state = this.awaitsTile ? concealed(state) : state;
+    [this.#dealt, this.#arrival] = [state, arrival];
+    step.ending ??= endingOf(state);
+    if (state.kind === "trek" && !record.realBag)
+      step.draw ??= state.draws.find(({ terrain }) => terrain === state.hand)?.draw;
+    this.state = state.kind === "trek" && this.awaitedTile ? concealed(state, lackingFirstTiles) : state;
     try {
-      this.library.save(this.game.record);
+      this.library.save(record);
     } catch {
-      this.events.failed(
-        new Error("The browser's storage is full or switched off. To keep this game, use Save as a file."),
-      );
+      const advice = "Delete some of the recent games, or keep this one with Save as a file.";
+      this.events.failed(new Error(`The browser's storage is full or switched off. ${advice}`));
     }
     this.events.changed();
     if (this.engineMoves) this.#letEngineMove(state);

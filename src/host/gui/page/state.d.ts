@@ -73,7 +73,11 @@ export interface PgnGame {
   move_limit?: number | null;
   x?: string;
   o?: string;
-  result?: "p1win" | "p2win" | "draw" | "none";
+  result?: Result;
+  /** Why it ended, as in `resign`, if the moves do not show that. */
+  reason?: string;
+  /** Whether Trek's tiles are drawn from a real bag. */
+  real_bag?: boolean;
 }
 
 export interface PgnContents {

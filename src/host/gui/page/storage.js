@@ -1,59 +1,47 @@
-// The recent games. Each has its own entry in localStorage, and a tab keeps its own game in sessionStorage too.
+// The recent games. Each has one entry in localStorage, which all tabs share. A tab keeps its own game in
+// sessionStorage too.
 
-import { VERSION, isRecord, randomNumber, recordOf } from "./game.js";
+import { parseJson } from "./formats.js";
+import { Game, VERSION } from "./game.js";
+import { recordIn } from "./saved.js";
 
-const PREFIX = `tictac-${VERSION}:`;
-const TAB_KEY = `tictac-${VERSION}-tab`;
+/** The keys do not change with the format. */
+const [PREFIX, TAB_KEY] = ["tictac-2:", "tictac-2-tab"];
 /** Where release 1.0 kept its one game. */
 const FIRST_KEY = "tictac-1";
+const USUAL_MOVE_LIMIT = 200;
 
-/** What two tabs must not overwrite for each other. @param {GameRecord} record */
-const contentOf = ({ rules, moveLimit, names, start, steps }) =>
-  JSON.stringify([
-    rules,
-    moveLimit,
-    names,
-    start,
-    steps.map(({ parent, move, tile, draw, entered }) => [parent, move, tile, entered && draw]),
-  ]);
+/** All that is the same in each tab that shows the game. @param {GameRecord} record */
+const contentOf = (record) => JSON.stringify({ ...record, at: 0, takenBack: false, updated: 0 });
 
-/** Runs a reader of storage, which may be forbidden or hold anything. @template T @param {() => T} read */
-function attempt(read) {
+/** @param {GameRecord} record */
+const setupOf = ({ rules, moveLimit, names, start }) =>
+  JSON.stringify([rules, moveLimit ?? USUAL_MOVE_LIMIT, names.x || "", names.o || "", start]);
+
+/** Runs a user of storage, which may be forbidden or full. @template T @param {() => T} use */
+function attempt(use) {
   try {
-    return read();
+    return use();
   } catch {
     return null;
   }
 }
 
-/** @param {string} key @returns {GameRecord | null} */
-function stored(key) {
-  const value = attempt(() => JSON.parse(localStorage.getItem(key) ?? ""));
-  return isRecord(value) ? value : null;
-}
-
-/** The game that release 1.0 stored, unless it is among the recent games already. */
-function inherited() {
-  const record = attempt(() => {
-    const { game, cursor, players, paused, realBag } = JSON.parse(localStorage.getItem(FIRST_KEY) ?? "");
-    const id = `${game.seed}-${game.plies.length}`;
-    return { ...recordOf(game, game.start, game.plies), id, at: cursor, players, paused, realBag, opened: true };
-  });
-  return isRecord(record) && !stored(PREFIX + record.id) ? record : null;
-}
+/** @param {string} key */
+const stored = (key) => parseJson(attempt(() => localStorage.getItem(key)) ?? "");
 
 export class Library {
-  /** @type {Map<string, GameRecord>} */
+  /** By their keys. @type {Map<string, GameRecord>} */
   #records = new Map();
-  /** The entry of this tab's game, as this tab last saw it. */
-  #seen = { id: "", content: "" };
+  /** This tab's game, as it was when it was last saved. */
+  #saved = { id: "", content: "" };
   #claim = { id: "", release() {} };
 
-  /** @param {() => void} changed called when another tab has stored a game */
+  /** @param {() => void} changed called when another tab has stored or deleted a game */
   constructor(changed) {
     for (const key of attempt(() => Object.keys(localStorage)) ?? []) this.#read(key);
     addEventListener("storage", ({ key }) => {
-      this.#read(key ?? "");
+      for (const each of key ? [key] : [...this.#records.keys()]) this.#read(each);
       changed();
     });
   }
@@ -65,48 +53,74 @@ export class Library {
 
   /** The game to show when the page loads: this tab's own, or else the latest, unless another tab has that open. */
   async resume() {
-    const tab = attempt(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? ""));
-    const old = inherited();
-    if (old) return old;
-    if (isRecord(tab?.record) && tab.seen) {
-      this.#seen = tab.seen;
-      return /** @type {GameRecord} */ (tab.record);
-    }
+    const inherited = recordIn(stored(FIRST_KEY));
+    if (inherited && !this.#records.has(PREFIX + inherited.id)) return inherited;
+    const own = recordIn(attempt(() => JSON.parse(sessionStorage.getItem(TAB_KEY) ?? "").record));
+    if (own) return own;
     const [latest] = this.recent;
     const locks = await navigator.locks?.query().catch(() => null);
     return latest && !locks?.held?.some(({ name }) => name === PREFIX + latest.id) ? structuredClone(latest) : null;
   }
 
-  /** The entry that holds the very same game, if there is one. @param {GameRecord} record */
-  twinOf(record) {
-    const content = contentOf(record);
-    return this.recent.find((other) => other.start === record.start && contentOf(other) === content);
+  /** The game's entry, if another tab has changed it since. @param {GameRecord} record */
+  newerThan({ id, updated }) {
+    const entry = this.#read(PREFIX + id);
+    return entry && entry.updated > updated ? structuredClone(entry) : null;
   }
 
-  /**
-   * Stores this tab's game. If another tab has played on in the same entry, this game gets a new one.
-   * @param {GameRecord} record
-   */
+  /** The entry that has the same main line, with any tile in hand unless this game names one. @param {Game} game */
+  twinOf(game) {
+    const [setup, words] = [setupOf(game.record), game.position(game.record.end)];
+    const twins = this.recent.filter((other) => setupOf(other) === setup);
+    return twins
+      .map((other) => new Game(structuredClone(other)))
+      .find((other) => {
+        const its = other.position(other.record.end);
+        return [its, its.replace(/ \+[a-z]$/, "").replace(/ [a-z]$/, " -")].includes(words);
+      });
+  }
+
+  /** Stores this tab's game, unless another tab has just gone on with it. @param {GameRecord} record */
   save(record) {
-    const content = contentOf(record);
-    if (this.#seen.id !== record.id) this.#seen = { id: record.id, content };
-    const entry = stored(PREFIX + record.id);
-    const [isChanged, isTaken] = [
-      content !== this.#seen.content,
-      entry !== null && contentOf(entry) !== this.#seen.content,
-    ];
-    if (isChanged) record.updated = Date.now();
-    if (isChanged && isTaken) record.id = randomNumber();
     this.#hold(record.id);
+    if (this.newerThan(record)) return;
+    const content = contentOf(record);
+    if (this.#saved.id === record.id && this.#saved.content !== content)
+      record.updated = Math.max(Date.now(), record.updated + 1);
+    this.#saved = { id: record.id, content };
     try {
-      if ((isChanged || !isTaken) && (record.steps.length > 1 || record.opened)) {
-        this.#records.set(record.id, structuredClone(record));
-        localStorage.setItem(PREFIX + record.id, JSON.stringify(record));
-      }
-      this.#seen = { id: record.id, content };
+      if (record.steps.length > 1 || record.opened || this.#records.has(PREFIX + record.id)) this.store(record);
     } finally {
       // Even if localStorage is full, the game outlasts a reload.
-      sessionStorage.setItem(TAB_KEY, JSON.stringify({ record, seen: this.#seen }));
+      sessionStorage.setItem(TAB_KEY, JSON.stringify({ record }));
+    }
+  }
+
+  /** Tells that this tab has taken up another tab's changes, which are then not its own. */
+  caughtUp() {
+    this.#saved = { id: "", content: "" };
+  }
+
+  /** @param {GameRecord} record */
+  store(record) {
+    localStorage.setItem(PREFIX + record.id, JSON.stringify(record));
+    this.#records.set(PREFIX + record.id, structuredClone(record));
+  }
+
+  /** @param {GameRecord} record */
+  remove({ id }) {
+    localStorage.removeItem(PREFIX + id);
+    if (recordIn(stored(FIRST_KEY))?.id === id) localStorage.removeItem(FIRST_KEY);
+    this.#records.delete(PREFIX + id);
+  }
+
+  /** Writes the entries of earlier releases anew. @param {(game: Game) => Promise<unknown>} complete */
+  async upgrade(complete) {
+    for (const [key, record] of [...this.#records]) {
+      const isOld = () => stored(key)?.version < VERSION;
+      if (!isOld()) continue;
+      await complete(new Game(record)).catch(() => {});
+      if (isOld()) attempt(() => this.store(record));
     }
   }
 
@@ -120,7 +134,9 @@ export class Library {
 
   /** @param {string} key */
   #read(key) {
-    const record = key.startsWith(PREFIX) && stored(key);
-    if (record) this.#records.set(record.id, record);
+    const record = key.startsWith(PREFIX) ? recordIn(stored(key)) : null;
+    if (record) this.#records.set(key, record);
+    else this.#records.delete(key);
+    return record;
   }
 }

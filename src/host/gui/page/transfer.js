@@ -6,6 +6,7 @@ import { offerOfJournal } from "./journal.js";
 import { guarded, tell } from "./messages.js";
 import { openSource, openText } from "./opening.js";
 import { isPgn, offerOfPgn, pgnOf } from "./pgn.js";
+import { kindOf } from "./words.js";
 
 /** Of a larger file, only the beginning is read. */
 const MOST_BYTES = 20e6;
@@ -64,27 +65,27 @@ async function open(session, text, isCut = false) {
   tell([`${entries[0].name} is on the board.`, ...omissions].join(" "));
 }
 
+/** The game that was played, without its variations. @param {import("./game.js").Game} game @returns {Shared} */
+function sharedOf(game) {
+  const { record, ending, lackingFirstTiles } = game;
+  const position = lackingFirstTiles ? "startpos" : game.position(record.end);
+  const stated = ending?.reason === undefined ? null : { result: ending.result, reason: ending.reason };
+  return { ...record, position, realBag: record.realBag && kindOf(record.rules) === "trek", ...stated };
+}
+
 /** @param {import("./session.js").Session} session */
 export function wireTransfer(session) {
-  byId("copy-position").onclick = guarded(() =>
-    copy(commandsOf(session.game.record, `fen ${session.state?.fen}`), "position"),
-  );
-  const wholeGame = () => {
-    const { game } = session;
-    const end = game.line().pop() ?? 0;
-    return game.position(end, game.lacksTile(end) ? null : undefined);
-  };
-  byId("copy-game").onclick = guarded(() => copy(commandsOf(session.game.record, wholeGame()), "game"));
-  byId("copy-link").onclick = guarded(() => {
-    const fragment = fragmentOf(session.game.record, wholeGame(), session.state?.played.length ?? 0);
-    return copy(new URL(fragment, location.href).href, "link");
+  byId("copy-position").onclick = guarded(() => {
+    const { game, state } = session;
+    const position = game.lackingFirstTiles ? "startpos" : `fen ${state?.fen}`;
+    return copy(commandsOf({ ...sharedOf(game), position, result: undefined }), "position");
   });
-  byId("save").onclick = guarded(() =>
-    save(session.game.record, `${JSON.stringify(session.game.exported())}\n`, "json"),
+  byId("copy-game").onclick = guarded(() => copy(commandsOf(sharedOf(session.game)), "game"));
+  byId("copy-link").onclick = guarded(() =>
+    copy(new URL(fragmentOf(sharedOf(session.game), session.game.ply), location.href).href, "link"),
   );
-  byId("save-pgn").onclick = guarded(async () =>
-    save(session.game.record, await pgnOf(session.game.record, wholeGame()), "pgn"),
-  );
+  byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.record)}\n`, "json"));
+  byId("save-pgn").onclick = guarded(async () => save(session.game.record, await pgnOf(sharedOf(session.game)), "pgn"));
   byId("paste").onclick = guarded(() => open(session, field("text").value));
   byId("file").onchange = guarded(async () => {
     const file = field("file").files?.[0];

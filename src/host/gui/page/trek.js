@@ -7,7 +7,9 @@ const SMALLEST_SPAN = 6;
 /** The view is the smallest square that holds the table and its rim. @param {TrekState} state @returns {Scene} */
 export function trekScene({ cells, open, moves }) {
   const extent = (/** @type {"x" | "y"} */ axis) =>
-    [Math.min, Math.max].map((end) => end(...cells.map((cell) => cell[axis])));
+    [Math.min, Math.max].map((end) =>
+      end(...(cells.length > 1 ? cells : [...cells, ...open]).map((cell) => cell[axis])),
+    );
   const [[left, right], [bottom, top]] = [extent("x"), extent("y")];
   const span = Math.max(SMALLEST_SPAN, right - left + 3, top - bottom + 3);
 
@@ -40,9 +42,9 @@ export const trekStanding = ({ score, fires_left }, side) => [
   html("span", {}, html("b", {}, String(score[side])), " points"),
   html(
     "span",
-    { class: "fires", title: "Fires left", "aria-label": `${fires_left[side]} fires left` },
+    { class: "fires" },
     icon("fire"),
-    String(fires_left[side]),
+    `${fires_left[side]} ${fires_left[side] === 1 ? "fire" : "fires"} left`,
   ),
 ];
 
@@ -78,8 +80,11 @@ export function trekSupply({ hand, bag, draws }, enter) {
   return [...inHand, html("span", { class: "bag" }, html("small", {}, "Bag"), ...counts)];
 }
 
-/** @param {TrekState} state @param {(fen: string) => void} begin */
-export function trekStarts({ starts, start }, begin) {
+/**
+ * @param {TrekState} state @param {(fen: string) => void} begin
+ * @param {((fen: string) => void) | null} correct for a game with a real bag
+ */
+export function trekStarts({ starts, start }, begin, correct) {
   // The start may name the tile in hand too, so only the boards are compared.
   const isCurrent = (/** @type {string} */ fen) => fen.split(" ")[0] === start.split(" ")[0];
   const options = starts.map(({ terrains, fen }) =>
@@ -87,5 +92,10 @@ export function trekStarts({ starts, start }, begin) {
   );
   const picker = html("select", { id: "first-tiles", "aria-label": "First tiles", "data-key": "tiles" }, ...options);
   options[starts.findIndex(({ fen }) => isCurrent(fen))]?.setAttribute("selected", "");
-  return [picker, button("begin", () => begin(field("first-tiles").value), {}, "Start with these tiles")];
+  const chosen = () => field("first-tiles").value;
+  return [
+    picker,
+    button("begin", () => begin(chosen()), {}, "Start with these tiles"),
+    ...(correct ? [button("correct", () => correct(chosen()), {}, "Correct this game's first tiles")] : []),
+  ];
 }

@@ -20,12 +20,20 @@ interface Setup {
 interface Step {
   parent: number;
   move: string;
-  /** In Trek, the draw that this move laid, and the one that is in hand after it. */
-  tile: string | null;
-  draw: string | null;
-  /** Whether the players named `draw`, rather than the engine dealing it. */
-  entered: boolean;
-  undone: boolean;
+  /**
+   * In Trek, the draw that this move laid, and the one that is in hand after it, once that is known. The first is the
+   * parent's `draw`, except in a variation that release 1.1 began for a corrected tile.
+   */
+  tile?: string;
+  draw?: string;
+  ending?: Ending;
+}
+
+/** How a line ended. It has a `reason` only if the moves do not show it, as after a resignation. */
+interface Ending {
+  result: import("./state.js").Result;
+  verdict: string;
+  reason?: string;
 }
 
 /** A game as it is stored in the browser, and saved as a file. */
@@ -34,27 +42,51 @@ interface GameRecord extends Setup {
   id: string;
   updated: number;
   names: Partial<Record<Side, string>>;
+  /** A FEN that names no tile in hand. */
   start: string;
   /** The start, and then the moves in the order in which they were made. */
   steps: Step[];
-  /** The step that is shown. */
+  /** The last step of the game that was played, and the step that is shown. */
+  end: number;
   at: number;
+  /** Whether Undo led to the step shown, so that the game goes on from there. */
+  takenBack: boolean;
   players: Record<Side, Player>;
   paused: boolean;
   realBag: boolean;
+  /** How many of Trek's first two tiles the engine chose. */
+  dealtTiles: number;
   /** Whether it came from outside the page, and so is worth keeping even with no moves. */
   opened: boolean;
-  verdict: string | null;
+}
+
+type Uncorrected = Pick<GameRecord, "steps" | "end" | "at">;
+
+/** What comes with a game from outside. `nextSeed` deals the tiles that are yet to be drawn. */
+interface Opening {
+  nextSeed: string;
+  ply?: number;
+  realBag?: boolean;
+  ending?: Ending;
+}
+
+/** A game as Copy, a link and PGN carry it. Its `result` counts only if the moves do not end it. */
+interface Shared extends Omit<Setup, "seed"> {
+  position: string;
+  realBag: boolean;
+  result?: Ending["result"];
+  reason?: string;
 }
 
 interface EngineEvents {
-  log(engine: { index: number; role: string }, line: string): void;
+  log(engine: import("./engine.js").Engine, line: string): void;
+  botFailed(engine: import("./engine.js").Engine): void;
   failed(error: unknown): void;
 }
 
-/** `engine` is a place in the server's list, or null for a person. */
+/** `engine` is a name in the server's list, or null for a person. */
 interface Player {
-  engine: number | null;
+  engine: string | null;
   skill: number;
 }
 
@@ -107,23 +139,17 @@ interface BoardEvents {
   changed(): void;
 }
 
-/**
- * What a review found of one ply: X's chance before it, and if it was a mistake, the better move and maybe what it
- * cost.
- */
+/** What a review found of one ply. `chance` is X's before it. */
 interface Finding {
   chance: number;
-  better: string | null;
-  cost: string;
+  mistake?: Mistake;
 }
 
-/** The review of a line, whose steps are listed from the start. */
-interface Review {
-  record: GameRecord;
-  line: number[];
-  result: string;
-  xBegins: boolean;
-  findings: Finding[];
+/** `cost` is what the move did, as in "loses at once". */
+interface Mistake {
+  played: Move;
+  better: Move;
+  cost: string;
 }
 
 /** The games of a file, for a person to choose from. `omissions` says in sentences what is not among them. */

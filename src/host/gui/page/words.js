@@ -14,6 +14,16 @@ export const LEGENDS = {
   trek: "Each move's chance to win.",
 };
 
+const LONGEST_REASON = 40;
+/** @type {Record<string, string>} */
+const DEFEATS = {
+  resign: "resigned",
+  time: "ran out of time",
+  crash: "crashed",
+  memory: "used too much memory",
+  "illegal-move": "played an illegal move",
+};
+
 /**
  * The parts of a refusal of a move: the move, its place in the list, and the rule that it breaks.
  * @param {Refusal} refusal
@@ -23,11 +33,30 @@ export function partsOf({ message }) {
   return { move, place: Number(place), why };
 }
 
+/** @param {number} number @param {string} noun */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
 /** A move without its notation. @param {Move} move */
-function inWords({ type, from, to }) {
+export function inWords({ type, from, to }) {
   if (type === "grid") return `moving the grid to ${to}`;
   if (type === "piece") return `moving the piece on ${from} to ${to}`;
   return from ? `${to}, with the fire from ${from}` : to;
+}
+
+/** @param {Mistake} mistake */
+export const faultOf = ({ played, cost }) => `${inWords(played)} ${cost}.`;
+
+/** What a correction has cost the game. @param {number} moves */
+export const lossOf = (moves) =>
+  `With that tile, ${count(moves, "later move")} could not be kept. To bring ${moves === 1 ? "it" : "them"} back, choose the former tile again.`;
+
+/** A result that the moves do not show, such as a resignation. @param {unknown} result @param {unknown} why */
+export function statedEnding(result, why) {
+  if (result !== "p1win" && result !== "p2win" && result !== "draw") return undefined;
+  const [reason, [winner, loser]] = [String(why ?? "").slice(0, LONGEST_REASON), result === "p1win" ? "XO" : "OX"];
+  const how = Object.hasOwn(DEFEATS, reason) ? `, as ${loser} ${DEFEATS[reason]}` : reason && ` (${reason})`;
+  const verdict = result === "draw" ? `Drawn${reason && ` (${reason})`}` : `${winner} wins${how}`;
+  return /** @type {Ending} */ ({ result, reason, verdict });
 }
 
 /** @param {State} state @param {string | null} selected */
@@ -50,21 +79,31 @@ function promptOf(state, selected) {
  * @param {string | null} selected
  * @param {import("./analysis.js").Analyst} analyst
  */
-export function statusOf({ game, awaitsTile, engineMoves }, state, selected, { hint, hintValue }) {
-  const side = state.turn.toUpperCase();
-  if (state.verdict) return [`${state.verdict}.`];
-  if (awaitsTile) return [`Which tile did ${side} draw?`];
-  const { paused, players } = game.record;
-  const [hinted, outlook] = [state.moves.find(({ move }) => move === hint), repetitionText(hintValue)];
+export function statusOf({ game, awaitedTile, engineMoves, isEnginesTurn }, state, selected, analyst) {
+  const [side, { paused, at, end }] = [state.turn.toUpperCase(), game.record];
+  const place = game.isInVariation ? ["This is a variation."] : [];
+  const verdict = at === end ? game.ending?.verdict : state.verdict;
+  if (verdict) return [`${verdict}.`, ...place];
+  if (awaitedTile && game.lackingFirstTiles)
+    return [
+      `Which tile did ${awaitedTile.toUpperCase()} draw to begin with?`,
+      "Each player's first tile starts on the table.",
+    ];
+  if (awaitedTile) return [`Which tile did ${side} draw?`, ...place];
+  const [hinted, outlook] = [state.moves.find(({ move }) => move === analyst.hint), repetitionText(analyst.hintValue)];
+  const mistake = !hinted && analyst.mistakeAt(game);
+  const isEarlier = !game.isInVariation && at !== end && !engineMoves && !mistake;
   const barred = state.kind === "two" ? (state.barred_moves ?? []) : [];
   const notes = [
-    !game.atEnd && !engineMoves && "This is an earlier position; another move starts a variation.",
+    isEarlier &&
+      `This is an earlier position; ${game.isLive ? "the game goes on from here" : "another move starts a variation"}.`,
+    mistake && `In the game, ${faultOf(mistake)} Try ${inWords(mistake.better)}.`,
     hinted && `Try ${inWords(hinted)}.${outlook && ` With best play, ${side} ${outlook}.`}`,
     barred.length > 0 && `Repetition bars ${barred.map(inWords).join(" and ")}: it has been played here too often.`,
-    paused && players[state.turn].engine !== null && "The engines are paused.",
+    paused && isEnginesTurn && game.isLive && "The engines are paused.",
   ].filter(Boolean);
-  const prompt = !engineMoves && (selected || !notes.length) ? [promptOf(state, selected)] : [];
-  return [engineMoves ? `${side} is thinking…` : `${side} to move.`, ...prompt, ...notes].map(String);
+  const prompt = !engineMoves && (selected || !(notes.length || isEnginesTurn)) ? [promptOf(state, selected)] : [];
+  return [engineMoves ? `${side} is thinking…` : `${side} to move.`, ...place, ...prompt, ...notes].map(String);
 }
 
 /** The move that some clicks were most likely meant to make. @param {State} state @param {string[]} clicks */
@@ -85,7 +124,7 @@ function attemptOf(state, [first, second]) {
 export async function whyNot(session, clicks) {
   const { game, state } = session;
   if (!state || state.verdict) return "The game is over. Start a new game, or go back and try another move.";
-  if (session.awaitsTile) return `First enter the tile that ${state.turn.toUpperCase()} drew.`;
+  if (session.awaitedTile) return `First enter the tile that ${session.awaitedTile.toUpperCase()} drew.`;
   if (session.engineMoves) return `It is ${state.turn.toUpperCase()}'s turn, and the engine is thinking.`;
   try {
     await session.describe(game.record, game.position(game.record.at), attemptOf(state, clicks));

@@ -19,6 +19,7 @@ function resultsFor({ player }) {
   const ofPlayer = [
     ["won", ["Won", (game) => sidesOf(game).winner === player]],
     ["lost", ["Lost", (game) => sidesOf(game).loser === player]],
+    ["forfeit-lost", ["Lost by forfeit", (game) => game.forfeit && sidesOf(game).loser === player]],
   ];
   return new Map([
     ["", ["Any", () => true]],
@@ -26,7 +27,7 @@ function resultsFor({ player }) {
     ["draw", ["Drawn", (game) => game.result === "draw"]],
     ["p1win", ["X won", (game) => game.result === "p1win"]],
     ["p2win", ["O won", (game) => game.result === "p2win"]],
-    ["forfeit", ["Forfeited", (game) => game.forfeit && (!player || sidesOf(game).loser === player)]],
+    ["forfeit", ["Forfeited", (game) => game.forfeit]],
   ]);
 }
 
@@ -105,7 +106,7 @@ export function drawGames(run, place) {
     range,
   ]);
 
-  const columns = Object.entries({ Game: "", X: "text", O: "text", Result: "", Reason: "text", Plies: "" });
+  const columns = Object.entries({ Game: "", X: "text", O: "text", Result: "", Reason: "text", Moves: "" });
   const head = html("tr", {}, ...columns.map(([name, kind]) => html("th", { scope: "col", class: kind }, name)));
   redraw("games", [head, ...shown.map((game) => gameRow(game, place))]);
 }

@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { button, byId, html, icon, redraw } from "./dom.js";
+import { fragmentOf } from "./formats.js";
 import { graphOf } from "./graph.js";
 import { drawMoveList } from "./move-list.js";
 import { trekStanding, trekSupply } from "./trek.js";
@@ -11,6 +12,8 @@ import { twoStanding } from "./two.js";
 const PLIES_LISTED = 1000;
 /** A score of this many hundredths is drawn halfway to the graph's edge, where a forced win is. */
 const HALFWAY = 200;
+
+const SCORE = new Intl.NumberFormat("en", { minimumFractionDigits: 2, signDisplay: "exceptZero" });
 
 const board = new Board(byId("board"));
 
@@ -48,6 +51,21 @@ function stateAt({ kind }, { facts }, game, ply) {
 
 /** From -1 to 1, for the side that gave the score. @param {EngineScore} score */
 const leadOf = (score) => ("mate" in score ? (score.mate > 0 ? 1 : -1) : score.cp / (Math.abs(score.cp) + HALFWAY));
+
+/** What the mover said of a ply. Like the graph, it gives the score from X's side. @param {ReplayedPly} ply */
+function reportOf({ side, score, depth, ms }) {
+  if (ms === null) return "It comes from the opening book.";
+  const sign = side === "x" ? 1 : -1;
+  const forced = (/** @type {number} */ moves) =>
+    `${moves > 0 === (side === "x") ? "X" : "O"} wins${moves ? ` in ${Math.abs(moves)}` : ""}`;
+  const facts = [
+    score &&
+      ("mate" in score ? `Score: ${forced(score.mate)}` : `Score for X: ${SCORE.format((sign * score.cp) / 100)}`),
+    depth !== null && `Depth: ${depth}`,
+    `Time: ${ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`}`,
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
 
 /**
  * @param {ReplayedPly[]} plies
@@ -109,16 +127,19 @@ export function drawReplay(run, row, batch, game, shown, go) {
 
   /** @type {Side[]} */
   const order = stateAt(run, batch, game, 0).turn === "x" ? ["x", "o"] : ["o", "x"];
-  const plies = game.plies.map(([words, , said, score], index) => ({
+  const plies = game.plies.map(([words, , score, depth, ms], index) => ({
     ply: index + 1,
     side: order[index % 2],
     words,
-    said,
     score,
+    depth,
+    ms,
   }));
   const played = plies[shown - 1];
-  const caption = played ? `Ply ${shown} of ${last}: ${played.side.toUpperCase()} played ${played.words}` : "The start";
-  redraw("said", [caption, html("small", {}, played?.said ?? "The arrow keys step through the game.")]);
+  const caption = played
+    ? `Move ${shown} of ${last}: ${played.side.toUpperCase()} played ${played.words}`
+    : "The start";
+  redraw("said", [caption, html("small", {}, played ? reportOf(played) : "The arrow keys step through the game.")]);
   drawScores(plies, row, shown, go);
   drawMoves(plies, shown, go);
   const steps = Object.entries({ Start: 0, Back: Math.max(0, shown - 1), Next: Math.min(last, shown + 1), End: last });
@@ -128,11 +149,7 @@ export function drawReplay(run, row, batch, game, shown, go) {
   );
 
   const position = `fen ${game.fen}${last ? " moves " : ""}${plies.map(({ words }) => words).join(" ")}`;
-  const fields = Object.entries({ game: run.game, position, limit: game.limit, ply: shown, x: row.x, o: row.o });
-  document
-    .getElementById("analyse")
-    ?.setAttribute(
-      "href",
-      `index.html#${fields.map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&")}`,
-    );
+  const { x, o, result, reason } = row;
+  const shared = { rules: run.game, moveLimit: game.limit, names: { x, o }, position, realBag: false, result, reason };
+  document.getElementById("analyse")?.setAttribute("href", `index.html${fragmentOf(shared, shown)}`);
 }

@@ -32,15 +32,16 @@ interface StoredGame {
   forfeit: string | null;
   flaw: string | null;
   start: number[];
-  plies: [words: string, changes: number[], said: string, score: EngineScore | null][];
+  plies: [words: string, changes: number[], score: EngineScore | null, depth: number | null, ms: number | null][];
 }
 
 interface ReplayedPly {
   ply: number;
   side: Side;
   words: string;
-  said: string;
   score: EngineScore | null;
+  depth: number | null;
+  ms: number | null;
 }
 
 /** Each fact is a part of a state. */

@@ -1,0 +1,247 @@
+// The board tells the truth about each game: its line, its result, its tiles, its review, and what a bot did.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { after } from "node:test";
+import { scratchFolder, startBrowser, startGui } from "./harness.js";
+import { Person, eventually, square, testsOfTheBoard } from "./person.js";
+
+const [ada, ben] = ["ada.js", "ben.js"].map((name) => path.join(scratchFolder(), name));
+const [ADA, BEN] = [ada, ben].map((file) => `${process.execPath} ${file}`);
+/** Writes a bot that runs `think` at each `go`. */
+const writeBot = (file, think) =>
+  writeFileSync(
+    file,
+    `require("readline").createInterface(process.stdin).on("line", function think(line) {
+      if (line.startsWith("go")) ${think};
+      else console.log({ ugi: "ugiok", isready: "readyok" }[line] ?? "");
+    });`,
+  );
+const offer = (...files) => files.flatMap((file) => ["--engine", process.execPath, "--arg", file]);
+const [{ address, stop }, browser] = await Promise.all([startGui(...offer(ada, ben)), startBrowser({ isStill: true })]);
+after(() => browser.close().finally(stop));
+const asPerson = testsOfTheBoard(browser, address);
+const CURRENT = '#moves [aria-current="true"]';
+const tile = (terrain) => `#supply [data-key="${terrain}"]`;
+
+asPerson("a what-if changes nothing of the game, until it is made the main line", async (person) => {
+  await person.play("c3", "b2", "d2");
+  await person.click("#undo");
+  await person.reads("#status", /goes on from here/);
+  await person.play("d2", "b4", "b3", "d3");
+  await person.click('#moves [data-key="2"]');
+  await person.reads("#status", /starts a variation/);
+  await person.play("c4");
+  await person.reads("#status", /This is a variation/);
+  assert.equal(await person.mainLine(), "1c3 2b2 3d2 4b4 5b3 6d3");
+  assert.match(await person.copy("#copy-game"), /moves c3 b2 d2 b4 b3 d3$/);
+  assert.match(await person.copy("#copy-link"), /b3\+d3&ply=2$/);
+  assert.match((await person.recent()).join(), /^c3 b2 d2 b4 b3 d3two-hard · 6 moves/);
+  await person.click("#back", "#forward");
+  await person.reads(CURRENT, /^3d2/);
+  await person.click(".variation button", "#last");
+  await person.reads(CURRENT, /^6d3/);
+
+  await person.click(".variation button", "#promote");
+  await eventually(person.mainLine, "1c3 2b2 3c4");
+  await person.reload();
+  await person.seesMoves("c3 b2 c4 d2 b4 b3 d3");
+});
+
+asPerson("moves that were taken back leave the game, even if the first is played again", async (person) => {
+  await person.play("c3", "b2", "d2");
+  await person.click("#undo", "#undo");
+  await person.reads(CURRENT, /^1c3/);
+  await person.play("b2");
+  assert.deepEqual([await person.mainLine(), await person.moves()], ["1c3 2b2", "c3 b2 d2"]);
+  await person.play("c4");
+  await person.click("#undo", "#last", "#back");
+  await person.reads("#status", /starts a variation/);
+  assert.equal(await person.mainLine(), "1c3 2b2 3c4");
+});
+
+asPerson("a finished game keeps its result and its review, whose advice can be played", async (person) => {
+  await person.play("c3", "b2", "c4", "b3", "c2");
+  await person.click("#undo");
+  await person.reads("#status", /starts a variation/);
+  await person.play("d4");
+  await person.reload();
+  await person.reads("#review", /X wins with a line\. \d mistakes? found/);
+  assert.match((await person.recent()).join(), /· 5 moves · X wins with a line$/);
+
+  await person.load("c3 b2 d2 b4 c2 b3");
+  await person.click("#back");
+  await person.reads("#review", /Move 5: c2 loses at once/);
+  assert.equal(await person.count(".hinted"), 0);
+  await person.click('#review [data-key="better"]');
+  await person.reads("#status", /^X to move\. In the game, c2 loses at once\. Try [^@]+$/);
+  await person.reads(CURRENT, /^4b4/);
+  assert.ok((await person.count(".hinted")) > 0);
+});
+
+asPerson("a resignation is the game's result, and travels with it", async (person, page, context) => {
+  await person.load('[Result "0-1"] [Reason "resign"] 1. c3 b2 0-1');
+  await person.reads("#status", /^O wins, as X resigned\./);
+  await person.play("d4");
+  await person.reads("#review", /resigned\. \d mistakes? found/);
+  assert.match(await person.download("#save-pgn"), /\[Reason "resign"\]\n\n1\. c3 b2 0-1/);
+  const [link, text] = [await person.copy("#copy-link"), await person.copy("#copy-game")];
+  await page.evaluate(() => localStorage.clear());
+  const other = await Person.visit(context, link);
+  await other.reads("#status", /X resigned/);
+  await other.click(".delete");
+  await other.counts(".entry", 0);
+  await other.load(text);
+  await other.reads("#status", /X resigned/);
+});
+
+asPerson("a new tab has its own game, and one game in two tabs has one entry", async (first, page, context) => {
+  await first.play("c3");
+  const link = await first.copy("#copy-link");
+  const second = await Person.visit(context, address);
+  assert.equal(await second.moves(), "");
+  await second.page.goto(link);
+  await second.seesMoves("c3");
+  await second.page.select("#x-player", "tictac");
+  await second.click(square("b2"));
+  await second.seesPlies(3);
+  await page.bringToFront();
+  await first.seesMoves(await second.moves());
+  await first.click("#first");
+  await first.reads("#status", /earlier/);
+  await first.load(await first.copy("#copy-game"));
+  assert.equal((await first.recent()).length, 1);
+});
+
+asPerson("deleting games frees the storage, and can be undone", async (person, page) => {
+  for (const moves of ["c3", "b2", "d4"]) await person.load(moves);
+  const stored = () => page.evaluate(() => localStorage.length);
+  await person.click("#recent-games :last-child > .delete");
+  await eventually(stored, 2);
+  await person.click('#recent-actions [data-key="restore"]');
+  await eventually(stored, 3);
+  await person.click('#recent-actions [data-key="clear"]');
+  await person.reload();
+  assert.deepEqual([await stored(), await person.texts(".entry span")], [1, ["d4"]]);
+});
+
+asPerson("a corrected tile changes the game, and keeps the moves that are still legal", async (person) => {
+  await person.load("# real bag\nxf@0,0/om@1,0 x f moves 0,1 +g 1,1 +f 0,2 +d");
+  await person.click('#moves [data-key="1"]', tile("desert"), "#forward");
+  await person.reads(CURRENT, /^21,1/);
+  assert.equal(await person.count(`${square("1,1")}.desert`), 1);
+  assert.match(await person.copy("#copy-game"), /x f moves 0,1 \+d 1,1 \+f 0,2 \+d$/);
+
+  await person.click(tile("mountain"));
+  await person.isTold("#problem", /1 later move could not be kept/);
+  assert.match(await person.copy("#copy-game"), /1,1 \+m$/);
+  await person.click(tile("lake"));
+  await person.seesMoves("0,1 1,1 0,2");
+  assert.equal(await person.count(".variation"), 0);
+});
+
+asPerson("a real bag gives the first tiles too, and a copy or a link invents none", async (person, page) => {
+  await page.select("#rule-set", "trek");
+  await person.counts(".tile", 2);
+  await person.click("#real-bag");
+  await person.reads("#status", /Which tile did X draw to begin with/);
+  assert.equal(await person.count(".tile"), 0);
+  assert.match(await person.copy("#copy-position"), /startpos$/);
+  await person.click(tile("lake"));
+  await person.reads("#status", /Which tile did O draw to begin with/);
+  await person.click(tile("lake"));
+  await person.reads("#status", /Which tile did X draw\?/);
+  assert.equal(await person.count(tile("lake")), 0);
+  await person.click(tile("forest"));
+  await person.play("0,1");
+  await page.select("#first-tiles", await page.$eval('#first-tiles [value^="xl@0,0/od"]', ({ value }) => value));
+  await person.click('#starts [data-key="correct"]');
+  await person.counts(".tile.desert", 1);
+
+  const [text, link] = [await person.copy("#copy-game"), await person.copy("#copy-link")];
+  assert.match(text, /fen xl@0,0\/od@1,0 x f moves 0,1$/);
+  const pgn = await person.download("#save-pgn");
+  for (const copied of [text, link, pgn]) {
+    const friend = await Person.visit(await browser.createBrowserContext(), address);
+    await friend.load(copied);
+    await friend.reads("#status", /Which tile did O draw\?/);
+    await friend.page.browserContext().close();
+  }
+});
+
+asPerson("a pasted FEN gets a new deal, unless it names a seed", async (person) => {
+  const hands = async (fen, isEnough) => {
+    const seen = [];
+    while (!isEnough(seen)) {
+      await person.load(fen);
+      seen.push(await person.text(".hand"));
+    }
+    return new Set(seen).size;
+  };
+  assert.equal(await hands("xl@0,0/om@1,0 x -", (seen) => new Set(seen).size > 1 || seen.length === 20), 2);
+  assert.equal(await hands("xl@0,0/om@1,0 x - 7", (seen) => seen.length === 4), 1);
+});
+
+asPerson("an idle engine can be woken from the status line", async (person, page) => {
+  await page.select("#x-player", "tictac");
+  await person.seesPlies(1);
+  await person.click("#undo");
+  await person.isTold("#status button", /Let the engine move/);
+  await person.click("#status button");
+  await person.reads("#status", /^O to move/);
+  await person.load("c3 b2");
+  await person.click("#status button");
+  await person.seesPlies(3);
+});
+
+asPerson(
+  "a long status stays clear of the board, and the fires say that they are those left",
+  async (person, page) => {
+    await person.load(`b2 d4 d3 b3 ${"@d3 @c3 ".repeat(3)} b2c2`);
+    await person.click("#back", "#hint");
+    await person.reads("#status", /earlier.*Try.*Repetition bars/);
+    assert.equal(await page.$eval("#status", (status) => status.scrollHeight - status.clientHeight), 0);
+    await person.load("xl@0,0/om@1,0 x f");
+    await person.reads("#x-standing", /6 fires left/);
+  },
+  { width: 1024, height: 600 },
+);
+
+asPerson("a bot's traceback and broken rule are shown, and its mended file plays", async (person, page) => {
+  writeBot(ada, 'throw new RangeError("out of ideas")');
+  await page.select("#x-player", ADA);
+  await person.isTold("#problem", /exited with status 1: RangeError: out of ideas/);
+  await person.reads(
+    "#protocol",
+    /X ! RangeError: out of ideas\nX ! +at .*think.*\nX ! Node.js v.*exited with status 1/s,
+  );
+  writeBot(ada, 'console.log("bestmove a1")');
+  await person.click("#status button");
+  await person.isTold("#problem", /chose “a1”, which is not legal: a1 is outside the grid/);
+  writeBot(ada, 'console.log("bestmove c3")');
+  await person.click("#status button");
+  await person.seesMoves("c3");
+});
+
+asPerson("a seat knows its bot in any list, and says when it is gone", async (person, page, context) => {
+  writeBot(ada, 'console.log("bestmove b2")');
+  writeBot(ben, 'console.log("bestmove d4")');
+  await person.click("#pause");
+  await page.select("#x-player", ADA);
+  await page.select("#o-player", BEN);
+  const labels = await person.texts(".player option:checked");
+  assert.notEqual(labels[0].slice(0, 13), labels[1].slice(0, 13));
+  assert.deepEqual(await person.texts(".command"), [ADA, BEN]);
+
+  const [saved, later] = [await person.download("#save"), await startGui(...offer(ada.replace("ada", "new"), ada))];
+  try {
+    const other = await Person.visit(context, later.address);
+    await other.load(saved);
+    await other.click("#status button");
+    await other.isTold("#problem", /The O engine is not on offer/);
+    assert.equal(await other.moves(), "b2");
+  } finally {
+    later.stop();
+  }
+});
