@@ -67,7 +67,7 @@ onPage("undo, stepping, and a reload that keeps the game", async (person, page) 
   await person.play("c3");
   await person.seesPlies(2);
   await person.click("#undo");
-  await person.reads("#status", /earlier position/);
+  await person.counts("#moves > button", 0);
   await person.play("b2");
   await person.seesPlies(4);
   const before = await person.moves();

@@ -50,7 +50,13 @@ export class Person {
   count = (selector) => this.page.$$eval(selector, (all) => all.length);
   reads = (selector, pattern) => eventually(() => this.text(selector), pattern);
   counts = (selector, count) => eventually(() => this.count(selector), count);
-  moves = () => this.page.$$eval("#moves button", (all) => all.map((entry) => entry.lastChild.textContent).join(" "));
+  moves = () =>
+    this.page.$$eval("#moves button", (all) =>
+      all
+        .map((entry) => entry.lastChild.textContent)
+        .join(" ")
+        .replaceAll(" ?", ""),
+    );
   mainLine = async () => (await this.texts("#moves > button")).map((entry) => entry.replace(/ \?$/, "")).join(" ");
   recent = () => this.texts("#recent-games .entry");
   seesPlies = (count) => this.counts("#moves button", count);

@@ -177,7 +177,7 @@ asPerson("the recent games of 1.1 keep every line, and get back their results", 
     /^0,1 -1,0trek · 2 moves.*\|c3 b2 c4 b3 c2two-hard · 5 moves · X wins/,
   );
   await person.click(".entry");
-  await person.seesMoves("0,1 -1,0 1,1");
+  await person.seesMoves("0,1 -1,0 +m 1,1");
   await person.click(".variation button", "#promote", "#copy-game");
   await person.reads("#text", /^# real bag\n[^]* x f moves 0,1 \+m 1,1$/);
   await person.click("#recent-games :last-child > .entry");

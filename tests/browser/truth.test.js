@@ -28,7 +28,8 @@ const tile = (terrain) => `#supply [data-key="${terrain}"]`;
 asPerson("a what-if changes nothing of the game, until it is made the main line", async (person) => {
   await person.play("c3", "b2", "d2");
   await person.click("#undo");
-  await person.reads("#status", /goes on from here/);
+  await person.reads(CURRENT, /^2b2/);
+  assert.match(await person.copy("#copy-game"), /moves c3 b2$/);
   await person.play("d2", "b4", "b3", "d3");
   await person.click('#moves [data-key="2"]');
   await person.reads("#status", /starts a variation/);
@@ -56,9 +57,7 @@ asPerson("moves that were taken back leave the game, even if the first is played
   await person.play("b2");
   assert.deepEqual([await person.mainLine(), await person.moves()], ["1c3 2b2", "c3 b2 d2"]);
   await person.play("c4");
-  await person.click("#undo", "#last", "#back");
-  await person.reads("#status", /starts a variation/);
-  assert.equal(await person.mainLine(), "1c3 2b2 3c4");
+  await person.seesMoves("c3 b2 c4 d2");
 });
 
 asPerson("a finished game keeps its result and its review, whose advice can be played", async (person) => {
@@ -81,10 +80,12 @@ asPerson("a finished game keeps its result and its review, whose advice can be p
 });
 
 asPerson("a resignation is the game's result, and travels with it", async (person, page, context) => {
-  await person.load('[Result "0-1"] [Reason "resign"] 1. c3 b2 0-1');
+  await person.load('[White "Ada"] [Result "0-1"] [Reason "resign"] 1. c3 b2 0-1');
   await person.reads("#status", /^O wins, as X resigned\./);
   await person.play("d4");
   await person.reads("#review", /resigned\. \d mistakes? found/);
+  await person.click("#promote", "#back", "#promote");
+  await person.counts(".variation", 1);
   assert.match(await person.download("#save-pgn"), /\[Reason "resign"\]\n\n1\. c3 b2 0-1/);
   const [link, text] = [await person.copy("#copy-link"), await person.copy("#copy-game")];
   await page.evaluate(() => localStorage.clear());
@@ -94,6 +95,7 @@ asPerson("a resignation is the game's result, and travels with it", async (perso
   await other.counts(".entry", 0);
   await other.load(text);
   await other.reads("#status", /X resigned/);
+  await other.reads("#x-name", /^Ada$/);
 });
 
 asPerson("a new tab has its own game, and one game in two tabs has one entry", async (first, page, context) => {
@@ -134,11 +136,16 @@ asPerson("a corrected tile changes the game, and keeps the moves that are still 
   assert.match(await person.copy("#copy-game"), /x f moves 0,1 \+d 1,1 \+f 0,2 \+d$/);
 
   await person.click(tile("mountain"));
-  await person.isTold("#problem", /1 later move could not be kept/);
+  await person.isTold("#problem", /lost 1 later move/);
   assert.match(await person.copy("#copy-game"), /1,1 \+m$/);
   await person.click(tile("lake"));
   await person.seesMoves("0,1 1,1 0,2");
-  assert.equal(await person.count(".variation"), 0);
+
+  await person.click(tile("mountain"));
+  await person.seesMoves("0,1 1,1 +f 0,2");
+  await person.reload();
+  await person.click(".variation button", "#promote");
+  assert.match(await person.copy("#copy-game"), /1,1 \+f 0,2 \+d$/);
 });
 
 asPerson("a real bag gives the first tiles too, and a copy or a link invents none", async (person, page) => {

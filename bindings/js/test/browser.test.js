@@ -111,7 +111,8 @@ test("the board opens again on a host that redirects index.html, and keeps no ha
   await person.page.close();
 });
 
-test("from the disk, the board says how to serve it", async () => {
+// Firefox lets a page that is under test load anything from the disk.
+test("from the disk, the board says how to serve it", { skip: process.env.TICTAC_BROWSER === "firefox" }, async () => {
   const person = await Person.open(browser, pathToFileURL(`${PACKAGE}/site/index.html`).href);
   await person.reads("#status", /python3 -m http\.server/);
   await person.page.close();

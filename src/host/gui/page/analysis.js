@@ -30,7 +30,7 @@ export function badgeOf(value, kind) {
     rank: value.rank,
     text,
     spoken: repetitionText(value) || text,
-    tone: value.rank === 1 ? "best" : isLost(value) ? "lost" : "",
+    tone: isLost(value) ? "lost" : value.rank === 1 ? "best" : "",
   };
 }
 

@@ -34,10 +34,15 @@ export function parseJson(text) {
  * The commands that set a position up on any engine. What only the page knows goes before them, in comments.
  * @param {Shared} shared
  */
-export function commandsOf({ rules, moveLimit, position, realBag, result, reason }) {
+export function commandsOf({ rules, moveLimit, names = {}, position, realBag, result, reason }) {
+  const comments = [
+    realBag && "real bag",
+    names.x && `X: ${names.x}`,
+    names.o && `O: ${names.o}`,
+    result && `result ${result} ${reason}`,
+  ];
   return [
-    ...(realBag ? ["# real bag"] : []),
-    ...(result ? [`# result ${result} ${reason}`.replace(/\s+/g, " ").trim()] : []),
+    ...comments.flatMap((comment) => (comment ? `# ${comment}`.replace(/\s+/g, " ").trim() : [])),
     `setoption name Game value ${rules}`,
     ...(moveLimit === null ? [] : [`setoption name MoveLimit value ${moveLimit}`]),
     `position ${position}`,
@@ -71,14 +76,21 @@ export function parseFragment(fragment) {
 
 /** A FEN, a list of moves, what follows `position`, or whole commands. @param {string} text @returns {Source} */
 export function parseCommands(text) {
-  const option = (/** @type {string} */ name) => new RegExp(`name\\s+${name}\\s+value\\s+(\\S+)`, "i").exec(text)?.[1];
+  const option = (/** @type {string} */ name) =>
+    new RegExp(`^[^#\\n]*name\\s+${name}\\s+value\\s+(\\S+)`, "im").exec(text)?.[1];
   const words = text
     .replace(/^[ \t]*(setoption|#).*/gim, "")
     .trim()
     .replace(/\s+/g, " ")
     .replace(/^(position|response|fen:) /i, "");
   const [, result, reason] = /^[ \t]*# result (\S+) *(.*)/im.exec(text) ?? [];
-  const extras = { realBag: /^[ \t]*# real bag/im.test(text) || undefined, result, reason: reason?.trim() };
+  const named = [...text.matchAll(/^[ \t]*# ([XO]): (.*\S)/gm)].map(([, side, name]) => [side.toLowerCase(), name]);
+  const extras = {
+    names: Object.fromEntries(named),
+    realBag: /^[ \t]*# real bag/im.test(text) || undefined,
+    result,
+    reason: reason?.trim(),
+  };
   const setup = { rules: option("Game"), limit: option("MoveLimit"), seed: option("Seed"), ...extras };
   if (/^(fen|startpos)\b/i.test(words)) return { ...setup, position: words };
   if (/^([xo\d]+\/|[xo][a-z]@)/i.test(words)) return { ...setup, position: `fen ${words}` };

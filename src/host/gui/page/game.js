@@ -40,7 +40,6 @@ export function recordOf({ rules, seed, moveLimit, names = {} }, start, plies) {
     steps,
     end: plies.length,
     at: plies.length,
-    takenBack: false,
     players: { x: { engine: null, skill: 10 }, o: { engine: OWN_ENGINE, skill: 10 } },
     paused: false,
     realBag: false,
@@ -74,12 +73,18 @@ export class Game {
 
   /** Whether a move in the position shown continues the game, rather than a variation. */
   get isLive() {
-    const { at, end, takenBack } = this.record;
-    return takenBack || (at === end && !this.ending);
+    return this.record.at === this.record.end && !this.ending;
   }
 
   get isInVariation() {
     return !this.mainLine.includes(this.record.at);
+  }
+
+  /** Where the game would end if the line shown were made the main line. A resignation ends a line that goes on. */
+  get promotedEnd() {
+    const { steps, at } = this.record;
+    const line = this.line();
+    return line.slice(line.indexOf(at)).find((each) => steps[each].ending) ?? line[line.length - 1];
   }
 
   /** The ply of the game that is shown, or that the variation shown branches from. */
@@ -127,19 +132,17 @@ export class Game {
     return at;
   }
 
-  /** Adds the moves of another record of this game, and returns where each of its positions is here. @param {Step[]} steps */
-  graft(steps) {
+  /**
+   * Adds the moves of another record of this game, and returns where each of its positions is here.
+   * @param {Step[]} steps @param {Set<number>} skipped each has the place of the last position before it
+   */
+  graft(steps, skipped = new Set()) {
     const places = [0];
     for (const step of steps.slice(1)) {
       const moved = { ...step, parent: places[step.parent] };
-      places.push(this.find(moved) ?? this.add(moved));
+      places.push(skipped.has(places.length) ? moved.parent : (this.find(moved) ?? this.add(moved)));
     }
     return places;
-  }
-
-  /** @param {number} at */
-  visit(at) {
-    Object.assign(this.record, { at, takenBack: false });
   }
 
   /** Makes the line up to a position the game. @param {number} end */
@@ -156,18 +159,17 @@ export class Game {
     steps[at].draw = draw;
   }
 
-  /** The record without some positions, among which must be all that follow them. @param {Set<number>} dropped */
+  /**
+   * The game without some positions, among which must be all that follow them. Lines that have become alike are joined.
+   * @param {Set<number>} dropped
+   */
   without(dropped) {
     const { steps, at, end } = this.record;
-    /** Each position's new place, or that of the last one before it that is kept. @type {number[]} */
-    const places = [];
-    /** @type {Step[]} */
-    const kept = [];
-    for (const [index, step] of steps.entries()) {
-      const parent = places[step.parent] ?? -1;
-      places.push(dropped.has(index) ? parent : kept.push({ ...step, parent }) - 1);
-    }
-    return { ...this.record, steps: kept, at: places[at], end: places[end] };
+    const game = new Game({ ...this.record, steps: steps.slice(0, 1), at: 0, end: 0 });
+    const places = game.graft(steps, dropped);
+    game.record.at = places[at];
+    game.endAt(places[end]);
+    return game;
   }
 
   /** @param {number} at */

@@ -38,7 +38,7 @@ const board = new Board(byId("board"), {
 });
 const goTo = guarded((/** @type {number} */ at) => session.goTo(at));
 const step = guarded((/** @type {number} */ plies) => session.step(plies));
-const enterTile = correcting((draw) => session.enterTile(draw));
+const enterTile = correcting((draw) => session.enterTile(draw), "as a variation");
 const wake = guarded(() => session.set({ paused: false }));
 const analyse = (wantsHint = false) => analyst.follow(session, field("analyse").checked, wantsHint).catch(complain);
 
@@ -62,7 +62,7 @@ function draw() {
     hint: analyst.hint ?? analyst.mistakeAt(game)?.better.move,
   });
   const [headline, ...notes] = statusOf(session, state, board.selected, analyst);
-  const isIdle = session.isEnginesTurn && !session.engineMoves && (game.isLive || game.record.at !== game.record.end);
+  const isIdle = session.isEnginesTurn && !session.engineMoves && !game.step.ending;
   const waking = isIdle ? [button("wake", wake, {}, "Let the engine move")] : [];
   redraw("status", [html("b", {}, headline), ...notes.map((note) => ` ${note}`), " ", ...waking]);
   drawMoves(game, analyst.findings, goTo);
@@ -83,11 +83,11 @@ function drawAll() {
   if (setup !== drawnSetup) drawSetup(session, state);
   drawnSetup = setup;
   redraw("supply", state.kind === "trek" ? trekSupply(state, realBag && !state.verdict ? enterTile : null) : []);
-  document.body.classList.toggle("past", at !== end && !game.isLive);
+  document.body.classList.toggle("past", at !== end);
   for (const id of ["first", "back", "undo"]) byId(id).ariaDisabled = String(at === 0);
   byId("forward").ariaDisabled = String(at === game.line().at(-1));
   byId("last").ariaDisabled = String(at === end);
-  byId("promote").hidden = !game.isInVariation;
+  byId("promote").hidden = !game.isInVariation && (at === end || !game.step.ending);
   byId("hint").ariaDisabled = String(state.moves.length === 0);
   redraw("pause", [paused ? "Resume" : "Pause"]);
 }

@@ -5,7 +5,7 @@ import { OWN_ENGINE } from "./game.js";
 import { complain, guarded } from "./messages.js";
 import { trekStanding, trekStarts } from "./trek.js";
 import { twoStanding, twoStarts } from "./two.js";
-import { TITLES, kindOf, lossOf } from "./words.js";
+import { TITLES, count, kindOf } from "./words.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -27,11 +27,15 @@ function labelOf(name, offered) {
   return rest === name ? name : `${rest} (${name})`;
 }
 
-/** Makes a handler that corrects a tile say what that has cost. @param {(choice: string) => Promise<number>} correct */
-export const correcting = (correct) =>
+/**
+ * Makes a handler that corrects a tile say what that has cost.
+ * @param {(choice: string) => Promise<number>} correct @param {string} keptAs where the former line is kept
+ */
+export const correcting = (correct, keptAs) =>
   guarded(async (/** @type {string} */ choice) => {
     const lost = await correct(choice);
-    if (lost) complain(lossOf(lost));
+    if (lost)
+      complain(`With that tile, the game has lost ${count(lost, "later move")}. The former line is kept ${keptAs}.`);
   });
 
 /** @param {Session} session @param {Side} side */
@@ -120,7 +124,7 @@ export function drawSetup(session, state) {
   byId("title").textContent = TITLES[state.kind];
   field("rule-set").value = field("rules-of").value = rules;
   const begin = guarded((/** @type {string} */ fen) => session.begin(rules, `fen ${fen}`));
-  const correct = realBag ? correcting((fen) => session.correctFirstTiles(fen)) : null;
+  const correct = realBag ? correcting((fen) => session.correctFirstTiles(fen), "under Recent games") : null;
   // A list that a person has touched no longer heeds its attributes.
   byId("first-tiles")?.remove();
   redraw("starts", state.kind === "two" ? twoStarts(state, begin) : trekStarts(state, begin, correct));

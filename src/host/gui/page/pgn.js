@@ -10,7 +10,8 @@ const TAG = /\[\s*\w+\s*["“]/;
 const ANNOTATED_MOVES = /^\s*1\.[^]*([{(*!?$]|1-0|0-1|1\/2)/;
 
 /** @param {string} text */
-export const isPgn = (text) => (TAG.test(text) || ANNOTATED_MOVES.test(text)) && parseJson(text) === null;
+export const isPgn = (text) =>
+  (TAG.test(text.replace(/^#.*/gm, "")) || ANNOTATED_MOVES.test(text)) && parseJson(text) === null;
 
 /**
  * A game that names no rule set gets the one on the board, or else the other game's first.

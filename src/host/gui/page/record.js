@@ -18,10 +18,11 @@ export function drawMoves({ record, children, mainLine }, findings, goTo) {
   /** @param {number} at @param {number} ply @param {number[]} others the moves that were tried in its place */
   const listed = (at, ply, others) => {
     const mistake = at === mainLine[ply] && findings?.[ply - 1]?.mistake;
+    const { move, tile, parent } = record.steps[at];
     return {
       at,
       ply,
-      text: record.steps[at].move + (mistake ? " ?" : ""),
+      text: (tile === record.steps[parent].draw ? "" : `${tile} `) + move + (mistake ? " ?" : ""),
       marks: mistake ? { class: "mistake", title: faultOf(mistake) } : undefined,
       variations: others.map((other) => variationFrom(other, ply)),
     };
@@ -68,7 +69,10 @@ export function drawReview({ mainLine, ply: shown, isInVariation, ending }, find
   // Both are always there, so that what stands below them does not move.
   const jump = (/** @type {string} */ key, /** @type {string} */ label, /** @type {number | undefined} */ ply) =>
     button(key, () => ply !== undefined && goTo(mainLine[ply]), { "aria-disabled": String(ply === undefined) }, label);
-  const buttons = [jump("next", "Next mistake", next?.ply), jump("better", "Show the better move", last && shown - 1)];
+  const buttons = [
+    jump("next", "Next mistake", next?.ply),
+    jump("better", last ? `Better than move ${shown}` : "Better move", last && shown - 1),
+  ];
   redraw("review", [
     graph,
     html("div", { class: "row spread" }, ...buttons),

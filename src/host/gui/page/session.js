@@ -8,8 +8,8 @@ import { Seats } from "./seats.js";
 
 /**
  * How the position shown was reached. After a `move`, an engine answers in any line. After a `visit` it plays only at
- * the end of the game. After a change in `another tab`, that tab's engines play.
- * @typedef {"move" | "visit" | "another tab"} Arrival
+ * the end of the game. After an `undo` it waits, and after a change in `another tab`, that tab's engines play.
+ * @typedef {"move" | "visit" | "undo" | "another tab"} Arrival
  */
 
 /** @param {State} state @returns {Ending | undefined} */
@@ -23,7 +23,7 @@ export class Session {
   #dealt = null;
   /** @type {Arrival} */
   #arrival = "visit";
-  /** The moves before a tile was corrected, so that a wrong press loses none. @type {Uncorrected | null} */
+  /** The moves before a tile was corrected, so that the next press can undo a wrong one. @type {Uncorrected | null} */
   #uncorrected = null;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
@@ -55,8 +55,12 @@ export class Session {
 
   get engineMoves() {
     const { record, isLive } = this.game;
-    const isDue = this.#arrival === "move" || (this.#arrival === "visit" && isLive && !record.takenBack);
+    const isDue = this.#arrival === "move" || (this.#arrival === "visit" && isLive);
     return this.isEnginesTurn && !record.paused && isDue;
+  }
+
+  get isPlayedElsewhere() {
+    return this.#arrival === "another tab" && this.isEnginesTurn && this.game.isLive && !this.game.record.paused;
   }
 
   get personMoves() {
@@ -134,7 +138,7 @@ export class Session {
       const next = await (known
         ? this.#describeAt(game, known)
         : this.describe(game.record, game.position(step.parent), move));
-      game.visit(known ?? game.add(step));
+      game.record.at = known ?? game.add(step);
       if (isLive) game.endAt(game.record.at);
       this.#uncorrected = null;
       this.#show(next, "move");
@@ -142,7 +146,7 @@ export class Session {
   }
 
   /**
-   * Names the tile that was drawn, or corrects it. Returns how many later moves that has made impossible.
+   * Names the tile that was drawn, or corrects it. Returns how many later moves of the game that has made impossible.
    * @param {string} draw
    */
   enterTile(draw) {
@@ -173,8 +177,8 @@ export class Session {
   }
 
   /**
-   * Goes back to a person's turn, or one move if engines play both sides. In a game that is not over, the next move
-   * then takes the place of those that were undone, which stay as a variation.
+   * Goes back to a person's turn, or one move if engines play both sides. At the end of a game that is not over, the
+   * moves leave the game, and stay as a variation.
    */
   undo() {
     return this.#act(async () => {
@@ -191,7 +195,7 @@ export class Session {
   promote() {
     return this.#act(async () => {
       const game = new Game(structuredClone(this.game.record));
-      game.endAt(game.line().at(-1) ?? 0);
+      game.endAt(game.promotedEnd);
       await this.settle(game);
       await this.#change(game);
     });
@@ -219,7 +223,7 @@ export class Session {
     const entry = this.library.newerThan(record);
     if (!entry) return;
     const at = this.game.isLive || !(record.at in entry.steps) ? entry.end : record.at;
-    const game = new Game({ ...entry, at, takenBack: false });
+    const game = new Game({ ...entry, at });
     const state = await this.#describeAt(game, at);
     [this.game, this.#uncorrected] = [game, null];
     this.library.caughtUp();
@@ -232,11 +236,12 @@ export class Session {
   }
 
   /** @param {number} at */
-  async #goTo(at, takenBack = false) {
+  async #goTo(at, isUndo = false) {
     if (at === this.game.record.at || !(at in this.game.record.steps)) return;
     const state = await this.#describeAt(this.game, at);
-    Object.assign(this.game.record, { at, takenBack });
-    this.#show(state, "visit");
+    this.game.record.at = at;
+    if (isUndo) this.game.endAt(at);
+    this.#show(state, isUndo ? "undo" : "visit");
   }
 
   /**
@@ -259,7 +264,7 @@ export class Session {
     const stamp = { id: twin.record.id, updated: Math.max(Date.now(), twin.record.updated + 1) };
     // A bare position has nothing to keep, and gets its new deal.
     if (twin.record.steps.length === 1) return this.#takeUp(new Game({ ...game.record, ...stamp }));
-    twin.visit(twin.graft(record.steps)[record.at]);
+    twin.record.at = twin.graft(record.steps)[record.at];
     twin.record.steps[twin.record.end].ending = game.ending ?? twin.ending;
     Object.assign(twin.record, stamp);
     return this.#takeUp(twin);
@@ -285,21 +290,28 @@ export class Session {
 
   /** @param {string} fen @param {number} dealtTiles */
   #correctStart(fen, dealtTiles) {
-    return this.#correct(0, ({ record }) =>
-      Object.assign(record, { start: withHand(fen), dealtTiles, at: record.end, takenBack: false }),
+    // Those moves belong to another start.
+    const forget = () => (this.#uncorrected = null);
+    forget();
+    const start = withHand(fen);
+    return this.#correct(0, ({ record }) => Object.assign(record, { start, dealtTiles, at: record.end })).finally(
+      forget,
     );
   }
 
-  /** @param {number} from @param {(game: Game) => unknown} mend */
+  /** What a correction makes impossible is kept as it was. @param {number} from @param {(game: Game) => unknown} mend */
   async #correct(from, mend) {
-    const { steps, end, at, takenBack } = this.game.record;
+    const { steps, end } = this.game.record;
     if (this.#uncorrected?.at !== from) this.#uncorrected = structuredClone({ steps, end, at: from });
-    const record = { ...this.game.record, ...this.#uncorrected, takenBack: takenBack && at === from };
-    const draft = new Game(structuredClone(record));
+    const before = { ...this.game.record, ...this.#uncorrected };
+    const draft = new Game(structuredClone(before));
     mend(draft);
     const dropped = await impossibleAfter(draft, from, (at) => this.#describeAt(draft, at));
-    await this.#change(new Game(draft.without(dropped)));
-    return dropped.size;
+    const game = draft.without(dropped);
+    if (dropped.size && game.record.start === before.start) game.graft(before.steps);
+    else if (dropped.size) game.record.id = randomNumber();
+    await this.#change(game);
+    return draft.mainLine.length - game.mainLine.length;
   }
 
   /** @param {State} state @param {Arrival} arrival */

@@ -12,7 +12,7 @@ const FIRST_KEY = "tictac-1";
 const USUAL_MOVE_LIMIT = 200;
 
 /** All that is the same in each tab that shows the game. @param {GameRecord} record */
-const contentOf = (record) => JSON.stringify({ ...record, at: 0, takenBack: false, updated: 0 });
+const contentOf = (record) => JSON.stringify({ ...record, at: 0, updated: 0 });
 
 /** @param {GameRecord} record */
 const setupOf = ({ rules, moveLimit, names, start }) =>

@@ -78,7 +78,7 @@ export function wireTransfer(session) {
   byId("copy-position").onclick = guarded(() => {
     const { game, state } = session;
     const position = game.lackingFirstTiles ? "startpos" : `fen ${state?.fen}`;
-    return copy(commandsOf({ ...sharedOf(game), position, result: undefined }), "position");
+    return copy(commandsOf({ ...sharedOf(game), position, names: {}, result: undefined }), "position");
   });
   byId("copy-game").onclick = guarded(() => copy(commandsOf(sharedOf(session.game)), "game"));
   byId("copy-link").onclick = guarded(() =>

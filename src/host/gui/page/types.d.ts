@@ -22,7 +22,7 @@ interface Step {
   move: string;
   /**
    * In Trek, the draw that this move laid, and the one that is in hand after it, once that is known. The first is the
-   * parent's `draw`, except in a variation that release 1.1 began for a corrected tile.
+   * parent's `draw`, except in a variation that keeps what was played with a tile that has been corrected.
    */
   tile?: string;
   draw?: string;
@@ -49,8 +49,6 @@ interface GameRecord extends Setup {
   /** The last step of the game that was played, and the step that is shown. */
   end: number;
   at: number;
-  /** Whether Undo led to the step shown, so that the game goes on from there. */
-  takenBack: boolean;
   players: Record<Side, Player>;
   paused: boolean;
   realBag: boolean;

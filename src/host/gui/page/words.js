@@ -46,10 +46,6 @@ export function inWords({ type, from, to }) {
 /** @param {Mistake} mistake */
 export const faultOf = ({ played, cost }) => `${inWords(played)} ${cost}.`;
 
-/** What a correction has cost the game. @param {number} moves */
-export const lossOf = (moves) =>
-  `With that tile, ${count(moves, "later move")} could not be kept. To bring ${moves === 1 ? "it" : "them"} back, choose the former tile again.`;
-
 /** A result that the moves do not show, such as a resignation. @param {unknown} result @param {unknown} why */
 export function statedEnding(result, why) {
   if (result !== "p1win" && result !== "p2win" && result !== "draw") return undefined;
@@ -79,11 +75,12 @@ function promptOf(state, selected) {
  * @param {string | null} selected
  * @param {import("./analysis.js").Analyst} analyst
  */
-export function statusOf({ game, awaitedTile, engineMoves, isEnginesTurn }, state, selected, analyst) {
+export function statusOf(session, state, selected, analyst) {
+  const { game, awaitedTile, engineMoves, isEnginesTurn } = session;
   const [side, { paused, at, end }] = [state.turn.toUpperCase(), game.record];
   const place = game.isInVariation ? ["This is a variation."] : [];
-  const verdict = at === end ? game.ending?.verdict : state.verdict;
-  if (verdict) return [`${verdict}.`, ...place];
+  const verdict = game.step.ending?.verdict;
+  if (verdict) return [`${verdict}.`, ...(at === end || place.length ? place : ["The main line goes on from here."])];
   if (awaitedTile && game.lackingFirstTiles)
     return [
       `Which tile did ${awaitedTile.toUpperCase()} draw to begin with?`,
@@ -95,11 +92,11 @@ export function statusOf({ game, awaitedTile, engineMoves, isEnginesTurn }, stat
   const isEarlier = !game.isInVariation && at !== end && !engineMoves && !mistake;
   const barred = state.kind === "two" ? (state.barred_moves ?? []) : [];
   const notes = [
-    isEarlier &&
-      `This is an earlier position; ${game.isLive ? "the game goes on from here" : "another move starts a variation"}.`,
+    isEarlier && "This is an earlier position; another move starts a variation.",
     mistake && `In the game, ${faultOf(mistake)} Try ${inWords(mistake.better)}.`,
     hinted && `Try ${inWords(hinted)}.${outlook && ` With best play, ${side} ${outlook}.`}`,
     barred.length > 0 && `Repetition bars ${barred.map(inWords).join(" and ")}: it has been played here too often.`,
+    session.isPlayedElsewhere && "The engine is playing in another tab.",
     paused && isEnginesTurn && game.isLive && "The engines are paused.",
   ].filter(Boolean);
   const prompt = !engineMoves && (selected || !(notes.length || isEnginesTurn)) ? [promptOf(state, selected)] : [];
