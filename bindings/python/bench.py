@@ -3,6 +3,7 @@
 import random
 import statistics
 import time
+import timeit
 from collections.abc import Callable
 from typing import Any
 
@@ -55,6 +56,19 @@ def compare(unit: str, jobs: dict[str, tuple[Callable[[Any], int], Any]]) -> Non
         print(f"{name:16} {speed:10,.0f} {unit} a second, {speed / rates[0]:.2f} times the peer")
 
 
+def reading_costs(name: str) -> None:
+    game, luck = tictac.Game(name, seed=1), random.Random(1)
+    for _ in range(22 if name == "trek" else 4):
+        game.play(luck.choice(game.legal_moves()))
+    names = {"game": game, "move": game.legal_moves()[0]}
+    jobs = ("game.play(move); game.undo()", "game.board; game.points; game.hand; game.bag")
+    rounds = [[timeit.timeit(job, globals=names, number=100_000) * 10 for job in jobs] for _ in range(ROUNDS)]
+    move, read = map(statistics.median, zip(*rounds, strict=True))
+    print(f"{name}: a move and its undo take {move:.2f} µs, and reading {read:.2f} µs, {read / move:.1f} times as long")
+
+
+reading_costs("two-hard")
+reading_costs("trek")
 NAMES = ("two-hard", "two-easy", "trek", "trek-boxed")
 peer = (their_plies, pyspiel.load_game("connect_four"))
 compare("plies", {"connect_four": peer, **{name: (our_plies, name) for name in NAMES}})

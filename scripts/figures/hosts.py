@@ -67,6 +67,17 @@ def games_a_second() -> None:
             print("  put cutegames on PATH to compare")
 
 
+def tuning() -> None:
+    Path("params.txt").write_text("MoveOverhead, int, 50, 0, 100, 5, 0.002")
+    pairs, engine = 2000, "option.Skill=1 depth=1"
+    for game in ("two-hard", "trek"):
+        common = f"--game {game} --pairs {pairs} --seed 1 --concurrency 2"
+        jobs = (f"tune --engine {engine} --params params.txt", f"match --engine --engine --each {engine}")
+        rounds = [[run(f"{job} {common} --out {game}-{job[0]}{turn}").seconds for job in jobs] for turn in range(5)]
+        tune, match = (2 * pairs / statistics.median(seconds) for seconds in zip(*rounds, strict=True))
+        print(f"{game}: tune plays {tune:.0f} games/s, and match {match:.0f}, so {100 * tune / match:.0f}%", flush=True)
+
+
 def large_league() -> None:
     engines = 200
     games = engines * (engines - 1)
@@ -149,4 +160,4 @@ def soak() -> None:
         host.terminate()
 
 
-FIGURES = [scripts, games_a_second, large_league, sandbox, million_games, site, sprt_errors, soak]
+FIGURES = [scripts, games_a_second, tuning, large_league, sandbox, million_games, site, sprt_errors, soak]

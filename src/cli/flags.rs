@@ -113,6 +113,10 @@ impl LimitArgs {
     }
 }
 
+pub(super) fn parse_share(word: &str) -> Result<f64, &'static str> {
+    word.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1, such as 0.05")
+}
+
 pub(super) fn jobs_parser() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
 }

@@ -8,6 +8,7 @@ use crate::host::files::LineErrors;
 use crate::host::league::Request;
 use crate::host::script::syntax::Script;
 use crate::host::suite::epd::Problem;
+use crate::host::tune::params::Param;
 use crate::pgn;
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Reply};
@@ -136,4 +137,11 @@ pub fn table_headers(bytes: &[u8]) {
     let (id, mut right) = (TableId { rule_set: RuleSet::default(), size: 4 }, Vec::new());
     assert!(id.write(&[], &mut right).is_ok());
     assert_eq!(id.check_header(bytes) == Ok(FORMAT), bytes.starts_with(&right));
+}
+
+/// A parameter that is accepted is reported within its range.
+pub fn params(bytes: &[u8]) {
+    for param in lines(bytes).iter().flat_map(|line| Param::parse(line)) {
+        assert!((param.min..=param.max).contains(&param.rounded(param.start)));
+    }
 }

@@ -18,6 +18,7 @@ mod suite;
 mod test;
 mod tips;
 mod train;
+mod tune;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -49,6 +50,7 @@ enum Tool {
     Suite(suite::Args),
     Check(check::Args),
     Match(Box<play_match::Args>),
+    Tune(Box<tune::Args>),
     Report(report::Args),
     Book(book::Args),
     Replay(replay::Args),
@@ -95,6 +97,7 @@ pub fn run() -> ExitCode {
         Some(Tool::Suite(args)) => hosting(|| args.run()),
         Some(Tool::Check(args)) => hosting(|| args.run()),
         Some(Tool::Match(args)) => hosting(|| args.run(matches)),
+        Some(Tool::Tune(args)) => hosting(|| args.run()),
         Some(Tool::Report(args)) => args.run(),
         Some(Tool::Book(args)) => args.run(),
         Some(Tool::Replay(args)) => args.run(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 
-use super::flags::{EngineArgs, LimitArgs, OptionArgs, SourceArgs, cores, jobs_parser};
+use super::flags::{EngineArgs, LimitArgs, OptionArgs, SourceArgs, cores, jobs_parser, parse_share};
 use super::{Status, show};
 use crate::host::outputs::Outputs;
 use crate::host::review::Review;
@@ -42,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// Without proof, a move is a mistake if it gives up more than this expected score
-    #[arg(long, value_name = "LOSS", default_value = "0.1", value_parser = parse_threshold)]
+    #[arg(long, value_name = "LOSS", default_value = "0.1", value_parser = parse_share)]
     threshold: f64,
     #[command(flatten)]
     engine: EngineArgs,
@@ -59,10 +59,6 @@ pub(super) struct Args {
     /// Print the review as JSON, with every mistake
     #[arg(long)]
     json: bool,
-}
-
-fn parse_threshold(word: &str) -> Result<f64, &'static str> {
-    word.parse().ok().filter(|loss| (0.0..=1.0).contains(loss)).ok_or("give a number from 0 to 1, such as 0.05")
 }
 
 impl Args {

@@ -14,6 +14,7 @@
 mod handover;
 mod options;
 mod output;
+mod own_options;
 pub(crate) mod queries;
 mod queue;
 mod request;
@@ -27,6 +28,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use self::output::Output;
 pub use self::output::Sink;
+pub use self::own_options::OwnOption;
 use self::queue::{CommandQueue, SearchKind};
 pub use self::request::Request;
 use self::search::{Search, is_last_line};

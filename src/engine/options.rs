@@ -4,6 +4,7 @@ use std::fs::File;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::OwnOption;
 use super::output::Output;
 use crate::game::random::{fresh_seed, mix};
 use crate::game::{RuleSet, Setup, USUAL_MOVE_LIMIT};
@@ -19,6 +20,7 @@ pub(super) struct Settings {
     first_rule_set: RuleSet,
     random_seed: bool,
     pub has_search_options: bool,
+    pub own: Vec<OwnOption>,
     /// Locked by each search while it lasts, during which no command that needs it takes effect.
     pub searcher: Arc<Mutex<Searcher>>,
 }
@@ -61,8 +63,12 @@ const OPTIONS: &[(&str, Kind)] = &[
 const SEARCH_OPTIONS: [&str; 5] = ["Skill", "Threads", "Hash", "MultiPV", "Tables"];
 
 /// How UCI writes an empty string.
-const EMPTY: &str = "<empty>";
+pub(super) const EMPTY: &str = "<empty>";
 const OTHER_NAMES_OF_GAME: [&str; 2] = ["UGI_Variant", "UCI_Variant"];
+
+fn is_same_name(one: &str, other: &str) -> bool {
+    one.replace(text::is_space, "").eq_ignore_ascii_case(&other.replace(text::is_space, ""))
+}
 
 fn set_hash(_: &mut Setup, searcher: &mut Searcher, mebibytes: u32) -> Result<(), String> {
     searcher.set_hash(mebibytes as usize).map_err(|_| format!("{mebibytes} MiB of memory cannot be had; ask for less"))
@@ -86,6 +92,7 @@ impl Settings {
             first_rule_set: rule_set,
             random_seed: false,
             has_search_options: true,
+            own: Vec::new(),
             searcher: Arc::new(Mutex::new(searcher)),
         };
         settings.use_seed(settings.setup.seed);
@@ -98,7 +105,7 @@ impl Settings {
     }
 
     pub(super) fn declarations(&self) -> impl Iterator<Item = Reply> {
-        self.options().map(|(name, kind)| {
+        let built_in = self.options().map(|(name, kind)| {
             let kind = match kind {
                 Kind::Game => OptionType::Combo(
                     self.first_rule_set.to_string(),
@@ -108,17 +115,34 @@ impl Settings {
                 Kind::Text(default, _) => OptionType::Text((*default).into()),
             };
             Reply::Option((*name).into(), kind.to_string())
-        })
+        });
+        built_in.chain(self.own.iter().map(OwnOption::declaration))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.options().map(|&(name, _)| name).chain(self.own.iter().map(|option| option.name.as_str()))
+    }
+
+    pub(super) fn declare(&mut self, mut option: OwnOption) -> Result<(), Error> {
+        let is_taken = self.names().chain(OTHER_NAMES_OF_GAME).any(|name| is_same_name(name, &option.name));
+        let checked =
+            if is_taken { Err("the engine has an option of that name already".into()) } else { option.check() };
+        checked.map_err(|why| Error::new(ErrorCode::BadValue, format!("the option {}: {why}", quote(&option.name))))?;
+        self.own.push(option);
+        Ok(())
     }
 
     /// Returns whether the option was `Game`, which begins a new one.
     pub(super) fn set(&mut self, output: &mut Output, name: &str, value: &str) -> Result<bool, Error> {
-        let spelled = name.replace(text::is_space, "");
-        let is_named = |known: &str| known.eq_ignore_ascii_case(&spelled);
+        let (is_named, text) = (|known: &str| is_same_name(known, name), if value == EMPTY { "" } else { value });
+        let refusal = |name: &str, why| Error::new(ErrorCode::BadValue, format!("{name}: {why}"));
+        if let Some(option) = self.own.iter_mut().find(|option| is_named(&option.name)) {
+            return option.set(text).map(|()| false).map_err(|why| refusal(&option.name, why));
+        }
         let is_game = OTHER_NAMES_OF_GAME.into_iter().any(is_named);
         let (name, kind) =
             self.options().find(|(known, _)| is_named(known) || is_game && *known == "Game").ok_or_else(|| {
-                let hint = text::suggest(name, self.options().map(|&(name, _)| name));
+                let hint = text::suggest(name, self.names());
                 Error::new(ErrorCode::UnknownOption, format!("{} is not an option; {hint}", quote(name)))
             })?;
         let applied = match kind {
@@ -131,9 +155,9 @@ impl Settings {
                 }
                 _ => Err(format!("{} is not a whole number from {least} to {most}", quote(value))),
             },
-            Kind::Text(_, apply) => apply(self, output, if value == EMPTY { "" } else { value }),
+            Kind::Text(_, apply) => apply(self, output, text),
         };
-        applied.map_err(|why| Error::new(ErrorCode::BadValue, format!("{name}: {why}")))?;
+        applied.map_err(|why| refusal(name, why))?;
         Ok(matches!(kind, Kind::Game))
     }
 

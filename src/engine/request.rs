@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::output::Sink;
 use super::search::Work;
-use super::{Engine, Stage};
+use super::{Engine, OwnOption, Stage};
 use crate::game::{Game, Move};
 use crate::lock;
+use crate::protocol::Error;
 
 /// What a `go` asks of whoever chooses the move.
 #[derive(Clone, Debug)]
@@ -18,13 +19,24 @@ pub struct Request {
     pub moves: Vec<Move>,
     /// How long to think, if `go` gave a time or a clock.
     pub time: Option<Duration>,
+    /// How many plies to look ahead, if `go` said.
+    pub depth: Option<u32>,
+    /// How many positions to visit, if `go` said.
+    pub nodes: Option<u64>,
+    /// The caller's own options, in the order that they were [declared](Engine::declare).
+    pub options: Vec<OwnOption>,
 }
 
 impl<S: Sink> Engine<S> {
     /// The same engine without the options of its own search, for a caller that answers each [`Request`] itself.
     pub fn without_search_options(mut self) -> Self {
-        self.session.drop_search_options();
+        self.session.settings.has_search_options = false;
         self
+    }
+
+    /// Adds an option, whose value then comes with each [`Request`]. Fails if its name is taken, or it is unsound.
+    pub fn declare(&mut self, option: OwnOption) -> Result<(), Error> {
+        self.session.settings.declare(option)
     }
 
     /// If a `go` is waiting, hands it over to the caller, who answers by [relaying](Self::relay) a `bestmove`: at once,
@@ -58,6 +70,8 @@ impl<S: Sink> Engine<S> {
         let (search, _) = self.search.as_ref().filter(|_| self.has_search_waiting())?;
         let Work::Move(limits) = &search.work else { return None };
         let (moves, time) = lock(&search.searcher).allowance(&search.game, limits);
-        self.lend(Stage::HandedOver(None)).map(|search| Request { game: Game::clone(&search.game), moves, time })
+        let (depth, nodes, options) = (limits.depth, limits.nodes, self.session.settings.own.clone());
+        let game = Game::clone(&self.lend(Stage::HandedOver(None))?.game);
+        Some(Request { game, moves, time, depth, nodes, options })
     }
 }

@@ -42,7 +42,7 @@ struct LastPosition {
 }
 
 pub(super) struct Session {
-    settings: Settings,
+    pub settings: Settings,
     /// `None` after a refused `position`. Shared only with a search, during which nothing changes it.
     game: Option<Arc<Game>>,
     last_position: Option<LastPosition>,
@@ -57,10 +57,6 @@ impl Session {
         let settings = Settings::new(rule_set, searcher);
         let game = Some(Arc::new(Game::start(settings.setup)));
         Self { settings, game, last_position: None }
-    }
-
-    pub(super) fn drop_search_options(&mut self) {
-        self.settings.has_search_options = false;
     }
 
     pub(super) fn handle(&mut self, line: &str, fault: Option<Fault>, output: &mut Output) -> Effect {

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
 
 use crate::lock;
-use crate::text::escaped;
+use crate::text::{count, escaped};
 
 /// Stands for the escape character in what `paint` returns. No file's name, argument or engine's line can hold it.
 const PAINT_MARK: char = '\0';
@@ -82,4 +83,42 @@ pub(crate) fn progress(length: Option<u64>) -> ProgressBar {
     };
     *lock(&BAR) = Some(bar.downgrade());
     bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// A long run's progress and latest figures: a bar on a terminal, and elsewhere a line now and then.
+pub(crate) struct Headline {
+    bar: ProgressBar,
+    next: Instant,
+}
+
+impl Headline {
+    /// Rating hundreds of engines takes a while, so the work gets at least this many times as long as the figures.
+    const WORK_PER_UPDATE: u32 = 50;
+
+    pub(crate) fn new(planned: Option<u64>, done: u64) -> Self {
+        let bar = progress(planned).with_position(done);
+        bar.reset_eta();
+        Self { next: Instant::now() + Self::pause(&bar), bar }
+    }
+
+    fn pause(bar: &ProgressBar) -> Duration {
+        Duration::from_millis(if bar.is_hidden() { 10_000 } else { 200 })
+    }
+
+    pub(crate) fn update(&mut self, done: u64, noun: &str, figures: impl FnOnce() -> String) {
+        self.bar.set_position(done);
+        let now = Instant::now();
+        if now >= self.next {
+            let figures = figures();
+            self.next = now + Self::pause(&self.bar).max(now.elapsed() * Self::WORK_PER_UPDATE);
+            match self.bar.is_hidden() {
+                true => notice(format!("{}: {figures}", count(done, noun))),
+                false => self.bar.set_message(escaped(figures)),
+            }
+        }
+    }
+
+    pub(crate) fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
 }

@@ -21,4 +21,5 @@ pub(crate) mod source;
 pub(crate) mod stats;
 pub(crate) mod suite;
 pub(crate) mod suspension;
+pub(crate) mod tune;
 pub(crate) mod viewer;

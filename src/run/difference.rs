@@ -24,7 +24,7 @@ fn contrasted(values: [String; 2]) -> [String; 2] {
     })
 }
 
-fn first_difference<T: Serialize>(versions: [T; 2]) -> Option<String> {
+pub(crate) fn first_difference<T: Serialize>(versions: [T; 2]) -> Option<String> {
     let [old, new] = versions.map(|version| serde_json::to_value(version).unwrap_or_default());
     let key = [&old, &new]
         .into_iter()

@@ -13,8 +13,8 @@ use crate::game::Move;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
-    pub(super) depth: Option<u32>,
-    pub(super) nodes: Option<u64>,
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
     pub(super) moves: Option<Vec<Move>>,
     move_time: Option<Duration>,
     clock: Option<Clock>,

@@ -14,5 +14,5 @@ fn every_kept_input_passes() {
             assert!(inputs.map(|input| fuzz::$target(&fs::read(input.unwrap().path()).unwrap())).count() > 0);
         )+};
     }
-    run!(commands replies fens moves scripts suites books journals pgns table_headers);
+    run!(commands replies fens moves scripts suites books journals pgns params table_headers);
 }

@@ -32,6 +32,7 @@ const LAYERS: &[(&str, &[&str])] = &[
         "host::league",
         &["host::client", "host::outputs", "host::referee", "host::report", "host::stats", "host::suspension", "run"],
     ),
+    ("host::tune", &["host::client", "host::league", "host::outputs", "host::report", "run"]),
     ("host::replay", &["host::client", "host::referee", "host::source", "run"]),
     ("host::script", &["host::client", "host::junit"]),
     ("host::suite", &["host::client", "host::junit"]),

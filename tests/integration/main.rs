@@ -36,5 +36,6 @@ mod search;
 mod suites;
 mod tables;
 mod tournament;
+mod tune;
 mod vectors;
 mod viewer;

@@ -15,6 +15,8 @@ struct Mock {
     setup: Setup,
     game: Game,
     searching: bool,
+    /// How far the options `Aim` and `Grip` are from their best values, each as a share of its range.
+    errors: [f64; 2],
 }
 
 fn hang() -> ! {
@@ -63,6 +65,11 @@ impl Mock {
                 self.say(
                     "option name Level type spin default 1 min 0 max 10\noption name Book type check default false",
                 );
+                if self.fault == "planted" {
+                    self.say(
+                        "option name Aim type spin default 70 min 0 max 100\noption name Grip type string default 0.3",
+                    );
+                }
                 self.say("option name Style type combo default bold var bold var very calm");
                 self.say(&format!(
                     "id name Mock\noption name GAME type combo default {} var {}\nugiok",
@@ -77,6 +84,14 @@ impl Mock {
             Command::IsReady => self.say("readyok"),
             Command::SetOption(name, value) if name == "GAME" => {
                 self.setup = Setup::new(value.parse().map_err(io::Error::other)?)
+            }
+            Command::SetOption(name, value) if self.fault == "planted" => {
+                let value: f64 = value.parse().map_err(io::Error::other)?;
+                match name.as_str() {
+                    "Aim" => self.errors[0] = (value - 70.0).abs() / 100.0,
+                    _ if value > 1.0 => self.say("info string error bad-value: too tight"),
+                    _ => self.errors[1] = (value - 0.3).abs(),
+                }
             }
             Command::Position(fen, moves) => {
                 self.game = Game::from_position(self.setup, fen.as_deref(), &moves).map_err(io::Error::other)?;
@@ -139,6 +154,12 @@ impl Mock {
                 self.say("info depth 1 score cp 12\ninfo score cp 77777 lowerbound\ninfo score upperbound cp -77777")
             }
             "resign" => answer = "bestmove resign".into(),
+            // The further it is from its best, the sooner it gives up.
+            "planted"
+                if fastrand::Rng::with_seed(self.game.key()).f64() < 0.1 + self.errors.iter().sum::<f64>() / 2.0 =>
+            {
+                answer = "bestmove resign".into()
+            }
             "twice" => answer = format!("{answer}\n{answer}"),
             "illegal" => answer = "bestmove <h9>".into(),
             _ => {}
@@ -156,7 +177,7 @@ fn main() -> io::Result<()> {
     let mut args = env::args().skip(1);
     let (fault, argument) = (args.next().unwrap_or_default(), args.next().unwrap_or_default());
     let setup = Setup::new(RuleSet::default());
-    let mut mock = Mock { fault, argument, setup, game: Game::start(setup), searching: false };
+    let mut mock = Mock { fault, argument, setup, game: Game::start(setup), searching: false, errors: [0.0; 2] };
     mock.begin()?;
     for line in io::stdin().lock().lines() {
         if let Some(command) = line?.parse().ok().filter(|_| mock.fault != "silent") {

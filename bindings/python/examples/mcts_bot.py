@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import tictac
 
+C = tictac.Option("C", 1.0, min=0.0)  # how much to explore
 SCORE_OF_X = {"p1win": 1.0, "p2win": 0.0, "draw": 0.5, "none": 0.5}
 
 
@@ -17,20 +18,26 @@ class Node:
     children: dict[str, "Node"] = field(default_factory=dict)
 
     def promise(self, parent_visits: int) -> float:
-        return self.points / self.visits + math.sqrt(math.log(parent_visits) / self.visits)
+        return self.points / self.visits + C.value * math.sqrt(math.log(parent_visits) / self.visits)
+
+    def favourite(self) -> tuple[str, "Node"]:
+        return max(self.children.items(), key=lambda item: (item[1].visits, item[1].points))
+
+    def depth(self) -> int:
+        return 1 + self.favourite()[1].depth() if self.children else 0
 
 
-def explore(game: tictac.Game, node: Node) -> float:
+def explore(game: tictac.Game, node: Node, luck: random.Random) -> float:
     """Walks down the tree to a new node, plays on at random, and returns X's score."""
     # In Trek the tile differs from visit to visit, and so do the legal moves.
     moves, mover = game.legal_moves(), game.turn
     if not moves:
         return SCORE_OF_X[game.result]
     untried = [move for move in moves if move not in node.children]
-    move = random.choice(untried) if untried else max(moves, key=lambda m: node.children[m].promise(node.visits))
+    move = luck.choice(untried) if untried else max(moves, key=lambda m: node.children[m].promise(node.visits))
     child = node.children.setdefault(move, Node())
     game.play(move)
-    score = SCORE_OF_X[game.playout()] if untried else explore(game, child)
+    score = SCORE_OF_X[game.playout()] if untried else explore(game, child, luck)
     game.undo()
     child.visits += 1
     child.points += score if mover == "x" else 1 - score
@@ -38,12 +45,19 @@ def explore(game: tictac.Game, node: Node) -> float:
 
 
 def choose(game: tictac.Game, seconds: float) -> str:
-    root, deadline = Node(), time.monotonic() + seconds
-    while not root.children or time.monotonic() < deadline:
+    # All chance comes from the position, so a node limit gives the same move every time.
+    luck = random.Random(game.fen)
+    game = game.copy(shuffle=True, seed=luck.getrandbits(64))
+    root, limits = Node(), tictac.limits()
+    deadline = math.inf if limits.nodes and not limits.seconds else time.monotonic() + seconds
+    while not root.visits or (root.visits != limits.nodes and time.monotonic() < deadline and not tictac.stopped()):
         root.visits += 1
-        explore(game, root)
-    return max(root.children, key=lambda move: (root.children[move].visits, root.children[move].points))
+        explore(game, root, luck)
+    move, best = root.favourite()
+    odds = (best.points + 0.5) / (best.visits - best.points + 0.5)
+    tictac.report(100 * math.log(odds), depth=root.depth(), nodes=root.visits, pv=[move])
+    return move
 
 
 if __name__ == "__main__":
-    tictac.serve(choose)
+    tictac.serve(choose, options=[C])

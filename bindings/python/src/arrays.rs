@@ -1,12 +1,12 @@
 //! A position as planes of zeros and ones. Policies are trained on these, so the layout must never change.
 
-use tictac::game::trek::{self, Terrain};
-use tictac::game::{Game, Side, two};
+use tictac::game::{Game, Side, trek, two};
+
+use crate::position::{TERRAINS, terrain_number};
 
 const TWO_PLANES: usize = 3;
 /// No tile lies more steps from `0,0` than this.
 const REACH: usize = 25;
-const TERRAINS: [Terrain; 5] = [Terrain::Desert, Terrain::Forest, Terrain::Grassland, Terrain::Lake, Terrain::Mountain];
 const FIRE_PLANE: usize = 2;
 const TERRAIN_PLANES: usize = 3;
 const HAND_PLANES: usize = TERRAIN_PLANES + TERRAINS.len();
@@ -41,15 +41,14 @@ fn draw_two(position: &two::Position, viewer: Side, cells: &mut [u8]) {
 }
 
 fn draw_trek(position: &trek::Position, viewer: Side, cells: &mut [u8]) {
-    let number = |terrain| TERRAINS.iter().position(|&other| other == terrain).unwrap_or(0);
     let index = |coordinate: i8| REACH.saturating_add_signed(coordinate.into());
-    if let Some(plane) = position.hand().map(|hand| HAND_PLANES + number(hand)) {
+    if let Some(plane) = position.hand().map(|hand| HAND_PLANES + terrain_number(hand)) {
         cells.chunks_exact_mut(TREK_PLANES).for_each(|cell| cell[plane] = 1);
     }
     for tile in position.tiles() {
         let cell = &mut cells[(index(tile.square().y()) * (2 * REACH + 1) + index(tile.square().x())) * TREK_PLANES..];
         cell[usize::from(tile.side() != viewer)] = 1;
         cell[FIRE_PLANE] = tile.has_fire().into();
-        cell[TERRAIN_PLANES + number(tile.terrain())] = 1;
+        cell[TERRAIN_PLANES + terrain_number(tile.terrain())] = 1;
     }
 }

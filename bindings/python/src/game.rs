@@ -1,16 +1,19 @@
 //! `tictac.Game`. The comments on its methods are its docstrings.
 
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict, PyList, PyString, PyTuple, PyType};
-use tictac::game::{self, Move, Outcome, Setup, Side};
+use tictac::game::{self, Outcome, Setup, Side};
 use tictac::pgn::{self, Pgn};
 use tictac::search::Limits;
 
-use crate::words::word;
-use crate::{arrays, fresh_seed, refusal, search, seed_or_fresh, whole_number};
+use crate::position::{self, side_name, terrain_name};
+use crate::table::{Allowed, Chance, Table};
+use crate::words::{board_square, word};
+use crate::{arrays, fresh_seed, lock, read_seed, refusal, search, whole_number};
 
 const LARGEST_MOVE_LIMIT: u64 = 1_000_000_000;
 const FULL_SKILL: i64 = 20;
@@ -20,46 +23,38 @@ const FULL_SKILL: i64 = 20;
 /// It begins at `fen`, or else at the start. Trek's tiles are dealt from the seed in the FEN, or else from `seed`; with
 /// neither, the deal is new. Tic Tac Two is drawn after `move_limit` plies, unless that is 0.
 ///
-/// Whatever is refused raises a ValueError that names the rule, and changes nothing.
-#[pyclass(module = "tictac")]
-#[derive(Clone)]
-pub(crate) struct Game {
-    game: game::Game,
-    /// Whether each tile is drawn by chance when it is needed, so that no seed tells the future.
-    shuffled: bool,
-    /// A host's `searchmoves`, with the number of plies and the key of the position that they are for.
-    only: Option<(usize, u64, Vec<Move>)>,
-}
+/// Whatever is refused raises a ValueError that names the rule, and changes nothing. Games compare by identity; `key()`
+/// stands for the position in a dict.
+#[pyclass(module = "tictac", frozen)]
+pub(crate) struct Game(Mutex<Table>);
 
-/// What `pickle` keeps beside the arguments of the constructor: the moves, and whether the game is shuffled.
-type Progress = (String, bool);
+/// What `pickle` keeps beside the arguments of the constructor: the moves, whether the game is shuffled, the state of its
+/// seeded chance, and a host's `searchmoves`. Release 1.1 kept only the first two.
+type Progress = (String, bool, Option<u64>, Option<Allowed>);
 type Arguments = (&'static str, String, u64, u32);
 
+impl From<Table> for Game {
+    fn from(table: Table) -> Self {
+        Self(Mutex::new(table))
+    }
+}
+
 impl Game {
-    /// The game that a bot may see, in which it must play one of `moves`.
-    pub(crate) fn for_bot(game: game::Game, moves: Vec<Move>) -> Self {
-        let only = (moves != game.legal_moves()).then(|| (game.plies(), game.key(), moves));
-        Self { game, shuffled: false, only }.copy(true)
+    /// Python may switch threads whenever it runs code or makes a container, so neither may happen while this is held.
+    fn table(&self) -> MutexGuard<'_, Table> {
+        lock(&self.0)
     }
 
-    fn moves(&self) -> Vec<Move> {
-        match &self.only {
-            Some((plies, key, moves)) if (*plies, *key) == (self.game.plies(), self.game.key()) => moves.clone(),
-            _ => self.game.legal_moves(),
-        }
+    fn read<T>(&self, reader: impl FnOnce(&game::Game) -> T) -> T {
+        reader(&self.table().game)
     }
 
-    fn shuffle(&mut self) -> PyResult<()> {
-        if self.shuffled && self.game.trek().is_some() {
-            self.game.deal_from(fresh_seed()?);
-        }
-        Ok(())
+    fn seed_for(&self, given: Option<&Bound<PyAny>>) -> PyResult<u64> {
+        read_seed(given)?.map_or_else(|| self.table().next_seed(), Ok)
     }
 
-    fn numbered(&self, action: &Bound<PyAny>) -> PyResult<Move> {
-        let number = whole_number("an action", action, self.game.move_numbers() as u64 - 1)?;
-        let mv = self.game.numbered_move(number as usize);
-        mv.ok_or_else(|| refusal(format!("action {number} moves a fire that the mover does not have")))
+    fn read_action(&self, action: &Bound<PyAny>) -> PyResult<u64> {
+        whole_number("an action", action, self.action_count() as u64 - 1)
     }
 }
 
@@ -78,9 +73,9 @@ impl Game {
             return Err(refusal(format!("move_limit must be from 0 to {LARGEST_MOVE_LIMIT}, not {move_limit}")));
         }
         let setup = Setup::new(name.parse().map_err(refusal)?);
-        let setup = setup.with_seed(seed_or_fresh(seed)?).with_move_limit(move_limit as u32);
+        let setup = setup.with_seed(read_seed(seed)?.map_or_else(fresh_seed, Ok)?).with_move_limit(move_limit as u32);
         let game = game::Game::from_position(setup, fen, "");
-        Ok(Self { game: game.map_err(refusal)?, shuffled: false, only: None })
+        Ok(Table::dealt(game.map_err(refusal)?).into())
     }
 
     /// The game in some PGN, after the last move of its main line.
@@ -98,13 +93,13 @@ impl Game {
             py.import("warnings")?.call_method1("warn", (doubt,))?;
         }
         let seed = found.seed().map_or_else(fresh_seed, Ok)?;
-        Ok(Self { game: found.game().dealing_from(seed), shuffled: false, only: None })
+        Ok(Table::dealt(found.game().dealing_from(seed)).into())
     }
 
     /// The game so far as PGN, with every draw and never the seed. Keywords are tags, as in `White="Ada"`.
     #[pyo3(signature = (**tags))]
     fn pgn(&self, tags: Option<&Bound<PyDict>>) -> PyResult<String> {
-        let mut written = Pgn::of(&self.game);
+        let mut written = self.read(Pgn::of);
         for (name, value) in tags.into_iter().flatten() {
             let (name, value) = (name.to_string(), value.to_string());
             written.set_tag(&name, &value);
@@ -116,25 +111,66 @@ impl Game {
     /// The name of the rule set.
     #[getter]
     fn name(&self) -> &'static str {
-        self.game.rule_set().name()
+        self.read(|game| game.rule_set().name())
     }
 
     /// The position as a FEN, never with a seed.
     #[getter]
     fn fen(&self) -> String {
-        self.game.fen()
+        self.read(game::Game::fen)
     }
 
     /// The side to move: "x" or "o".
     #[getter]
-    fn turn(&self) -> &'static str {
-        if self.game.turn() == Side::X { "x" } else { "o" }
+    fn turn<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
+        side_name(py, self.read(game::Game::turn)).clone()
+    }
+
+    /// What stands on each square that is not empty, by the square's name: "x" or "o", or in Trek a `Tile`.
+    #[getter]
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        match self.read(|game| (game.two().copied(), game.trek().map(|position| position.tiles()))) {
+            (Some(two), _) => position::pieces(py, two),
+            (None, tiles) => position::tiles(py, tiles.unwrap_or_default()),
+        }
+    }
+
+    /// In Trek, what each side's fires are worth now, as in `{"x": 6, "o": 0}`.
+    #[getter]
+    fn points<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let points = self.read(|game| game.trek().map(|position| Side::BOTH.map(|side| position.points(side))));
+        points.map(|points| position::by_side(py, points)).transpose()
+    }
+
+    /// In Trek, the terrain of the tile that is to be laid, until the game is over.
+    #[getter]
+    fn hand<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyString>> {
+        self.read(|game| game.trek()?.hand()).map(|terrain| terrain_name(py, terrain).clone())
+    }
+
+    /// In Trek, how many tiles of each terrain are still to be drawn.
+    #[getter]
+    fn bag<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        self.read(|game| Some(game.trek()?.undrawn())).map(|bag| position::bag(py, bag)).transpose()
+    }
+
+    /// In Tic Tac Two, the square at the centre of the grid.
+    #[getter]
+    fn grid<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyString>> {
+        self.read(|game| Some(game.two()?.grid())).map(|centre| board_square(py, centre))
+    }
+
+    /// In Tic Tac Two, how many pieces each side has yet to add, as in `{"x": 3, "o": 4}`.
+    #[getter]
+    fn reserves<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let reserves = self.read(|game| game.two().map(|position| Side::BOTH.map(|side| position.reserve(side))));
+        reserves.map(|reserves| position::by_side(py, reserves)).transpose()
     }
 
     /// "p1win" if X has won, "p2win" if O has, "draw", or "none" while the game goes on.
     #[getter]
     fn result<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
-        match self.game.outcome() {
+        match self.read(game::Game::outcome) {
             None => pyo3::intern!(py, "none").clone(),
             Some(outcome) => PyString::new(py, outcome.result()),
         }
@@ -143,74 +179,79 @@ impl Game {
     /// The rule that ended the game, such as "line" or "points", or None.
     #[getter]
     fn reason(&self) -> Option<&'static str> {
-        self.game.outcome().map(|outcome| outcome.reason().name())
+        self.read(game::Game::outcome).map(|outcome| outcome.reason().name())
     }
 
     /// The seed that deals the tiles, or None if the game is shuffled.
     #[getter]
     fn seed(&self) -> Option<u64> {
-        (!self.shuffled).then(|| self.game.seed())
+        let table = self.table();
+        matches!(table.chance, Chance::Dealt).then(|| table.game.seed())
     }
 
     /// The moves and draws that have been played.
     #[getter]
     fn history(&self) -> Vec<String> {
-        self.game.move_list()
+        self.read(game::Game::move_list)
     }
 
     /// A 64-bit hash of the rule set and the position, with the tile in hand, for a transposition table.
     ///
     /// It leaves out the moves that led here, so it knows nothing of repetition or the move limit.
     fn key(&self) -> u64 {
-        self.game.key()
+        self.read(game::Game::key)
     }
 
     /// The legal moves, sorted. A finished game has none.
     fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.moves().into_iter().map(|mv| word(py, mv)))
+        let moves = self.table().moves();
+        PyList::new(py, moves.into_iter().map(|mv| word(py, mv)))
     }
 
     /// Plays moves such as "c3" or "0,1": all of them, or none.
     ///
     /// In Trek the next tile is then dealt. A draw such as "+m" puts that tile in the hand instead.
     #[pyo3(signature = (*moves))]
-    fn play(&mut self, moves: &Bound<PyTuple>) -> PyResult<()> {
-        self.shuffle()?;
+    fn play(&self, moves: &Bound<PyTuple>) -> PyResult<()> {
+        let play = |words: &str| self.table().for_move()?.play_all(words).map_err(refusal);
         if moves.len() == 1 {
-            return self.game.play_all(text(&*moves.get_borrowed_item(0)?)?).map_err(refusal);
+            return play(text(&*moves.get_borrowed_item(0)?)?);
         }
         let moves: Vec<_> = moves.iter().collect();
         let words = moves.iter().map(text).collect::<PyResult<Vec<_>>>()?;
-        self.game.play_all(&words.join(" ")).map_err(refusal)
+        play(&words.join(" "))
     }
 
     /// Takes back moves, each with the draw that followed it.
     #[pyo3(signature = (plies=1))]
-    fn undo(&mut self, plies: i64) -> PyResult<()> {
-        if usize::try_from(plies).is_ok_and(|plies| self.game.undo(plies)) {
+    fn undo(&self, plies: i64) -> PyResult<()> {
+        let game = &mut self.table().game;
+        if usize::try_from(plies).is_ok_and(|plies| game.undo(plies)) {
             return Ok(());
         }
-        Err(refusal(format!("cannot undo {plies}; {} can be taken back", self.game.plies())))
+        Err(refusal(format!("cannot undo {plies}; {} can be taken back", game.plies())))
     }
 
     /// An independent game with the same history and deal.
     ///
-    /// With `shuffle`, the copy forgets the deal: it and its own copies draw each tile by chance, every time.
-    #[pyo3(signature = (*, shuffle=false))]
-    fn copy(&self, shuffle: bool) -> Self {
-        let mut copy = Self { shuffled: self.shuffled || shuffle, ..self.clone() };
-        if shuffle {
-            copy.game.deal_from(0);
+    /// With `shuffle`, the copy forgets the deal: it and its own copies draw each tile by chance, every time. A `seed`
+    /// makes that chance repeatable, and also that of their `playout` and `best_move`.
+    #[pyo3(signature = (*, shuffle=false, seed=None))]
+    fn copy(&self, shuffle: bool, seed: Option<&Bound<PyAny>>) -> PyResult<Self> {
+        let seed = read_seed(seed)?;
+        if seed.is_some() && !shuffle {
+            return Err(refusal("a copy's seed needs shuffle=True"));
         }
-        copy
+        let copy = self.table().copy();
+        Ok(if shuffle { copy.shuffled(seed) } else { copy }.into())
     }
 
     /// Each tile that the side to move might have drawn, with its chance, as in `[("+d", 0.25), ...]`.
     ///
     /// Playing one puts it in the hand. The list is empty in Tic Tac Two and in a finished game.
     fn draws(&self) -> Vec<(String, f64)> {
-        let Some(position) = self.game.trek().filter(|position| position.hand().is_some()) else { return Vec::new() };
-        let bag = position.unlaid();
+        let bag = self.read(|game| game.trek().and_then(|position| position.hand().map(|_| position.unlaid())));
+        let Some(bag) = bag else { return Vec::new() };
         let chance = |terrain| f64::from(bag.count(terrain)) / f64::from(bag.total());
         bag.terrains().map(|terrain| (terrain.as_draw(), chance(terrain))).collect()
     }
@@ -220,7 +261,8 @@ impl Game {
     /// The same `seed` gives the same result. It is "none" only if 100,000 plies bring no end.
     #[pyo3(signature = (seed=None))]
     fn playout(&self, seed: Option<&Bound<PyAny>>) -> PyResult<&'static str> {
-        Ok(self.game.playout(seed_or_fresh(seed)?).map_or("none", Outcome::result))
+        let seed = self.seed_for(seed)?;
+        Ok(self.read(|game| game.playout(seed)).map_or("none", Outcome::result))
     }
 
     /// The move that tictac's own search chooses, or None in a finished game. It is not played.
@@ -229,7 +271,8 @@ impl Game {
     /// 20, and `seed` fixes the mistakes of a lower one. Other threads run meanwhile, and Ctrl-C interrupts it.
     #[pyo3(signature = (seconds=None, *, depth=None, nodes=None, skill=20, seed=None))]
     fn best_move(
-        this: &Bound<Self>,
+        &self,
+        py: Python,
         seconds: Option<f64>,
         depth: Option<&Bound<PyAny>>,
         nodes: Option<&Bound<PyAny>>,
@@ -240,7 +283,7 @@ impl Game {
             return Err(refusal(format!("skill must be from 0 to {FULL_SKILL}, not {skill}")));
         }
         // A copy, so that other threads may use the game meanwhile.
-        let root = this.try_borrow()?.clone();
+        let root = self.table().clone();
         let mut limits = Limits::new().search_moves(root.moves());
         if let Some(seconds) = seconds.or((depth.is_none() && nodes.is_none()).then_some(1.0)) {
             let time = Duration::try_from_secs_f64(seconds.clamp(f64::MIN, 1e9));
@@ -252,59 +295,55 @@ impl Game {
         if let Some(nodes) = nodes {
             limits = limits.nodes(whole_number("nodes", nodes, u64::MAX)?);
         }
-        let best = search::best_move(this.py(), &root.game, &limits, skill as u8, seed_or_fresh(seed)?)?;
+        let best = search::best_move(py, &root.game, &limits, skill as u8, self.seed_for(seed)?)?;
         Ok(best.map(|mv| mv.to_string()))
     }
 
     /// All that a frontend needs, as `query state` gives it. protocol.md lists the keys.
     fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("json")?.call_method1("loads", (tictac::engine::describe(&self.game),))
+        py.import("json")?.call_method1("loads", (self.read(tictac::engine::describe),))
     }
 
     /// How many actions the rule set has. An action is a move's number, from 0.
     #[getter]
     fn action_count(&self) -> usize {
-        self.game.move_numbers()
+        self.read(game::Game::move_numbers)
     }
 
     /// The action for a legal move.
     fn move_to_action(&self, r#move: &str) -> PyResult<Option<usize>> {
-        Ok(self.game.move_number(self.game.parse_move(r#move).map_err(refusal)?))
+        self.read(|game| game.parse_move(r#move).map(|mv| game.move_number(mv))).map_err(refusal)
     }
 
     /// The move for an action. It need not be legal.
     fn action_to_move(&self, action: &Bound<PyAny>) -> PyResult<String> {
-        Ok(self.numbered(action)?.to_string())
+        let action = self.read_action(action)?;
+        Ok(self.table().numbered(action)?.to_string())
     }
 
-    fn _play_action(&mut self, action: &Bound<PyAny>) -> PyResult<()> {
-        self.shuffle()?;
-        self.game.play(self.numbered(action)?).map_err(refusal)
+    fn _play_action(&self, action: &Bound<PyAny>) -> PyResult<()> {
+        let action = self.read_action(action)?;
+        let mut table = self.table();
+        let mv = table.numbered(action)?;
+        table.for_move()?.play(mv).map_err(refusal)
     }
 
     #[getter(_shape)]
     fn shape(&self) -> (usize, usize, usize) {
-        arrays::shape(&self.game)
+        self.read(arrays::shape)
     }
 
     /// The planes and the action mask, as X or O sees them. Only the side to move has actions.
-    fn _observe<'py>(
-        &self,
-        py: Python<'py>,
-        as_x: bool,
-    ) -> PyResult<(Bound<'py, PyByteArray>, Bound<'py, PyByteArray>)> {
+    fn _observe<'py>(&self, py: Python<'py>, as_x: bool) -> (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>) {
         let (viewer, (rows, columns, planes)) = (if as_x { Side::X } else { Side::O }, self.shape());
-        let planes = PyByteArray::new_with(py, rows * columns * planes, |cells| {
-            arrays::draw(&self.game, viewer, cells);
-            Ok(())
-        })?;
-        let mask = PyByteArray::new_with(py, self.game.move_numbers(), |mask| {
-            if viewer == self.game.turn() {
-                self.moves().into_iter().filter_map(|mv| self.game.move_number(mv)).for_each(|number| mask[number] = 1);
-            }
-            Ok(())
-        })?;
-        Ok((planes, mask))
+        let (mut cells, mut mask) = (vec![0; rows * columns * planes], vec![0; self.action_count()]);
+        let table = self.table();
+        arrays::draw(&table.game, viewer, &mut cells);
+        if viewer == table.game.turn() {
+            table.moves().into_iter().filter_map(|mv| table.game.move_number(mv)).for_each(|number| mask[number] = 1);
+        }
+        drop(table);
+        (PyByteArray::new(py, &cells), PyByteArray::new(py, &mask))
     }
 
     fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -312,7 +351,7 @@ impl Game {
     }
 
     fn __str__(&self) -> String {
-        self.game.to_string()
+        self.read(ToString::to_string)
     }
 
     fn __repr__(&self) -> String {
@@ -320,20 +359,33 @@ impl Game {
     }
 
     fn __copy__(&self) -> Self {
-        self.clone()
+        self.table().copy().into()
     }
 
     fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
-        self.clone()
+        self.__copy__()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, Arguments, Progress) {
-        let arguments = (self.name(), self.game.first_fen(), self.game.seed(), self.game.move_limit());
-        (py.get_type::<Self>(), arguments, (self.history().join(" "), self.shuffled))
+        let Table { game, chance, allowed } = self.table().clone();
+        let arguments = (game.rule_set().name(), game.first_fen(), game.seed(), game.move_limit());
+        let luck = if let Chance::Seeded(random) = &chance { Some(random.get_seed()) } else { None };
+        (
+            py.get_type::<Self>(),
+            arguments,
+            (game.move_list().join(" "), !matches!(chance, Chance::Dealt), luck, allowed),
+        )
     }
 
-    fn __setstate__(&mut self, progress: Progress) -> PyResult<()> {
-        self.shuffled = progress.1;
-        self.game.play_all(&progress.0).map_err(refusal)
+    fn __setstate__(&self, state: &Bound<PyAny>) -> PyResult<()> {
+        let of_first_format = |_| state.extract().map(|(moves, shuffled)| (moves, shuffled, None, None));
+        let (moves, shuffled, luck, allowed): Progress = state.extract().or_else(of_first_format)?;
+        let mut table = self.table();
+        table.game.play_all(&moves).map_err(refusal)?;
+        table.allowed = allowed;
+        if shuffled {
+            *table = table.clone().shuffled(luck);
+        }
+        Ok(())
     }
 }

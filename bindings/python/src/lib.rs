@@ -2,17 +2,24 @@
 
 mod arrays;
 mod game;
+mod position;
 mod search;
 mod server;
+mod table;
 mod words;
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use tictac::game::RuleSet;
 use tictac::run::Run;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn refusal(why: impl ToString) -> PyErr {
     PyValueError::new_err(why.to_string())
@@ -32,8 +39,8 @@ fn whole_number(name: &str, value: &Bound<PyAny>, most: u64) -> PyResult<u64> {
     number.ok_or_else(|| refusal(format!("{name} must be from 0 to {most}, not {value}")))
 }
 
-fn seed_or_fresh(seed: Option<&Bound<PyAny>>) -> PyResult<u64> {
-    seed.map_or_else(fresh_seed, |seed| whole_number("seed", seed, u64::MAX))
+fn read_seed(seed: Option<&Bound<PyAny>>) -> PyResult<Option<u64>> {
+    seed.map(|seed| whole_number("seed", seed, u64::MAX)).transpose()
 }
 
 /// The games of a run that count, each as its line of JSON, and the warnings of what was left out.

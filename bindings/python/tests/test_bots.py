@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -32,9 +33,27 @@ def test_the_bot_in_the_guide_is_fit_for_any_host_in_every_rule_set(host, tmp_pa
     assert checked["fit_for_ugi"] and len(checked["games"]) == 8
 
 
-def test_the_other_examples_in_the_guide_run():
-    for source in GUIDE[0], GUIDE[2]:
-        subprocess.run([sys.executable, "-c", source], check=True)
+def test_the_other_examples_in_the_guide_repeat():
+    for source in GUIDE[0], GUIDE[-1]:
+        assert len({subprocess.check_output([sys.executable, "-c", source], text=True) for _ in range(2)} - {""}) == 1
+
+
+def test_the_guides_engine_passes_its_own_baseline(host, tmp_path):
+    (tmp_path / "bot.py").write_text(GUIDE[2])
+    suite = ["suite", PROJECT / "examples/suites/trek.epd", "--engine", sys.executable, "--arg", "bot.py", "--nodes", 20]
+    (tmp_path / "before.json").write_text(json.dumps(host(*suite, "--option", "Risk=2")))
+    host(*suite, "--option", "Risk=2", "--baseline", "before.json", "--jobs", 2)
+
+
+@pytest.mark.parametrize("game", ["two-hard", "trek"])
+def test_the_tree_search_repeats_at_a_node_limit_and_its_match_stores_scores(game, host, tmp_path):
+    each = ["--each", PYTHON, f"arg={EXAMPLES}/mcts_bot.py", "nodes=60", "--engine", "--engine", "option.C=0.3"]
+    runs = []
+    for out in "ab":
+        host("match", "--game", game, "--pairs", 1, "--seed", 1, "--out", out, *each)
+        runs.append([(it.moves, it.scores, it.depths) for it in tictac.read_games(tmp_path / out)])
+    (moves, scores, depths), (other_moves, _, _) = runs[0]
+    assert runs[0] == runs[1] and moves != other_moves and all(scores) and all(depths)
 
 
 def test_a_stray_print_does_not_reach_the_protocol():

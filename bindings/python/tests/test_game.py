@@ -3,7 +3,9 @@ import csv
 import pickle
 import random
 import shutil
+import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -50,6 +52,76 @@ def test_copies_and_pickles_go_on_alike(name):
     assert game.fen in str(game) and ElementTree.fromstring(game._repr_svg_()).tag.endswith("svg")
     game.undo()
     assert game.result == "none" != twins[0].result and game.key() != twins[0].key()
+
+
+def test_the_pickles_of_release_1_1_open():
+    dealt, shuffled, two = pickle.loads((DATA / "games-v1.pickle").read_bytes())
+    assert (dealt.name, dealt.history, dealt.seed) == ("trek-race", ["-1,0", "+m"], 7)
+    assert (shuffled.fen, shuffled.seed) == ("xm@-1,0/xf@0,0/od@1,0 o m", None)
+    assert (two.history, two.state()["move_limit"]) == (["c3", "b2"], 30)
+
+
+@pytest.mark.parametrize("name", tictac.RULE_SETS)
+def test_the_properties_say_what_the_state_does(name):
+    game, luck = tictac.Game(name, seed=1, move_limit=40), random.Random(1)
+    while True:
+        state = game.state()
+        if state["kind"] == "trek":
+            board = {it["square"]: tictac.Tile(*map(it.get, tictac.Tile._fields)) for it in state["cells"]}
+        else:
+            board = {it["square"]: it["piece"] for it in state["cells"] if it["piece"]}
+        assert (game.board, game.grid) == (board, state.get("grid", {}).get("square"))
+        assert [game.points, game.hand, game.bag, game.reserves] == [*map(state.get, ["score", "hand", "bag", "reserves"])]
+        game.board.clear()
+        if not game.legal_moves():
+            break
+        game.play(luck.choice(game.legal_moves()))
+
+
+def test_a_seeded_shuffle_repeats_but_does_not_know_the_deal():
+    def futures(game):
+        seen = []
+        for _ in range(20):
+            (after := game.copy()).play(move := game.legal_moves()[0])
+            game.play(move)
+            seen.append((after.hand, game.hand, game.playout(), game.best_move(depth=1, skill=0)))
+            game.undo()
+        return seen
+
+    one, other = (tictac.Game("trek", "xl@0,0/om@1,0 x f", deal).copy(shuffle=True, seed=5) for deal in (1, 2))
+    seen = futures(one)
+    assert seen == futures(other) != futures(one.copy(shuffle=True, seed=6)) and one.seed is None
+    assert all(len(set(column)) > 1 for column in zip(*seen, strict=True))
+    assert futures(pickle.loads(pickle.dumps(other))) == futures(other)
+    pytest.raises(ValueError, one.copy, seed=5)
+
+
+def test_threads_may_share_a_game():
+    game, interval = tictac.Game("two-hard"), sys.getswitchinterval()
+
+    def read():
+        for _ in range(500):
+            assert game.state()["ply"] < 2 and len(game.board) < 2 and game._repr_svg_() and pickle.dumps(game)
+
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor() as pool:
+            readers = [pool.submit(read) for _ in range(2)]
+            while not all(reader.done() for reader in readers):
+                game.play("c3")
+                game.undo()
+            assert [reader.result() for reader in readers] == [None, None]
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_a_stored_games_plies_line_up():
+    for record in tictac.read_games(DATA / "run-v1") + tictac.read_games(DATA / "run-v2"):
+        plies = list(record.plies())
+        assert [ply.score for ply in plies] == record.scores and all(ply.result == record.result for ply in plies)
+        for position, move, _, _ in plies:
+            played = len(position.history)
+            assert (position.history, move) == (record.moves[:played], record.moves[played])
 
 
 def test_deals_draws_and_playouts():

@@ -1,7 +1,8 @@
 //! A game of Tic Tac Two with its history: repetition, the move limit and undo.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
 
 use super::{Key, Move, Position};
 use crate::game::{IllegalMove, IllegalMoveKind, Outcome, Reason};
@@ -22,7 +23,7 @@ pub(crate) struct TwoGame {
 
 impl TwoGame {
     pub(crate) fn new(position: Position, move_limit: u32) -> Self {
-        Self { position, history: Vec::new(), made: HashMap::new(), used_up: 0, move_limit }
+        Self { position, history: Vec::new(), made: HashMap::default(), used_up: 0, move_limit }
     }
 
     pub(crate) fn position(&self) -> &Position {

@@ -174,3 +174,13 @@ impl Symmetry {
         }
     }
 }
+
+/// The set with files and ranks exchanged, by swapping ever smaller blocks across the diagonal.
+pub(crate) fn transposed(set: Bitboard) -> Bitboard {
+    let swap = |bits: u64, (distance, blocks): (u32, u64)| {
+        let differing = blocks & (bits ^ (bits << distance));
+        bits ^ differing ^ (differing >> distance)
+    };
+    let steps = [(28, 0x0f0f_0f0f_0000_0000), (14, 0x3333_0000_3333_0000), (7, 0x5500_5500_5500_5500)];
+    Bitboard::new(steps.into_iter().fold(set.bits(), swap))
+}

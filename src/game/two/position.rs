@@ -1,7 +1,5 @@
 //! A position of Tic Tac Two and the moves from it, leaving repetition and the move limit aside.
 
-use arrayvec::ArrayVec;
-
 use super::geometry::{self, Square, centres_showing_line, completions};
 use super::{Rules, Zone};
 use crate::game::{Bitboard, Outcome, Reason, Side};
@@ -242,19 +240,15 @@ impl Position {
     /// The moves in the order of their notation. Making them in that order is several times as fast as sorting.
     pub(crate) fn sorted_moves(&self) -> Vec<Move> {
         let MoveSets { adds, lifts, drops, grids } = self.move_sets();
-        let by_file = |set: Bitboard| {
-            let mut squares: ArrayVec<Square, 64> = set.iter().collect();
-            squares.sort_unstable_by_key(|square| square.file() * 8 + square.rank());
-            squares
-        };
-        let drops = if lifts.is_empty() { ArrayVec::new() } else { by_file(drops) };
+        let by_file = |set: Bitboard| geometry::transposed(set).iter().map(|it| Square::at(it.rank(), it.file()));
+        let drops = by_file(drops);
         let mut moves = Vec::with_capacity(self.move_count() as usize);
-        moves.extend(by_file(grids).into_iter().map(Move::Grid));
+        moves.extend(by_file(grids).map(Move::Grid));
         for square in by_file(adds | lifts) {
             if adds.contains(square) {
                 moves.push(Move::Add(square));
             } else {
-                moves.extend(drops.iter().map(|&to| Move::Shift(square, to)));
+                moves.extend(drops.clone().map(|to| Move::Shift(square, to)));
             }
         }
         moves

@@ -2,7 +2,7 @@
 
 use super::{Deadline, Failure, Process};
 use crate::protocol::{Command, OptionType, Reply};
-use crate::text::excerpt;
+use crate::text::{self, excerpt};
 
 /// More options than this are not remembered.
 const MOST_OPTIONS: usize = 1000;
@@ -40,6 +40,11 @@ impl Identity {
 
     pub(crate) fn declares(&self, option: &str) -> bool {
         self.declaration(option).is_some()
+    }
+
+    /// A hint at the option that was meant.
+    pub(crate) fn suggest(&self, option: &str) -> String {
+        excerpt(&text::suggest(option, self.options.iter().map(|(name, _)| name.as_str())), LONGEST_DECLARATION)
     }
 
     /// The values that a combo option lists, its default first.

@@ -96,6 +96,8 @@ pub(crate) struct Player {
     pub identity: Identity,
     state: State,
     has_moved: bool,
+    /// The options that have been given new values since it was set up.
+    unsent: Vec<(String, String)>,
 }
 
 impl Player {
@@ -107,6 +109,7 @@ impl Player {
             identity: Identity::default(),
             state: State::Started,
             has_moved: false,
+            unsent: Vec::new(),
         })
     }
 
@@ -158,12 +161,29 @@ impl Player {
         self.process.find_children();
 
         let commands = self.option_commands(rules)?;
-        let replies = self.process.synchronise(&commands, self.deadline());
-        if let Some(error) = replies.map_err(|failure| self.failed(failure, Some("readyok")))?.error {
-            return Err(self.config.unfit(format!("refused an option: {}", excerpt(&error.to_string(), QUOTED_CHARS))));
-        }
+        self.set_options(&commands)?;
         self.state = State::Ready(rules);
         Ok(())
+    }
+
+    fn set_options(&mut self, commands: &[Command]) -> Result<(), Fault> {
+        self.unsent.clear();
+        let replies = self.process.synchronise(commands, self.deadline());
+        let Some(error) = replies.map_err(|failure| self.failed(failure, Some("readyok")))?.error else {
+            return Ok(());
+        };
+        Err(self.config.unfit(format!("refused an option: {}", excerpt(&error.to_string(), QUOTED_CHARS))))
+    }
+
+    /// Gives options new values, from its next game on.
+    pub(crate) fn vary(&mut self, options: &[(String, String)]) {
+        // They are always varied together, and so stay at the end of the list.
+        if !self.config.options.ends_with(options) {
+            let is_varied = |name: &String| options.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
+            self.config.options.retain(|(name, _)| !is_varied(name));
+            self.config.options.extend_from_slice(options);
+            self.unsent = options.to_vec();
+        }
     }
 
     /// A declaration may be wrong, so a value that it rules out gets only a warning. The engine has the last word.
@@ -197,6 +217,10 @@ impl Player {
             State::Ready(told) if told == Some(rules) => self.process.forget_conversation(),
             State::Started => self.set_up(Some(rules))?,
             _ => self.restart().and_then(|()| self.set_up(Some(rules)))?,
+        }
+        if !self.unsent.is_empty() {
+            let commands = self.unsent.iter().map(|(name, value)| self.identity.set_option(name, value));
+            self.set_options(&Vec::from_iter(commands))?;
         }
         // This also passes over anything left from the last game.
         let ready = self.process.synchronise(&[Command::NewGame], self.deadline());

@@ -15,5 +15,7 @@ mod runner;
 mod secrets;
 mod store;
 
+pub(crate) use plan::Plan;
+pub(crate) use pool::{Played, Pool};
 pub(crate) use request::Request;
-pub(crate) use runner::run;
+pub(crate) use runner::{run, warn_of_crowding};

@@ -21,14 +21,14 @@ use crate::text::quote;
 
 const DEFAULT_PAIRS: u64 = 100;
 
-pub(super) struct Plan {
+pub(crate) struct Plan {
     pub settings: Settings,
     pub players: Vec<PlayerConfig>,
     pub book: Option<Book>,
     /// The engines whose stored games must be set aside.
     pub replaced: Vec<String>,
     /// The engines that were not found, with `--keep-going`.
-    pub absences: Absences,
+    pub(super) absences: Absences,
 }
 
 fn check_outputs<'a>(request: &Request, mut engines: impl Iterator<Item = &'a EngineConfig>) -> anyhow::Result<()> {
@@ -41,7 +41,7 @@ fn check_outputs<'a>(request: &Request, mut engines: impl Iterator<Item = &'a En
 }
 
 impl Plan {
-    pub(super) fn new(request: &Request, stored: Option<(&Folder, &Settings)>) -> anyhow::Result<Self> {
+    pub(crate) fn new(request: &Request, stored: Option<(&Folder, &Settings)>) -> anyhow::Result<Self> {
         ensure!(
             request.shard.is_none() || request.seed.is_some(),
             "--shard needs --seed, so that all shards draw the same starts"

@@ -25,7 +25,7 @@ const MOST_REPLAYS: u32 = 10;
 /// An engine's number, and with `--affinity` the job whose cores its process is bound to.
 type Place = (usize, Option<usize>);
 
-pub(super) enum Played {
+pub(crate) enum Played {
     /// With the fault, if the game was forfeited.
     Game(Box<GameRecord>, Option<Fault>),
     /// This engine can no longer take part.
@@ -33,7 +33,7 @@ pub(super) enum Played {
     Interrupted,
 }
 
-pub(super) struct Pool<'a> {
+pub(crate) struct Pool<'a> {
     settings: &'a Settings,
     /// For each engine.
     configs: Vec<PlayerConfig>,
@@ -42,7 +42,7 @@ pub(super) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub(super) fn new(settings: &'a Settings, configs: Vec<PlayerConfig>) -> Self {
+    pub(crate) fn new(settings: &'a Settings, configs: Vec<PlayerConfig>) -> Self {
         Self { settings, configs, idle: Mutex::default(), quitting: Mutex::default() }
     }
 
@@ -63,8 +63,15 @@ impl<'a> Pool<'a> {
         )
     }
 
-    /// Plays a game, and plays it again if its clocks ran through a suspension.
-    pub(super) fn play(&self, scheduled: ScheduledGame, game: &Game, job: Option<usize>) -> Played {
+    /// Plays a game, and plays it again if its clocks ran through a suspension. `options` has new values for the first
+    /// engines, if any.
+    pub(crate) fn play(
+        &self,
+        scheduled: ScheduledGame,
+        game: &Game,
+        job: Option<usize>,
+        options: &[Vec<(String, String)>],
+    ) -> Played {
         let is_timed = scheduled.players.iter().any(|&engine| self.settings.engines[engine].is_timed());
         let mut replays = 0;
         loop {
@@ -75,6 +82,9 @@ impl<'a> Pool<'a> {
                 [Err(fault), _] => return Played::Unfit(scheduled.players[0], fault),
                 [_, Err(fault)] => return Played::Unfit(scheduled.players[1], fault),
             };
+            for (player, engine) in players.iter_mut().zip(scheduled.players) {
+                player.vary(options.get(engine).map_or(&[], Vec::as_slice));
+            }
             let forfeit = referee.play(&mut players, || is_timed && was_suspended()).err();
             let is_late = forfeit.as_ref().is_some_and(|(_, fault)| fault.is_timeout());
             let kind = forfeit.as_ref().map(|(_, fault)| fault.kind);

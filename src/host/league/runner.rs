@@ -2,10 +2,8 @@
 
 use std::sync::Mutex;
 use std::thread;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use indicatif::ProgressBar;
 
 use super::absences::Absences;
 use super::affinity::Cores;
@@ -21,20 +19,14 @@ use crate::host::{console, interrupt, jobs};
 use crate::lock;
 use crate::run::openings::Openings;
 use crate::run::{Folder, GameRecord, Run, ScheduledGame, Settings};
-use crate::text::{count, escaped};
-
-const BAR_EVERY: Duration = Duration::from_millis(200);
-/// Where there is no terminal for a bar, a line is logged this often.
-const LOG_EVERY: Duration = Duration::from_secs(10);
-/// Rating hundreds of engines takes a while, so the games get at least this many times as long as the progress line.
-const PLAY_PER_PROGRESS: u32 = 50;
+use crate::text::count;
 
 /// What the threads that play games share, behind one lock.
 struct Results {
     scoreboard: Scoreboard,
     journal: Option<JournalWriter>,
     absences: Absences,
-    next_progress: Instant,
+    shown: console::Headline,
 }
 
 struct League<'a> {
@@ -43,7 +35,6 @@ struct League<'a> {
     keep_going: bool,
     pool: Pool<'a>,
     results: Mutex<Results>,
-    bar: ProgressBar,
 }
 
 pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
@@ -89,15 +80,13 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
     let planned = settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds));
     announce(&settings, planned, scoreboard.games, folder.as_ref());
 
-    let bar = console::progress(planned).with_position(scoreboard.games);
-    bar.reset_eta();
+    let shown = console::Headline::new(planned, scoreboard.games);
     let schedule = scoreboard.schedule.clone();
     let mut games = order::games(&schedule, scoreboard.scheduled.clone(), settings.pairs.unwrap_or(u64::MAX))
         .filter(|game| schedule.is_in(settings.shard, game.pairing, game.round));
     let mut openings = Openings::new(&settings, book, order::ROUNDS_A_VISIT as usize);
-    let next_progress = Instant::now() + if bar.is_hidden() { LOG_EVERY } else { BAR_EVERY };
-    let results = Mutex::new(Results { scoreboard, journal, absences, next_progress });
-    let league = League { settings: &settings, folder: folder.as_ref(), keep_going, pool, results, bar };
+    let results = Mutex::new(Results { scoreboard, journal, absences, shown });
+    let league = League { settings: &settings, folder: folder.as_ref(), keep_going, pool, results };
     let cores = binds.then(|| Cores::claim(&settings)).transpose()?;
     let next = || league.next_game(&mut games).map(|game| (game, openings.of_round(game.round, interrupt::requested)));
     let played = jobs::run(
@@ -106,7 +95,7 @@ pub(crate) fn run(request: Request) -> anyhow::Result<Summary> {
         |job| cores.as_ref().map(|cores| cores.bind(job).map(|()| job)).transpose(),
         |job, (scheduled, start)| league.play(scheduled, &start?, *job),
     );
-    league.bar.finish_and_clear();
+    lock(&league.results).shown.clear();
     drop(league.pool);
     let Results { scoreboard, journal, absences, .. } = &mut *lock(&league.results);
     let synced = journal.as_mut().map_or(Ok(()), JournalWriter::sync);
@@ -130,7 +119,10 @@ fn announce(settings: &Settings, planned: Option<u64>, played: u64, folder: Opti
         Some(_) if played > 0 => console::notice(format!("Resuming after {}", count(played, "game"))),
         Some(_) => {}
     }
+    warn_of_crowding(settings);
+}
 
+pub(crate) fn warn_of_crowding(settings: &Settings) {
     // Only one engine of a game thinks at a time.
     let threads = settings.most_threads();
     let (games, cores) = (settings.concurrency, thread::available_parallelism().map_or(usize::MAX, usize::from));
@@ -158,7 +150,7 @@ impl League<'_> {
     }
 
     fn play(&self, scheduled: ScheduledGame, start: &Game, job: Option<usize>) -> anyhow::Result<()> {
-        match self.pool.play(scheduled, start, job) {
+        match self.pool.play(scheduled, start, job, &[]) {
             Played::Game(record, fault) => self.record(scheduled, start, *record, fault)?,
             Played::Unfit(engine, fault) if self.keep_going => {
                 let absences = &mut lock(&self.results).absences;
@@ -197,17 +189,8 @@ impl League<'_> {
         if self.keep_going {
             self.change(&mut results.absences, |absences| absences.note(scheduled, start.turn(), &record))?;
         }
-        self.bar.inc(1);
-        let now = Instant::now();
-        if now >= results.next_progress {
-            let progress = headline(self.settings, &results.scoreboard);
-            let every = if self.bar.is_hidden() { LOG_EVERY } else { BAR_EVERY };
-            results.next_progress = now + every.max(now.elapsed() * PLAY_PER_PROGRESS);
-            match self.bar.is_hidden() {
-                true => console::notice(format!("{}: {progress}", count(results.scoreboard.games, "game"))),
-                false => self.bar.set_message(escaped(progress)),
-            }
-        }
+        let Results { scoreboard, shown, .. } = &mut *results;
+        shown.update(scoreboard.games, "game", || headline(self.settings, scoreboard));
         Ok(())
     }
 }

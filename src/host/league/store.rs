@@ -12,7 +12,7 @@ use crate::text::count;
 
 impl Folder {
     /// Makes the folder, and holds it until the result is dropped or the process dies.
-    pub(super) fn lock(&self) -> anyhow::Result<File> {
+    pub(crate) fn lock(&self) -> anyhow::Result<File> {
         let context = || format!("cannot use {} as a run's folder", self.path().display());
         let file = fs::create_dir_all(self.path())
             .and_then(|()| File::create(self.path().join(".lock")))

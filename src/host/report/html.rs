@@ -4,11 +4,16 @@ use std::path::Path;
 
 use minijinja::{Environment, Value, context};
 
-use super::plot::plots;
+use super::plot::{Plot, plots};
 use super::scoreboard::Scoreboard;
 use super::summary::{Summary, Wdl};
 use crate::host::files;
 use crate::run::Settings;
+
+fn render(template: &str, values: Value) -> anyhow::Result<String> {
+    // The name's ending turns escaping on.
+    Ok(Environment::new().render_named_str("page.html", template, values)?)
+}
 
 /// What this page shares with the viewer: the stats, the standings and the crosstable as HTML, and X's score.
 pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
@@ -32,8 +37,7 @@ pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
         anchor => summary.anchor,
         stats => summary.stats.as_ref().map(|stats| stats.rows()),
     };
-    // The name's ending turns escaping on.
-    let html = Environment::new().render_named_str("tables.html", include_str!("tables.html"), values)?;
+    let html = render(include_str!("tables.html"), values)?;
     Ok(context! { html, x_score => summary.as_x.score_text() })
 }
 
@@ -46,12 +50,21 @@ pub(crate) fn write_html(
     let values = context! {
         summary,
         settings,
-        plots => plots(scoreboard, summary),
+        plots => render(include_str!("plots.html"), context! { plots => plots(scoreboard, summary) })?,
         planned => summary.unmet_plan(),
         forfeit_count => summary.forfeit_count(),
         tables => tables(summary)?,
-        table_styles => include_str!("../viewer/page/tables.css"),
     };
-    let page = Environment::new().render_named_str("report.html", include_str!("report.html"), values)?;
-    files::write_bytes(path, page.as_bytes())
+    let title = format!("{}: {} games", summary.game, summary.games);
+    write_page(path, &title, &render(include_str!("report.html"), values)?)
+}
+
+pub(crate) fn write_plots(path: &Path, title: &str, about: &str, plots: &[Plot]) -> anyhow::Result<()> {
+    let template = concat!(r#"<h1>{{ title }}</h1><p class="faint">{{ about }}</p>"#, include_str!("plots.html"));
+    write_page(path, title, &render(template, context! { title, about, plots })?)
+}
+
+fn write_page(path: &Path, title: &str, body: &str) -> anyhow::Result<()> {
+    let styles = concat!(include_str!("../viewer/page/tables.css"), include_str!("report.css"));
+    files::write_bytes(path, render(include_str!("page.html"), context! { title, styles, body })?.as_bytes())
 }

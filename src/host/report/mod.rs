@@ -10,7 +10,8 @@ mod text;
 use std::path::Path;
 
 use anyhow::{Context, bail};
-pub(crate) use html::{tables, write_html};
+pub(crate) use html::{tables, write_html, write_plots};
+pub(crate) use plot::Plot;
 pub(crate) use scoreboard::Scoreboard;
 pub(crate) use summary::{Anchor, Stats, Summary};
 pub(crate) use text::headline;

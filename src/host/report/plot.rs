@@ -42,8 +42,8 @@ struct Curve {
 }
 
 #[derive(Serialize)]
-pub(super) struct Plot {
-    title: &'static str,
+pub(crate) struct Plot {
+    title: String,
     curves: Vec<Curve>,
     band: String,
     thresholds: Vec<Tick>,
@@ -57,17 +57,39 @@ fn round_values(low: f64, high: f64, least_step: f64) -> impl Iterator<Item = f6
     let power = 10f64.powf(rough.log10().floor());
     let step =
         [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= rough).unwrap_or(10.0 * power);
-    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(move |count| count as f64 * step)
+    // Three tenths must not become 0.30000000000000004.
+    let value = move |count: i64| if step < 1.0 { count as f64 / step.recip().round() } else { count as f64 * step };
+    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(value)
 }
 
 impl Plot {
-    fn new(title: &'static str, curves: Vec<(String, Points)>, band: Points, thresholds: &[(&str, f64)]) -> Self {
+    /// One value over the pairs played. The scale shows all of it, and at least `margin` each way from where it began.
+    pub(crate) fn of_value(title: String, points: Points, margin: f64) -> Self {
+        let start = points.first().map_or(0.0, |&(_, value)| value);
+        let widened = |(low, high): (f64, f64), &(_, value): &(f64, f64)| (low.min(value), high.max(value));
+        let scale = points.iter().fold((start - margin, start + margin), widened);
+        Self::on_scale(title, vec![("its value over the pairs played".into(), points)], Vec::new(), &[], scale, 0.0)
+    }
+
+    fn new(title: &str, curves: Vec<(String, Points)>, band: Points, thresholds: &[(&str, f64)]) -> Self {
+        Self::on_scale(title.into(), curves, band, thresholds, (-1.0, 1.0), 1.0)
+    }
+
+    /// The scale holds at least `scale`, and its marks are at least `least_step` apart.
+    fn on_scale(
+        title: String,
+        curves: Vec<(String, Points)>,
+        band: Points,
+        thresholds: &[(&str, f64)],
+        scale: (f64, f64),
+        least_step: f64,
+    ) -> Self {
         let on_curves = || curves.iter().flat_map(|(_, points)| points);
         let last = on_curves().map(|&(pairs, _)| pairs).fold(1.0, f64::max);
         // The first few pairs swing so widely that they would flatten the rest.
         let settled = on_curves().chain(&band).filter(|&&(pairs, _)| pairs >= last / 10.0).map(|&(_, value)| value);
         let values = settled.filter(|value| value.is_finite()).chain(thresholds.iter().map(|&(_, value)| value));
-        let (low, high) = values.fold((-1.0f64, 1.0f64), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = values.fold(scale, |(low, high), value| (low.min(value), high.max(value)));
         let (low, high) = (low - (high - low) / 12.0, high + (high - low) / 12.0);
 
         let rounded = |place: f64| (10.0 * place).round() / 10.0;
@@ -99,7 +121,7 @@ impl Plot {
             x_marks: round_values(0.0, last, 1.0)
                 .map(|pairs| Tick { at: x(pairs), label: pairs.to_string() })
                 .collect(),
-            y_marks: round_values(low, high, 1.0)
+            y_marks: round_values(low, high, least_step.max(high.abs() * 1e-12).max(f64::MIN_POSITIVE))
                 .map(|value| Tick { at: y(value), label: value.to_string() })
                 .chain(off_scale_marks)
                 .collect(),

@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING
 
 from ._native import RULE_SETS, Game
 from ._native import __version__ as __version__
-from ._runs import GameRecord, read_games
-from ._serve import serve
+from ._runs import GameRecord, Ply, read_games
+from ._serve import Limits, Option, limits, report, serve, stopped
+from ._tile import Tile
 
-__all__ = ["RULE_SETS", "Game", "GameRecord", "read_games", "serve"]
+__all__ = ["RULE_SETS", "Game", "GameRecord", "Limits", "Option", "Ply", "Tile", "limits", "read_games", "report", "serve", "stopped"]
 
 if TYPE_CHECKING:
     from . import pettingzoo as pettingzoo

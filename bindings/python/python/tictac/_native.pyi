@@ -28,6 +28,24 @@ class Game:
     def turn(self) -> Literal["x", "o"]:
         """The side to move: "x" or "o"."""
     @property
+    def board(self) -> dict[str, Any]:
+        """What stands on each square that is not empty, by the square's name: "x" or "o", or in Trek a `Tile`."""
+    @property
+    def points(self) -> dict[str, int] | None:
+        """In Trek, what each side's fires are worth now, as in `{"x": 6, "o": 0}`."""
+    @property
+    def hand(self) -> str | None:
+        """In Trek, the terrain of the tile that is to be laid, until the game is over."""
+    @property
+    def bag(self) -> dict[str, int] | None:
+        """In Trek, how many tiles of each terrain are still to be drawn."""
+    @property
+    def grid(self) -> str | None:
+        """In Tic Tac Two, the square at the centre of the grid."""
+    @property
+    def reserves(self) -> dict[str, int] | None:
+        """In Tic Tac Two, how many pieces each side has yet to add, as in `{"x": 3, "o": 4}`."""
+    @property
     def result(self) -> _Result:
         """It is "p1win" if X has won, "p2win" if O has, "draw", or "none" while the game goes on."""
     @property
@@ -48,8 +66,8 @@ class Game:
         """Plays moves such as "c3" or "0,1": all of them, or none."""
     def undo(self, plies: int = 1) -> None:
         """Takes back moves, each with the draw that followed it."""
-    def copy(self, *, shuffle: bool = False) -> Game:
-        """An independent game with the same history and deal."""
+    def copy(self, *, shuffle: bool = False, seed: int | None = None) -> Game:
+        """An independent game. With `shuffle` it draws its tiles by chance, which a `seed` makes repeatable."""
     def state(self) -> dict[str, Any]:
         """All that a frontend needs, as `query state` gives it. protocol.md lists the keys."""
     def key(self) -> int:
@@ -82,8 +100,11 @@ class Game:
 
 @final
 class Server:
-    def __new__(cls, name: str) -> Server: ...
-    def next_turn(self) -> tuple[Game, float] | None: ...
+    def __new__(cls, name: str, options: list[tuple[str, Any]] = ...) -> Server: ...
+    def next_turn(self) -> tuple[Game, float, tuple[int | None, int | None, float | None], list[str]] | None: ...
+    @property
+    def must_stop(self) -> bool: ...
+    def report(self, score: tuple[int | None, int | None], counts: tuple[int | None, int | None], pv: list[str]) -> None: ...
     def answer(self, move: str) -> None: ...
     def close(self) -> None: ...
 

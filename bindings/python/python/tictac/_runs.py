@@ -5,10 +5,24 @@ from __future__ import annotations
 import json
 import os
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._native import Game, read_run
+
+
+class Ply(NamedTuple):
+    """A move of a stored game, with the position that it was made in, and the `result` that the game ended with.
+
+    `score` is the mover's, as in `{"cp": 25}` or `{"mate": -2}`. It is None for a move of the book, or if the engine
+    gave none.
+    """
+
+    position: Game
+    move: str
+    score: dict[str, int] | None
+    result: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,15 @@ class GameRecord:
         game = Game(self.game, self.fen, move_limit=self.move_limit)
         game.play(*self.moves)
         return game
+
+    def plies(self) -> Iterator[Ply]:
+        """Each move in turn, as training data. In Trek, its position has the tile that was laid in hand."""
+        game = Game(self.game, self.fen, move_limit=self.move_limit)
+        scores = iter(self.scores)
+        for word in self.moves:
+            if not word.startswith("+"):
+                yield Ply(game.copy(), word, next(scores, None), self.result)
+            game.play(word)
 
 
 def read_games(folder: str | os.PathLike[str]) -> list[GameRecord]:

@@ -1,0 +1,168 @@
+//! `tictac tune`.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::flags::parse_share;
+use super::rule_sets::RuleSetParser;
+use super::{Status, show};
+use crate::game::RuleSet;
+use crate::host::league::Request;
+use crate::host::tune::{self, Schedule, Tuned};
+use crate::host::{console, interrupt, suspension};
+use crate::run::EngineConfig;
+use crate::text::{self, count};
+
+/// Find better values for an engine's options, by SPSA
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each line of the --params file is as in OpenBench:
+  NAME, int or float, start, min, max, c_end, r_end
+c_end is how far the last step tries the value each way, and r_end is the learning rate then: 0.002 for
+100,000 pairs, or 0.02 for a few thousand.
+--pairs-per, --alpha, --gamma and --a-ratio have OpenBench's meanings and defaults.
+
+Example:
+  echo 'C, float, 2, 0, 5, 0.25, 0.02' > params.txt
+  tictac tune --game trek --engine cmd=./mine nodes=2000 --params params.txt \\
+      --pairs 4000 --concurrency 2 --out runs/tune")]
+pub(super) struct Args {
+    /// The rule set
+    #[arg(long, value_name = "G", default_value_t, value_parser = RuleSetParser::OfferingAll)]
+    game: RuleSet,
+    /// The engine, with the keys that 'tictac match --help' lists
+    #[arg(long, value_name = "KEY=VALUE", num_args = 0.., required = true, action = clap::ArgAction::Set)]
+    engine: Vec<String>,
+    /// The options to tune, one a line
+    #[arg(long, value_name = "FILE")]
+    params: PathBuf,
+    /// Pairs of games to play in all
+    #[arg(long, value_name = "N", default_value_t = 4000)]
+    pairs: u64,
+    /// Starts, one a line: what would follow 'position fen' [default: as tictac book makes them]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Fixes the starts, the deals and the values that are tried [default: a new one, which is printed and stored]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Games to play at once [default: 1]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<usize>,
+    /// The longest wait for an answer that no clock bounds [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
+    timeout: Option<Duration>,
+    /// The ply count that draws Tic Tac Two, 1 to 100000 [default: 200]
+    #[arg(long, value_name = "N")]
+    move_limit: Option<u32>,
+    /// Keep the progress and its plots here; the same command again resumes
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Append every conversation with the engine to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Pairs of games in each step
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    pairs_per: u64,
+    /// How fast the moves shrink
+    #[arg(long, value_name = "X", default_value = "0.602", value_parser = parse_share)]
+    alpha: f64,
+    /// How fast the distance between the two engines shrinks
+    #[arg(long, value_name = "X", default_value = "0.101", value_parser = parse_share)]
+    gamma: f64,
+    /// How much the first moves are damped, as a share of the steps
+    #[arg(long, value_name = "X", default_value = "0.1", value_parser = parse_share)]
+    a_ratio: f64,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    game: RuleSet,
+    seed: u64,
+    pairs: u64,
+    planned_pairs: u64,
+    forfeits: u64,
+    params: Map<String, Value>,
+    command: String,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "The values after {}", count(self.pairs, "pair"))?;
+        if self.forfeits > 0 {
+            write!(f, ", with {}", count(self.forfeits, "forfeit"))?;
+        }
+        let values = self.params.iter().map(|(name, value)| format!("{name}, {value}"));
+        write!(f, ":\n{}\n\nTo confirm that they are better:\n{}", text::join(values, "\n"), self.command)
+    }
+}
+
+/// A word as it would be typed. A shell needs no quotes around `=`.
+fn typed(word: &str) -> String {
+    let quoted = |part: &str| if part.is_empty() { String::new() } else { shell_words::quote(part).into() };
+    text::join(word.split('=').map(quoted), "=")
+}
+
+impl Args {
+    /// The match of the tuned values against the starting ones. It has its own seed, and so other games.
+    fn confirmation(&self, tuned: &Tuned) -> String {
+        let flags = [
+            ("--book", self.book.as_ref().map(|path| path.display().to_string())),
+            ("--move-limit", self.move_limit.map(|plies| plies.to_string())),
+            ("--timeout", self.timeout.map(|timeout| timeout.as_secs_f64().to_string())),
+            ("--concurrency", self.concurrency.map(|games| games.to_string())),
+        ];
+        let mut words = vec!["tictac".into(), "match".into(), "--game".into(), self.game.to_string()];
+        words.extend(flags.into_iter().flat_map(|(flag, value)| value.map(|value| [flag.into(), value])).flatten());
+        words.extend((!self.engine.is_empty()).then(|| "--each".into()).into_iter().chain(self.engine.clone()));
+        for name in ["tuned", "start"] {
+            words.extend(["--engine".into(), format!("name={name}")]);
+            words.extend(tuned.params.iter().map(|(param, value)| {
+                format!("option.{}={}", param.name, if name == "tuned" { *value } else { param.rounded(param.start) })
+            }));
+        }
+        text::join(words.iter().map(|word| typed(word)), " ") + " --sprt elo0=0 elo1=10"
+    }
+
+    pub(super) fn run(self) -> anyhow::Result<Status> {
+        let request = Request {
+            game: Some(self.game),
+            each: EngineConfig::from_words(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?,
+            book: self.book.clone(),
+            seed: self.seed,
+            concurrency: self.concurrency,
+            timeout: self.timeout,
+            move_limit: self.move_limit,
+            out: self.out.clone(),
+            log: self.log.clone(),
+            ..Request::default()
+        };
+        let Self { game, pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
+        suspension::watch().context("there is no room for another thread")?;
+        let tuned = tune::run(request, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
+        let number = |is_whole, value: f64| if is_whole { Value::from(value as i64) } else { value.into() };
+        let params = tuned.params.iter().map(|(param, value)| (param.name.clone(), number(param.is_whole, *value)));
+        let (params, command, Tuned { seed, forfeits, .. }) = (params.collect(), self.confirmation(&tuned), &tuned);
+        let outcome = Outcome {
+            game,
+            seed: *seed,
+            pairs: tuned.pairs,
+            planned_pairs: pairs,
+            forfeits: *forfeits,
+            params,
+            command,
+        };
+        show(&outcome, self.json)?;
+        if interrupt::requested() {
+            console::notice("Interrupted. With --out, the same command goes on from here");
+        }
+        Ok(Status::Ok)
+    }
+}

@@ -1,0 +1,152 @@
+//! Plays the steps' games side by side, and takes their results in order.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{bail, ensure};
+
+use super::state::State;
+use crate::game::Game;
+use crate::host::client::Fault;
+use crate::host::league::{Played, Pool};
+use crate::host::{console, interrupt, jobs};
+use crate::lock;
+use crate::run::openings::Openings;
+use crate::run::{Folder, Schedule, ScheduledGame};
+use crate::text::{self, count};
+
+/// A kill loses about this much, which is then played again.
+const STORE_EVERY: Duration = Duration::from_secs(1);
+/// The games get at least this many times as long as storing takes.
+const PLAY_PER_STORE: u32 = 30;
+/// So many games are open for each further job, so that few jobs wait for a step's last game.
+const GAMES_A_JOB: u64 = 6;
+
+struct Step {
+    rivals: [Vec<(String, String)>; 2],
+    games_left: u64,
+    result: i32,
+    forfeits: [u64; 2],
+}
+
+struct Progress {
+    state: State,
+    values: Vec<f64>,
+    /// The steps after those in `state`, whose games may be played.
+    open: VecDeque<Step>,
+    has_failed: bool,
+    next_store: Instant,
+    shown: console::Headline,
+}
+
+struct Tuner<'a> {
+    pool: &'a Pool<'a>,
+    folder: Option<&'a Folder>,
+    steps_at_once: usize,
+    progress: Mutex<Progress>,
+    step_opened: Condvar,
+}
+
+/// Returns the state that was reached, which Ctrl-C may leave short of the end.
+pub(super) fn play(
+    state: State,
+    pool: &Pool,
+    mut openings: Openings,
+    folder: Option<&Folder>,
+) -> anyhow::Result<State> {
+    let (plan, concurrency, games) = (state.spsa.schedule, state.settings.concurrency, Schedule::new(&state.settings));
+    let pairs = state.pairs()..plan.pairs;
+    let mut progress = Progress {
+        values: state.spsa.replay(&state.results, |_, _| {}),
+        open: VecDeque::new(),
+        has_failed: false,
+        next_store: Instant::now(),
+        shown: console::Headline::new(Some(plan.pairs), pairs.start),
+        state,
+    };
+    let steps_at_once = 1 + (GAMES_A_JOB * (concurrency as u64 - 1) / (2 * plan.pairs_per_step)) as usize;
+    (0..steps_at_once).for_each(|_| progress.open_step());
+    let tuner = Tuner { pool, folder, steps_at_once, progress: progress.into(), step_opened: Condvar::new() };
+    let scheduled = pairs.flat_map(|pair| [false, true].map(|swapped| games.game(0, pair, swapped))).flatten();
+    let tasks = scheduled.map(|game| (game, openings.of_round(game.round, interrupt::requested)));
+    let played = jobs::run(concurrency, tasks, Ok, |_, (game, start)| {
+        let played = start.and_then(|start| tuner.play(game, game.pair / plan.pairs_per_step, &start));
+        // Those who wait for this game's step would wait for ever.
+        lock(&tuner.progress).has_failed |= played.is_err();
+        tuner.step_opened.notify_all();
+        played
+    });
+    let Progress { state, shown, .. } = tuner.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
+    shown.clear();
+    let stored = folder.map_or(Ok(()), |folder| state.store(folder));
+    if interrupt::requested() { stored } else { played.and(stored) }.map(|()| state)
+}
+
+impl Progress {
+    fn open_step(&mut self) {
+        let (spsa, step) = (&self.state.spsa, (self.state.results.len() + self.open.len()) as u64);
+        let games_left = 2 * (spsa.schedule.pairs_before(step + 1) - spsa.schedule.pairs_before(step));
+        self.open.push_back(Step { rivals: spsa.rivals(&self.values, step), games_left, result: 0, forfeits: [0; 2] });
+    }
+
+    /// A forfeit is a loss, and steers away from its values. But if both engines forfeit every game, nothing is learnt.
+    fn note_forfeit(&mut self, at: usize, engine: usize, fault: &Fault) -> anyhow::Result<()> {
+        if self.state.forfeits == 0 && self.open.iter().all(|step| step.forfeits == [0; 2]) {
+            let options = self.open[at].rivals[engine].iter().map(|(name, value)| format!("{name}={value}"));
+            console::warn(format!("with {}, which counts as a loss: {fault}", text::join(options, " ")));
+        }
+        let Step { forfeits, .. } = &mut self.open[at];
+        forfeits[engine] += 1;
+        let games = 2 * self.state.spsa.schedule.pairs_per_step;
+        let is_hopeless = !forfeits.contains(&0) && forfeits[0] + forfeits[1] == games;
+        ensure!(!is_hopeless, "all {} of a step were forfeited; in the last, {fault}", count(games, "game"));
+        Ok(())
+    }
+
+    fn take_finished_steps(&mut self) {
+        while self.state.pairs() < self.state.spsa.schedule.pairs && self.open[0].games_left == 0 {
+            let Step { result, forfeits, .. } = self.open[0];
+            self.state.spsa.update(&mut self.values, self.state.results.len() as u64, result);
+            self.state.results.push(result);
+            self.state.forfeits += forfeits[0] + forfeits[1];
+            self.open.pop_front();
+            self.open_step();
+        }
+        let (pairs, values) = (self.state.pairs(), self.state.spsa.params.iter().zip(&self.values));
+        let values = values.map(|(param, &value)| format!("{} {}", param.name, param.rounded(value)));
+        self.shown.update(pairs, "pair", || text::join(values, ", "));
+    }
+}
+
+impl Tuner<'_> {
+    fn play(&self, game: ScheduledGame, step: u64, start: &Game) -> anyhow::Result<()> {
+        let place = |progress: &Progress| step as usize - progress.state.results.len();
+        let must_wait = |progress: &mut Progress| place(progress) >= self.steps_at_once && !progress.has_failed;
+        let progress =
+            self.step_opened.wait_while(lock(&self.progress), must_wait).unwrap_or_else(PoisonError::into_inner);
+        let Some(rivals) = progress.open.get(place(&progress)).map(|step| step.rivals.clone()) else { return Ok(()) };
+        drop(progress);
+
+        let (record, fault) = match self.pool.play(game, start, None, &rivals) {
+            Played::Game(record, fault) => (record, fault),
+            Played::Unfit(_, fault) => return Err(fault.into()),
+            Played::Interrupted => bail!("interrupted"),
+        };
+        let progress = &mut *lock(&self.progress);
+        let (at, winner) = (place(progress), record.result.winner().map(|side| game.players[side.index()]));
+        progress.open[at].result += winner.map_or(0, |engine| [1, -1][engine]);
+        if let Some((fault, winner)) = fault.zip(winner) {
+            progress.note_forfeit(at, 1 - winner, &fault)?;
+        }
+        progress.open[at].games_left -= 1;
+        progress.take_finished_steps();
+
+        let now = Instant::now();
+        if let Some(folder) = self.folder.filter(|_| now >= progress.next_store) {
+            progress.state.store(folder)?;
+            progress.next_store = now + STORE_EVERY.max(now.elapsed() * PLAY_PER_STORE);
+        }
+        Ok(())
+    }
+}
