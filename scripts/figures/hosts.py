@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -76,6 +77,17 @@ def tuning() -> None:
         rounds = [[run(f"{job} {common} --out {game}-{job[0]}{turn}").seconds for job in jobs] for turn in range(5)]
         tune, match = (2 * pairs / statistics.median(seconds) for seconds in zip(*rounds, strict=True))
         print(f"{game}: tune plays {tune:.0f} games/s, and match {match:.0f}, so {100 * tune / match:.0f}%", flush=True)
+
+
+def tuned_bot() -> None:
+    """Tunes the example bot from a poor C, and confirms it. This Python must have the package installed."""
+    Path("params.txt").write_text("C, float, 2, 0, 5, 0.25, 0.02")
+    engine = f"cmd={shlex.quote(sys.executable)} arg={ROOT}/bindings/python/examples/mcts_bot.py nodes=200"
+    flags = "--game trek --params params.txt --pairs 4000 --concurrency 2 --seed 1 --json"
+    tuning = run(f"tune {flags} --engine {engine}")
+    tuned = json.loads(tuning.output)
+    print(f"after {tuning.seconds:.0f} s: {tuned['params']}", flush=True)
+    print(run(f"{tuned['command'].removeprefix('tictac')} --seed 2").output)
 
 
 def large_league() -> None:
@@ -160,4 +172,4 @@ def soak() -> None:
         host.terminate()
 
 
-FIGURES = [scripts, games_a_second, tuning, large_league, sandbox, million_games, site, sprt_errors, soak]
+FIGURES = [scripts, games_a_second, tuning, tuned_bot, large_league, sandbox, million_games, site, sprt_errors, soak]

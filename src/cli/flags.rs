@@ -10,6 +10,7 @@ use clap::builder::RangedU64ValueParser;
 use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::host::client::PlayerConfig;
+use crate::host::league::Request;
 use crate::host::outputs::Outputs;
 use crate::host::source::Source;
 use crate::host::{console, files};
@@ -148,5 +149,47 @@ impl ResultArgs {
     ) -> anyhow::Result<()> {
         super::show(results, self.json)?;
         self.junit.as_ref().map_or(Ok(()), |path| files::write_bytes(path, junit(results)?.as_bytes()))
+    }
+}
+
+/// The flags that say how the games of a match or a tuning are played.
+#[derive(clap::Args)]
+pub(super) struct GameArgs {
+    /// The rule set [default: two-hard]
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
+    pub game: Option<RuleSet>,
+    /// Starts, one a line: what would follow 'position fen' [default: as tictac book makes them]
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+    /// Fixes the starts and deals [default: a new one, which is printed and stored]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Games to play at once [default: 1]
+    #[arg(long, value_name = "N")]
+    pub concurrency: Option<usize>,
+    /// The longest wait for an answer that no clock bounds [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
+    pub timeout: Option<Duration>,
+    /// The ply count that draws Tic Tac Two, 1 to 100000 [default: 200]
+    #[arg(long, value_name = "N")]
+    pub move_limit: Option<u32>,
+    /// Append every conversation with an engine to this file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+impl GameArgs {
+    /// A flag overrides what the request has.
+    pub(super) fn over(&self, request: Request) -> Request {
+        Request {
+            game: self.game.or(request.game),
+            book: self.book.clone().or(request.book),
+            seed: self.seed.or(request.seed),
+            concurrency: self.concurrency.or(request.concurrency),
+            timeout: self.timeout.or(request.timeout),
+            move_limit: self.move_limit.or(request.move_limit),
+            log: self.log.clone().or(request.log),
+            ..request
+        }
     }
 }

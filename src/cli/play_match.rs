@@ -1,19 +1,16 @@
 //! `tictac match`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use clap::ArgMatches;
 
 use super::Status;
+use super::flags::GameArgs;
 use super::report::{conclude, parse_sprt};
-use super::rule_sets::RuleSetParser;
-use crate::game::RuleSet;
 use crate::host::league::{self, Request};
 use crate::host::{console, interrupt, suspension};
 use crate::run::{EngineConfig, Shard};
-use crate::text;
 
 /// Play engines against each other, as referee and dealer
 #[derive(clap::Args)]
@@ -30,9 +27,8 @@ Example:
       --engine name=full --engine name=weak option.Skill=10 --each st=0.02
   tictac match --bots bots/*/ --each sandbox=on st=0.5 --keep-going --out runs/class")]
 pub(super) struct Args {
-    /// The rule set [default: two-hard]
-    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
-    game: Option<RuleSet>,
+    #[command(flatten)]
+    games: GameArgs,
     /// An engine; give two or more
     #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
     engine: Vec<String>,
@@ -48,24 +44,9 @@ pub(super) struct Args {
     /// Play the first engine against each other one, not all against all
     #[arg(long)]
     gauntlet: bool,
-    /// Starts, one a line: what would follow 'position fen' [default: as tictac book makes them]
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-    /// Fixes the starts and deals [default: a new one, which is printed and stored]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
     /// Stop at a verdict: elo0=E elo1=E [alpha=0.05] [beta=0.05] [model=normalized|logistic]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
-    /// Games to play at once [default: 1]
-    #[arg(long, value_name = "N")]
-    concurrency: Option<usize>,
-    /// The longest wait for an answer that no clock bounds [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
-    timeout: Option<Duration>,
-    /// The ply count that draws Tic Tac Two, 1 to 100000 [default: 200]
-    #[arg(long, value_name = "N")]
-    move_limit: Option<u32>,
     /// Play only the Kth of N shares of the pairs; needs --seed
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -75,9 +56,6 @@ pub(super) struct Args {
     /// Bind each game's engines to cores of their own (Linux)
     #[arg(long)]
     affinity: bool,
-    /// Append every conversation with an engine to this file
-    #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
     /// Accept that this engine has changed: set its games aside, and play them again
     #[arg(long, value_name = "NAME", num_args = 1..)]
     replace: Vec<String>,
@@ -105,7 +83,6 @@ impl Args {
         let file = self.config.as_deref().map(Request::read).transpose()?.unwrap_or_default();
         // A flag overrides the file, or adds to its list.
         let request = Request {
-            game: self.game.or(file.game),
             engines: [file.engines, engines].concat(),
             each: engine("--each", &self.each)?.or(&file.each),
             bots: [file.bots, self.bots].concat(),
@@ -114,19 +91,15 @@ impl Args {
             keep_going: self.keep_going || file.keep_going,
             pairs: self.pairs.or(file.pairs),
             gauntlet: self.gauntlet || file.gauntlet,
-            book: self.book.or(file.book),
-            seed: self.seed.or(file.seed),
             sprt: parse_sprt(&self.sprt)?.or(file.sprt),
-            concurrency: self.concurrency.or(file.concurrency),
-            timeout: self.timeout.or(file.timeout),
-            move_limit: self.move_limit.or(file.move_limit),
             shard: self.shard.or(file.shard),
             out: self.out.or(file.out),
             affinity: self.affinity || file.affinity,
-            log: self.log.or(file.log),
             json: self.json || file.json,
             config: self.config,
+            ..file
         };
+        let request = self.games.over(request);
         let json = request.json;
         suspension::watch().context("there is no room for another thread")?;
         let status = conclude(&league::run(request)?, json)?;

@@ -2,14 +2,12 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::flags::parse_share;
-use super::rule_sets::RuleSetParser;
+use super::flags::{GameArgs, parse_share};
 use super::{Status, show};
 use crate::game::RuleSet;
 use crate::host::league::Request;
@@ -32,9 +30,8 @@ Example:
   tictac tune --game trek --engine cmd=./mine nodes=2000 --params params.txt \\
       --pairs 4000 --concurrency 2 --out runs/tune")]
 pub(super) struct Args {
-    /// The rule set
-    #[arg(long, value_name = "G", default_value_t, value_parser = RuleSetParser::OfferingAll)]
-    game: RuleSet,
+    #[command(flatten)]
+    games: GameArgs,
     /// The engine, with the keys that 'tictac match --help' lists
     #[arg(long, value_name = "KEY=VALUE", num_args = 0.., required = true, action = clap::ArgAction::Set)]
     engine: Vec<String>,
@@ -44,27 +41,9 @@ pub(super) struct Args {
     /// Pairs of games to play in all
     #[arg(long, value_name = "N", default_value_t = 4000)]
     pairs: u64,
-    /// Starts, one a line: what would follow 'position fen' [default: as tictac book makes them]
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-    /// Fixes the starts, the deals and the values that are tried [default: a new one, which is printed and stored]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Games to play at once [default: 1]
-    #[arg(long, value_name = "N")]
-    concurrency: Option<usize>,
-    /// The longest wait for an answer that no clock bounds [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
-    timeout: Option<Duration>,
-    /// The ply count that draws Tic Tac Two, 1 to 100000 [default: 200]
-    #[arg(long, value_name = "N")]
-    move_limit: Option<u32>,
     /// Keep the progress and its plots here; the same command again resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Append every conversation with the engine to this file
-    #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -113,13 +92,15 @@ fn typed(word: &str) -> String {
 impl Args {
     /// The match of the tuned values against the starting ones. It has its own seed, and so other games.
     fn confirmation(&self, tuned: &Tuned) -> String {
+        let GameArgs { game, book, move_limit, timeout, concurrency, .. } = &self.games;
         let flags = [
-            ("--book", self.book.as_ref().map(|path| path.display().to_string())),
-            ("--move-limit", self.move_limit.map(|plies| plies.to_string())),
-            ("--timeout", self.timeout.map(|timeout| timeout.as_secs_f64().to_string())),
-            ("--concurrency", self.concurrency.map(|games| games.to_string())),
+            ("--game", Some(game.unwrap_or_default().to_string())),
+            ("--book", book.as_ref().map(|path| path.display().to_string())),
+            ("--move-limit", move_limit.map(|plies| plies.to_string())),
+            ("--timeout", timeout.map(|timeout| timeout.as_secs_f64().to_string())),
+            ("--concurrency", concurrency.map(|games| games.to_string())),
         ];
-        let mut words = vec!["tictac".into(), "match".into(), "--game".into(), self.game.to_string()];
+        let mut words = vec!["tictac".into(), "match".into()];
         words.extend(flags.into_iter().flat_map(|(flag, value)| value.map(|value| [flag.into(), value])).flatten());
         words.extend((!self.engine.is_empty()).then(|| "--each".into()).into_iter().chain(self.engine.clone()));
         for name in ["tuned", "start"] {
@@ -133,18 +114,12 @@ impl Args {
 
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let request = Request {
-            game: Some(self.game),
             each: EngineConfig::from_words(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?,
-            book: self.book.clone(),
-            seed: self.seed,
-            concurrency: self.concurrency,
-            timeout: self.timeout,
-            move_limit: self.move_limit,
             out: self.out.clone(),
-            log: self.log.clone(),
             ..Request::default()
         };
-        let Self { game, pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
+        let (request, game) = (self.games.over(request), self.games.game.unwrap_or_default());
+        let Self { pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
         suspension::watch().context("there is no room for another thread")?;
         let tuned = tune::run(request, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
         let number = |is_whole, value: f64| if is_whole { Value::from(value as i64) } else { value.into() };

@@ -8,20 +8,24 @@ use tictac::game::RuleSet;
 use crate::common::*;
 use crate::tournament::QUICK;
 
-const FLAGS: [(&str, &str); 13] = [
+const FLAGS: [(&str, &str); 14] = [
     ("", "--game --version --help"),
     ("test", "--engine --arg --option --update --jobs --timeout --junit --json"),
-    ("check", "--engine --arg --game --legal-moves --timeout --json"),
+    ("check", "--engine --arg --game --legal-moves --timeout --json --sandbox --allow --memory"),
     (
         "match",
         "--game --engine --each --pairs --gauntlet --book --seed --sprt --concurrency --timeout --move-limit --shard --out --config --json --bots --replace --drop --keep-going --affinity --log",
     ),
-    ("report", "--counts --sprt --html --pgn --site --json"),
+    ("report", "--counts --sprt --html --pgn --site --json --csv --anchor"),
+    (
+        "tune",
+        "--game --engine --params --pairs --book --seed --concurrency --timeout --move-limit --out --log --json --pairs-per --alpha --gamma --a-ratio",
+    ),
     ("book", "--game --count --seed --json"),
-    ("replay", "--script --player --json"),
+    ("replay", "--script --player --json --game"),
     (
         "review",
-        "--player --suite --threshold --engine --arg --option --movetime --depth --nodes --timeout --jobs --json",
+        "--player --suite --threshold --engine --arg --option --movetime --depth --nodes --timeout --jobs --json --pgn --game",
     ),
     (
         "suite",

@@ -32,7 +32,9 @@ pub(crate) struct Param {
 impl Param {
     pub(crate) fn parse(line: &str) -> Result<Self, String> {
         let line = line.split_once('#').map_or(line, |(before, _comment)| before);
-        let fields: Vec<&str> = text::trim(line).trim_end_matches(',').split(',').map(text::trim).collect();
+        // A spreadsheet may put each field in quotes.
+        let fields = text::trim(line).trim_end_matches(',').split(',');
+        let fields: Vec<&str> = fields.map(|field| text::trim(text::trim(field).trim_matches('"'))).collect();
         let &[name, kind, start, min, max, c_end, r_end] = &fields[..] else {
             let form = "NAME, int or float, start, min, max, c_end, r_end";
             return Err(format!("a line has 7 fields with commas between them, not {}: {form}", fields.len()));
@@ -81,7 +83,8 @@ impl Param {
 
 pub(crate) fn read(path: &Path) -> anyhow::Result<Vec<Param>> {
     let (mut params, mut errors) = (Vec::<Param>::new(), LineErrors::default());
-    for (number, line) in TextFile::read(path, LARGEST_FILE_MIB)?.meaningful_lines() {
+    let file = TextFile::read(path, LARGEST_FILE_MIB)?;
+    for (number, line) in file.meaningful_lines().filter(|(_, line)| !line.trim_matches(',').is_empty()) {
         match Param::parse(line) {
             Ok(param) if params.iter().any(|other| other.name.eq_ignore_ascii_case(&param.name)) => {
                 errors.add(path, number, &format!("{} is listed twice", quote(&param.name)))?
