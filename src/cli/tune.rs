@@ -135,6 +135,9 @@ impl Args {
             command,
         };
         show(&outcome, self.json)?;
+        if tuned.pairs > 0 && tuned.params.iter().all(|(param, value)| *value == param.rounded(param.start)) {
+            console::warn("no value has changed, so there is nothing to confirm; try a larger c_end or r_end");
+        }
         if interrupt::requested() {
             console::notice("Interrupted. With --out, the same command goes on from here");
         }

@@ -54,7 +54,10 @@ impl OwnOption {
         let is_keyword = |word: &str| ["type", "value"].iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
         let line = self.declaration().to_string();
         if self.name.is_empty() || text::words(&self.name).any(is_keyword) || line != text::one_line(&line) {
-            return Err("its name and default must be one line, and its name cannot have the word type or value".into());
+            return Err(
+                "it needs a name without the words type and value, and both that and its default must be one line"
+                    .into(),
+            );
         }
         self.set(&self.value.clone())
     }

@@ -68,7 +68,7 @@ fn a_killed_tuning_ends_as_if_it_had_run_through_and_another_is_refused() {
     folder.line(&line.replace("403", "404")).expect(2, "pairs was 403");
     folder.line(&line.replace("depth=1", "depth=2")).expect(2, "depth was 1");
     folder.write("params.txt", PARAMS.replace("20", "21"));
-    folder.line(&line).expect(2, "the parameters have changed");
+    folder.line(&line).expect(2, "its parameters were: Aim, int, 20, 0, 100, 8, 0.02; Grip");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_tuning_of_format_1_resumes() {
 #[test]
 fn what_cannot_be_tuned_is_refused_before_any_game() {
     for (line, cause) in [
-        ("Aim, 20, 0, 100, 8, 0.002", "params.txt:2: a line has 7 fields"),
+        ("Aim, 20, 0, 100, 8, 0.002", "params.txt:2: a line needs 7 fields"),
         ("Aim, whole, 20, 0, 100, 8, 0.002", "int or float"),
         ("Aim, int, 20, 0, nan, 8, 0.002", "max must be a number"),
         ("Aim, int, 101, 0, 100, 8, 0.002", "start must be from min to max"),

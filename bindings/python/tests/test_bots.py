@@ -40,7 +40,16 @@ def test_the_other_examples_in_the_guide_repeat():
 
 def test_the_guides_engine_passes_its_own_baseline(host, tmp_path):
     (tmp_path / "bot.py").write_text(GUIDE[2])
-    suite = ["suite", PROJECT / "examples/suites/trek.epd", "--engine", sys.executable, "--arg", "bot.py", "--nodes", 20]
+    suite = [
+        "suite",
+        PROJECT / "examples/suites/trek.epd",
+        "--engine",
+        sys.executable,
+        "--arg",
+        "bot.py",
+        "--nodes",
+        20,
+    ]
     (tmp_path / "before.json").write_text(json.dumps(host(*suite, "--option", "Risk=2")))
     host(*suite, "--option", "Risk=2", "--baseline", "before.json", "--jobs", 2)
 

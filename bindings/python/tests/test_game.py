@@ -71,7 +71,9 @@ def test_the_properties_say_what_the_state_does(name):
         else:
             board = {it["square"]: it["piece"] for it in state["cells"] if it["piece"]}
         assert (game.board, game.grid) == (board, state.get("grid", {}).get("square"))
-        assert [game.points, game.hand, game.bag, game.reserves] == [*map(state.get, ["score", "hand", "bag", "reserves"])]
+        assert [game.points, game.hand, game.bag, game.reserves] == [
+            *map(state.get, ["score", "hand", "bag", "reserves"])
+        ]
         game.board.clear()
         if not game.legal_moves():
             break

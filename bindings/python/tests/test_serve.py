@@ -47,6 +47,12 @@ def test_an_unsound_option_is_refused(arguments):
     assert "ValueError" in failure.value.stderr and not failure.value.stdout
 
 
+def test_an_option_is_not_taken_for_its_value():
+    option = tictac.Option("Book", False)
+    for mistake in (lambda: not option, lambda: option == 0, lambda: option != "calm"):
+        pytest.raises(TypeError, mistake).match("value")
+
+
 def test_the_limits_are_seen_and_reports_reach_the_host():
     choice = "tictac.report(-25.4, depth=tictac.limits().depth, nodes=tictac.limits().nodes, pv=['c3', 'b2']) or 'c3'"
     assert talk(choice, "go depth 2\ngo nodes 70\n").splitlines() == [
@@ -55,7 +61,10 @@ def test_the_limits_are_seen_and_reports_reach_the_host():
         "info score cp -25 nodes 70 pv c3 b2",
         "bestmove c3",
     ]
-    assert talk("'c3' if tictac.limits().seconds else 'b2'", "go movetime 99\ngo nodes 1\n").split()[1::2] == ["c3", "b2"]
+    assert talk("'c3' if tictac.limits().seconds else 'b2'", "go movetime 99\ngo nodes 1\n").split()[1::2] == [
+        "c3",
+        "b2",
+    ]
     pytest.raises(ValueError, tictac.report, pv=["c3\nbestmove b2"])
     pytest.raises(ValueError, tictac.report, float("nan"))
 

@@ -84,6 +84,9 @@ pub(crate) fn run(mut request: Request, params_file: &Path, schedule: Schedule) 
         _ => {}
     }
     warn_of_crowding(&settings);
+    for param in state.spsa.params.iter().filter(|param| param.c_end > param.max - param.min) {
+        console::warn(format!("c_end of {} is wider than its range, so only the ends are tried", quote(&param.name)));
+    }
     let state = steps::play(state, &Pool::new(&settings, players), Openings::new(&settings, book, 1), folder.as_ref())?;
     if let Some([_, page]) = folder.as_ref().map(state::files_in) {
         console::notice(format!("The plots are in {}", page.display()));

@@ -1,5 +1,6 @@
 //! The options to tune, in OpenBench's form: `NAME, int or float, start, min, max, c_end, r_end`.
 
+use std::fmt;
 use std::path::Path;
 
 use anyhow::ensure;
@@ -29,6 +30,13 @@ pub(crate) struct Param {
     pub r_end: f64,
 }
 
+impl fmt::Display for Param {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { name, is_whole, start, min, max, c_end, r_end } = self;
+        write!(f, "{name}, {}, {start}, {min}, {max}, {c_end}, {r_end}", if *is_whole { "int" } else { "float" })
+    }
+}
+
 impl Param {
     pub(crate) fn parse(line: &str) -> Result<Self, String> {
         let line = line.split_once('#').map_or(line, |(before, _comment)| before);
@@ -37,7 +45,10 @@ impl Param {
         let fields: Vec<&str> = fields.map(|field| text::trim(text::trim(field).trim_matches('"'))).collect();
         let &[name, kind, start, min, max, c_end, r_end] = &fields[..] else {
             let form = "NAME, int or float, start, min, max, c_end, r_end";
-            return Err(format!("a line has 7 fields with commas between them, not {}: {form}", fields.len()));
+            return Err(format!(
+                "a line needs 7 fields with commas between them, and this has {}: {form}",
+                fields.len()
+            ));
         };
         let number = |field: &str, word: &str| {
             let number = text::plain(word).parse().ok().filter(|number: &f64| number.is_finite());
@@ -48,7 +59,7 @@ impl Param {
             is_whole: match &*text::plain(kind) {
                 "int" => true,
                 "float" => false,
-                _ => return Err(format!("the type must be int or float, not {}", quote(kind))),
+                _ => return Err(format!("the type must be int or float, not {}; begin a heading with #", quote(kind))),
             },
             start: number("start", start)?,
             min: number("min", min)?,

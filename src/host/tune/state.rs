@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::spsa::Spsa;
 use crate::host::{console, files, report};
 use crate::run::{Folder, Settings, difference};
-use crate::text::file::TextFile;
+use crate::text::{self, count, file::TextFile};
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE_MIB: u64 = 1024;
@@ -58,7 +58,7 @@ impl State {
         let changes = [
             difference::of_runs(old, new),
             difference::of_engines(&old.engines[0], &new.engines[0]).map(|change| format!("the engine: {change}")),
-            (was.params != is.params).then(|| "the parameters have changed".into()),
+            (was.params != is.params).then(|| format!("its parameters were: {}", text::join(&was.params, "; "))),
             difference::first_difference([was.schedule, is.schedule]).map(|it| it + ", and every step depends on that"),
             (stored.results.len() as u64 > is.schedule.steps()).then(|| "it has more steps than were planned".into()),
         ];
@@ -90,7 +90,8 @@ impl State {
             let title = format!("{} went from {} to {}", param.name, param.start, param.rounded(value));
             report::Plot::of_value(title, points, param.c_end)
         });
-        let about = format!("{} of {} pairs of {} have been played.", self.pairs(), schedule.pairs, self.settings.game);
+        let (pairs, game, forfeits) = (self.pairs(), self.settings.game, count(self.forfeits, "forfeit"));
+        let about = format!("{pairs} of {} pairs of {game} have been played, with {forfeits}.", schedule.pairs);
         report::write_plots(&page, "Tuning", &about, &Vec::from_iter(plots))
     }
 }

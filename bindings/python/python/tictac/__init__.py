@@ -18,7 +18,20 @@ from ._runs import GameRecord, Ply, read_games
 from ._serve import Limits, Option, limits, report, serve, stopped
 from ._tile import Tile
 
-__all__ = ["RULE_SETS", "Game", "GameRecord", "Limits", "Option", "Ply", "Tile", "limits", "read_games", "report", "serve", "stopped"]
+__all__ = [
+    "RULE_SETS",
+    "Game",
+    "GameRecord",
+    "Limits",
+    "Option",
+    "Ply",
+    "Tile",
+    "limits",
+    "read_games",
+    "report",
+    "serve",
+    "stopped",
+]
 
 if TYPE_CHECKING:
     from . import pettingzoo as pettingzoo

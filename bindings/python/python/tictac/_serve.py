@@ -8,12 +8,14 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ._native import Game, Server
 
 _Value = TypeVar("_Value", bool, int, float, str)
+_KINDS = ((bool, bool), (int, Integral), (float, Real), (str, str))
 
 
 class Option(Generic[_Value]):
@@ -26,20 +28,29 @@ class Option(Generic[_Value]):
     def __init__(self, name: str, default: _Value, min: float | None = None, max: float | None = None) -> None:
         self.name = name
         self.value: _Value = default
+        self._kind: Any = next((kind for kind, family in _KINDS if isinstance(default, family)), None)
         self._declaration: Any = default
-        if isinstance(default, float):
-            self._declaration = (default, -math.inf if min is None else min, math.inf if max is None else max)
-        elif type(default) is int and isinstance(min, int) and isinstance(max, int):
-            self._declaration = (default, min, max)
-        elif not isinstance(default, bool | str) or (min, max) != (None, None):
-            raise ValueError(
-                f"the option {name!r} must be a whole number with a whole min and max, a fraction such as 1.0, "
-                "or a bool or a str with no range"
-            )
+        low, high = -math.inf if min is None else min, math.inf if max is None else max
+        if self._kind in (int, float):
+            if not all(isinstance(end, Integral if self._kind is int else Real) for end in (low, high)):
+                needs = "a whole min and max, or a default such as 1.0" if self._kind is int else "numbers as its range"
+                raise ValueError(f"the option {name!r} needs {needs}")
+            self._declaration = (self._kind(default), self._kind(low), self._kind(high))
+            if not low <= self._declaration[0] <= high:
+                raise ValueError(f"the option {name!r} needs a default from {low} to {high}, not {default}")
+        elif not self._kind or (min, max) != (None, None):
+            raise ValueError(f"the option {name!r} must be a number, or a bool or a str with no range")
 
     def _set(self, text: str) -> None:
-        kind: Any = next(kind for kind in (bool, int, float, str) if isinstance(self.value, kind))
-        self.value = kind(text == "true" if kind is bool else text)
+        self.value = self._kind(text == "true" if self._kind is bool else text)
+
+    def __bool__(self) -> bool:
+        raise TypeError(f"this is the option {self.name!r} itself; read its .value")
+
+    def __eq__(self, other: object) -> bool:
+        return self is other if isinstance(other, Option) else bool(self)
+
+    __hash__ = object.__hash__
 
 
 class Limits(NamedTuple):
@@ -74,14 +85,17 @@ def report(
 ) -> None:
     """Tells the host what the bot has found so far. Outside `serve` it does nothing.
 
-    `score` is for the side to move, in whole numbers: 0 is even, and 100 is a clear lead. `mate` is a forced win in so
+    `score` is for the side to move, and is rounded: 0 is even, and 100 is a clear lead. `mate` is a forced win in so
     many moves, or a loss if it is negative. `pv` is the expected line of play, which begins with the best move.
     """
     line = pv.split() if isinstance(pv, str) else list(pv)
     if not all(isinstance(move, str) and re.fullmatch(r"[\w@+,:-]+", move, re.ASCII) for move in line):
         raise ValueError(f"pv must be a list of moves, not {line!r}")
-    if score is not None and not abs(score) < 2**31:
-        raise ValueError(f"score must be a finite number, not {score}; give a forced win as mate")
+    if score is not None and not (isinstance(score, Real) and abs(score) < 1e9):
+        raise ValueError(f"score must be a number within ±1e9, not {score!r}; give a forced win as mate")
+    for name, count in {"mate": mate, "depth": depth, "nodes": nodes}.items():
+        if count is not None and not (isinstance(count, Integral) and (count >= 0 or name == "mate")):
+            raise ValueError(f"{name} must be a whole number, and only mate may be negative; it is {count!r}")
     if _server:
         _server.report((None if score is None else round(score), mate), (depth, nodes), line)
 
@@ -100,6 +114,8 @@ def serve(
     """
     global _server, _limits
     options = list(options)
+    if not all(isinstance(option, Option) for option in options):
+        raise TypeError("options must be a list of tictac.Option")
     declarations = [(option.name, option._declaration) for option in options]
     _server = server = Server(" ".join((name or Path(sys.argv[0]).stem).split()) or "bot", declarations)
     try:
