@@ -10,6 +10,7 @@ use super::{Status, show};
 use crate::game::RuleSet;
 use crate::host::check::check;
 use crate::host::client::Sandboxes;
+use crate::host::files;
 use crate::host::outputs::Outputs;
 use crate::run::EngineConfig;
 use crate::text;
@@ -54,7 +55,7 @@ impl Args {
         let mut engine = self.engine.config(Vec::new(), self.timeout.unwrap_or(TIME_TO_START), &Outputs::default())?;
         engine.launch.memory = self.memory;
         if self.sandbox {
-            let described = EngineConfig { allow: self.allow, ..self.engine.described() };
+            let described = EngineConfig { allow: files::expanded(self.allow)?, ..self.engine.described() };
             engine.launch.sandbox = Some(Arc::new(Sandboxes::new()?.make(&described, &engine.launch)?));
         }
         engine.lists_moves = self.legal_moves;

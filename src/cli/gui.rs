@@ -9,7 +9,7 @@ use clap::ArgMatches;
 use super::Status;
 use crate::host::client::Launch;
 use crate::host::gui::{self, OfferedEngine};
-use crate::host::{console, viewer};
+use crate::host::{console, files, viewer};
 use crate::run::Run;
 
 /// The browser keeps a game for each address, so the same port is tried first every time.
@@ -69,8 +69,9 @@ impl Args {
 
     pub(super) fn run(self, matches: &ArgMatches) -> anyhow::Result<Status> {
         let offers = self.offers(matches)?;
-        self.run.iter().try_for_each(|path| check_watched(path))?;
-        let front = (!self.run.is_empty()).then(|| viewer::routes(self.run)).transpose()?;
+        let folders = files::expanded(self.run)?;
+        folders.iter().try_for_each(|path| check_watched(path))?;
+        let front = (!folders.is_empty()).then(|| viewer::routes(folders)).transpose()?;
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = self.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
         let listener = listener.context("cannot listen on that port; --port 0 picks a free one")?;

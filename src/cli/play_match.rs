@@ -9,7 +9,7 @@ use super::Status;
 use super::flags::GameArgs;
 use super::report::{conclude, parse_sprt};
 use crate::host::league::{self, Request};
-use crate::host::{console, interrupt, suspension};
+use crate::host::{console, files, interrupt, suspension};
 use crate::run::{EngineConfig, Shard};
 
 /// Play engines against each other, as referee and dealer
@@ -32,7 +32,7 @@ pub(super) struct Args {
     /// An engine; give two or more
     #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
     engine: Vec<String>,
-    /// An engine for each program, or folder with bot.py, bot.js, bot.jar or bot; if --each has a cmd, the path is its argument
+    /// An engine for each program, or folder with bot.py, bot.js, bot.jar, bot.exe or bot; if --each has a cmd, the path is its argument
     #[arg(long, value_name = "PATH", num_args = 1..)]
     bots: Vec<PathBuf>,
     /// Keys for every engine that does not say otherwise
@@ -85,7 +85,7 @@ impl Args {
         let request = Request {
             engines: [file.engines, engines].concat(),
             each: engine("--each", &self.each)?.or(&file.each),
-            bots: [file.bots, self.bots].concat(),
+            bots: [file.bots, files::expanded(self.bots)?].concat(),
             replace: [file.replace, self.replace].concat(),
             drop: [file.drop, self.drop].concat(),
             keep_going: self.keep_going || file.keep_going,

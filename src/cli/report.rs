@@ -7,6 +7,7 @@ use anyhow::{anyhow, bail};
 use serde::Serialize;
 
 use super::{Status, show};
+use crate::host::files;
 use crate::host::outputs::Outputs;
 use crate::host::report::{self, Anchor, Stats, Summary};
 use crate::host::stats::{Pentanomial, Verdict};
@@ -125,7 +126,7 @@ impl Args {
             };
             return show(&counted, self.json).map(|()| status_of(Some(&counted.stats)));
         }
-        let run = Run::open(&self.folders)?;
+        let run = Run::open(&files::expanded(self.folders)?)?;
         let front = self.site.as_deref().map(viewer::Site::front);
         let named = [("--html", &self.html), ("--site", &front), ("--pgn", &self.pgn), ("--csv", &self.csv)];
         Outputs::new(named.map(|(flag, path)| (flag, path.clone())))?.spare_run(&run)?;

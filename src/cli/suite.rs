@@ -10,6 +10,7 @@ use super::flags::{EngineArgs, LimitArgs, OptionArgs, ResultArgs, jobs_parser};
 use super::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::host::console;
+use crate::host::files;
 use crate::host::suite::{self, Baseline, Score};
 use crate::protocol::{Go, Limit};
 use crate::run::Options;
@@ -73,8 +74,9 @@ impl Args {
             bail!("the suite decides the option {name}; use --game, or write game or movelimit in its lines");
         }
         let outputs = self.results.outputs()?;
-        outputs.spare(self.paths.iter().chain(&self.baseline))?;
-        let entries = suite::load(&self.paths, self.game.unwrap_or_default())?;
+        let paths = files::expanded(self.paths)?;
+        outputs.spare(paths.iter().chain(&self.baseline))?;
+        let entries = suite::load(&paths, self.game.unwrap_or_default())?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         self.engine.note_default("Scoring");
 

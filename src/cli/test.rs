@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Status;
 use super::flags::{EngineArgs, OptionArgs, ResultArgs, cores, jobs_parser};
+use crate::host::files;
 use crate::host::script::{self, Results, ScriptRunner};
 use crate::text;
 
@@ -41,7 +42,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         self.engine.note_default("Testing");
-        let (outputs, scripts) = (self.results.outputs()?, script::find_scripts(&self.paths)?);
+        let (outputs, scripts) = (self.results.outputs()?, script::find_scripts(&files::expanded(self.paths)?)?);
         outputs.spare(&scripts)?;
         let engine = self.engine.config(self.options.options, self.timeout, &outputs)?;
         let results =

@@ -6,9 +6,9 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use tempfile::NamedTempFile;
 
 use crate::lock;
@@ -21,6 +21,29 @@ const DRAFT_PREFIX: &str = ".tictac-";
 const DRAFT_SUFFIX: &str = ".draft";
 /// Release 1.0 did not lock its drafts, so one that was written to more recently than this may be in use.
 const DRAFT_GRACE: Duration = Duration::from_secs(60);
+
+/// On Windows, a reader such as a virus scanner keeps a file from being replaced. Most let go within this time.
+const PATIENCE_WITH_READERS: Duration = Duration::from_secs(2);
+const RENAME_RETRY: Duration = Duration::from_millis(20);
+
+/// Puts what it matches in the place of each pattern, such as `bots/*/`, since the shells of Windows do not.
+pub(crate) fn expanded(paths: Vec<PathBuf>) -> anyhow::Result<Vec<PathBuf>> {
+    let options =
+        glob::MatchOptions { case_sensitive: !cfg!(windows), require_literal_leading_dot: true, ..Default::default() };
+    let mut found = Vec::new();
+    for path in paths {
+        let has_wildcard = |pattern: &str| pattern.trim_start_matches(r"\\?\").contains(['*', '?']);
+        let Some(pattern) = path.to_str().filter(|text| has_wildcard(text) && !path.exists()) else {
+            found.push(path);
+            continue;
+        };
+        let matches = glob::glob_with(&pattern.replace('[', "[[]"), options).with_context(|| one_line(pattern))?;
+        let matches: Vec<PathBuf> = matches.collect::<Result<_, _>>()?;
+        ensure!(!matches.is_empty(), "nothing matches {}", one_line(pattern));
+        found.extend(matches);
+    }
+    Ok(found)
+}
 
 /// A path in which a leading `~` is the home folder, for places where no shell has expanded it.
 pub(crate) fn from_home(path: &str) -> PathBuf {
@@ -84,6 +107,33 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     }
 }
 
+/// Waits until a file is on the disk.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    let synced = file.sync_data();
+    // There that asks for the drive's own cache to be flushed, which a network share refuses.
+    #[cfg(target_os = "macos")]
+    let synced = synced.or_else(|_| Ok(rustix::fs::fsync(file)?));
+    synced
+}
+
+/// Unlike `persist`, `fs::rename` replaces a file on Windows whose readers allow that.
+fn put_in_place(mut draft: NamedTempFile, target: &Path) -> anyhow::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let start = Instant::now();
+    while let Err(error) = fs::rename(draft.path(), target) {
+        let is_held =
+            error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION);
+        if !(cfg!(windows) && is_held) {
+            return Err(error.into());
+        } else if start.elapsed() > PATIENCE_WITH_READERS {
+            bail!("{error}; if another program has it open, close it there");
+        }
+        std::thread::sleep(RENAME_RETRY);
+    }
+    draft.disable_cleanup(true);
+    Ok(())
+}
+
 /// `is_wanted` is asked at the last moment, once the slow work of writing is done.
 fn replace_if(
     path: &Path,
@@ -102,15 +152,14 @@ fn replace_if(
         let draft = new_draft(folder)?;
         let mut writer = io::BufWriter::new(draft.as_file());
         write(&mut writer)?;
-        writer.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+        sync(writer.into_inner().map_err(io::IntoInnerError::into_error)?)?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
         if !is_wanted() {
             return Ok(false);
         }
-        draft.persist(&target).map_err(|failure| failure.error)?;
-        Ok(true)
+        put_in_place(draft, &target).map(|()| true)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -30,6 +30,21 @@ pub(crate) fn catch() {
         // SAFETY: the handler only stores to an atomic.
         unsafe { handle(signal, request) };
     }
+    // SAFETY: the handler is an ordinary function. It is asked before those that were set earlier.
+    #[cfg(windows)]
+    unsafe {
+        windows_sys::Win32::System::Console::SetConsoleCtrlHandler(Some(on_console_event), 1);
+    }
+}
+
+/// When the console is closed, Windows ends the process as soon as this returns, or else after five seconds.
+#[cfg(windows)]
+extern "system" fn on_console_event(event: u32) -> windows_sys::core::BOOL {
+    if event >= windows_sys::Win32::System::Console::CTRL_CLOSE_EVENT {
+        REQUESTED.store(true, Relaxed);
+        std::thread::sleep(Duration::MAX);
+    }
+    0
 }
 
 /// Handles a signal, unless this process was told to ignore it, as `nohup` does with SIGHUP.

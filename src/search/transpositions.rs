@@ -105,7 +105,7 @@ impl Transpositions {
     pub(super) fn could_become(&self, mebibytes: usize) -> bool {
         let (held, wanted) = (self.bytes(), mebibytes.saturating_mul(1 << 20));
         let with_eras = |bytes: usize| bytes.saturating_add(bytes / WORDS_A_BLOCK);
-        wanted <= held || has_room(with_eras(wanted - held)) && memory::fits_container(with_eras(wanted))
+        wanted <= held || has_room(with_eras(wanted - held)) && memory::fits_control_group(with_eras(wanted))
     }
 
     /// Starts afresh at another size. If the memory cannot be had, the size stays, and it returns `false`.

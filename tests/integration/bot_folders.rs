@@ -13,6 +13,7 @@ fn play(folder: &Folder, bots: &str, flags: &str) -> Run {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_bot_is_named_after_its_folder_and_runs_in_it() {
     let folder = Folder::with(&[("a/j.doe/weights.txt", "1")]);
     write_bot(&folder, "a/j.doe", "test -f weights.txt || exit 1");
@@ -25,6 +26,7 @@ fn a_bot_is_named_after_its_folder_and_runs_in_it() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_folder_needs_exactly_one_bot() {
     let folder = Folder::with(&[("none/main.py", ""), ("two/bot.py", ""), ("two/bot.js", ""), ("plain/bot", "")]);
     ["a", "b"].iter().for_each(|name| write_bot(&folder, name, ""));
@@ -39,6 +41,7 @@ fn a_folder_needs_exactly_one_bot() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn any_change_in_the_folder_is_a_change_to_the_bot() {
     let folder = Folder::with(&[("bots/a/module.py", "1"), ("shared/deep/net", "1")]);
     ["bots/a", "bots/b"].iter().for_each(|name| write_bot(&folder, name, ""));
@@ -60,6 +63,7 @@ fn any_change_in_the_folder_is_a_change_to_the_bot() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_run_that_did_not_look_behind_links_or_at_arguments_still_resumes() {
     let folder = Folder::with(&[("lib/own", "1"), ("shared/net", "1"), ("bot.jl", "1")]);
     let command =
@@ -77,6 +81,7 @@ fn a_run_that_did_not_look_behind_links_or_at_arguments_still_resumes() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn another_interpreter_is_only_a_warning() {
     let folder = Folder::with(&[("a/bot.py", ""), ("b/bot.py", "")]);
     let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());

@@ -7,15 +7,24 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 use tictac::game::{Game, Setup};
 use tictac::protocol::{Info, Reply};
 
-pub const TICTAC: &str = env!("CARGO_BIN_EXE_tictac");
+/// A path that Cargo names. Under Wine, the disk that the tests were built on is the drive Z.
+macro_rules! cargo_path {
+    ($name:literal) => {
+        if cfg!(windows) && env!($name).as_bytes()[0] == b'/' { concat!("Z:", env!($name)) } else { env!($name) }
+    };
+}
+
+pub const TICTAC: &str = cargo_path!("CARGO_BIN_EXE_tictac");
+pub const LASTING_FOLDER: &str = cargo_path!("CARGO_TARGET_TMPDIR");
 /// Only a hang comes near this; no test measures speed.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    Path::new(cargo_path!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 pub fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
@@ -53,7 +62,7 @@ pub fn utf16(text: &str) -> Vec<u8> {
 /// The binary, kept away from the user's own solved tables.
 pub fn tictac() -> Command {
     let mut command = Command::new(TICTAC);
-    let nowhere = Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-cache");
+    let nowhere = Path::new(LASTING_FOLDER).join("no-cache");
     command.env("XDG_CACHE_HOME", &nowhere).env("LOCALAPPDATA", &nowhere).env_remove("RUST_LOG");
     command
 }
@@ -149,6 +158,44 @@ pub fn process_status(process: u32, key: &str) -> u64 {
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
 }
 
+/// Sends a signal, such as `INT`, to a process that the test has started.
+#[cfg(unix)]
+pub fn signal(name: &str, process: u32) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+}
+
+/// Windows tells of Ctrl-C, or of a console that is closed, on a new thread in the process. After the second, it ends
+/// the process as soon as that thread has ended.
+#[cfg(windows)]
+pub fn signal(name: &str, process: u32) {
+    use std::ptr::{null, null_mut, without_provenance};
+
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_CLOSE_EVENT};
+    use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
+    use windows_sys::Win32::System::Threading::*;
+
+    // SAFETY: the routine is a thread's, and lies at the same address in every process.
+    unsafe {
+        let process = OpenProcess(PROCESS_ALL_ACCESS, 0, process);
+        let mut status = 0;
+        if name != "KILL" {
+            let routine =
+                GetProcAddress(GetModuleHandleA(c"kernelbase".as_ptr().cast()), c"CtrlRoutine".as_ptr().cast());
+            let routine =
+                std::mem::transmute::<unsafe extern "system" fn() -> isize, LPTHREAD_START_ROUTINE>(routine.unwrap());
+            let event = if name == "INT" { CTRL_BREAK_EVENT } else { CTRL_CLOSE_EVENT };
+            let thread =
+                CreateRemoteThread(process, null(), 0, routine, without_provenance(event as usize), 0, null_mut());
+            WaitForSingleObject(thread, INFINITE);
+            GetExitCodeThread(thread, &mut status);
+        }
+        // A thread that ended with its process has the process's status.
+        if name != "INT" && status <= 1 {
+            TerminateProcess(process, 1);
+        }
+    }
+}
+
 /// One of the package's examples, which `cargo test` builds.
 pub fn example(name: &str) -> String {
     let path = Path::new(TICTAC).with_file_name("examples").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
@@ -206,17 +253,27 @@ impl Folder {
     }
 
     /// Writes a shell script that may be run.
-    #[cfg(unix)]
     pub fn write_program(&self, name: &str, script: &str) {
-        // No file of this process is open for writing it, which a child of another test could inherit and keep busy.
-        self.write("draft", format!("#!/bin/sh\n{script}\n"));
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        assert!(Command::new("install").args([self.path("draft"), self.path(name)]).status().unwrap().success());
+        self.write_executable(name, &format!("#!/bin/sh\n{script}\n"));
     }
 
-    #[cfg(unix)]
+    pub fn write_executable(&self, name: &str, text: &str) {
+        self.write("draft", text);
+        self.install(&self.path("draft"), name);
+    }
+
+    pub fn install(&self, program: &Path, name: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        if cfg!(windows) {
+            fs::copy(program, self.path(name)).unwrap();
+        } else {
+            // No file of this process is open for writing it, which a child of another test could inherit and keep busy.
+            assert!(Command::new("install").args([program, &self.path(name)]).status().unwrap().success());
+        }
+    }
+
     pub fn link(&self, name: &str, target: &str) {
-        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+        assert!(Command::new("ln").args(["-s", target]).arg(self.path(name)).status().unwrap().success());
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -239,15 +296,14 @@ impl Folder {
     }
 
     /// Waits until the processes listed in a file are gone.
-    #[cfg(target_os = "linux")]
     pub fn await_deaths(&self, list: &str) {
-        let processes = self.read(list);
-        assert!(processes.lines().count() >= 2);
-        for process in processes.lines() {
-            let is_gone =
-                || fs::read_to_string(format!("/proc/{process}/stat")).map_or(true, |stat| stat.contains(") Z "));
-            eventually("every process is gone", is_gone);
-        }
+        let processes: Vec<Pid> = self.read(list).lines().map(|line| line.parse().unwrap()).collect();
+        assert!(processes.len() >= 2);
+        eventually("every process is gone", || {
+            let mut system = System::new();
+            system.refresh_processes(ProcessesToUpdate::Some(&processes), true);
+            system.processes().values().all(|process| process.status() == ProcessStatus::Zombie)
+        });
     }
 }
 

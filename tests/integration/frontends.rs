@@ -21,7 +21,6 @@ fn the_python_client() {
     }
 }
 
-#[cfg(unix)]
 fn pass_in_browser(browser: &str, files: &[&str]) {
     let (variable, program) = if browser == "firefox" { ("FIREFOX", "firefox-esr") } else { ("CHROMIUM", "chromium") };
     if has_program("node", &["-e", "require.resolve('puppeteer-core', { paths: ['tests/browser'] })"])
@@ -33,26 +32,25 @@ fn pass_in_browser(browser: &str, files: &[&str]) {
     }
 }
 
-#[cfg(unix)]
 const PERSONS_TESTS: [&str; 3] =
     ["tests/browser/player.test.js", "tests/browser/truth.test.js", "tests/browser/viewer.test.js"];
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn the_page_in_a_browser() {
     if has_python() {
         pass_in_browser("chrome", &["tests/browser/gui.test.js"]);
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_person_uses_the_page_in_chromium() {
     pass_in_browser("chrome", &PERSONS_TESTS);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_person_uses_the_page_in_firefox() {
     pass_in_browser("firefox", &PERSONS_TESTS);
 }

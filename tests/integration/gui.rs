@@ -64,3 +64,15 @@ fn a_request_through_a_forwarded_port_is_told_what_to_do() {
         );
     }
 }
+
+#[test]
+fn a_socket_carries_an_engines_lines_and_its_end_ends_the_engine() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &["--engine", &mock(), "--arg", "parent", "--arg", "pids"]);
+    assert!(server.get("/").1.contains("main.js"));
+    let (mut socket, _) = tungstenite::connect(format!("ws://{}/engines/1", server.address)).unwrap();
+    socket.send("isready".into()).unwrap();
+    assert_eq!(socket.read().unwrap().to_text().unwrap(), "readyok");
+    drop(socket);
+    folder.await_deaths("pids");
+}

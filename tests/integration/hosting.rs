@@ -161,16 +161,16 @@ fn an_engine_that_holds_too_much_memory_forfeits() {
     let mut faults = vec!["greedy", "greedy-at-start", "greedy-between-moves", "greedy-child"];
     faults.extend(cfg!(target_os = "linux").then_some("greedy-briefly"));
     for fault in faults {
-        let (folder, run) = play(&format!("arg={fault} memory=40 depth=1 --game trek"));
-        run.expect(0, "MiB of memory, of 40 allowed");
+        let (folder, run) = play(&format!("arg={fault} memory=100 depth=1 --game trek"));
+        run.expect(0, "MiB of memory, of 100 allowed");
         assert_eq!(reasons(&folder), ["memory"; 2], "{fault}");
     }
     if cfg!(target_os = "linux") {
         let (folder, script) = (Folder::new(), format!("arg='{}' greedy-briefly; exit", mock()));
-        finish(begin(&folder, &["cmd=sh", "arg=-c", &script, "memory=40", "depth=1"]));
+        finish(begin(&folder, &["cmd=sh", "arg=-c", &script, "memory=100", "depth=1"]));
         assert_eq!(reasons(&folder), ["memory"; 2], "behind a wrapper");
     }
-    let (_, run) = play("arg=reserve memory=40 depth=1");
+    let (_, run) = play("arg=reserve memory=100 depth=1");
     assert!(!run.expect(0, "2 games").stdout.contains("forfeit"));
 }
 
@@ -210,22 +210,16 @@ fn solve_removes_abandoned_drafts_and_nothing_else() {
     );
     let files = names.map(|name| std::fs::File::options().write(true).open(folder.path(name)).unwrap());
     files[1..].iter().for_each(|file| file.set_modified(std::time::UNIX_EPOCH).unwrap());
-    files[2].lock().unwrap();
+    let [_, _, in_use, _] = { files };
+    in_use.lock().unwrap();
     folder.line("solve --size 4 --tables .").expect(0, "Solved");
     assert_eq!(names.map(|name| folder.path(name).exists()), [false, false, true, true]);
 }
 
-#[cfg(target_os = "linux")]
-mod linux {
-    use std::os::unix::fs::PermissionsExt;
+mod signals {
     use std::{fs, thread, time::Duration};
 
     use super::*;
-
-    fn signal(signal: libc::c_int, process: u32) {
-        // SAFETY: the process is one that the test started.
-        assert_eq!(unsafe { libc::kill(process as i32, signal) }, 0);
-    }
 
     fn status(process: u32, key: &str) -> String {
         let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
@@ -244,13 +238,12 @@ mod linux {
 
     #[test]
     fn two_signals_at_once_leave_the_report_and_time_to_save() {
-        for pair in [[libc::SIGTERM; 2], [libc::SIGHUP, libc::SIGTERM]] {
+        for pair in [["TERM"; 2], ["HUP", "TERM"]] {
             let folder = Folder::new();
             let run = begin(&folder, &["arg=think-and-save", "arg=work", "st=100"]);
             thinkers(&folder, 1);
             for each in pair {
                 signal(each, run.id());
-                thread::sleep(Duration::from_millis(1));
             }
             finish(run).expect(130, "The report is");
             assert_eq!((folder.read("work"), sent(&folder, "ours", "quit").len()), ("saved\n".into(), 1));
@@ -258,23 +251,25 @@ mod linux {
     }
 
     #[test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
     fn a_suspended_game_is_played_again() {
-        for stop in [libc::SIGSTOP, libc::SIGTSTP] {
+        for stop in ["STOP", "TSTP"] {
             let folder = Folder::new();
             let run = begin(&folder, &["arg=late-once", "arg=marker", "st=1"]);
             let engine = thinkers(&folder, 1)[0];
             // Ctrl-Z reaches only the runner.
-            let targets = if stop == libc::SIGSTOP { vec![run.id(), engine] } else { vec![run.id()] };
+            let targets = if stop == "STOP" { vec![run.id(), engine] } else { vec![run.id()] };
             targets.iter().for_each(|&process| signal(stop, process));
             eventually("both stop", || [run.id(), engine].iter().all(|&it| status(it, "State:").starts_with('T')));
             thread::sleep(Duration::from_millis(1200));
-            targets.iter().rev().for_each(|&process| signal(libc::SIGCONT, process));
+            targets.iter().rev().for_each(|&process| signal("CONT", process));
             assert!(!finish(run).expect(0, "game 1, which is played again").stdout.contains("forfeit"));
             assert_eq!(games(&folder, "run").len(), 2);
         }
     }
 
     #[test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
     fn affinity_gives_each_game_its_own_core_also_in_other_runs() {
         let has_one_core = status(std::process::id(), "Cpus_allowed_list:").parse::<u32>().is_ok();
         for runs in [&["--concurrency 2"][..], &["--seed 1 --shard 1/2", "--seed 1 --shard 1/3"]] {
@@ -288,7 +283,7 @@ mod linux {
                 begun.push((run, folder));
             }
             for (run, _folder) in begun {
-                signal(libc::SIGINT, run.id());
+                signal("INT", run.id());
                 finish(run).expect(130, "0 games");
             }
             assert!(cores[0] != cores[1] || has_one_core);
@@ -296,11 +291,12 @@ mod linux {
     }
 
     #[test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
     fn the_slurm_script_lets_the_users_concurrency_win() {
         let sbatch = "#!/usr/bin/env bash\nwhile [[ $1 != /dev/stdin ]]; do shift; done\nshift\nSLURM_ARRAY_TASK_ID=1 bash -s -- \"$@\" >&2\n";
         for (flags, wanted) in [("", 2), ("--concurrency 3", 3), ("--concurrency=1", 1), ("--config c.toml", 4)] {
-            let folder = Folder::with(&[("sbatch", sbatch), ("c.toml", "concurrency = 4\n")]);
-            fs::set_permissions(folder.path("sbatch"), fs::Permissions::from_mode(0o755)).unwrap();
+            let folder = Folder::with(&[("c.toml", "concurrency = 4\n")]);
+            folder.write_executable("sbatch", sbatch);
             let path = format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap());
             let mut script = Command::new(project("scripts/match_slurm.sh"));
             script.args(format!("1 run --seed 1 --pairs 1 {QUICK} {flags}").split_whitespace());

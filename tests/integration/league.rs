@@ -155,7 +155,6 @@ fn stored_runs_open_whole_and_take_new_engines() {
     assert_eq!((&summary["games"], &summary["engines"]), (&12.into(), &serde_json::json!(["a", "c", "late"])));
 }
 
-#[cfg(unix)]
 mod bots {
     use super::*;
 
@@ -169,6 +168,7 @@ mod bots {
     }
 
     #[test]
+    #[cfg_attr(not(unix), ignore = "it needs Unix")]
     fn a_bot_whose_script_has_gone_sits_out_and_keeps_its_games() {
         let (folder, flags) = (Folder::new(), "--pairs 1 --keep-going");
         ["a", "b", "c"].iter().for_each(|name| write_bot(&folder, name, ""));
@@ -182,6 +182,7 @@ mod bots {
     }
 
     #[test]
+    #[cfg_attr(not(unix), ignore = "it needs Unix")]
     fn a_class_goes_on_without_its_broken_bots_until_they_are_mended() {
         let (folder, all) = (Folder::new(), "ann bob crash1 crash2 typo");
         for (name, fault) in all.split(' ').zip(["none", "none", "crash", "crash", "'"]) {
@@ -202,6 +203,7 @@ mod bots {
     }
 
     #[test]
+    #[cfg_attr(not(unix), ignore = "it needs Unix")]
     fn a_stored_path_keeps_its_name() {
         let folder = Folder::new();
         ["a/ann", "a/bob", "b/cy"].iter().for_each(|name| write_bot(&folder, name, "none"));
@@ -211,6 +213,7 @@ mod bots {
     }
 
     #[test]
+    #[cfg_attr(not(unix), ignore = "it needs Unix")]
     fn a_bot_that_changes_during_a_run_plays_no_more() {
         for (flags, status) in [("--pairs 2", 2), ("--pairs 2 --keep-going", 0)] {
             let folder = Folder::new();
@@ -223,6 +226,7 @@ mod bots {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_bots_name_is_what_sets_its_path_apart() {
     for (paths, expected) in [
         ("bots/ann/bot.py bots/anna/bot.js bots/j.doe/bot.py", "ann anna j.doe"),

@@ -1,5 +1,4 @@
 //! Each stated limit gives a clear refusal, within 1 GB of address space.
-#![cfg(target_os = "linux")]
 
 use std::process::Command;
 
@@ -25,6 +24,7 @@ fn said(engine: &mut Engine, commands: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_hash_is_either_refused_or_leaves_room_to_search() {
     let mut engine = engine();
     engine.send("setoption name Threads value 256");
@@ -42,6 +42,7 @@ fn a_hash_is_either_refused_or_leaves_room_to_search() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn the_longest_game_can_be_described_and_goes_no_further() {
     let mut engine = engine();
     engine
@@ -55,6 +56,7 @@ fn the_longest_game_can_be_described_and_goes_no_further() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn what_is_too_large_is_refused_by_name() {
     let test = "test file";
     let (book, config) = (&format!("match --book file {QUICK}")[..], "match --config file");
@@ -84,6 +86,7 @@ fn what_is_too_large_is_refused_by_name() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_low_limit_on_open_files_is_raised_for_many_engines() {
     let mut limited = Command::new("sh");
     limited.args(["-c", "ulimit -Sn 32; exec \"$0\" \"$@\"", TICTAC]);

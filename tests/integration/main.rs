@@ -1,6 +1,5 @@
 //! The integration tests, as one binary so that they link once.
 
-#[cfg(unix)]
 mod bot_folders;
 mod check;
 mod claims;
@@ -21,6 +20,7 @@ mod mistakes;
 mod moves;
 mod outputs;
 mod pgn;
+mod platforms;
 mod player;
 mod promises;
 mod properties;
@@ -29,7 +29,6 @@ mod repetition;
 mod review;
 mod run_facts;
 mod run_folder;
-#[cfg(target_os = "linux")]
 mod sandbox;
 mod scripts;
 mod search;

@@ -37,8 +37,8 @@ fn a_config() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_tilde_in_a_config_is_the_home_folder() {
     let folder = Folder::with(&[("c", "out = '~/run'\npairs = 1\njson = true")]);
     let mut command = folder.command(&format!("match --config c {QUICK}").split(' ').collect::<Vec<_>>());
@@ -46,12 +46,12 @@ fn a_tilde_in_a_config_is_the_home_folder() {
     assert!(folder.path("home/run/games.jsonl").exists());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_bot_saved_on_windows() {
     for script in ["#!/bin/sh\r\n", "\u{feff}#!/bin/sh\n"] {
-        let folder = Folder::with(&[("bot", script)]);
-        std::fs::set_permissions(folder.path("bot"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        let folder = Folder::new();
+        folder.write_executable("bot", script);
         folder.line("check --engine ./bot").expect(2, "LF line ends and no byte-order mark");
     }
 }

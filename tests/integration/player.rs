@@ -52,8 +52,8 @@ fn the_jobs_of_a_suite_change_nothing_but_the_time() {
     assert_eq!(one, three);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn an_interrupted_suite_kills_a_busy_engine_and_does_not_let_it_finish() {
     let folder = Folder::with(&[("a.epd", &format!("{START} am c3"))]);
     let script = "echo ugiok; while read -r line; do case $line in
@@ -62,7 +62,6 @@ fn an_interrupted_suite_kills_a_busy_engine_and_does_not_let_it_finish() {
         folder.command(&["suite", "a.epd", "--depth", "1", "--engine", "sh", "--arg", "-c", "--arg", script]);
     let mut host = host.spawn().unwrap();
     eventually("the engine is asked", || folder.path("busy").exists());
-    // SAFETY: the process is one that the test started.
-    unsafe { libc::kill(host.id() as i32, libc::SIGINT) };
+    signal("INT", host.id());
     assert_eq!((host.wait().unwrap().code(), folder.path("told").exists()), (Some(130), false));
 }

@@ -223,8 +223,8 @@ fn the_engine_solves_the_suites_that_it_writes() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn the_board_is_solved_first_unless_the_cache_has_a_table_of_this_format() {
     let folder = small_run(0, "4/4/4/4 b2 x 4 4 0", "a2 a1 b1 c3");
     std::fs::create_dir(folder.path("temporary")).unwrap();
@@ -251,8 +251,8 @@ fn the_board_is_solved_first_unless_the_cache_has_a_table_of_this_format() {
     folder.line("review run --depth 1 --option Tables=cache/tictac").expect(0, "no current table of two-hard 4x4");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn an_engine_with_only_a_score_finds_the_same_mistakes_and_may_crash_once() {
     let folder = endgames(3);
     let plain = "[ -e crashed ] || { touch crashed; read a; echo ugiok; read a; echo readyok; exit 3; }

@@ -61,8 +61,8 @@ fn a_torn_line_is_reported_and_played_again() {
     folder.line(&format!("{command} 3")).expect(2, "games.jsonl:1: this is not a game");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_full_disk_stops_the_run_and_costs_no_stored_game() {
     let (folder, command) = (Folder::new(), format!("match --game trek --pairs 100 --concurrency 2 --out run {QUICK}"));
     // A limit on file size fails a write half way, as a full disk does.
@@ -96,8 +96,8 @@ fn a_journal_that_was_edited_loses_no_game() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_journal_that_is_replaced_during_a_run_gets_every_game() {
     for (edit, status) in [("head -n 1 $J > copy; mv copy $J", 0), ("rm $J", 0), (": > $J", 2)] {
         // The bot is started for each game, and edits the journal once it has three.
@@ -185,10 +185,9 @@ fn other_settings_are_refused() {
     folder.line("report run").expect(2, "its format is version 3");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn however_a_run_ends_no_engine_outlives_it_and_no_cut_game_is_scored() {
-    for (signal, status) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
+    for name in ["INT", "HUP", "KILL"] {
         let (folder, command) = (Folder::new(), format!("cmd={}", mock()));
         let args = [
             "match",
@@ -207,22 +206,22 @@ fn however_a_run_ends_no_engine_outlives_it_and_no_cut_game_is_scored() {
         let mut run = spawn(&folder, &args);
         eventually("the run begins", || folder.path("run/games.jsonl").exists());
         folder.run(&args).expect(2, "another run is using run");
-        std::process::Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).status().unwrap();
-        assert_eq!(run.wait().unwrap().code(), status);
+        signal(name, run.id());
+        assert_eq!(run.wait().unwrap().code() == Some(130), name != "KILL");
         folder.await_deaths("pids");
         assert_eq!(ids(&folder), [0; 0]);
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn under_nohup_a_run_outlives_its_terminal() {
     let folder = Folder::new();
     let mut nohup = std::process::Command::new("nohup");
     nohup.arg(TICTAC).args(format!("match --game trek --pairs 300 --out run {QUICK}").split(' '));
     let mut run = nohup.current_dir(folder.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually("the run begins", || folder.path("run/games.jsonl").exists());
-    std::process::Command::new("sh").args(["-c", &format!("kill -HUP {}", run.id())]).status().unwrap();
+    signal("HUP", run.id());
     assert_eq!((run.wait().unwrap().code(), ids(&folder).len()), (Some(0), 600));
 }
 
@@ -256,8 +255,8 @@ fn shards_together_are_the_whole_run() {
     folder.line("report whole other").expect(2, "different settings: seed");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn the_script_for_gnu_parallel_plays_and_merges_shards() {
     if !has_program("parallel", &["--version"]) {
         return;

@@ -52,6 +52,7 @@ fn attempt(attempt: &str) -> Option<[bool; 2]> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_bot_reads_and_writes_only_what_is_its_own() {
     let outside = tempfile::tempdir().unwrap();
     let elsewhere = format!("touch {}/note", outside.path().display());
@@ -77,17 +78,20 @@ fn a_bot_reads_and_writes_only_what_is_its_own() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_bot_has_no_network_and_no_keyring() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let connect = format!("bash -c ': </dev/tcp/127.0.0.1/{}'", server.local_addr().unwrap().port());
     assert!(attempt(&connect).is_none_or(|works| works == [true, false]));
 
     // This only asks for a keyring of the process's own.
-    let ask = format!("perl -e 'exit(syscall({}, 0, -2, 1) < 0)'", libc::SYS_keyctl);
+    let ask =
+        format!("perl -e 'exit(syscall({}, 0, -2, 1) < 0)'", if cfg!(target_arch = "x86_64") { 250 } else { 219 });
     assert!(!has_program("perl", &["-v"]) || attempt(&ask).is_none_or(|[_, in_sandbox]| !in_sandbox));
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn each_game_begins_with_nothing_from_the_last() {
     let notes = "$TMPDIR/note $HOME/note /tmp/note /dev/shm/note /var/tmp/note /dev/note /note note";
     let script = format!(
@@ -108,6 +112,7 @@ fn processes_with(mark: &str) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn ctrl_z_stops_a_bot_and_nothing_of_it_outlives_the_run() {
     let [bot, daemon] = ["bot", "daemon"].map(|name| format!("{name}-{}", std::process::id()));
     let Some(folder) = class(&format!("setsid '{0}' deaf {daemon} &\nexec '{0}' hang {bot}", mock())) else { return };
@@ -115,9 +120,8 @@ fn ctrl_z_stops_a_bot_and_nothing_of_it_outlives_the_run() {
         command(&folder, "sandbox=on --timeout 900").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually("it thinks", || folder.read("log").lines().any(|line| line.contains(" eve[") && line.contains("> go")));
     eventually("its daemon runs", || !processes_with(&daemon).is_empty());
-    for (signal, is_stopped) in [(libc::SIGTSTP, true), (libc::SIGCONT, false)] {
-        // SAFETY: the process is one that the test started.
-        unsafe { libc::kill(run.id() as i32, signal) };
+    for (name, is_stopped) in [("TSTP", true), ("CONT", false)] {
+        signal(name, run.id());
         eventually("it follows", || processes_with(&bot).iter().any(|stat| stat.contains(") T ")) == is_stopped);
     }
     run.kill().and_then(|()| run.wait()).unwrap();
@@ -125,6 +129,7 @@ fn ctrl_z_stops_a_bot_and_nothing_of_it_outlives_the_run() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn forfeits_are_told_as_without_a_sandbox() {
     for (fault, reason, logged) in [("crash", "crash", "out of cheese"), ("greedy-child", "memory", "of 40 allowed")] {
         let Some(folder) = class(&format!("exec '{}' {fault}", mock())) else { return };
@@ -137,6 +142,7 @@ fn forfeits_are_told_as_without_a_sandbox() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_sandbox_that_would_expose_a_rival_or_the_run_is_refused() {
     let Some(folder) = class("") else { return };
     folder.link("alias", "bots");
@@ -159,6 +165,7 @@ fn a_sandbox_that_would_expose_a_rival_or_the_run_is_refused() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_bot_whose_folder_has_gone_sits_out_or_is_dropped() {
     let Some(folder) = class("") else { return };
     write_bot(&folder, "gone", "");
@@ -169,6 +176,7 @@ fn a_bot_whose_folder_has_gone_sits_out_or_is_dropped() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_bots_links_and_names_get_it_nothing_from_outside() {
     let Some(folder) = class("") else { return };
     write_bot(&folder, "solution", "");
@@ -185,6 +193,7 @@ fn a_bots_links_and_names_get_it_nothing_from_outside() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn an_engine_that_is_no_folder_has_its_script_and_what_it_watches() {
     let Some(folder) = class("") else { return };
     let script = format!("cat lib/net >/dev/null && ! cat private.txt 2>/dev/null && exec '{}'", mock());
@@ -196,6 +205,7 @@ fn an_engine_that_is_no_folder_has_its_script_and_what_it_watches() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn python_from_a_virtual_environment_and_node_need_no_key() {
     let Some(folder) = class("").filter(|_| has_python() && has_program("node", &["-v"])) else { return };
     // The environment is made in the class's own folder, which must not be exposed with it.
@@ -230,6 +240,7 @@ fn python_from_a_virtual_environment_and_node_need_no_key() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn check_gives_the_same_conditions() {
     let Some(folder) = class("cat ../../private.txt >/dev/null || exit 1") else { return };
     let line = format!("check --engine bots/eve --game trek --sandbox --allow {}", mock());
@@ -239,6 +250,7 @@ fn check_gives_the_same_conditions() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn without_a_working_sandbox_nothing_is_played() {
     let folder = Folder::new();
     folder.write_program("broken/bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1");
@@ -252,6 +264,7 @@ fn without_a_working_sandbox_nothing_is_played() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_seed_is_too_long_to_search_for_or_gets_a_warning() {
     let Some(folder) = class("") else { return };
     let line = "match --pairs 1 --json --engine --engine --each depth=1";

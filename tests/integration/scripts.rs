@@ -176,8 +176,8 @@ fn update_records_answers_and_keeps_all_else() {
     assert!(updated(&many).starts_with(&format!("{many}< bestmove ")));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn update_records_a_nul_as_text_that_can_be_read_again() {
     let folder = Folder::with(&[
         ("a.ugi", "> isready\n"),
@@ -229,7 +229,6 @@ fn junit_and_json_hold_any_text_as_text() {
     assert!(failures.len() == 1 && text.contains("]]></failure> & \"<b>\"") && text.contains("<engine> &"), "{text}");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn neither_an_engine_nor_its_child_outlives_the_run() {
     let folder = Folder::with(&[("a.ugi", "> isready\n< readyok\n> go\n< bestmove b2")]);
@@ -248,8 +247,8 @@ fn options_are_set_before_a_script_begins() {
     folder.line("test a.ugi --option trek").expect(2, "write NAME=VALUE");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn an_edit_during_an_update_is_kept() {
     for (edit, left) in [("echo '# mine' > a.ugi", "# mine\n"), ("rm -f a.ugi", "")] {
         let engine = format!("{edit}; while read _; do echo readyok; done");
@@ -284,13 +283,13 @@ fn a_script_pins_one_players_moves() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn no_name_reaches_the_terminal_raw() {
     let name = "a\u{1b}[2J\u{9b}\u{7}";
     let folder =
         Folder::with(&[(&format!("{name}.ugi"), "> isready\n< no"), (&format!("{name}.epd"), "startpos am b2 c3")]);
-    std::os::unix::fs::symlink(mock(), folder.path(name)).unwrap();
+    folder.link(name, &mock());
     let lines = [
         "test .",
         "test . --json",

@@ -22,7 +22,7 @@ pub fn deep_win() -> String {
 /// take most of a minute, so only the exhaustive tests have them.
 pub static SOLVED: LazyLock<(String, Vec<serde_json::Value>)> = LazyLock::new(|| {
     let sizes: &[&str] = if is_exhaustive() { &["4", "5"] } else { &["4"] };
-    let folder = format!("{}/tables-{}", env!("CARGO_TARGET_TMPDIR"), sizes.concat());
+    let folder = format!("{}/tables-{}", LASTING_FOLDER, sizes.concat());
     let solve = |rule_set: RuleSet, size| {
         Folder::new().run(&["solve", "--json", "--game", rule_set.name(), "--size", size, "--tables", &folder]).json(0)
     };
@@ -178,8 +178,8 @@ fn a_draw_leaves_the_opponent_the_most_ways_to_go_wrong() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn the_engine_finds_the_cache_but_hosts_turn_it_off_unless_it_is_named() {
     let folder =
         Folder::with(&[("a.ugi", "> position fen 4/4/4/4 b2 x 4 4\n> go depth 1\n* info .* proven .*\n~ bestmove .*")]);

@@ -27,7 +27,7 @@ fn hang() -> ! {
 
 /// Memory that has been written to, and so is really held.
 fn much_memory() -> Vec<u8> {
-    std::hint::black_box(vec![1; 80 << 20])
+    std::hint::black_box(vec![1; 160 << 20])
 }
 
 impl Mock {

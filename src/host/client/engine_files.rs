@@ -11,18 +11,19 @@ use crate::run::{EngineConfig, Folder};
 use crate::text;
 
 /// What a bot's folder may hold, and the words before it in the command that runs it.
-const ENTRIES: [(&str, &[&str]); 4] =
-    [("bot.py", &["python3"]), ("bot.js", &["node"]), ("bot.jar", &["java", "-jar"]), ("bot", &[])];
+const ENTRIES: [(&str, &[&str]); 5] =
+    [("bot.py", &["python3"]), ("bot.js", &["node"]), ("bot.jar", &["java", "-jar"]), ("bot", &[]), ("bot.exe", &[])];
 
 /// The program and the arguments that run the bot in a folder.
 pub(super) fn command_of(folder: &Path) -> anyhow::Result<(PathBuf, Vec<String>)> {
     let found: Vec<_> = ENTRIES.into_iter().filter(|(entry, _)| folder.join(entry).is_file()).collect();
     match found[..] {
+        [(unix, []), (windows, [])] => Ok((folder.join(if cfg!(windows) { windows } else { unix }), Vec::new())),
         [(entry, [])] => Ok((folder.join(entry), Vec::new())),
         [(entry, [program, flags @ ..])] => {
             Ok((program.into(), flags.iter().chain([&entry]).map(ToString::to_string).collect()))
         }
-        [] => bail!("the folder {} holds no bot.py, bot.js, bot.jar or program named bot", folder.display()),
+        [] => bail!("the folder {} holds no bot.py, bot.js, bot.jar, bot.exe or program named bot", folder.display()),
         _ => {
             let entries = text::join(found.iter().map(|(entry, _)| entry), " and ");
             bail!("the folder {} holds {entries}; keep only one of them", folder.display())

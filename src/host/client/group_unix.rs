@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitIdStatus};
 use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
 
 use super::Launch;
@@ -43,7 +43,9 @@ impl Group {
     pub(super) fn status(&mut self) -> Option<ExitStatus> {
         // NOWAIT keeps the process id in use, so it cannot be given to an unrelated group before the kill.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        if self.status.is_none() && !matches!(waitid(WaitId::Pid(Pid::from_child(&self.leader)), options), Ok(None)) {
+        // macOS also tells of a child that is only stopped, as by Ctrl-Z.
+        let is_alive = |change: Option<WaitIdStatus>| change.is_none_or(|it| it.stopped() || it.continued());
+        if self.status.is_none() && !waitid(WaitId::Pid(Pid::from_child(&self.leader)), options).is_ok_and(is_alive) {
             self.kill();
         }
         self.status
@@ -77,6 +79,12 @@ pub(crate) fn allow_many_engines() {
     let wanted = limit.maximum.map_or(OPEN_FILES, |maximum| maximum.min(OPEN_FILES));
     if limit.current.is_some_and(|current| current < wanted) {
         setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit }).ok();
+    }
+}
+
+pub(super) fn kill_process(process: u32) {
+    if let Some(process) = process.try_into().ok().and_then(Pid::from_raw) {
+        rustix::process::kill_process(process, Signal::KILL).ok();
     }
 }
 

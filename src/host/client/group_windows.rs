@@ -1,16 +1,14 @@
 //! An engine's job object, which is what Windows has for a process group.
 
 use std::io;
-use std::os::windows::io::AsRawHandle;
+use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, ExitStatus};
 
 use win32job::{ExtendedLimitInfo, Job};
+use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, OpenProcess, PROCESS_TERMINATE, TerminateProcess};
 
 use super::Launch;
-
-/// Keeps the console's Ctrl-C from reaching the engine.
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 pub(super) struct Group {
     pub leader: Child,
@@ -22,7 +20,8 @@ impl Group {
     pub(super) fn spawn(launch: &Launch) -> io::Result<Self> {
         let mut command = launch.command()?;
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
-        let mut group = Self { leader: command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?, job: None };
+        // With a hidden console of its own, neither Ctrl-C nor the closing of ours reaches the engine.
+        let mut group = Self { leader: command.creation_flags(CREATE_NO_WINDOW).spawn()?, job: None };
         job.assign_process(group.leader.as_raw_handle() as isize)?;
         group.job = Some(job);
         Ok(group)
@@ -43,6 +42,18 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         self.kill();
+    }
+}
+
+/// sysinfo's own way starts `taskkill` and waits for it, while the engine goes on taking memory.
+pub(super) fn kill_process(process: u32) {
+    // SAFETY: the handle is new or null, and is used only while it is open.
+    unsafe {
+        if let Ok(handle) =
+            OwnedHandle::try_from(HandleOrNull::from_raw_handle(OpenProcess(PROCESS_TERMINATE, 0, process)))
+        {
+            TerminateProcess(handle.as_raw_handle(), 1);
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::{env, fs};
 use anyhow::{Context, bail};
 
 use super::{Log, Sandbox, engine_files};
+use crate::run::is_script;
 
 /// Linux reads no more than this of a `#!` line.
 const LONGEST_SHEBANG: u64 = 256;
@@ -81,18 +82,38 @@ fn check_first_line(program: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// What `python3` means on Windows. An app alias comes last, since it may only offer to install Python.
+fn windows_python() -> Option<PathBuf> {
+    let found = ["python", "python3", "py"].into_iter().flat_map(which::which_all).flatten();
+    found.min_by_key(|path| is_app_alias(path))
+}
+
+/// Windows starts such a program, but lets nobody read it.
+pub(crate) fn is_app_alias(program: &Path) -> bool {
+    cfg!(windows)
+        && program.parent().and_then(Path::file_name).is_some_and(|name| name.eq_ignore_ascii_case("WindowsApps"))
+}
+
 fn find(program: &Path, dir: Option<&Path>) -> anyhow::Result<PathBuf> {
     let here = env::current_dir().context("cannot find the current folder")?;
     let folders = [here.join(dir.unwrap_or(Path::new(""))), here];
-    if let Some(found) = folders.iter().find_map(|folder| which::which_in(program, env::var_os("PATH"), folder).ok()) {
+    let (name, exists) = (program.display(), folders.iter().any(|folder| folder.join(program).is_file()));
+    let found = match program.to_str() {
+        Some("python3") if cfg!(windows) => windows_python(),
+        _ => folders.iter().find_map(|folder| which::which_in(program, env::var_os("PATH"), folder).ok()),
+    };
+    if cfg!(windows) && is_script(program) && (exists || found.is_some()) {
+        bail!(
+            "{name} is a script, which Windows cannot start; name its interpreter and give it as an argument, as in \
+             cmd=python3 arg=bot.py, or --engine python3 --arg bot.py"
+        );
+    } else if let Some(found) = found {
         return check_first_line(&found).map(|()| found);
     }
-    let name = program.display();
     if program.is_dir() && program.components().count() > 1 {
         engine_files::command_of(program.strip_prefix(".").unwrap_or(program))?;
         bail!("{name} is a bot's folder, not a program; match takes it after --bots");
     }
-    let exists = folders.iter().any(|folder| folder.join(program).is_file());
     match (exists, program.components().count()) {
         (true, 1) => bail!("{name} is not on PATH; for the file here, write ./{name}"),
         (true, _) => {

@@ -99,9 +99,7 @@ impl MemoryLimit {
             self.note(processes.iter().map(|process| process.memory()).max().unwrap_or(0));
         }
         if self.excess.get().is_some() {
-            for process in processes {
-                process.kill();
-            }
+            processes.iter().for_each(|process| super::group::kill_process(process.pid().as_u32()));
         }
     }
 }

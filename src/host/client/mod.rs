@@ -23,7 +23,7 @@ mod transcript;
 pub(crate) use engine_files::is_behind_link;
 pub(crate) use group::{Reaper, allow_many_engines, reap};
 pub(crate) use identity::Identity;
-pub(crate) use launch::Launch;
+pub(crate) use launch::{Launch, is_app_alias};
 pub(crate) use log::Log;
 pub(crate) use player::{Fault, FaultKind, Player, PlayerConfig, with_legal_moves};
 pub(crate) use process::{Deadline, Failure, Process};

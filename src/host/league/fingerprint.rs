@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use anyhow::{Context, ensure};
 use sha2::{Digest, Sha256};
 
-use crate::host::client::{Launch, is_behind_link};
+use crate::host::client::{Launch, is_app_alias, is_behind_link};
 use crate::host::console;
 use crate::lock;
 use crate::run::{EngineConfig, difference};
@@ -49,6 +49,9 @@ fn parts(engine: &EngineConfig, launch: &Launch) -> Vec<PathBuf> {
 
 impl Fingerprints {
     fn of_file(&self, path: &Path) -> io::Result<String> {
+        if is_app_alias(path) {
+            return Ok(hexadecimal(Sha256::new_with_prefix(path.as_os_str().as_encoded_bytes())));
+        }
         let metadata = path.metadata()?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a file or a folder"));

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use same_file::Handle;
 
-use crate::host::console;
+use crate::host::{console, files};
 use crate::run::journal::{ValidPart, read, read_lines};
 
 /// Killing the program loses nothing; a power cut loses at most this much, which is then played again.
@@ -85,6 +85,6 @@ impl JournalWriter {
     pub(super) fn sync(&mut self) -> anyhow::Result<()> {
         self.follow()?;
         self.last_sync = Instant::now();
-        self.file.as_file().sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+        files::sync(self.file.as_file()).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

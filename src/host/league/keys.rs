@@ -32,7 +32,9 @@ const DEFAULT_CLOCK: TimeControl = TimeControl { base: 1.0, increment: 0.01, mov
 
 /// Splits as a shell does, but expands nothing. On Windows a backslash is part of a path.
 fn split_arguments(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
-    shell_words::split(&if cfg!(windows) { line.replace('\\', "\\\\") } else { line.into() })
+    // The line has no control character of its own, so one can stand in for the backslash.
+    let words = shell_words::split(&if cfg!(windows) { line.replace('\\', "\0") } else { line.into() })?;
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 impl EngineConfig {
