@@ -34,6 +34,7 @@ pub(crate) struct Findings {
 }
 
 /// Whether a game was played in a run with these settings. Format 1 stored no seed, so there its start must tell.
+/// With a book it cannot, and such a game is taken for the run's own.
 fn belongs(settings: &Settings, openings: &mut Openings, round: u64, game: &GameRecord) -> anyhow::Result<bool> {
     if (game.game, game.move_limit) != (settings.game, settings.move_limit) {
         return Ok(false);

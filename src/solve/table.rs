@@ -1,7 +1,16 @@
-//! A table file: a header block, then the layout's bytes in blocks, each with a checksum.
+//! A table file, `GAME-NxN.table`. It is made of blocks of 1020 bytes and their CRC-32 in little-endian order. A block is
+//! checked when it is read, so damage can never pass as a value.
 //!
-//! A block is 1020 bytes and their CRC-32, which also covers the block's number and the table's name.
-//! A block is checked when it is read, so damage can never pass as a value.
+//! Block 0 holds `tictac table\n`, the format's version as a 32-bit number, and a description: a line with the table's
+//! name, such as `two-hard 5x5 4+4`, and a line with the rules that it was solved under. The initial value of each
+//! block's CRC is the CRC of the description, XORed with the block's number.
+//!
+//! The other blocks hold a byte for each position, in the order of `layout.rs`. For the side to move, 0 is a draw, 2n+1
+//! a loss on the board in n plies, and 2n+2 a win. 128+n is a result by repetition: after n plies only a grid move,
+//! which will be barred, can save the loser. It is a loss if n is even.
+//!
+//! Format 2 counts most results of cornered players as draws, and marks some of those with the byte 127, which the
+//! engine avoids. Format 1 has no line of rules, and every byte from 128 on is read as a draw.
 
 use std::fs::File;
 use std::ops::Range;

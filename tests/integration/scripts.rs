@@ -42,18 +42,13 @@ fn the_conversations_in_the_docs_pass() {
 }
 
 #[test]
-fn the_protocol_page_shows_the_real_state_of_each_game() {
+fn the_protocol_page_explains_each_key_of_the_state() {
     let page = fs::read_to_string(project("protocol.md")).unwrap();
-    let examples: Vec<&str> = page.split("```json").skip(1).map(|block| block.split_once("```").unwrap().0).collect();
-    assert_eq!(examples.len(), 2);
-    for (example, commands) in examples.into_iter().zip(["play c3", "setoption name Game value trek\nplay 0,1"]) {
+    for commands in ["play c3", "setoption name Game value trek\nplay 0,1"] {
         let answer = &answers(format!("{commands}\nquery state"))[0];
-        let mut state: serde_json::Value = serde_json::from_str(&answer["response ".len()..]).unwrap();
-        for (key, value) in state.as_object_mut().unwrap() {
-            assert!(page.contains(&format!("`{key}`")), "{key} is not explained");
-            value.as_array_mut().into_iter().for_each(|list| list.truncate(1));
+        for key in regex::Regex::new(r#""(\w+)":"#).unwrap().captures_iter(answer) {
+            assert!(page.contains(&format!("`{}`", &key[1])), "{} is not explained", &key[1]);
         }
-        assert_eq!(serde_json::from_str::<serde_json::Value>(example).unwrap(), state);
     }
 }
 

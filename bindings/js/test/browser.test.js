@@ -10,12 +10,12 @@ import { pathToFileURL } from "node:url";
 import * as vite from "vite";
 import { scratchFolder, startBrowser, startPlainHost } from "../../../tests/browser/harness.js";
 import { Person, eventually, square } from "../../../tests/browser/person.js";
-import { PACKAGE, PROJECT } from "./common.js";
+import { PACKAGE } from "./common.js";
 
 const app = scratchFolder();
 const run = (program, ...args) => execFileSync(program, args, { cwd: app, encoding: "utf8" });
 const block = (file, language) => fs.readFileSync(file, "utf8").split(`\`\`\`${language}\n`)[1].split("```")[0];
-const PAGE = block(`${PROJECT}/docs/frontends.md`, "html");
+const PAGE = fs.readFileSync(`${PACKAGE}/examples/index.html`, "utf8");
 let browser;
 
 before(async () => {
@@ -118,7 +118,7 @@ test("from the disk, the board says how to serve it", { skip: process.env.TICTAC
   await person.page.close();
 });
 
-test("the page in the docs plays a whole game from a plain file server", async (context) => {
+test("the example page plays a whole game from a plain file server", async (context) => {
   fs.writeFileSync(`${app}/index.html`, PAGE);
   await playsToTheEnd((await serve(app, context)).address);
 });

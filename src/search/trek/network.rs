@@ -41,6 +41,7 @@ impl Network {
                 &NETWORK
             }};
         }
+        // A new rule set plays with the network of the one that ends the same way.
         match rules.ending {
             Ending::AllFires => embedded!("weights/trek.bin"),
             Ending::FirstToSix => embedded!("weights/trek-race.bin"),
