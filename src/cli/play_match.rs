@@ -25,7 +25,7 @@ Without sandbox=on, which needs Linux and bubblewrap, an engine runs with your r
 Example:
   tictac match --game trek --pairs 50 --concurrency 2 --out runs/first \\
       --engine name=full --engine name=weak option.Skill=10 --each st=0.02
-  tictac match --bots bots/*/ --each sandbox=on st=0.5 --keep-going --out runs/class")]
+  tictac match --bots bots/*/ --each sandbox=on st=0.5 legalmoves=true --keep-going --out runs/class")]
 pub(super) struct Args {
     #[command(flatten)]
     games: GameArgs,
@@ -62,7 +62,7 @@ pub(super) struct Args {
     /// Go on without this engine; its games are kept, but no longer count
     #[arg(long, value_name = "NAME", num_args = 1..)]
     drop: Vec<String>,
-    /// Let an engine sit out if it cannot start, changes, or forfeits ten games in a row
+    /// Let an engine sit out if it cannot start, changes during the run, or forfeits ten games in a row
     #[arg(long)]
     keep_going: bool,
     /// Read settings from a TOML file; flags override it

@@ -83,12 +83,6 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// A word as it would be typed. A shell needs no quotes around `=`.
-fn typed(word: &str) -> String {
-    let quoted = |part: &str| if part.is_empty() { String::new() } else { shell_words::quote(part).into() };
-    text::join(word.split('=').map(quoted), "=")
-}
-
 impl Args {
     /// The match of the tuned values against the starting ones. It has its own seed, and so other games.
     fn confirmation(&self, tuned: &Tuned) -> String {
@@ -109,7 +103,7 @@ impl Args {
                 format!("option.{}={}", param.name, if name == "tuned" { *value } else { param.rounded(param.start) })
             }));
         }
-        text::join(words.iter().map(|word| typed(word)), " ") + " --sprt elo0=0 elo1=10"
+        text::join(words.iter().map(|word| console::typed(word)), " ") + " --sprt elo0=0 elo1=10"
     }
 
     pub(super) fn run(self) -> anyhow::Result<Status> {

@@ -47,6 +47,16 @@ pub(crate) fn notice(text: impl Display) {
     bar.suspend(|| writeln!(io::stderr().lock(), "{}", escaped(text)).ok());
 }
 
+/// A word as it would be typed in a command. No shell needs quotes around `=`, and cmd knows only double ones.
+pub(crate) fn typed(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "=+-_./:".contains(c));
+    match word {
+        _ if is_plain => word.into(),
+        _ if cfg!(windows) && !word.contains(['"', '$', '`']) && !word.ends_with('\\') => format!("\"{word}\""),
+        _ => shell_words::quote(word).into(),
+    }
+}
+
 pub(crate) fn warn(text: impl Display) {
     notice(format!("warning: {text}"));
 }

@@ -59,6 +59,10 @@ impl Launch {
         let plain = || Ok(Command::new(&self.program));
         let mut command = self.sandbox.as_ref().map_or_else(plain, |sandbox| sandbox.command())?;
         command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // There Python would write to a pipe in the local code page, and fail on any other character.
+        if cfg!(windows) {
+            command.env("PYTHONIOENCODING", "utf-8");
+        }
         if let Some(dir) = &self.dir {
             command.current_dir(dir);
         }

@@ -45,7 +45,7 @@ fn engines_with_games(folder: &Folder) -> anyhow::Result<HashSet<String>> {
 
 /// The names as they would be typed after a flag.
 fn typed<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    text::join(names.map(|name| text::one_line(&shell_words::quote(name))), " ")
+    text::join(names.map(|name| text::one_line(&console::typed(name))), " ")
 }
 
 /// Refuses all the engines that are missing or have changed at once, so that one more command is enough.

@@ -118,7 +118,9 @@ impl Summary {
         let own = self.standings.iter().find(|standing| standing.name == anchor.name);
         let own = own.with_context(|| format!("there is no engine {name}; {}", suggest(&anchor.name, names)))?;
         let (base, why) = (own.rating, own.rating_text());
-        base.elo.with_context(|| format!("{name} has no rating ({why}), so it cannot fix the others"))?;
+        base.elo.with_context(|| {
+            format!("{name} has no rating ({why}), so it cannot fix the others; choose one that both wins and loses")
+        })?;
         let players = self.standings.iter().filter(|standing| standing.games > 0).count();
         for standing in &mut self.standings {
             standing.rating = match standing.name == anchor.name {
