@@ -44,9 +44,10 @@ fn the_conversations_in_the_docs_pass() {
 #[test]
 fn the_protocol_page_explains_each_key_of_the_state() {
     let page = fs::read_to_string(project("protocol.md")).unwrap();
+    let keys = regex::Regex::new(r#""(\w+)":"#).unwrap();
     for commands in ["play c3", "setoption name Game value trek\nplay 0,1"] {
         let answer = &answers(format!("{commands}\nquery state"))[0];
-        for key in regex::Regex::new(r#""(\w+)":"#).unwrap().captures_iter(answer) {
+        for key in keys.captures_iter(answer) {
             assert!(page.contains(&format!("`{}`", &key[1])), "{} is not explained", &key[1]);
         }
     }
