@@ -138,6 +138,7 @@ for (const rules of ["two-hard", "trek"]) {
     const { mistakes } = JSON.parse(tictac("review run --json"));
     assert.ok(mistakes.length > 1);
     await page.select("#rule-set", rules);
+    await person.isTold("#notice", /A new game/);
     for (const line of readFileSync(path.join(folder, "run/games.jsonl"), "utf8").trim().split("\n")) {
       const { id, fen, moves, times } = JSON.parse(line);
       await person.load(`position fen ${fen} moves ${moves.join(" ")}`);

@@ -101,7 +101,10 @@ export class Person {
 
   async paste(text) {
     await this.page.$eval("#text", (box, text) => (box.value = text), text);
-    await this.click("#paste");
+    // A click could miss, as the panel moves when a new game or its review is drawn.
+    await this.find("#paste");
+    await this.page.focus("#paste");
+    await this.page.keyboard.press("Enter");
   }
 
   /** Pastes a game, and waits until it is on the board. */
