@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::common::*;
 use crate::tournament::QUICK;
@@ -67,7 +67,7 @@ fn a_file_that_a_spreadsheet_holds_is_kept_and_named() {
 }
 
 #[test]
-#[cfg_attr(not(windows), ignore = "it needs Windows")]
+#[cfg(windows)]
 fn python3_is_any_python_and_an_app_alias_comes_last() {
     for (programs, chosen) in [
         (&["WindowsApps/python.exe", "WindowsApps/python3.exe", "bin/py.exe"][..], "bin"),
@@ -91,7 +91,7 @@ fn python3_is_any_python_and_an_app_alias_comes_last() {
 }
 
 #[test]
-#[cfg_attr(not(windows), ignore = "it needs Windows")]
+#[cfg(windows)]
 fn a_script_gets_a_hint_and_arguments_keep_their_backslashes() {
     let folder = Folder::with(&[("bot.py", "")]);
     for line in ["match --engine cmd=bot.py --engine", "match --engine --bots ./bot.py", "check --engine .\\bot.py"] {
@@ -101,6 +101,6 @@ fn a_script_gets_a_hint_and_arguments_keep_their_backslashes() {
     folder
         .run(&["match", "--pairs", "1", "--out", "run", "--engine", "depth=1", "--engine", &cmd, args])
         .expect(0, "2 games");
-    let settings: Value = serde_json::from_str(&folder.read("run/match.json")).unwrap();
+    let settings: serde_json::Value = serde_json::from_str(&folder.read("run/match.json")).unwrap();
     assert_eq!(settings["engines"][1]["args"], json!([r"a\b", r"\\host\my net", r"C:\x y\"]));
 }

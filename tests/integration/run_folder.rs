@@ -23,7 +23,17 @@ fn untimed(mut games: Vec<Value>) -> Vec<Value> {
 }
 
 fn spawn(folder: &Folder, args: &[&str]) -> Child {
-    folder.command(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    let mut command = folder.command(args);
+    // Under `nohup cargo test`, the run would inherit the order to ignore HUP.
+    // SAFETY: `signal` may be called between fork and exec.
+    #[cfg(unix)]
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
 
 #[test]
