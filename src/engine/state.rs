@@ -113,7 +113,7 @@ fn board(record: &two::TwoGame) -> Value {
 
 fn table(position: &trek::Position) -> Value {
     let mut open: Vec<trek::Square> = position.legal_moves().iter().map(|mv| mv.square()).collect();
-    open.sort_by_key(|square| (square.y(), square.x()));
+    open.sort_by_key(trek::Square::y_then_x);
     open.dedup();
     let draws = position.unlaid().terrains().filter(|_| position.hand().is_some());
     let start = |[x, o]: [trek::Terrain; 2]| json!({ "terrains": [x.name(), o.name()], "fen": format!("x{x}@0,0/o{o}@1,0 x -") });

@@ -95,7 +95,7 @@ fn middle_of_row(y: i32) -> i32 {
 /// The fires that the mover could move, by y and then x.
 fn movable_fires(position: &trek::Position) -> Vec<trek::Square> {
     let mut fires = if position.rules().fires_move { position.fires(position.turn()).to_vec() } else { Vec::new() };
-    fires.sort_by_key(|fire| (fire.y(), fire.x()));
+    fires.sort_by_key(trek::Square::y_then_x);
     fires
 }
 

@@ -54,7 +54,11 @@ pub fn read(text: &str, rule_set: Option<RuleSet>) -> String {
                 let [x, o] = Side::BOTH.map(|side| pgn.player(side).unwrap_or_default().to_owned());
                 let result =
                     RESULTS.iter().find(|(_, written)| *written == pgn.result).map_or("none", |(name, _)| name);
-                found.warnings.extend(&pgn.doubts);
+                for doubt in &pgn.doubts {
+                    if !found.warnings.contains(doubt) {
+                        found.warnings.push(doubt);
+                    }
+                }
                 found.games.push(Entry {
                     id,
                     game: pgn.setup.rule_set,
@@ -71,8 +75,6 @@ pub fn read(text: &str, rule_set: Option<RuleSet>) -> String {
             }
         }
     }
-    found.warnings.sort_unstable();
-    found.warnings.dedup();
     serde_json::to_string(&found).unwrap_or_default()
 }
 

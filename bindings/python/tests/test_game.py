@@ -3,6 +3,7 @@ import csv
 import pickle
 import random
 import shutil
+import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -135,6 +136,8 @@ def test_deals_draws_and_playouts():
 
 def test_the_search_finds_a_win_and_lets_another_thread_interrupt_it():
     assert tictac.Game("two-hard", "5/2x2/1ox2/1o3/5 c3 x 2 2").best_move(depth=2) == "c2"
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, _thread.interrupt_main).start()
         tictac.Game("trek").best_move(3600)

@@ -25,6 +25,11 @@ impl Square {
         Self { x, y }
     }
 
+    /// The key by which squares are listed.
+    pub(crate) fn y_then_x(&self) -> (i8, i8) {
+        (self.y, self.x)
+    }
+
     /// The column.
     pub fn x(self) -> i8 {
         self.x

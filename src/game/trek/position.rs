@@ -75,7 +75,7 @@ impl Position {
 
     /// Lays out tiles given in any order. The result does not depend on that order.
     pub(crate) fn from_tiles(rules: Rules, mut tiles: Vec<Tile>, turn: Side) -> Result<Self, FenError> {
-        tiles.sort_by_key(|tile| (tile.square.y(), tile.square.x()));
+        sort(&mut tiles);
         if let Some(pair) = tiles.windows(2).find(|pair| pair[0].square == pair[1].square) {
             return Err(FenError::new(
                 FenErrorKind::OverlappingTiles,
@@ -135,7 +135,7 @@ impl Position {
     /// The tiles on the board, by y and then x.
     pub fn tiles(&self) -> Vec<Tile> {
         let mut tiles: Vec<Tile> = self.board.tiles().collect();
-        tiles.sort_by_key(|tile| (tile.square.y(), tile.square.x()));
+        sort(&mut tiles);
         tiles
     }
 
@@ -369,4 +369,8 @@ impl Position {
         self.lit[side.index()] -= 1;
         self.points[side.index()] -= self.worth(square);
     }
+}
+
+fn sort(tiles: &mut [Tile]) {
+    tiles.sort_by_key(|tile| tile.square.y_then_x());
 }

@@ -161,6 +161,6 @@ impl Tree<'_> {
             let promise = 4 * (gain(position, side, around).0 + 16 * brought) + 2 * denied + 8 * around.pairs(side);
             candidates.push(Candidate { mv, slot, logit: promise.into() });
         });
-        candidates.sort_by_key(|candidate| -candidate.logit);
+        candidates.sort_by_key(Candidate::best_first);
     }
 }

@@ -15,6 +15,12 @@ pub(crate) struct Candidate {
     pub logit: i32,
 }
 
+impl Candidate {
+    pub(crate) fn best_first(&self) -> i32 {
+        -self.logit
+    }
+}
+
 const DECIDED: i32 = 2 * MAX_LOGIT;
 
 impl Candidate {
@@ -68,7 +74,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn rank(&mut self, node: &Node, terrain: Terrain, candidates: &mut Vec<Candidate>) {
         candidates.clear();
         node.position.for_each_move(terrain, |slot, mv| candidates.push(self.evaluate(node, terrain, slot, mv)));
-        candidates.sort_by_key(|candidate| -candidate.logit);
+        candidates.sort_by_key(Candidate::best_first);
     }
 }
 
