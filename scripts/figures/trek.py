@@ -21,7 +21,7 @@ def trek_baseline() -> None:
         print(f"the baseline makes {200_000 / (time.monotonic() - start):.0f} playouts a second from the start")
     engines = f"--engine st=0.01 option.MoveOverhead=0 --engine 'cmd={UCT}' st=0.1 --each timemargin=5000"
     for game in GAMES:
-        match(game, f"--game {game} --pairs 500 --concurrency 2 {engines}")
+        match(game, f"--game {game} --pairs 250 --concurrency 2 {engines}")
 
 
 def trek_endgames() -> None:

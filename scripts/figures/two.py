@@ -43,7 +43,7 @@ def two_against_tables() -> None:
 
         Path("book").write_text("\n".join(filter(is_drawn, fens)))
     engines = "--engine --engine option.Tables=. --each nodes=430000"
-    match("the search against the tables, from drawn starts", f"--pairs 100 --book book --concurrency 2 {engines}")
+    match("the search against the tables, from drawn starts", f"--pairs 50 --book book --concurrency 2 {engines}")
 
 
 def two_win_lengths() -> None:
