@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the figures in docs/performance.md again, on Linux. All of them take about two hours."""
+"""Measures the figures in docs/performance.md again, on Linux. All of them take about an hour."""
 
 import argparse
 import os

@@ -15,6 +15,7 @@ TICTAC = os.path.abspath(os.environ.get("TICTAC", ROOT / "target/release/tictac"
 class Run(NamedTuple):
     output: str
     seconds: float
+    # Linux counts this script's own peak as the child's too, so the script must stay small.
     peak_mb: float
     cpu_seconds: float
 

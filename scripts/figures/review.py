@@ -85,7 +85,8 @@ def pgn() -> None:
         play(game, 500)
         games = Path(f"{game}/games.pgn").read_text()
         for count in (10_000, 100_000):
-            Path("many.pgn").write_text(games * (count // 1000))
+            with open("many.pgn", "w") as file:
+                file.writelines([games] * (count // 1000))
             size = Path("many.pgn").stat().st_size / 1e6
             last = run(f"replay many.pgn {count}")
             # Every game is played through before the review finds that the player is in none but the last.

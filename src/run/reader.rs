@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -31,6 +32,22 @@ pub(crate) struct Findings {
     pub warnings: Vec<Warning>,
     /// Of the last folder's journal.
     pub end: ValidPart,
+}
+
+/// A hash of each game read so far. Neighbouring ids share an entry, which keeps a million games in 10 MB.
+#[derive(Default)]
+struct Seen(HashMap<u64, [Option<NonZeroU32>; 16]>);
+
+impl Seen {
+    /// Notes the first game with this id. For a later one, says whether it is the same game.
+    fn repeats(&mut self, id: u64, game: &GameRecord) -> Option<bool> {
+        let content = (&game.fen, &game.moves, game.result.half_points_of_x());
+        let hash = NonZeroU32::MIN | BuildHasherDefault::<DefaultHasher>::new().hash_one(content) as u32;
+        let first = &mut self.0.entry(id / 16).or_default()[id as usize % 16];
+        let is_same = first.map(|first| first == hash);
+        first.get_or_insert(hash);
+        is_same
+    }
 }
 
 /// Whether a game was played in a run with these settings. Format 1 stored no seed, so there its start must tell.
@@ -104,7 +121,7 @@ impl Run {
         let counted = whole.engines.iter().zip(0..).filter(|(engine, _)| !whole.dropped.contains(&engine.name));
         let places: HashMap<&String, usize> = counted.map(|(engine, place)| (&engine.name, place)).collect();
         let (mut seen, mut findings) =
-            (HashMap::new(), Findings { warnings: self.warnings.clone(), ..Findings::default() });
+            (Seen::default(), Findings { warnings: self.warnings.clone(), ..Findings::default() });
         for (folder, part) in &self.parts {
             let (own_schedule, mut foreign, mut differing) = (Schedule::new(part), Vec::new(), Vec::new());
             let (mut denied, mut first_denial) = (0, None);
@@ -126,13 +143,10 @@ impl Run {
                 let Some(scheduled) = players.and_then(|(&x, &o)| schedule.game_between([x, o], own.round)) else {
                     return Ok(());
                 };
-                let content = (&game.fen, &game.moves, game.result.half_points_of_x());
-                let content = BuildHasherDefault::<DefaultHasher>::new().hash_one(content);
-                if let Some(first) = seen.get(&scheduled.id) {
-                    differing.extend((*first != content).then_some(game.id));
+                if let Some(is_same) = seen.repeats(scheduled.id, &game) {
+                    differing.extend((!is_same).then_some(game.id));
                     return Ok(());
                 }
-                seen.insert(scheduled.id, content);
                 if let Some(why) = game.denial() {
                     denied += 1;
                     first_denial.get_or_insert(format!("game {}, {why}", game.id));

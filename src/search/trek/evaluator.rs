@@ -15,15 +15,14 @@ pub(crate) struct Candidate {
     pub logit: i32,
 }
 
-impl Candidate {
-    pub(crate) fn best_first(&self) -> i32 {
-        -self.logit
-    }
-}
-
 const DECIDED: i32 = 2 * MAX_LOGIT;
 
 impl Candidate {
+    /// The key by which candidates are sorted.
+    pub(crate) fn best_first(&self) -> i32 {
+        -self.logit
+    }
+
     pub(crate) fn ends_game(self) -> bool {
         self.logit.abs() == DECIDED
     }
