@@ -88,6 +88,12 @@ export class Person {
     }
   }
 
+  /** Makes the first variation the main line, and waits, as the panels below move up when the button goes. */
+  async promoteVariation() {
+    await this.click(".variation button", "#promote");
+    await this.page.waitForSelector("#promote", { hidden: true });
+  }
+
   /** Drags an element onto another, or by some pixels to the right and down. It is gripped so far right of its middle. */
   async drag(from, to, grip = 0) {
     const start = await this.find(from);

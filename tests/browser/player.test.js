@@ -178,8 +178,8 @@ asPerson("the recent games of 1.1 keep every line, and get back their results", 
   );
   await person.click(".entry");
   await person.seesMoves("0,1 -1,0 +m 1,1");
-  await person.click(".variation button", "#promote", "#copy-game");
-  await person.reads("#text", /^# real bag\n[^]* x f moves 0,1 \+m 1,1$/);
+  await person.promoteVariation();
+  assert.match(await person.copy("#copy-game"), /^# real bag\n[^]* x f moves 0,1 \+m 1,1$/);
   await person.click("#recent-games :last-child > .entry");
   await person.reads("#moves", /^1c3\D*2b2\D*3c43d2/);
   await person.reads("#o-player", /an unnamed bot/);

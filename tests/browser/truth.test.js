@@ -44,7 +44,7 @@ asPerson("a what-if changes nothing of the game, until it is made the main line"
   await person.click(".variation button", "#last");
   await person.reads(CURRENT, /^6d3/);
 
-  await person.click(".variation button", "#promote");
+  await person.promoteVariation();
   await eventually(person.mainLine, "1c3 2b2 3c4");
   await person.reload();
   await person.seesMoves("c3 b2 c4 d2 b4 b3 d3");
@@ -144,7 +144,7 @@ asPerson("a corrected tile changes the game, and keeps the moves that are still 
   await person.click(tile("mountain"));
   await person.seesMoves("0,1 1,1 +f 0,2");
   await person.reload();
-  await person.click(".variation button", "#promote");
+  await person.promoteVariation();
   assert.match(await person.copy("#copy-game"), /1,1 \+f 0,2 \+d$/);
 });
 
