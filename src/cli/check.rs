@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::flags::EngineArgs;
 use super::rule_sets::RuleSetParser;
-use super::{Status, show};
+use super::{Status, show_painted};
 use crate::game::RuleSet;
 use crate::host::check::check;
 use crate::host::client::Sandboxes;
@@ -60,7 +60,7 @@ impl Args {
         }
         engine.lists_moves = self.legal_moves;
         let report = check(&engine, self.game, self.timeout.unwrap_or(TIME_TO_REPLY))?;
-        show(&report, self.json)?;
+        show_painted(&report, self.json)?;
         Ok(if report.fit_for_match { Status::Ok } else { Status::Failed })
     }
 }

@@ -147,7 +147,7 @@ impl ResultArgs {
         results: &R,
         junit: fn(&R) -> anyhow::Result<String>,
     ) -> anyhow::Result<()> {
-        super::show(results, self.json)?;
+        super::show_painted(results, self.json)?;
         self.junit.as_ref().map_or(Ok(()), |path| files::write_bytes(path, junit(results)?.as_bytes()))
     }
 }

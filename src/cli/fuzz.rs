@@ -82,15 +82,14 @@ pub fn moves(bytes: &[u8]) {
 
 /// A script is read or refused, and its file can be saved again as it was.
 pub fn scripts(bytes: &[u8]) {
-    if let Ok(file) = TextFile::decode(bytes) {
-        assert_eq!(file.encode(&file.text), bytes);
-        Script::parse("a.ugi".as_ref(), &file, &mut LineErrors::default()).ok();
-    }
+    let file = TextFile::decode(bytes);
+    assert!(file.is_damaged || file.encode(&file.text) == bytes);
+    Script::parse("a.ugi".as_ref(), &file, &mut LineErrors::default()).ok();
 }
 
 /// A book's line gives a game that is not over, or is refused. So is a config.
 pub fn books(bytes: &[u8]) {
-    let Ok(file) = TextFile::decode(bytes) else { return };
+    let file = TextFile::decode(bytes);
     for ((_, line), setup) in file.meaningful_lines().flat_map(|line| setups().map(move |setup| (line, setup))) {
         assert!(openings::game_of(line, setup, line.len() % 2 == 0).ok().is_none_or(|game| game.outcome().is_none()));
     }
@@ -99,7 +98,7 @@ pub fn books(bytes: &[u8]) {
 
 /// A suite's line that is accepted prints as one that reads the same.
 pub fn suites(bytes: &[u8]) {
-    let Ok(file) = TextFile::decode(bytes) else { return };
+    let file = TextFile::decode(bytes);
     for ((_, line), rule_set) in file.meaningful_lines().flat_map(|line| RuleSet::all().map(move |it| (line, it))) {
         if let Ok(printed) = Problem::parse(line, rule_set).map(|problem| problem.to_string()) {
             assert_eq!(Problem::parse(&printed, RuleSet::default()).map(|again| again.to_string()), Ok(printed));
@@ -119,7 +118,7 @@ pub fn journals(bytes: &[u8]) {
 
 /// A game that is read prints as one that reads the same, on several lines or on one.
 pub fn pgns(bytes: &[u8]) {
-    let Ok(file) = TextFile::decode(bytes) else { return };
+    let file = TextFile::decode(bytes);
     for rule_set in [None, "trek".parse().ok()] {
         for game in pgn::read(&file.text, rule_set).flatten() {
             for printed in [game.to_string(), game.one_line()] {

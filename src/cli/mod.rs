@@ -31,6 +31,8 @@ use crate::host::client::{self, Reaper};
 use crate::host::{console, interrupt};
 use crate::text;
 
+const CANNOT_PRINT: &str = "cannot write to standard output";
+
 /// Hosts and plays Tic Tac Two and Tic Tac Trek.
 ///
 /// With no subcommand it is the engine, and speaks UGI on standard input and output.
@@ -149,5 +151,10 @@ fn hosting(run: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Statu
 /// Prints a result as text or as JSON.
 fn show(result: &(impl Display + serde::Serialize), json: bool) -> anyhow::Result<()> {
     let text = if json { serde_json::to_string_pretty(result)? } else { result.to_string() };
-    console::print(text).context("cannot write to standard output")
+    console::print(text).context(CANNOT_PRINT)
+}
+
+/// As `show`, for a result whose text is painted.
+fn show_painted(result: &(impl Display + serde::Serialize), json: bool) -> anyhow::Result<()> {
+    if json { show(result, true) } else { console::print_painted(result).context(CANNOT_PRINT) }
 }

@@ -72,6 +72,9 @@ impl Args {
         let outputs = Outputs::new([("--suite", self.suite.clone()), ("--pgn", self.pgn.clone())])?;
         let source = self.source.open()?;
         source.spare_from(&outputs)?;
+        if self.pgn.is_some() {
+            source.check_copyable()?;
+        }
         let mut engine = self.engine.config(options, self.timeout, &outputs)?;
         engine.launch = engine.launch.with_tables();
         let review = Review {

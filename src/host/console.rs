@@ -3,34 +3,30 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
+use unicode_width::UnicodeWidthStr;
 
 use crate::lock;
-use crate::text::{count, escaped};
+use crate::text::{count, escaped, excerpt};
 
-/// Stands for the escape character in what `paint` returns. No file's name, argument or engine's line can hold it.
-const PAINT_MARK: char = '\0';
+pub(crate) const LONGEST_NAME: usize = 200;
 
 /// The bar that is showing, which a notice must not run into.
 static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
-/// As `escaped`, but with the colours that `paint` has marked.
-fn coloured(text: &str) -> String {
-    let mut pieces = text.split(PAINT_MARK);
-    let first = escaped(pieces.next().unwrap_or_default());
-    pieces.fold(first, |shown, piece| {
-        let is_colour = ["[0m", "[31m", "[32m", "[33m"].iter().any(|code| piece.starts_with(code));
-        shown + if is_colour && has_colour() { "\x1b" } else { "\\u0000" } + &escaped(piece)
-    })
-}
-
 /// Prints a result.
 pub(crate) fn print(text: impl Display) -> io::Result<()> {
-    unless_reader_left(writeln!(io::stdout().lock(), "{}", coloured(&text.to_string())))
+    print_painted(escaped(text))
+}
+
+/// Prints a result with the colours of `paint`, if they can be shown. The rest of it must be harmless already.
+pub(crate) fn print_painted(text: impl Display) -> io::Result<()> {
+    unless_reader_left(anstream::stdout().write_all(format!("{text}\n").as_bytes()))
 }
 
 /// It is not an error if the reader, such as `head`, has closed the pipe.
@@ -69,20 +65,20 @@ pub(crate) fn warn_once(text: String) {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Tone {
-    Bad = 31,
-    Good = 32,
-    Doubtful = 33,
+pub(crate) const BAD: Style = AnsiColor::Red.on_default();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+
+/// A label in colour, and then some text, which is made harmless.
+pub(crate) fn paint(label: &str, style: Style, text: impl Display) -> String {
+    format!("{style}{label}{style:#}{}", escaped(text))
 }
 
-fn has_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && io::stdout().is_terminal()
-}
-
-/// Marks a word of a result for `print` to colour, on a terminal and unless `NO_COLOR` is set.
-pub(crate) fn paint(word: &str, tone: Tone) -> String {
-    if has_colour() { format!("{PAINT_MARK}[{}m{word}{PAINT_MARK}[0m", tone as u8) } else { word.to_owned() }
+/// Each name as one line, filled with spaces to the width of the widest.
+pub(crate) fn aligned<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let names: Vec<String> = names.into_iter().map(|name| excerpt(name, LONGEST_NAME)).collect();
+    let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    names.iter().map(|name| format!("{name}{}", " ".repeat(width - name.width()))).collect()
 }
 
 /// A bar on standard error that shows only on a terminal. With no `length`, it just counts.

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
+use anyhow::{anyhow, bail, ensure};
 
 use super::outputs::Outputs;
 use super::{console, interrupt};
 use crate::game::RuleSet;
 use crate::pgn::{self, Pgn};
 use crate::run::{Folder, GameRecord, Run};
-use crate::text::file::TextFile;
+use crate::text::file::{NOT_TEXT, TextFile};
 
 const LARGEST_PGN_MIB: u64 = 1024;
 
@@ -21,7 +21,7 @@ pub(crate) struct Source {
 enum Games {
     Run(Box<Run>),
     /// With the rule set of the games that name none.
-    Pgn(String, Option<RuleSet>),
+    Pgn(TextFile, Option<RuleSet>),
 }
 
 impl Source {
@@ -31,7 +31,8 @@ impl Source {
         } else {
             let is_record = Folder::is_record(&path.file_name().unwrap_or_default().to_string_lossy());
             ensure!(!is_record, "{} is not PGN; name the run's folder instead", path.display());
-            Games::Pgn(TextFile::read(path, LARGEST_PGN_MIB)?.text, rule_set)
+            // Only the reader of PGN can tell what is a comment.
+            Games::Pgn(TextFile::read(path, LARGEST_PGN_MIB, |_| "")?, rule_set)
         };
         Ok(Self { path: path.into(), games })
     }
@@ -42,6 +43,16 @@ impl Source {
 
     pub(crate) fn spare_from(&self, outputs: &Outputs) -> anyhow::Result<()> {
         self.run().map_or_else(|| outputs.spare([&self.path]), |run| outputs.spare_run(run))
+    }
+
+    /// Fails if a copy of the games would have damaged comments.
+    pub(crate) fn check_copyable(&self) -> anyhow::Result<()> {
+        if let Games::Pgn(file, _) = &self.games
+            && let Some(line) = file.first_garbled_line(|line| line)
+        {
+            bail!("{}:{line}: {NOT_TEXT}", self.path.display());
+        }
+        Ok(())
     }
 
     /// Visits each game whose id is wanted, with what gives it as PGN. Returns the last id of all, or 0.
@@ -65,9 +76,9 @@ impl Source {
                 };
                 run.games(visit)?.warnings.iter().for_each(|warning| console::warn_once(warning.to_string()));
             }
-            Games::Pgn(text, rule_set) => {
+            Games::Pgn(file, rule_set) => {
                 let mut has_denial = false;
-                for draft in pgn::drafts(text) {
+                for draft in pgn::drafts(&file.text, file.is_damaged) {
                     let draft = draft.map_err(located)?;
                     if takes(draft.number())? {
                         let (pgn, end) = draft.play(*rule_set).map_err(located)?;

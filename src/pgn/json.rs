@@ -3,7 +3,7 @@
 //! `real_bag` for the tag `[Bag "real"]`.
 //!
 //! ```
-//! let read = tictac::pgn::json::read("[White \"Ada\"] 1. c3 b2", None);
+//! let read = tictac::pgn::json::read(b"[White \"Ada\"] 1. c3 b2", None);
 //! let game = &serde_json::from_str::<serde_json::Value>(&read)?["games"][0];
 //! assert!(tictac::pgn::json::write(&game.to_string())?.ends_with("1. c3 b2 *\n\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -11,8 +11,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pgn, writer};
+use super::{Pgn, drafts, writer};
 use crate::game::{Game, RuleSet, Setup, Side, USUAL_MOVE_LIMIT};
+use crate::text::file::TextFile;
 
 const RESULTS: [(&str, &str); 4] = [("p1win", "1-0"), ("p2win", "0-1"), ("draw", "1/2-1/2"), ("none", "*")];
 const MOST_GAMES: usize = 5000;
@@ -43,14 +44,14 @@ struct Found {
 
 /// The first 5000 of the `games` in some PGN, with the `errors` of those that cannot be read, `warnings` of what was
 /// assumed, and `has_more`. `rule_set` is as for [`read`](super::read).
-pub fn read(text: &str, rule_set: Option<RuleSet>) -> String {
-    let mut found = Found::default();
-    for (id, game) in (1..).zip(super::read(text, rule_set)) {
+pub fn read(bytes: &[u8], rule_set: Option<RuleSet>) -> String {
+    let (file, mut found) = (TextFile::decode(bytes), Found::default());
+    for (id, draft) in (1..).zip(drafts(&file.text, file.is_damaged)) {
         found.has_more = id > MOST_GAMES;
-        match game {
+        match draft.and_then(|draft| draft.play(rule_set)) {
             _ if found.has_more => break,
             Err(error) => found.errors.push(format!("line {error}")),
-            Ok(pgn) => {
+            Ok((pgn, _)) => {
                 let [x, o] = Side::BOTH.map(|side| pgn.player(side).unwrap_or_default().to_owned());
                 let result =
                     RESULTS.iter().find(|(_, written)| *written == pgn.result).map_or("none", |(name, _)| name);

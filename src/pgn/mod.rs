@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[doc(hidden)]
 pub mod json;
 mod reader;
 mod syntax;
@@ -88,7 +89,7 @@ impl std::error::Error for Error {}
 /// Each game of some text, with its main line checked. `rule_set` is for games that name none; it is `two-hard` if none
 /// is given. An illegal game is followed by the next, but nothing follows text that is not PGN.
 pub fn read(text: &str, rule_set: Option<RuleSet>) -> impl Iterator<Item = Result<Pgn, Error>> {
-    drafts(text).map(move |draft| draft?.play(rule_set).map(|(pgn, _)| pgn))
+    drafts(text, false).map(move |draft| draft?.play(rule_set).map(|(pgn, _)| pgn))
 }
 
 pub(crate) fn result_for(winner: Option<Side>) -> &'static str {

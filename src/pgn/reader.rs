@@ -3,7 +3,7 @@
 use super::syntax::{self, Token, braced, unescaped};
 use super::{Error, Pgn, Ply, result_for, writer};
 use crate::game::{Game, RuleSet, Setup, USUAL_MOVE_LIMIT, split_history};
-use crate::text::file::lines_with_ends;
+use crate::text::file::{NOT_TEXT, is_garbled, lines_with_ends};
 use crate::text::{self, quote};
 
 const LARGEST_MOVE_LIMIT: u32 = 1_000_000_000;
@@ -56,6 +56,8 @@ enum Step<'a> {
 
 struct Reader<'a> {
     place: Place<'a>,
+    /// As its `TextFile` has it.
+    is_damaged: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -65,11 +67,21 @@ impl<'a> Reader<'a> {
         let rest = text[offset..].trim_start_matches(|c| text::is_space(c) || c == '\x1a');
         self.place.offset = text.len() - rest.len();
         match syntax::token(rest) {
-            Ok((after, token)) => Ok(Some((token, text.len() - after.len()))),
+            Ok((after, token)) => {
+                let written = &rest[..rest.len() - after.len()];
+                if !matches!(token, Token::Comment(_)) && is_garbled(written, self.is_damaged) {
+                    return Err(self.place.error(NOT_TEXT));
+                }
+                Ok(Some((token, text.len() - after.len())))
+            }
             Err(_) if rest.is_empty() => Ok(None),
             Err(_) if rest.starts_with('{') => Err(self.place.error("this comment has no closing }")),
             Err(_) => {
-                let found = quote(lines_with_ends(rest).next().unwrap_or_default().trim_end());
+                let line = lines_with_ends(rest).next().unwrap_or_default();
+                if is_garbled(line, self.is_damaged) {
+                    return Err(self.place.error(NOT_TEXT));
+                }
+                let found = quote(line.trim_end());
                 let expected = if rest.starts_with('[') { "a tag, such as [White \"Ada\"]" } else { "PGN" };
                 Err(self.place.error(format!("{found} is not {expected}")))
             }
@@ -100,7 +112,7 @@ impl<'a> Reader<'a> {
 
     /// The comments after a result are that game's, up to a blank line.
     fn afterword(&mut self, draft: &mut Draft<'a>) {
-        let mut ahead = Reader { place: self.place };
+        let mut ahead = Reader { ..*self };
         while let Ok(Some((Token::Comment(comment), end))) = ahead.peek()
             && ahead.place.line() <= self.place.line() + 1
         {
@@ -160,8 +172,8 @@ fn is_in_every_game(tag: &str) -> bool {
 }
 
 /// Nothing follows an error.
-pub(crate) fn drafts(text: &str) -> impl Iterator<Item = Result<Draft<'_>, Error>> {
-    let mut reader = Some(Reader { place: Place { text, offset: 0, game: 0, counted: (0, 1) } });
+pub(crate) fn drafts(text: &str, is_damaged: bool) -> impl Iterator<Item = Result<Draft<'_>, Error>> {
+    let mut reader = Some(Reader { place: Place { text, offset: 0, game: 0, counted: (0, 1) }, is_damaged });
     std::iter::from_fn(move || reader.as_mut()?.draft().inspect_err(|_| reader = None).transpose())
 }
 

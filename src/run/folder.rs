@@ -63,7 +63,8 @@ impl Folder {
             let message = format!("{} is not a run's folder: it has no match.json{hint}", self.0.display());
             return Err(io::Error::new(io::ErrorKind::NotFound, message).into());
         }
-        Settings::from_json(&TextFile::read(&path, LARGEST_FILE_MIB)?.text).with_context(|| path.display().to_string())
+        Settings::from_json(&TextFile::read(&path, LARGEST_FILE_MIB, |line| line)?.text)
+            .with_context(|| path.display().to_string())
     }
 
     pub(crate) fn games(&self, visit: impl FnMut(GameRecord) -> anyhow::Result<()>) -> anyhow::Result<ValidPart> {
@@ -71,6 +72,6 @@ impl Folder {
     }
 
     pub(crate) fn forfeit_log(&self, id: u64) -> Option<String> {
-        TextFile::read(&self.0.join(Self::forfeit_file(id)), LARGEST_FILE_MIB).ok().map(|file| file.text)
+        TextFile::read(&self.0.join(Self::forfeit_file(id)), LARGEST_FILE_MIB, |_| "").ok().map(|file| file.text)
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 
 use super::GameRecord;
+use crate::text::file::NOT_TEXT;
 
 /// A game at the largest move limit takes about a quarter of this.
 const LONGEST_LINE: usize = 32 << 20;
@@ -65,11 +66,6 @@ pub(crate) fn read_lines(
         if line.is_empty() {
             break;
         }
-        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, b'"', ..] | [0, b'{', ..] = line[..] {
-            bail!(
-                "{name}:{number}: the file has been saved as UTF-16, and games cannot be added to that; save it as UTF-8"
-            );
-        }
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if text.starts_with(b"#") {
             visit(text, None)?;
@@ -79,6 +75,7 @@ pub(crate) fn read_lines(
                 Err(error) if !error.is_data() && input.fill_buf()?.is_empty() && is_torn(text) => {
                     return Ok(ValidPart { torn_line: Some(number), ..end });
                 }
+                Err(_) if str::from_utf8(text).is_err() => bail!("{name}:{number}: {NOT_TEXT}"),
                 Err(error) => bail!(
                     "{name}:{number}: this is not a game ({error}); give each game a line of its own, or delete the \
                      line to have it played again"

@@ -8,7 +8,8 @@ use anyhow::{anyhow, ensure};
 use super::{BookMaker, Settings};
 use crate::game::{Game, Setup, random, split_history};
 use crate::protocol::lines::MAX_LINE;
-use crate::text::{self, file::TextFile};
+use crate::text;
+use crate::text::file::{TextFile, before_comment};
 
 const LARGEST_BOOK_MIB: u64 = 64;
 /// Leaves room for a game's own moves in the longest line that an engine must read.
@@ -29,9 +30,9 @@ pub(crate) fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game,
 
 impl Book {
     pub(crate) fn read(path: &Path, setup: Setup) -> anyhow::Result<Self> {
-        let file = TextFile::read(path, LARGEST_BOOK_MIB)?;
+        let file = TextFile::read(path, LARGEST_BOOK_MIB, before_comment)?;
         let checked = |(number, line): (usize, &str)| {
-            let line = line.split_once('#').map_or(line, |(before, _comment)| before);
+            let line = before_comment(line);
             ensure!(
                 line.len() <= LONGEST_START,
                 "{}:{number}: a start may take {} KiB",

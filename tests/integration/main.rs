@@ -5,6 +5,7 @@ mod check;
 mod claims;
 mod common;
 mod embedded;
+mod encodings;
 mod engine;
 mod frontends;
 mod fuzzed;

@@ -201,8 +201,7 @@ fn update_writes_nothing_after_a_crash_or_a_time_out() {
 #[test]
 fn a_script_saved_on_windows_runs_and_keeps_its_form() {
     let (before, after) = ("# café\r\n> isready \r\n", "# café\r\n> isready \r\n< readyok\r\n");
-    let ansi = |text: &str| text.chars().map(|c| c as u8).collect();
-    let forms: [fn(&str) -> Vec<u8>; 4] = [|text| text.into(), |text| format!("\u{feff}{text}").into(), utf16, ansi];
+    let forms: [fn(&str) -> Vec<u8>; 3] = [|text| text.into(), |text| format!("\u{feff}{text}").into(), utf16];
     for form in forms {
         let folder = Folder::new();
         folder.write("é.UGI", form(before));

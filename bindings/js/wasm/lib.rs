@@ -123,7 +123,7 @@ extern "C" fn read_pgn() -> bool {
     let input = input_text();
     let (name, text) = input.split_once('\n').unwrap_or_default();
     let rule_set = (!name.is_empty()).then(|| name.parse::<RuleSet>()).transpose();
-    answer(rule_set.map(|rule_set| pgn::json::read(text, rule_set)))
+    answer(rule_set.map(|rule_set| pgn::json::read(text.as_bytes(), rule_set)))
 }
 
 #[unsafe(no_mangle)]

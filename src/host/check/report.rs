@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::game::RuleSet;
 use crate::host::client::Diagnostics;
-use crate::host::console::{Tone, paint};
+use crate::host::console::{BAD, DOUBTFUL, GOOD, paint};
+use crate::text::one_line;
 
 /// Who needs a check to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -61,7 +62,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{} in {}", self.engine, self.games.join(", "))?;
+        writeln!(f, "{} in {}", one_line(&self.engine), self.games.join(", "))?;
         let groups = [
             (NeededFor::Match, "What tictac match needs"),
             (NeededFor::Host, "What other UGI hosts also need, and tictac match does not"),
@@ -71,20 +72,21 @@ impl fmt::Display for Report {
             writeln!(f, "\n{title}")?;
             for check in self.checks.iter().filter(|check| check.needed_for == need) {
                 let (word, tone) = match check.status {
-                    CheckStatus::Passed => ("ok     ", Tone::Good),
-                    CheckStatus::Present => ("present", Tone::Good),
-                    CheckStatus::Warning => ("warning", Tone::Doubtful),
-                    CheckStatus::Failed => ("FAIL   ", Tone::Bad),
-                    CheckStatus::Skipped => ("skipped", Tone::Doubtful),
-                    CheckStatus::Absent => ("absent ", Tone::Doubtful),
+                    CheckStatus::Passed => ("ok     ", GOOD),
+                    CheckStatus::Present => ("present", GOOD),
+                    CheckStatus::Warning => ("warning", DOUBTFUL),
+                    CheckStatus::Failed => ("FAIL   ", BAD),
+                    CheckStatus::Skipped => ("skipped", DOUBTFUL),
+                    CheckStatus::Absent => ("absent ", DOUBTFUL),
                 };
-                writeln!(f, "  {} {}", paint(word, tone), check.name)?;
+                let mut text = format!(" {}", check.name);
                 if let (Some(advice), Some(diagnostics)) = (&check.advice, &check.diagnostics) {
-                    writeln!(f, "          {advice}{}", diagnostics.to_string().replace('\n', "\n        "))?;
+                    text += &format!("\n          {advice}{}", diagnostics.to_string().replace('\n', "\n        "));
                 }
+                writeln!(f, "  {}", paint(word, tone, text))?;
             }
         }
-        let answer = |fit| if fit { paint("yes", Tone::Good) } else { paint("no", Tone::Bad) };
+        let answer = |fit| if fit { paint("yes", GOOD, "") } else { paint("no", BAD, "") };
         writeln!(f, "\nFit for tictac match: {}", answer(self.fit_for_match))?;
         write!(f, "Fit for any UGI host: {}", answer(self.fit_for_ugi))
     }

@@ -150,7 +150,8 @@ async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: N
 async fn read_pgn(RawQuery(rule_set): RawQuery, text: String) -> impl IntoResponse {
     let rule_set = rule_set.and_then(|name| name.parse().ok());
     // This thread also carries the engines' lines.
-    let found = tokio::task::spawn_blocking(move || pgn::json::read(&text, rule_set)).await.unwrap_or_default();
+    let found =
+        tokio::task::spawn_blocking(move || pgn::json::read(text.as_bytes(), rule_set)).await.unwrap_or_default();
     ([(header::CONTENT_TYPE, "application/json")], found)
 }
 

@@ -13,7 +13,7 @@ use crate::game::RuleSet;
 use crate::host::files::from_home;
 use crate::run::settings::{CONCURRENCY, MOVE_LIMIT, PAIRS};
 use crate::run::{EngineConfig, Shard, Sprt};
-use crate::text::file::{TextFile, lines_with_ends};
+use crate::text::file::{TextFile, before_comment, lines_with_ends};
 use crate::text::{self, quote};
 
 const LARGEST_CONFIG_MIB: u64 = 1;
@@ -110,7 +110,7 @@ fn words(value: &Spanned<DeValue>) -> Result<Vec<String>, String> {
 
 impl Request {
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = lines_with_ends(&TextFile::read(path, LARGEST_CONFIG_MIB)?.text)
+        let text = lines_with_ends(&TextFile::read(path, LARGEST_CONFIG_MIB, before_comment)?.text)
             .map(|line| line.trim_end_matches(text::is_space).to_owned() + "\n")
             .collect::<String>();
         Self::parse(&text).map_err(|(at, cause)| {

@@ -4,12 +4,12 @@ use std::fmt;
 
 use super::scoreboard::Scoreboard;
 use super::summary::{Standing, Stats, Summary, Wdl};
+use crate::host::console::{LONGEST_NAME, aligned};
 use crate::host::stats::Verdict;
 use crate::run::Settings;
 use crate::text::{count, excerpt, join, one_line};
 
 const FORFEITS_SHOWN: usize = 10;
-const LONGEST_NAME: usize = 200;
 const LONGEST_FORFEIT_LINE: usize = 500;
 /// A wider crosstable would not fit a terminal.
 const WIDEST_CROSSTABLE: usize = 16;
@@ -109,26 +109,23 @@ pub(crate) fn headline(settings: &Settings, scoreboard: &Scoreboard) -> String {
 
 impl Summary {
     fn write_standings(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let width =
-            self.standings.iter().map(|standing| standing.name.chars().count()).fold(6, usize::max).min(LONGEST_NAME);
+        let names = self.standings.iter().map(|standing| standing.name.as_str());
+        let column = aligned(["Engine", "Score"].into_iter().chain(names));
+        let names = &column[2..];
         let rated = self.stats.is_none() || self.anchor.is_some();
-        write!(f, "\n\n  # {:width$}    Wins   Draws  Losses   Score{}", "Engine", if rated { "  Elo" } else { "" })?;
-        for (rank, standing) in (1..).zip(&self.standings) {
-            let (Wdl { wins, draws, losses }, name) = (standing.record, excerpt(&standing.name, LONGEST_NAME));
-            write!(
-                f,
-                "\n{rank:>3} {name:width$} {wins:>7} {draws:>7} {losses:>7} {:>7}",
-                standing.record.score_text()
-            )?;
+        write!(f, "\n\n  # {}    Wins   Draws  Losses   Score{}", column[0], if rated { "  Elo" } else { "" })?;
+        for ((rank, name), standing) in (1..).zip(names).zip(&self.standings) {
+            let Wdl { wins, draws, losses } = standing.record;
+            write!(f, "\n{rank:>3} {name} {wins:>7} {draws:>7} {losses:>7} {:>7}", standing.record.score_text())?;
             if rated {
                 write!(f, "  {}", standing.rating_text())?;
             }
         }
         if self.stats.is_none() && self.standings.len() <= WIDEST_CROSSTABLE {
-            write!(f, "\n\n    {:width$}", "Score")?;
+            write!(f, "\n\n    {}", column[1])?;
             (1..=self.standings.len()).try_for_each(|rank| write!(f, "{rank:>7}"))?;
-            for ((rank, standing), row) in (1..).zip(&self.standings).zip(&self.crosstable) {
-                write!(f, "\n{rank:>3} {:width$}", excerpt(&standing.name, LONGEST_NAME))?;
+            for ((rank, name), row) in (1..).zip(names).zip(&self.crosstable) {
+                write!(f, "\n{rank:>3} {name}")?;
                 row.iter().try_for_each(|record| write!(f, "{:>7}", record.unwrap_or_default().score_text()))?;
             }
         }

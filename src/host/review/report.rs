@@ -9,11 +9,11 @@ use super::Review;
 use super::game::{Mistake, ReviewedGame};
 use super::value::tidy;
 use crate::game::Game;
+use crate::host::console::{LONGEST_NAME, aligned};
 use crate::host::source::Source;
 use crate::text::{count, excerpt, join};
 
 const WORST_SHOWN: usize = 5;
-const LONGEST_NAME: usize = 200;
 
 #[derive(Default, Serialize)]
 struct Player {
@@ -91,14 +91,13 @@ impl Report {
     }
 
     fn write_players(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names: Vec<String> = self.players.iter().map(|player| excerpt(&player.name, LONGEST_NAME)).collect();
-        let width = names.iter().map(|name| name.chars().count()).fold("Player".len(), usize::max);
+        let mut names = aligned(["Player"].into_iter().chain(self.players.iter().map(|player| player.name.as_str())));
         let has_luck = self.players.iter().any(|player| player.luck.is_some());
         let luck = if has_luck { "      Luck" } else { "" };
-        write!(f, "\n\n{:width$}    Games  Mistakes a game  Mean loss    Points{luck}", "Player")?;
+        write!(f, "\n\n{}    Games  Mistakes a game  Mean loss    Points{luck}", names.remove(0))?;
         for (name, Player { games, mistakes_per_game, mean_loss, points, luck, .. }) in names.iter().zip(&self.players)
         {
-            write!(f, "\n{name:width$}  {games:7}  {mistakes_per_game:15.2}  {mean_loss:9.3}  {points:8.1}")?;
+            write!(f, "\n{name}  {games:7}  {mistakes_per_game:15.2}  {mean_loss:9.3}  {points:8.1}")?;
             luck.map_or(Ok(()), |luck| write!(f, "  {luck:+8.2}"))?;
         }
         write!(

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::run::Mismatch;
 use crate::host::client::Diagnostics;
-use crate::host::console::{Tone, paint};
+use crate::host::console::{BAD, DOUBTFUL, GOOD, paint};
 use crate::host::junit::{self, Case};
 use crate::text::{excerpt, one_line};
 
@@ -101,22 +101,17 @@ impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for result in &self.scripts {
             if result.updated {
-                writeln!(f, "{} {}", paint("UPDATED", Tone::Doubtful), result.name())?;
+                writeln!(f, "{}", paint("UPDATED ", DOUBTFUL, result.name()))?;
             }
             if result.counts_as_failed() {
-                writeln!(f, "{} {}{}\n", paint("FAIL", Tone::Bad), result.headline(), result.details())?;
+                writeln!(f, "{}\n", paint("FAIL ", BAD, result.headline() + &result.details()))?;
             } else if let Some(why) = &result.xfail {
-                writeln!(
-                    f,
-                    "{} {}: {}",
-                    paint("XFAIL", Tone::Doubtful),
-                    result.name(),
-                    excerpt(why, QUOTED_REASON_CHARS)
-                )?;
+                let why = excerpt(why, QUOTED_REASON_CHARS);
+                writeln!(f, "{}", paint("XFAIL ", DOUBTFUL, format!("{}: {why}", result.name())))?;
             }
         }
-        let tone = if self.failed == 0 { Tone::Good } else { Tone::Bad };
-        f.write_str(&paint(&format!("{} passed, {} failed", self.passed, self.failed), tone))?;
+        let tone = if self.failed == 0 { GOOD } else { BAD };
+        f.write_str(&paint(&format!("{} passed, {} failed", self.passed, self.failed), tone, ""))?;
         for (count, what) in [(self.xfailed, "known to fail"), (self.updated, "updated")] {
             if count > 0 {
                 write!(f, ", {count} {what}")?;

@@ -9,11 +9,11 @@ use super::record::record;
 use super::report::{Results, TestResult, TestStatus};
 use super::rewrite::{rewrite, warnings};
 use super::run::{Mismatch, run};
-use super::syntax::{LARGEST_SCRIPT_MIB, Script};
+use super::syntax::{LARGEST_SCRIPT_MIB, Script, unless_comment};
 use crate::host::client::{Diagnostics, Fault, FaultKind, Player, PlayerConfig, Process};
 use crate::host::files::{self, LineErrors};
 use crate::host::{console, jobs};
-use crate::text::file::TextFile;
+use crate::text::file::{NOT_TEXT, TextFile};
 
 pub(crate) struct ScriptRunner {
     /// Its options are set before each script begins.
@@ -62,7 +62,7 @@ impl ScriptRunner {
     fn load(&self, paths: Vec<PathBuf>) -> anyhow::Result<Vec<Case>> {
         let (mut cases, mut errors) = (Vec::new(), LineErrors::default());
         for path in paths {
-            let (file, earlier) = (TextFile::read(&path, LARGEST_SCRIPT_MIB)?, errors.count());
+            let (file, earlier) = (TextFile::read(&path, LARGEST_SCRIPT_MIB, unless_comment)?, errors.count());
             let script = Script::parse(&path, &file, &mut errors)?;
             match (script.expectations().next(), &script.known_failure) {
                 _ if errors.count() > earlier => {}
@@ -125,6 +125,10 @@ impl ScriptRunner {
 
     /// Rewrites the script, tries the result, and says whether the file was changed.
     fn update_case(&self, case: &Case) -> anyhow::Result<(Attempt<()>, bool)> {
+        if let Some(line) = case.file.first_garbled_line(|line| line) {
+            let refusal = Mismatch::of_line(line, NOT_TEXT, "a file that an update would not damage", "another");
+            return Ok((Err((refusal, Diagnostics::default())), false));
+        }
         let recorded = self.converse(|engine| {
             let said = record(&case.script, engine, self.engine.timeout)?;
             if said.is_empty() {

@@ -40,6 +40,11 @@ pub(crate) struct Script {
     pub known_failure: Option<String>,
 }
 
+/// A comment is a line of its own.
+pub(super) fn unless_comment(line: &str) -> &str {
+    if text::trim(line).starts_with('#') { "" } else { line }
+}
+
 /// Whether `<` and `~` pass over a line.
 pub(crate) fn is_skipped_info(line: &str) -> bool {
     let mut words = text::words(line);

@@ -35,7 +35,7 @@ pub(super) struct Changes {
 
 impl Baseline {
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
-        let file = TextFile::read(path, LARGEST_BASELINE_MIB)?;
+        let file = TextFile::read(path, LARGEST_BASELINE_MIB, |line| line)?;
         serde_json::from_str(&file.text)
             .with_context(|| format!("{} is not what tictac suite --json prints", path.display()))
     }

@@ -7,7 +7,8 @@ use anyhow::ensure;
 use super::epd::Problem;
 use crate::game::RuleSet;
 use crate::host::files::{self, LineErrors};
-use crate::text::{self, file::TextFile};
+use crate::text;
+use crate::text::file::{TextFile, before_comment};
 
 const LARGEST_SUITE_MIB: u64 = 64;
 
@@ -18,13 +19,17 @@ pub(crate) struct Entry {
     pub problem: Problem,
 }
 
+/// Some collections of EPD begin a comment with a semicolon.
+fn uncommented(line: &str) -> &str {
+    if text::trim(line).starts_with(';') { "" } else { before_comment(line) }
+}
+
 /// `rule_set` is for the lines that name none. A file that is named twice is read once.
 pub(crate) fn load(paths: &[PathBuf], rule_set: RuleSet) -> anyhow::Result<Vec<Entry>> {
     let (mut entries, mut errors) = (Vec::new(), LineErrors::default());
     for path in files::distinct(paths.to_vec()) {
-        let file = TextFile::read(&path, LARGEST_SUITE_MIB)?;
-        // Some collections of EPD begin a comment with a semicolon.
-        for (line, text) in file.meaningful_lines().filter(|(_, text)| !text.starts_with(';')) {
+        let file = TextFile::read(&path, LARGEST_SUITE_MIB, uncommented)?;
+        for (line, text) in file.meaningful_lines().filter(|(_, text)| !uncommented(text).is_empty()) {
             match Problem::parse(text, rule_set) {
                 Ok(problem) => entries.push(Entry { path: path.display().to_string(), line, problem }),
                 Err(cause) => errors.add(&path, line, &cause)?,

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::answer::{Answer, SHOWN_ID_CHARS};
 use super::baseline::{Baseline, Changes};
-use crate::host::console::{self, Tone, paint};
+use crate::host::console::{self, BAD, GOOD, paint};
 use crate::host::junit;
 use crate::protocol::Go;
 use crate::text::{count, excerpt};
@@ -69,11 +69,11 @@ impl Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for miss in self.positions.iter().filter(|answer| !answer.solved) {
-            writeln!(f, "{} {}{}\n", paint("MISS", Tone::Bad), miss.headline(), miss.details())?;
+            writeln!(f, "{}\n", paint("MISS ", BAD, miss.headline() + &miss.details()))?;
         }
         if let Some(Changes { compared, gained, lost }) = &self.changes {
-            for (answers, word, tone) in [(gained, "GAINED", Tone::Good), (lost, "LOST", Tone::Bad)] {
-                answers.iter().try_for_each(|answer| writeln!(f, "{} {}", paint(word, tone), answer.headline()))?;
+            for (answers, word, tone) in [(gained, "GAINED ", GOOD), (lost, "LOST ", BAD)] {
+                answers.iter().try_for_each(|answer| writeln!(f, "{}", paint(word, tone, answer.headline())))?;
             }
             let compared = count(*compared as u64, "position");
             writeln!(f, "{} gained and {} lost, of {compared} also in the baseline\n", gained.len(), lost.len())?;

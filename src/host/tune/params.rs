@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::host::files::LineErrors;
 use crate::run::Options;
-use crate::text::file::TextFile;
+use crate::text::file::{TextFile, before_comment};
 use crate::text::{self, quote};
 
 const LARGEST_FILE_MIB: u64 = 1;
@@ -39,9 +39,8 @@ impl fmt::Display for Param {
 
 impl Param {
     pub(crate) fn parse(line: &str) -> Result<Self, String> {
-        let line = line.split_once('#').map_or(line, |(before, _comment)| before);
         // A spreadsheet may put each field in quotes.
-        let fields = text::trim(line).trim_end_matches(',').split(',');
+        let fields = text::trim(before_comment(line)).trim_end_matches(',').split(',');
         let fields: Vec<&str> = fields.map(|field| text::trim(text::trim(field).trim_matches('"'))).collect();
         let &[name, kind, start, min, max, c_end, r_end] = &fields[..] else {
             let form = "NAME, int or float, start, min, max, c_end, r_end";
@@ -94,7 +93,7 @@ impl Param {
 
 pub(crate) fn read(path: &Path) -> anyhow::Result<Vec<Param>> {
     let (mut params, mut errors) = (Vec::<Param>::new(), LineErrors::default());
-    let file = TextFile::read(path, LARGEST_FILE_MIB)?;
+    let file = TextFile::read(path, LARGEST_FILE_MIB, before_comment)?;
     for (number, line) in file.meaningful_lines().filter(|(_, line)| !line.trim_matches(',').is_empty()) {
         match Param::parse(line) {
             Ok(param) if params.iter().any(|other| other.name.eq_ignore_ascii_case(&param.name)) => {

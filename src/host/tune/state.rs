@@ -44,8 +44,10 @@ impl State {
             let state: Self = serde_json::from_value(value)?;
             state.settings.validate().map(|()| state)
         };
-        let read =
-            || TextFile::read(&path, LARGEST_FILE_MIB).and_then(|it| parse(it).context(path.display().to_string()));
+        let read = || {
+            TextFile::read(&path, LARGEST_FILE_MIB, |line| line)
+                .and_then(|it| parse(it).context(path.display().to_string()))
+        };
         path.exists().then(read).transpose()
     }
 
