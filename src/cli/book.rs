@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Status;
-use super::rule_sets::RuleSetParser;
+use crate::host::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::game::random::fresh_seed;
 use crate::host::console;

@@ -1,18 +1,15 @@
 //! `tictac check`.
 
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::flags::EngineArgs;
-use super::rule_sets::RuleSetParser;
+use crate::host::rule_sets::RuleSetParser;
 use super::{Status, show_painted};
 use crate::game::RuleSet;
 use crate::host::check::check;
-use crate::host::client::Sandboxes;
-use crate::host::files;
+use crate::host::client::PlayerConfig;
 use crate::host::outputs::Outputs;
-use crate::run::EngineConfig;
+use crate::run::EngineSpec;
 use crate::text;
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
@@ -33,15 +30,6 @@ pub(super) struct Args {
     /// End each go with the legal moves, as match does with legalmoves=true
     #[arg(long)]
     legal_moves: bool,
-    /// Run the engine in a sandbox, as match does with sandbox=on
-    #[arg(long)]
-    sandbox: bool,
-    /// Let the engine read this in its sandbox, as match does with allow=PATH; repeat it for more
-    #[arg(long, value_name = "PATH", requires = "sandbox")]
-    allow: Vec<PathBuf>,
-    /// Limit the engine's memory, as match does with memory=MIB
-    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
-    memory: Option<u64>,
     /// The longest wait for an answer that no clock bounds [default: 10 at the start, and then 2]
     #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
     timeout: Option<Duration>,
@@ -52,13 +40,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let mut engine = self.engine.config(Vec::new(), self.timeout.unwrap_or(TIME_TO_START), &Outputs::default())?;
-        engine.launch.memory = self.memory;
-        if self.sandbox {
-            let described = EngineConfig { allow: files::expanded(self.allow)?, ..self.engine.described() };
-            engine.launch.sandbox = Some(Arc::new(Sandboxes::new()?.make(&described, &engine.launch)?));
-        }
-        engine.lists_moves = self.legal_moves;
+        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&[], &Outputs::default())? };
+        let engine = PlayerConfig::new(engine, self.timeout.unwrap_or(TIME_TO_START))?;
         let report = check(&engine, self.game, self.timeout.unwrap_or(TIME_TO_REPLY))?;
         show_painted(&report, self.json)?;
         Ok(if report.fit_for_match { Status::Ok } else { Status::Failed })

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::thread;
 
 use super::Status;
-use super::rule_sets::RuleSetParser;
+use crate::host::rule_sets::RuleSetParser;
 use crate::engine::{Engine, SharedEngine, Sink, SystemClock};
 use crate::game::RuleSet;
 use crate::host::console;

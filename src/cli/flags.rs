@@ -3,51 +3,61 @@
 use std::fmt::Display;
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use super::rule_sets::RuleSetParser;
+use crate::host::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
-use crate::host::client::PlayerConfig;
-use crate::host::league::Request;
 use crate::host::outputs::Outputs;
 use crate::host::source::Source;
 use crate::host::{console, files};
 use crate::protocol::{Go, Limit};
-use crate::run::EngineConfig;
+use crate::run::{Confinement, EngineSpec, Program};
 use crate::text;
 
-/// The flags that name one engine.
+/// The flags that say what an engine may do.
+#[derive(clap::Args)]
+pub(super) struct ConfinementArgs {
+    /// Run the engine in a sandbox, as match does with sandbox=on
+    #[arg(long)]
+    sandbox: bool,
+    /// Let the engine read this in its sandbox, as match does with allow=PATH; repeat it for more
+    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    allow: Vec<PathBuf>,
+    /// Limit the engine's memory, as match does with memory=MIB
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
+    memory: Option<u64>,
+}
+
+impl ConfinementArgs {
+    /// The engine of an `--engine` and its `--arg`s.
+    pub(super) fn engine(&self, command: Option<&PathBuf>, args: Vec<String>) -> anyhow::Result<EngineSpec> {
+        let allow = files::expanded(self.allow.clone())?;
+        let confinement = Confinement { sandbox: self.sandbox, allow, memory: self.memory, restart: false };
+        let program = command.cloned().map_or(Program::Own, Program::Command);
+        Ok(EngineSpec { program, args, confinement, ..EngineSpec::default() }.or_bot_folder())
+    }
+}
+
+/// The flags that describe one engine.
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {
     /// The engine: a path, a name on PATH, or a bot's folder [default: this program, with Tables off]
     #[arg(long, value_name = "CMD")]
-    pub engine: Option<PathBuf>,
+    engine: Option<PathBuf>,
     /// An argument for the engine; repeat it for more
     #[arg(long = "arg", value_name = "A", allow_hyphen_values = true)]
     args: Vec<String>,
+    #[command(flatten)]
+    confinement: ConfinementArgs,
 }
 
 impl EngineArgs {
-    pub(super) fn described(&self) -> EngineConfig {
-        match &self.engine {
-            Some(path) if path.is_dir() && which::which(path).is_err() => EngineConfig::of_folder(path, &self.args),
-            cmd => EngineConfig { cmd: cmd.clone(), args: self.args.clone(), ..EngineConfig::default() },
-        }
-    }
-
     /// Fails if one of the `outputs` is among the engine's files.
-    pub(super) fn config(
-        &self,
-        options: Vec<(String, String)>,
-        timeout: Duration,
-        outputs: &Outputs,
-    ) -> anyhow::Result<PlayerConfig> {
-        let mut engine = self.described();
-        options.iter().for_each(|(name, value)| engine.options.set(name, value));
-        outputs.spare_engine(&engine)?;
-        Ok(PlayerConfig::new(engine.launch()?, options, timeout))
+    pub(super) fn engine(&self, options: &[(String, String)], outputs: &Outputs) -> anyhow::Result<EngineSpec> {
+        let mut engine = self.confinement.engine(self.engine.as_ref(), self.args.clone())?;
+        engine.options.set_all(options);
+        outputs.spare_engine(&engine).map(|()| engine)
     }
 
     /// For a person who may have meant to name their own.
@@ -149,47 +159,5 @@ impl ResultArgs {
     ) -> anyhow::Result<()> {
         super::show_painted(results, self.json)?;
         self.junit.as_ref().map_or(Ok(()), |path| files::write_bytes(path, junit(results)?.as_bytes()))
-    }
-}
-
-/// The flags that say how the games of a match or a tuning are played.
-#[derive(clap::Args)]
-pub(super) struct GameArgs {
-    /// The rule set [default: two-hard]
-    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
-    pub game: Option<RuleSet>,
-    /// Starts, one a line: what would follow 'position fen' [default: as tictac book makes them]
-    #[arg(long, value_name = "FILE")]
-    pub book: Option<PathBuf>,
-    /// Fixes the starts and deals [default: a new one, which is printed and stored]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Games to play at once [default: 1]
-    #[arg(long, value_name = "N")]
-    pub concurrency: Option<usize>,
-    /// The longest wait for an answer that no clock bounds [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds)]
-    pub timeout: Option<Duration>,
-    /// The ply count that draws Tic Tac Two, 1 to 100000 [default: 200]
-    #[arg(long, value_name = "N")]
-    pub move_limit: Option<u32>,
-    /// Append every conversation with an engine to this file
-    #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
-}
-
-impl GameArgs {
-    /// A flag overrides what the request has.
-    pub(super) fn over(&self, request: Request) -> Request {
-        Request {
-            game: self.game.or(request.game),
-            book: self.book.clone().or(request.book),
-            seed: self.seed.or(request.seed),
-            concurrency: self.concurrency.or(request.concurrency),
-            timeout: self.timeout.or(request.timeout),
-            move_limit: self.move_limit.or(request.move_limit),
-            log: self.log.clone().or(request.log),
-            ..request
-        }
     }
 }

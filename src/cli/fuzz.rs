@@ -5,14 +5,15 @@ use std::fmt::Write;
 
 use crate::game::{Game, RuleSet, Setup};
 use crate::host::files::LineErrors;
-use crate::host::league::Request;
+use crate::host::league::config::Config;
 use crate::host::script::syntax::Script;
 use crate::host::suite::epd::Problem;
 use crate::host::tune::params::Param;
 use crate::pgn;
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Reply};
-use crate::run::{GameRecord, Settings, journal, openings};
+use crate::run::{GameRecord, Ply, Settings, openings};
+use crate::run::stored::journal;
 use crate::search::{Limits, Searcher};
 use crate::solve::table::{FORMAT, TableId};
 use crate::text::file::TextFile;
@@ -30,6 +31,10 @@ fn lines(bytes: &[u8]) -> Vec<String> {
     };
     assert_eq!(split(3), split(1 << 16));
     split(3)
+}
+
+fn show(game: &Game, ply: Option<&Ply>) -> anyhow::Result<()> {
+    Ok(write!(String::new(), "{game} {:?}", ply.map(Ply::annotation))?)
 }
 
 fn setups() -> impl Iterator<Item = Setup> {
@@ -93,7 +98,7 @@ pub fn books(bytes: &[u8]) {
     for ((_, line), setup) in file.meaningful_lines().flat_map(|line| setups().map(move |setup| (line, setup))) {
         assert!(openings::game_of(line, setup, line.len() % 2 == 0).ok().is_none_or(|game| game.outcome().is_none()));
     }
-    Request::parse(&file.text).ok();
+    Config::parse(&file.text).ok();
 }
 
 /// A suite's line that is accepted prints as one that reads the same.
@@ -110,7 +115,7 @@ pub fn suites(bytes: &[u8]) {
 pub fn journals(bytes: &[u8]) {
     journal::read_lines(bytes, "games.jsonl".as_ref(), |_, game| {
         let Some(game) = game else { return Ok(()) };
-        game.walk(|now, _| write!(String::new(), "{now} {}", game.annotation(now.plies()))).map(drop)
+        game.walk(show).map(drop)
     })
     .ok();
     Settings::from_json(&String::from_utf8_lossy(bytes)).ok();
@@ -126,7 +131,7 @@ pub fn pgns(bytes: &[u8]) {
                 assert_eq!(again, [Ok(game.to_string())]);
             }
             let record = GameRecord::of_pgn(1, &game, &game.game());
-            assert!(record.walk(|now, _| write!(String::new(), "{}", record.annotation(now.plies()))).is_ok());
+            assert!(record.walk(show).is_ok());
         }
     }
 }

@@ -7,10 +7,11 @@ use anyhow::{Context, ensure};
 use clap::ArgMatches;
 
 use super::Status;
+use super::flags::ConfinementArgs;
 use crate::host::client::Launch;
 use crate::host::gui::{self, OfferedEngine};
 use crate::host::{console, files, viewer};
-use crate::run::Run;
+use crate::run::{EngineSpec, Run};
 
 /// The browser keeps a game for each address, so the same port is tried first every time.
 const USUAL_PORT: u16 = 7333;
@@ -30,12 +31,14 @@ pub(super) struct Args {
     /// Show a run's standings and games, and follow it while it is played; name one folder, or those of its shards
     #[arg(long, value_name = "DIR", num_args = 1..)]
     run: Vec<PathBuf>,
-    /// Another engine to offer as a player; repeat it for more
+    /// Another engine to offer as a player: a path, a name on PATH, or a bot's folder; repeat it for more
     #[arg(long, value_name = "CMD")]
     engine: Vec<PathBuf>,
     /// An argument for the --engine before it; repeat it for more
     #[arg(long, value_name = "A", allow_hyphen_values = true)]
     arg: Vec<String>,
+    #[command(flatten)]
+    confinement: ConfinementArgs,
 }
 
 /// A run may be watched before it begins, so a folder that is missing or empty is no error.
@@ -56,13 +59,13 @@ impl Args {
             let engine = places("engine").take_while(|&engine| engine < place).count().checked_sub(1);
             args[engine.context("--arg must come after its --engine")?].push(arg.clone());
         }
-        let own = Launch::new(None, Vec::new(), None)?.with_tables();
+        let own = Launch::of(&EngineSpec::default())?.with_tables();
         let mut offers = vec![OfferedEngine { name: "tictac".into(), launch: own }];
         for (program, args) in self.engine.iter().zip(args) {
             let command = [&[program.display().to_string()], &args[..]].concat().join(" ");
             let mut names = [command.clone()].into_iter().chain((2..).map(|number| format!("{command} ({number})")));
             let name = names.find(|name| offers.iter().all(|offer| offer.name != *name)).unwrap_or_default();
-            offers.push(OfferedEngine { name, launch: Launch::new(Some(program), args, None)? });
+            offers.push(OfferedEngine { name, launch: Launch::of(&self.confinement.engine(Some(program), args)?)? });
         }
         Ok(offers)
     }

@@ -12,7 +12,6 @@ mod play_match;
 mod replay;
 mod report;
 mod review;
-mod rule_sets;
 mod solve;
 mod suite;
 mod test;
@@ -98,7 +97,7 @@ pub fn run() -> ExitCode {
         Some(Tool::Test(args)) => hosting(|| args.run()),
         Some(Tool::Suite(args)) => hosting(|| args.run()),
         Some(Tool::Check(args)) => hosting(|| args.run()),
-        Some(Tool::Match(args)) => hosting(|| args.run(matches)),
+        Some(Tool::Match(_)) => hosting(|| play_match::Args::run(matches)),
         Some(Tool::Tune(args)) => hosting(|| args.run()),
         Some(Tool::Report(args)) => args.run(),
         Some(Tool::Book(args)) => args.run(),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, bail};
+use anyhow::bail;
 use serde::Serialize;
 
 use super::{Status, show};
@@ -89,10 +89,6 @@ fn parse_anchor(word: &str) -> Result<Anchor, &'static str> {
     anchor.ok_or("write an engine's name and a rating of up to 100000, such as reference=1500")
 }
 
-pub(super) fn parse_sprt(words: &[String]) -> anyhow::Result<Option<Sprt>> {
-    (!words.is_empty()).then(|| Sprt::from_words(words).map_err(|why| anyhow!("--sprt: {why}"))).transpose()
-}
-
 fn status_of(stats: Option<&Stats>) -> Status {
     match stats.filter(|stats| stats.sprt.is_some()).map(|stats| stats.verdict) {
         None | Some(Some(Verdict::H1)) => Status::Ok,
@@ -105,7 +101,8 @@ fn status_of(stats: Option<&Stats>) -> Status {
 pub(super) fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> {
     show(summary, json)?;
     // The text has already said who sat out.
-    summary.warnings.iter().skip(if json { 0 } else { summary.sat_out.len() }).for_each(console::warn);
+    summary.sat_out.iter().filter(|_| json).for_each(console::warn);
+    summary.warnings.iter().for_each(console::warn);
     Ok(status_of(summary.stats.as_ref()))
 }
 
@@ -117,7 +114,7 @@ impl Args {
         if let Some(stray) = self.folders.first().filter(|_| self.counts.is_some()) {
             bail!("--sprt: {} is not KEY=VALUE", stray.display());
         }
-        let sprt = parse_sprt(&self.sprt)?;
+        let sprt = Sprt::of_flag(&self.sprt)?;
         if let Some(counts) = self.counts {
             let counted = CountsReport {
                 games: 2 * counts.iter().sum::<u64>(),

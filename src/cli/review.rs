@@ -15,7 +15,7 @@ use crate::text::{self, count, one_line, quote};
 
 /// Find the mistakes in a run's or a PGN file's games, and keep them as a suite
 #[derive(clap::Args)]
-#[command(mut_arg("engine", |flag| flag.help("The engine that judges: a path, or a name on PATH [default: this program, with its tables]")))]
+#[command(mut_arg("engine", |flag| flag.help("The engine that judges: a path, a name on PATH, or a bot's folder [default: this program, with its tables]")))]
 #[command(after_help = "\
 With no limit, Trek is searched 2 plies deep, and exactly in its last 6 plies.
 Tic Tac Two is read from the tables of 'tictac solve', and is solved first if there are none.
@@ -75,10 +75,9 @@ impl Args {
         if self.pgn.is_some() {
             source.check_copyable()?;
         }
-        let mut engine = self.engine.config(options, self.timeout, &outputs)?;
-        engine.launch = engine.launch.with_tables();
         let review = Review {
-            engine,
+            engine: self.engine.engine(&options, &outputs)?,
+            timeout: self.timeout,
             limit: self.limit.go(),
             threshold: self.threshold,
             ids: self.ids.into_iter().collect(),

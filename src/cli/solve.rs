@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::Context;
 use serde::Serialize;
 
-use super::rule_sets::RuleSetParser;
+use crate::host::rule_sets::RuleSetParser;
 use super::{Status, show};
 use crate::game::RuleSet;
 use crate::game::two::{Position, geometry};

@@ -7,12 +7,13 @@ use anyhow::bail;
 
 use super::Status;
 use super::flags::{EngineArgs, LimitArgs, OptionArgs, ResultArgs, jobs_parser};
-use super::rule_sets::RuleSetParser;
+use crate::host::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
+use crate::host::client::PlayerConfig;
 use crate::host::suite::{self, Baseline, Score};
 use crate::host::{console, files};
 use crate::protocol::{Go, Limit};
-use crate::run::Options;
+use crate::run::{EngineSpec, Options};
 use crate::text;
 
 const USUAL_MOVETIME_MS: i64 = 100;
@@ -83,8 +84,8 @@ impl Args {
         let timeout = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let with_overtime = |ms: i64| Duration::from_millis(ms.unsigned_abs()) + self.timeout.unwrap_or(USUAL_OVERTIME);
         let time_to_move = go.limit(Limit::MoveTime).map_or(timeout, with_overtime);
-        let mut engine = self.engine.config(options, timeout, &outputs)?;
-        engine.lists_moves = self.legal_moves;
+        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&options, &outputs)? };
+        let engine = PlayerConfig::new(engine, timeout)?;
         let mut score = suite::run(&entries, &engine, &go, time_to_move, self.jobs)?;
 
         baseline.iter().for_each(|baseline| score.compare_with(baseline));

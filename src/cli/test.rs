@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Status;
 use super::flags::{EngineArgs, OptionArgs, ResultArgs, cores, jobs_parser};
+use crate::host::client::PlayerConfig;
 use crate::host::files;
 use crate::host::script::{self, Results, ScriptRunner};
 use crate::text;
@@ -44,9 +45,9 @@ impl Args {
         self.engine.note_default("Testing");
         let (outputs, scripts) = (self.results.outputs()?, script::find_scripts(&files::expanded(self.paths)?)?);
         outputs.spare(&scripts)?;
-        let engine = self.engine.config(self.options.options, self.timeout, &outputs)?;
+        let player = PlayerConfig::new(self.engine.engine(&self.options.options, &outputs)?, self.timeout)?;
         let results =
-            ScriptRunner { engine, update: self.update, jobs: self.jobs.unwrap_or_else(cores) }.run(scripts)?;
+            ScriptRunner { player, update: self.update, jobs: self.jobs.unwrap_or_else(cores) }.run(scripts)?;
         self.results.show(&results, Results::junit)?;
         Ok(if results.failed == 0 { Status::Ok } else { Status::Failed })
     }

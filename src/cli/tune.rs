@@ -7,13 +7,14 @@ use anyhow::{Context, anyhow};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::flags::{GameArgs, parse_share};
+use super::flags::parse_share;
 use super::{Status, show};
-use crate::game::RuleSet;
-use crate::host::league::Request;
+use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
+use crate::host::client::EngineKeys;
+use crate::host::league::PlayRequest;
 use crate::host::tune::{self, Schedule, Tuned};
 use crate::host::{console, interrupt, suspension};
-use crate::run::EngineConfig;
+use crate::run::settings::{PAIRS, USUAL_TIMEOUT_SECONDS};
 use crate::text::{self, count};
 
 /// Find better values for an engine's options, by SPSA
@@ -31,7 +32,7 @@ Example:
       --pairs 4000 --concurrency 2 --out runs/tune")]
 pub(super) struct Args {
     #[command(flatten)]
-    games: GameArgs,
+    play: PlayRequest,
     /// The engine, with the keys that 'tictac match --help' lists
     #[arg(long, value_name = "KEY=VALUE", num_args = 0.., required = true, action = clap::ArgAction::Set)]
     engine: Vec<String>,
@@ -39,11 +40,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     params: PathBuf,
     /// Pairs of games to play in all
-    #[arg(long, value_name = "N", default_value_t = 4000)]
+    #[arg(long, value_name = "N", default_value_t = 4000, value_parser = PAIRS.parser::<u64>())]
     pairs: u64,
-    /// Keep the progress and its plots here; the same command again resumes
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -86,13 +84,13 @@ impl fmt::Display for Outcome {
 impl Args {
     /// The match of the tuned values against the starting ones. It has its own seed, and so other games.
     fn confirmation(&self, tuned: &Tuned) -> String {
-        let GameArgs { game, book, move_limit, timeout, concurrency, .. } = &self.games;
+        let PlayRequest { game, book, move_limit, timeout, concurrency, .. } = &self.play;
         let flags = [
-            ("--game", Some(game.unwrap_or_default().to_string())),
+            ("--game", Some(game.to_string())),
             ("--book", book.as_ref().map(|path| path.display().to_string())),
-            ("--move-limit", move_limit.map(|plies| plies.to_string())),
-            ("--timeout", timeout.map(|timeout| timeout.as_secs_f64().to_string())),
-            ("--concurrency", concurrency.map(|games| games.to_string())),
+            ("--move-limit", (*move_limit != USUAL_MOVE_LIMIT).then(|| move_limit.to_string())),
+            ("--timeout", Some(timeout.as_secs_f64()).filter(|&it| it != USUAL_TIMEOUT_SECONDS).map(|it| it.to_string())),
+            ("--concurrency", (*concurrency > 1).then(|| concurrency.to_string())),
         ];
         let mut words = vec!["tictac".into(), "match".into()];
         words.extend(flags.into_iter().flat_map(|(flag, value)| value.map(|value| [flag.into(), value])).flatten());
@@ -107,20 +105,15 @@ impl Args {
     }
 
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let request = Request {
-            each: EngineConfig::from_words(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?,
-            out: self.out.clone(),
-            ..Request::default()
-        };
-        let (request, game) = (self.games.over(request), self.games.game.unwrap_or_default());
+        let keys = EngineKeys::from_words(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?;
         let Self { pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
         suspension::watch().context("there is no room for another thread")?;
-        let tuned = tune::run(request, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
+        let tuned = tune::run(&self.play, &keys, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
         let number = |is_whole, value: f64| if is_whole { Value::from(value as i64) } else { value.into() };
         let params = tuned.params.iter().map(|(param, value)| (param.name.clone(), number(param.is_whole, *value)));
         let (params, command, Tuned { seed, forfeits, .. }) = (params.collect(), self.confirmation(&tuned), &tuned);
         let outcome = Outcome {
-            game,
+            game: self.play.game,
             seed: *seed,
             pairs: tuned.pairs,
             planned_pairs: pairs,

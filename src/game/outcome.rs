@@ -79,6 +79,9 @@ pub enum Reason {
 }
 
 impl Reason {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Line, Self::BothLines, Self::NoMove, Self::MoveLimit, Self::Points, Self::Fires, Self::LastMove];
+
     /// The word that the protocol and run folders use.
     pub fn name(self) -> &'static str {
         match self {

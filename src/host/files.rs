@@ -46,9 +46,9 @@ pub(crate) fn expanded(paths: Vec<PathBuf>) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// A path in which a leading `~` is the home folder, for places where no shell has expanded it.
-pub(crate) fn from_home(path: &str) -> PathBuf {
-    let rest = Path::new(path).strip_prefix("~").ok();
-    rest.zip(std::env::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+pub(crate) fn from_home(path: impl AsRef<Path>) -> PathBuf {
+    let rest = path.as_ref().strip_prefix("~").ok();
+    rest.zip(std::env::home_dir()).map_or_else(|| path.as_ref().into(), |(rest, home)| home.join(rest))
 }
 
 /// Where a path leads, through every link and `..`, even if it is not there yet.

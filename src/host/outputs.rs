@@ -7,7 +7,7 @@ use same_file::is_same_file;
 use walkdir::WalkDir;
 
 use super::files::resolve;
-use crate::run::{EngineConfig, Folder, Run};
+use crate::run::{EngineSpec, Folder, Run};
 
 const RECORD: &str = "a record of a run";
 
@@ -71,7 +71,7 @@ impl Outputs {
         self.spare_as("an input", || inputs.into_iter().cloned().collect())
     }
 
-    pub(crate) fn spare_engine(&self, engine: &EngineConfig) -> anyhow::Result<()> {
+    pub(crate) fn spare_engine(&self, engine: &EngineSpec) -> anyhow::Result<()> {
         self.spare_as("one of an engine's files", || engine.files())
     }
 
@@ -91,8 +91,8 @@ impl Outputs {
     pub(crate) fn spare_run(&self, run: &Run) -> anyhow::Result<()> {
         for (folder, settings) in &run.parts {
             self.spare_records(folder)?;
-            self.spare(settings.book.as_ref().map(|book| &book.path))?;
-            settings.engines.iter().try_for_each(|engine| self.spare_engine(engine))?;
+            self.spare(settings.terms.book.as_ref().map(|book| &book.path))?;
+            settings.engines.iter().try_for_each(|entrant| self.spare_engine(&entrant.engine))?;
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::host::referee::{Clocks, duration};
 use crate::host::source::Source;
 use crate::protocol::{Command, Go};
 use crate::run::settings::USUAL_TIMEOUT_SECONDS;
-use crate::run::{EngineConfig, Folder, GameRecord, GameResult, Run, Schedule};
+use crate::run::{EngineSpec, Folder, GameRecord, Ply, Run, Schedule};
 use crate::text::{self, excerpt, one_line};
 
 /// Each question repeats the game so far, so a very long game is asked about only at its end.
@@ -24,7 +24,7 @@ const QUOTED_MOVE_CHARS: usize = 40;
 
 pub(crate) struct Replay {
     pub record: GameRecord,
-    players: [EngineConfig; 2],
+    players: [EngineSpec; 2],
     /// For a move that no clock bounds.
     timeout: Duration,
     /// If so, the players' options are not known, and their limits may not be.
@@ -33,7 +33,7 @@ pub(crate) struct Replay {
     is_terse: bool,
 }
 
-fn begin_game(script: &mut String, player: &EngineConfig) -> std::fmt::Result {
+fn begin_game(script: &mut String, player: &EngineSpec) -> std::fmt::Result {
     for (name, value) in player.options.values() {
         writeln!(script, "> {}", one_line(&Command::SetOption(name.clone(), value.clone()).to_string()))?;
     }
@@ -46,11 +46,15 @@ impl Replay {
         let last = source.games(
             |other| other == id,
             |game, pgn| {
-                let stored =
-                    |run: &Run| Some([run.settings.engine(&game.x)?.clone(), run.settings.engine(&game.o)?.clone()]);
-                let players = run
-                    .and_then(stored)
-                    .map_or_else(|| game.start().map(|start| game.players_in(&pgn(), start.turn())), Ok)?;
+                let (pgn, first_to_move) = (pgn(), game.start()?.turn());
+                let player = |side| match run.and_then(|run| run.settings.engine(game.player(side))) {
+                    Some(entrant) => entrant.engine.clone(),
+                    None => {
+                        let limits = game.limits_in(&pgn, side, first_to_move);
+                        EngineSpec { limits, ..EngineSpec::default() }
+                    }
+                };
+                let players = Side::BOTH.map(player);
                 found = Some((game.clone(), players));
                 Ok(())
             },
@@ -73,13 +77,15 @@ impl Replay {
 
     pub(crate) fn as_text(&self) -> anyhow::Result<String> {
         let mut text = self.record.title();
-        self.record.walk(|game, words| {
-            if let (Some(words), Some(ply)) = (words, game.plies().checked_sub(1)) {
-                let said = Some(self.record.annotation(ply)).filter(|said| !said.is_empty());
+        self.record.walk(|game, ply| {
+            write!(text, "\n{game}")?;
+            if let Some(ply) = ply {
+                let said = Some(ply.annotation()).filter(|said| !said.is_empty());
                 let said = said.map(|said| format!(" ({said})")).unwrap_or_default();
-                write!(text, "\n\nPly {}: {} plays {words}{said}", ply + 1, (!game.turn()).capital())?;
+                let words = excerpt(&ply.to_string(), QUOTED_MOVE_CHARS);
+                write!(text, "\n\nPly {}: {} plays {words}{said}", game.plies() + 1, game.turn().capital())?;
             }
-            write!(text, "\n{game}")
+            Ok(())
         })?;
         Ok(format!("{text}\n\n{}", self.record.ending()))
     }
@@ -87,9 +93,9 @@ impl Replay {
     /// The script pins the moves of `player`. With none, it asks a loser that forfeited or knows no rules for legal
     /// moves, and otherwise pins the rules.
     pub(crate) fn as_script(&self, player: Option<&str>) -> anyhow::Result<String> {
-        let (record, [x, o]) = (&self.record, &self.players);
-        let loser = record.known_result().and_then(GameResult::winner).map(|side| !side);
-        if self.is_from_pgn && (player.is_some() || record.forfeit.is_some()) {
+        let record = &self.record;
+        let loser = record.winner().map(|side| !side);
+        if self.is_from_pgn && (player.is_some() || record.forfeit().is_some()) {
             console::warn("a PGN file does not hold an engine's options, or all its limits; add those to the script");
         }
 
@@ -98,9 +104,9 @@ impl Replay {
         if !record.game.is_trek() {
             writeln!(script, "> setoption name MoveLimit value {}", record.move_limit)?;
         }
-        match (player, loser.filter(|loser| record.forfeit.is_some() || [x, o][loser.index()].lists_moves())) {
-            (Some(name), _) => self.pin_moves(&mut script, [x, o], name)?,
-            (None, Some(loser)) => self.ask_for_moves(&mut script, [x, o], loser)?,
+        match (player, loser.filter(|loser| record.forfeit().is_some() || self.players[loser.index()].lists_moves)) {
+            (Some(name), _) => self.pin_moves(&mut script, name)?,
+            (None, Some(loser)) => self.ask_for_moves(&mut script, loser)?,
             (None, None) => self.pin_the_rules(&mut script)?,
         }
         Ok(script.trim_end().to_owned())
@@ -108,39 +114,30 @@ impl Replay {
 
     /// Visits each position that an engine was asked about: with the `go` and the time that the referee gave it, and
     /// the move that it played, if it played one.
-    fn each_turn(
-        &self,
-        players: [&EngineConfig; 2],
-        mut visit: impl FnMut(&Game, Go, Duration, Option<&String>) -> std::fmt::Result,
-    ) -> anyhow::Result<()> {
-        let (mut clocks, mut played) = (Clocks::new(players), self.record.plies().map(|words| &words[0]));
-        let turn = |game: &Game, _: Option<&str>| {
-            let (turn, word, taken) =
-                (game.turn(), played.next(), self.record.times.get(game.plies()).copied().flatten());
-            if word.is_some() && self.record.is_book(game.plies()) {
+    fn each_turn(&self, mut visit: impl FnMut(&Game, Go, Duration, Option<&String>) -> std::fmt::Result) -> anyhow::Result<()> {
+        let mut clocks = Clocks::new(self.players.each_ref().map(|player| player.limits));
+        let turn = |game: &Game, ply: Option<&Ply>| {
+            if ply.is_some_and(|ply| ply.is_book) {
                 return Ok(());
             }
-            let (go, allowed) = clocks.request(turn, self.timeout);
-            clocks.spend(turn, duration(taken.unwrap_or(0.0) / 1000.0));
-            visit(
-                game,
-                if players[turn.index()].lists_moves() || self.is_from_pgn { with_legal_moves(go, game) } else { go },
-                allowed,
-                word,
-            )
+            let (go, allowed) = clocks.request(game.turn(), self.timeout);
+            clocks.spend(game.turn(), duration(ply.and_then(|ply| ply.time).unwrap_or(0.0) / 1000.0));
+            let lists_moves = self.players[game.turn().index()].lists_moves || self.is_from_pgn;
+            let go = if lists_moves { with_legal_moves(go, game) } else { go };
+            Ok(visit(game, go, allowed, ply.map(|ply| &ply.mv))?)
         };
         self.record.walk(turn).map(drop)
     }
 
     /// Asks for every move in turn, since what an engine has searched may decide its later moves.
-    fn pin_moves(&self, script: &mut String, players: [&EngineConfig; 2], name: &str) -> anyhow::Result<()> {
-        let (id, [x, o]) = (self.record.id, players.map(|player| text::quote(&player.name)));
-        let side = Side::BOTH.into_iter().find(|side| players[side.index()].name == name);
+    fn pin_moves(&self, script: &mut String, name: &str) -> anyhow::Result<()> {
+        let (id, [x, o]) = (self.record.id, Side::BOTH.map(|side| text::quote(self.record.player(side))));
+        let side = Side::BOTH.into_iter().find(|&side| self.record.player(side) == name);
         let name = text::quote(name);
         let side = side.with_context(|| format!("{name} did not play game {id}; its players are {x} and {o}"))?;
-        begin_game(script, players[side.index()])?;
+        begin_game(script, &self.players[side.index()])?;
         let mut longest_wait = 0;
-        self.each_turn(players, |game, go, allowed, word| {
+        self.each_turn(|game, go, allowed, word| {
             let is_pinned = game.turn() == side && game.plies() < FIRST_PLIES_PINNED;
             let Some(mv) = word.and_then(|word| game.parse_move(word).ok()).filter(|_| is_pinned) else {
                 return Ok(());
@@ -153,18 +150,18 @@ impl Replay {
             writeln!(script, "* (?i)bestmove +{mv}( .*)?")
         })?;
         ensure!(longest_wait > 0, "{name} made no move in game {id}; without --player, a script tests a forfeit");
-        if players[side.index()].is_timed() {
+        if self.players[side.index()].limits.is_timed() {
             console::warn(format!("{name} played on a clock; if time decides its moves, play with depth= or nodes="));
         }
         Ok(writeln!(script, "\n> isready\n* readyok\n> quit")?)
     }
 
     /// Asks as the referee did: at the forfeit, or else at each of the loser's turns.
-    fn ask_for_moves(&self, script: &mut String, players: [&EngineConfig; 2], loser: Side) -> anyhow::Result<()> {
-        begin_game(script, players[loser.index()])?;
-        let plies = self.record.plies().count();
-        self.each_turn(players, |game, go, allowed, word| {
-            match (word, &self.record.forfeit) {
+    fn ask_for_moves(&self, script: &mut String, loser: Side) -> anyhow::Result<()> {
+        begin_game(script, &self.players[loser.index()])?;
+        let plies = self.record.plies.len();
+        self.each_turn(|game, go, allowed, word| {
+            match (word, self.record.forfeit()) {
                 (None, Some(_)) => {}
                 (Some(word), None) if game.turn() == loser && game.plies() + LAST_PLIES_ASKED >= plies => {
                     writeln!(script, "\n# It played {}.", excerpt(word, QUOTED_MOVE_CHARS))?;
@@ -184,9 +181,12 @@ impl Replay {
             "# This pins the rules, so the engine needs the commands play and query fen.\n\
              # To pin one player's moves instead, give replay --player NAME.\n",
         );
-        let game = self.record.walk(|game, words| match words {
-            None => writeln!(script, "> position fen {}", game.fen()),
-            Some(words) => writeln!(script, "> play {words}\n> query fen\n< response {}", game.fen()),
+        let game = self.record.walk(|game, ply| {
+            match game.plies() {
+                0 => writeln!(script, "> position fen {}", game.fen())?,
+                _ => writeln!(script, "> query fen\n< response {}", game.fen())?,
+            }
+            Ok(ply.map_or(Ok(()), |ply| writeln!(script, "> play {}", one_line(&ply.to_string())))?)
         })?;
         Ok(writeln!(script, "> query result\n< response {}", game.result())?)
     }

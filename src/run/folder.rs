@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use anyhow::Context;
 
-use super::journal::{self, ValidPart};
+use super::stored::journal::{self, ValidPart};
 use super::{GameRecord, Settings};
 use crate::text::file::TextFile;
 
@@ -39,10 +39,18 @@ impl Folder {
         self.0.join("games.pgn")
     }
 
+    pub(crate) fn tuning_file(&self) -> PathBuf {
+        self.0.join("tune.json")
+    }
+
+    pub(crate) fn tuning_page(&self) -> PathBuf {
+        self.0.join("tune.html")
+    }
+
     /// Whether a name in a run's folder is that of something that cannot be made again.
     pub(crate) fn is_record(name: &str) -> bool {
         let number = name.strip_prefix("replaced-").map(|rest| rest.trim_end_matches(".jsonl").parse::<u64>());
-        matches!(name, "match.json" | "games.jsonl" | "forfeits" | ".lock") || matches!(number, Some(Ok(_)))
+        matches!(name, "match.json" | "games.jsonl" | "forfeits" | "tune.json" | ".lock") || matches!(number, Some(Ok(_)))
     }
 
     /// From the folder.

@@ -8,12 +8,14 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod absence;
 mod as_pgn;
 mod book_maker;
 pub(crate) mod difference;
-mod engine_config;
+mod engine;
+mod entrant;
+mod fingerprint;
 mod folder;
-pub(crate) mod journal;
 mod merge;
 pub(crate) mod openings;
 mod options;
@@ -21,18 +23,27 @@ mod reader;
 mod record;
 mod schedule;
 pub(crate) mod settings;
+mod shard;
 mod sprt;
+pub(crate) mod stored;
+mod termination;
 mod time_control;
 mod warning;
 
+pub(crate) use absence::{Absence, Unfit};
 pub(crate) use book_maker::{BookMaker, MOST_DISTINCT};
-pub(crate) use engine_config::{EngineConfig, is_script};
+pub(crate) use engine::{Confinement, EngineSpec, Limits, Program, is_script};
+pub(crate) use entrant::{Comparison, Entrant};
+pub(crate) use fingerprint::{Fingerprint, Hashed, Part};
 pub(crate) use folder::Folder;
 pub(crate) use options::Options;
 pub use reader::Run;
-pub use record::{Forfeit, GameRecord, GameResult};
+pub use record::{GameRecord, Ply};
 pub(crate) use schedule::{Schedule, ScheduledGame};
-pub(crate) use settings::{Absence, Settings, Shard};
+pub(crate) use settings::{Settings, Terms};
+pub(crate) use shard::Shard;
 pub(crate) use sprt::{Model, Sprt};
+pub(crate) use termination::result_or_none;
+pub use termination::{Forfeit, ForfeitReason, GameResult, Termination};
 pub(crate) use time_control::TimeControl;
 pub(crate) use warning::Warning;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 
-use super::{BookMaker, Settings};
+use super::{BookMaker, Terms};
 use crate::game::{Game, Setup, random, split_history};
 use crate::protocol::lines::MAX_LINE;
 use crate::text;
@@ -69,9 +69,9 @@ pub(crate) struct Openings {
 
 impl Openings {
     /// Of the rounds up to the highest that has been asked for, the last `kept` can be asked for again.
-    pub(crate) fn new(settings: &Settings, book: Option<Book>, kept: usize) -> Self {
-        let made = || Source::Made(Box::new(BookMaker::new(settings.game, settings.seed)), 0, VecDeque::new());
-        Self { source: book.map_or_else(made, Source::Book), setup: settings.setup(), seed: settings.seed, kept }
+    pub(crate) fn new(terms: &Terms, book: Option<Book>, kept: usize) -> Self {
+        let made = || Source::Made(Box::new(BookMaker::new(terms.game, terms.seed)), 0, VecDeque::new());
+        Self { source: book.map_or_else(made, Source::Book), setup: terms.setup(), seed: terms.seed, kept }
     }
 
     pub(crate) fn of_round(&mut self, round: u64, is_interrupted: fn() -> bool) -> anyhow::Result<Game> {

@@ -1,7 +1,5 @@
 //! The options that an engine is given, in the order that the user gave them.
 
-use std::collections::BTreeSet;
-
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -22,30 +20,21 @@ impl Options {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.values().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.0.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    pub(crate) fn values(&self) -> impl Iterator<Item = &(String, String)> {
-        self.0.iter()
+    pub(crate) fn values(&self) -> &[(String, String)] {
+        &self.0
     }
 
-    pub(crate) fn followed_by(&self, later: &Options) -> Self {
-        let mut all = self.clone();
-        later.values().for_each(|(name, value)| all.set(name, value));
-        all
-    }
-}
-
-/// The order does not count, since format 1 did not store it.
-impl PartialEq for Options {
-    fn eq(&self, other: &Self) -> bool {
-        self.values().collect::<BTreeSet<_>>() == other.values().collect()
+    pub(crate) fn set_all(&mut self, options: &[(String, String)]) {
+        options.iter().for_each(|(name, value)| self.set(name, value));
     }
 }
 
 impl Serialize for Options {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.values().map(|option| (option.0.to_ascii_lowercase(), option)))
+        serializer.collect_map(self.0.iter().map(|option| (option.0.to_ascii_lowercase(), option)))
     }
 }
 

@@ -8,10 +8,10 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::journal::ValidPart;
 use super::merge::{Merged, merge};
 use super::openings::Openings;
-use super::{Folder, GameRecord, Schedule, ScheduledGame, Settings, Shard, Warning};
+use super::stored::journal::ValidPart;
+use super::{Folder, GameRecord, Schedule, ScheduledGame, Settings, Shard, Termination, Warning};
 use crate::text::count;
 
 /// A start is checked by making all those before it, so one far beyond the run's end is not believed.
@@ -41,7 +41,7 @@ struct Seen(HashMap<u64, [Option<NonZeroU32>; 16]>);
 impl Seen {
     /// Notes the first game with this id. For a later one, says whether it is the same game.
     fn repeats(&mut self, id: u64, game: &GameRecord) -> Option<bool> {
-        let content = (&game.fen, &game.moves, game.result.half_points_of_x());
+        let content = (game.moves_hash(), game.winner());
         let hash = NonZeroU32::MIN | BuildHasherDefault::<DefaultHasher>::new().hash_one(content) as u32;
         let first = &mut self.0.entry(id / 16).or_default()[id as usize % 16];
         let is_same = first.map(|first| first == hash);
@@ -53,10 +53,11 @@ impl Seen {
 /// Whether a game was played in a run with these settings. Format 1 stored no seed, so there its start must tell.
 /// With a book it cannot, and such a game is taken for the run's own.
 fn belongs(settings: &Settings, openings: &mut Openings, round: u64, game: &GameRecord) -> anyhow::Result<bool> {
-    if (game.game, game.move_limit) != (settings.game, settings.move_limit) {
+    let terms = &settings.terms;
+    if (game.game, game.move_limit) != (terms.game, terms.move_limit) {
         return Ok(false);
-    } else if game.seed.is_some() || settings.book.is_some() {
-        return Ok(game.seed.is_none_or(|seed| seed == settings.seed));
+    } else if game.seed.is_some() || terms.book.is_some() {
+        return Ok(game.seed.is_none_or(|seed| seed == terms.seed));
     } else if round >= settings.pairs.unwrap_or(0).max(ROUNDS_ALWAYS_CHECKED) {
         return Ok(false);
     }
@@ -64,8 +65,8 @@ fn belongs(settings: &Settings, openings: &mut Openings, round: u64, game: &Game
     let same_fen = start.first_fen() == game.fen;
     // Trek has few first positions, so the tiles that were drawn must agree too.
     let mut same_deal =
-        || game.plies().all(|words| start.play_all(&words[0]).is_ok()) && start.move_list() == game.moves;
-    Ok(same_fen && (!settings.game.is_trek() || same_deal()))
+        || game.plies.iter().all(|ply| start.play_word(&ply.mv).is_ok()) && game.moves().eq(start.move_list());
+    Ok(same_fen && (!terms.game.is_trek() || same_deal()))
 }
 
 fn with_kind(error: anyhow::Error) -> io::Error {
@@ -117,7 +118,7 @@ impl Run {
         mut visit: impl FnMut(ScheduledGame, GameRecord) -> anyhow::Result<()>,
     ) -> anyhow::Result<Findings> {
         let whole = &self.settings;
-        let (schedule, mut openings) = (Schedule::new(whole), Openings::new(whole, None, usize::MAX));
+        let (schedule, mut openings) = (Schedule::new(whole), Openings::new(&whole.terms, None, usize::MAX));
         let counted = whole.engines.iter().zip(0..).filter(|(engine, _)| !whole.dropped.contains(&engine.name));
         let places: HashMap<&String, usize> = counted.map(|(engine, place)| (&engine.name, place)).collect();
         let (mut seen, mut findings) =
@@ -135,7 +136,7 @@ impl Run {
                 }
                 let names = own.players.map(|engine| &part.engines[engine].name);
                 ensure!(names == [&game.x, &game.o], "game {} is between other engines than match.json says", game.id);
-                let forfeiter = game.forfeit.as_mut().map(|forfeit| &mut forfeit.engine);
+                let forfeiter = if let Termination::Forfeit(it) = &mut game.termination { Some(&mut it.engine) } else { None };
                 for name in [&mut game.x, &mut game.o].into_iter().chain(forfeiter) {
                     self.aliases.get(name).into_iter().for_each(|alias| name.clone_from(alias));
                 }
@@ -147,11 +148,11 @@ impl Run {
                     differing.extend((!is_same).then_some(game.id));
                     return Ok(());
                 }
-                if let Some(why) = game.denial() {
+                if let Some(why) = game.end().map_or(Some("which is not legal".into()), |end| game.denial(&end)) {
                     denied += 1;
                     first_denial.get_or_insert(format!("game {}, {why}", game.id));
                 }
-                visit(scheduled, GameRecord { id: scheduled.id, pair: scheduled.pair + 1, ..game })
+                visit(scheduled, GameRecord { id: scheduled.id, ..game })
             })?;
 
             let journal = folder.journal().display().to_string();

@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::settings::{Settings, Shard, Sharing, Stage};
+use super::Shard;
+use super::settings::{Settings, Sharing, Stage};
 use crate::game::random::mix;
 
 /// No run is this long, and the limit keeps every id below 2^53, which any reader of JSON holds exactly.

@@ -21,6 +21,11 @@ pub(crate) struct Sprt {
 }
 
 impl Sprt {
+    /// `None` if the flag `--sprt` was not given.
+    pub(crate) fn of_flag(words: &[String]) -> anyhow::Result<Option<Self>> {
+        (!words.is_empty()).then(|| Self::from_words(words).map_err(|why| anyhow::anyhow!("--sprt: {why}"))).transpose()
+    }
+
     pub(crate) fn from_words(words: &[String]) -> Result<Self, String> {
         let mut sprt = Self { elo0: f64::NAN, elo1: f64::NAN, alpha: 0.05, beta: 0.05, model: Model::Normalized };
         for word in words {

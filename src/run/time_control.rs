@@ -17,18 +17,17 @@ pub(crate) struct TimeControl {
 }
 
 impl TimeControl {
-    /// `tc=inf`: no clock at all.
-    pub(crate) const INFINITE: Self = Self { base: 0.0, increment: 0.0, moves: None };
+    pub(crate) fn is_infinite(word: &str) -> bool {
+        matches!(&*text::plain(text::trim(word)), "inf" | "infinite")
+    }
 
-    /// Reads `[MOVES/][MINUTES:]SECONDS[+INCREMENT]` or `inf`.
+    /// Reads `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`.
     pub(crate) fn parse(value: &str) -> Option<Self> {
-        let is_infinite = |word: &str| matches!(&*text::plain(text::trim(word)), "inf" | "infinite");
-        if is_infinite(value) {
-            return Some(Self::INFINITE);
-        }
         let (moves, rest) = value.split_once('/').unwrap_or(("inf", value));
-        let moves =
-            if is_infinite(moves) { None } else { Some(text::trim(moves).parse().ok().filter(|&moves| moves > 0)?) };
+        let moves = match Self::is_infinite(moves) {
+            true => None,
+            false => Some(text::trim(moves).parse().ok().filter(|&moves| moves > 0)?),
+        };
         let (base, increment) = rest.split_once('+').unwrap_or((rest, "0"));
         let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
         let (base, increment) = (text::seconds(minutes)? * 60 + text::seconds(seconds)?, text::seconds(increment)?);

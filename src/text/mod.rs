@@ -131,6 +131,14 @@ pub(crate) fn positive_seconds(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| format!("{} is not a number of seconds above 0 and up to a year, such as 0.5", quote(text)))
 }
 
+pub(crate) fn switch(word: &str) -> Result<bool, String> {
+    match &*plain(trim(word)) {
+        "on" | "true" => Ok(true),
+        "off" | "false" => Ok(false),
+        _ => Err(format!("{} is not on, off, true or false", quote(word))),
+    }
+}
+
 pub(crate) fn split_setting(word: &str) -> Result<(&str, &str), String> {
     let (key, value) = word.split_once('=').ok_or_else(|| format!("{} is not KEY=VALUE", quote(word)))?;
     Ok((trim(key), value))

@@ -102,7 +102,7 @@ fn a_bad_script_is_named_before_anything_runs() {
         ("@timeuot 1", "did you mean '@timeout'"),
         ("@xfail later\n> d", "b.ugi:1: the script expects nothing"),
         ("# nothing", "b.ugi:1: the script is empty"),
-        ("< a\n\0\0", "b.ugi:2: this is not text"),
+        ("< a\n\0\0", "b.ugi:2: this line has a byte"),
     ];
     for (script, message) in cases {
         let folder = Folder::with(&[("a.ugi", "> isready\n"), ("b.ugi", script)]);

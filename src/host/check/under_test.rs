@@ -42,12 +42,11 @@ pub(super) struct EngineUnderTest {
     pub player: Player,
     pub rule_set: RuleSet,
     pub reply_timeout: Duration,
-    lists_moves: bool,
 }
 
 impl EngineUnderTest {
     pub(super) fn start(engine: &PlayerConfig, rule_set: RuleSet, reply_timeout: Duration) -> Result<Self, Fault> {
-        Ok(Self { player: Player::start(engine)?, rule_set, reply_timeout, lists_moves: engine.lists_moves })
+        Ok(Self { player: Player::start(engine)?, rule_set, reply_timeout })
     }
 
     pub(super) fn reply_deadline(&self) -> Deadline {
@@ -58,7 +57,7 @@ impl EngineUnderTest {
         let Err(Fault { kind, cause, .. }) = self.player.new_game(Setup::new(self.rule_set)) else { return Ok(()) };
         match kind {
             // The option Game has a check of its own.
-            FaultKind::Unfit => require(
+            FaultKind::Unfit(_) => require(
                 !self.player.identity.plays(self.rule_set.name()),
                 format!("A match would stop, as the engine {cause}. Accept each value that you declare."),
             ),
@@ -99,8 +98,9 @@ impl EngineUnderTest {
         go: Go,
         thinking: Duration,
     ) -> Checked<(Move, Duration)> {
+        let lists_moves = self.player.config.engine.lists_moves;
         let choice = self.player.choose(game, history, go, thinking + self.reply_timeout).map_err(|fault| {
-            let advice = match (fault.kind, self.lists_moves) {
+            let advice = match (fault.kind, lists_moves) {
                 (FaultKind::IllegalMove, true) => "Choose one of the moves after searchmoves.",
                 (FaultKind::IllegalMove, _) => "Mend the engine's rules, or have the legal moves sent to it with --legal-moves.",
                 (_, true) => "Answer every go with one bestmove, in time, and flush each line.",

@@ -2,34 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Launch;
+use super::program;
 use crate::host::files;
-use crate::run::{EngineConfig, Folder};
-use crate::text;
-
-/// What a bot's folder may hold, and the words before it in the command that runs it.
-const ENTRIES: [(&str, &[&str]); 5] =
-    [("bot.py", &["python3"]), ("bot.js", &["node"]), ("bot.jar", &["java", "-jar"]), ("bot", &[]), ("bot.exe", &[])];
-
-/// The program and the arguments that run the bot in a folder.
-pub(super) fn command_of(folder: &Path) -> anyhow::Result<(PathBuf, Vec<String>)> {
-    let found: Vec<_> = ENTRIES.into_iter().filter(|(entry, _)| folder.join(entry).is_file()).collect();
-    match found[..] {
-        [(unix, []), (windows, [])] => Ok((folder.join(if cfg!(windows) { windows } else { unix }), Vec::new())),
-        [(entry, [])] => Ok((folder.join(entry), Vec::new())),
-        [(entry, [program, flags @ ..])] => {
-            Ok((program.into(), flags.iter().chain([&entry]).map(ToString::to_string).collect()))
-        }
-        [] => bail!("the folder {} holds no bot.py, bot.js, bot.jar, bot.exe or program named bot", folder.display()),
-        _ => {
-            let entries = text::join(found.iter().map(|(entry, _)| entry), " and ");
-            bail!("the folder {} holds {entries}; keep only one of them", folder.display())
-        }
-    }
-}
+use crate::run::{EngineSpec, Folder, Part, is_script};
 
 /// Whether something in a watched folder is apt to change while the engine stays the same.
 fn is_incidental(entry: &DirEntry) -> bool {
@@ -38,31 +15,53 @@ fn is_incidental(entry: &DirEntry) -> bool {
 }
 
 /// Whether a path within a folder leads through a link to another folder.
-pub(crate) fn is_behind_link(path: &Path, folder: &Path) -> bool {
+pub(super) fn is_behind_link(path: &Path, folder: &Path) -> bool {
     path.ancestors().skip(1).take_while(|&ancestor| ancestor != folder).any(Path::is_symlink)
 }
 
-impl EngineConfig {
-    /// The bot in a folder, with `args` after its own. If there is none, `launch` says why.
-    pub(crate) fn of_folder(folder: &Path, args: &[String]) -> Self {
-        let (cmd, own) = command_of(folder).unwrap_or_else(|_| (Path::new(".").join(folder), Vec::new()));
-        let args = [&own, args].concat();
-        Self { cmd: Some(cmd), args, dir: Some(folder.into()), watch: vec![".".into()], ..Self::default() }
+impl EngineSpec {
+    pub(crate) fn is_this_program(&self) -> bool {
+        let both = std::env::current_exe().ok().zip(program::find(self).ok());
+        both.is_some_and(|(own, program)| same_file::is_same_file(own, program).unwrap_or(false))
     }
 
-    pub(crate) fn launch(&self) -> anyhow::Result<Launch> {
-        let mut launch = Launch::new(self.cmd.as_deref(), self.args.clone(), self.dir.clone())?;
-        launch.memory = self.memory;
-        Ok(launch)
+    /// Arguments that look like the engine's own code, which its interpreter runs.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = PathBuf> {
+        self.args.iter().map(|arg| self.within_dir(arg)).filter(|path| is_script(path) && path.is_file())
+    }
+
+    /// The files that its other arguments name, as `bot.jl` or `--net=net.bin` do, and those that its options name.
+    pub(super) fn named_files(&self) -> impl Iterator<Item = (Part, PathBuf)> {
+        let plain = self.args.iter().map(String::as_str).filter(|arg| !is_script(arg));
+        let values = self.args.iter().filter_map(|arg| Some(arg.split_once('=')?.1));
+        let arguments = plain.chain(values).map(|name| (Part::Argument(name.into()), name));
+        let options = self.options.values().iter().map(|(name, value)| (Part::Option(name.to_lowercase()), &**value));
+        arguments.chain(options).map(|(part, name)| (part, self.within_dir(name))).filter(|(_, path)| path.is_file())
+    }
+
+    /// Each is looked for in its working folder, and then here. A bot's folder comes last.
+    fn watched(&self) -> impl Iterator<Item = PathBuf> {
+        let place = |path: &PathBuf| Some(self.within_dir(path)).filter(|it| it.exists()).unwrap_or(path.clone());
+        self.watch.iter().map(place).chain(self.folder().map(Path::to_owned))
+    }
+
+    /// Each file or folder that it is made of.
+    pub(super) fn parts(&self, program: &Path) -> Vec<(Part, PathBuf)> {
+        let mut parts = vec![(Part::Program, program.to_owned())];
+        parts.extend((0..).map(Part::Script).zip(self.scripts()));
+        parts.extend((0..).map(Part::Watched).zip(self.watched()));
+        parts.extend(self.watched().last().map(|path| (Part::Linked, path)));
+        parts.extend(self.named_files());
+        parts
     }
 
     /// The files that count in a watched folder, in order. In a sandbox, only links to what it can read are followed.
-    pub(crate) fn files_in(&self, folder: &Path) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
-        let given = self.own_code().chain(self.watched_elsewhere()).chain(self.allow.clone());
+    pub(super) fn files_in(&self, folder: &Path) -> impl Iterator<Item = walkdir::Result<PathBuf>> {
+        let given = self.own_code().chain(self.watched_elsewhere()).chain(self.confinement.allow.clone());
         let readable: Vec<PathBuf> = given.flat_map(|path| path.canonicalize()).collect();
         let is_in_reach = move |entry: &DirEntry| {
             let is_readable = |target: PathBuf| readable.iter().any(|path| target.starts_with(path));
-            !self.is_sandboxed() || !entry.path_is_symlink() || entry.path().canonicalize().is_ok_and(is_readable)
+            !self.confinement.sandbox || !entry.path_is_symlink() || entry.path().canonicalize().is_ok_and(is_readable)
         };
         let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
         walk.filter_entry(move |entry| !is_incidental(entry) && is_in_reach(entry)).filter_map(move |entry| match entry
@@ -93,8 +92,8 @@ impl EngineConfig {
 
     /// Every file that is part of it, or that it names.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let program = self.launch().map(|launch| launch.program().to_owned()).ok().or(self.cmd.clone());
-        let watched = self.watched().flat_map(|path| self.files_in(&path).flatten().collect::<Vec<_>>());
-        program.into_iter().chain(self.scripts()).chain(self.named_files()).chain(watched).collect()
+        let program = program::find(self).ok().or(self.command().map(Path::to_owned));
+        let parts = self.parts(&program.unwrap_or_default());
+        parts.iter().flat_map(|(_, path)| self.files_in(path)).flatten().collect()
     }
 }

@@ -3,11 +3,14 @@
 //! Every wait has a deadline, standard error is drained, memory is bounded whatever the engine prints,
 //! and the engine's process group is killed when its `Process` is dropped or this process dies.
 
+mod bot_folder;
 mod engine_files;
 #[cfg_attr(unix, path = "group_unix.rs")]
 #[cfg_attr(windows, path = "group_windows.rs")]
 mod group;
+mod hashes;
 mod identity;
+mod keys;
 mod launch;
 mod log;
 mod memory;
@@ -15,15 +18,17 @@ mod player;
 #[cfg(unix)]
 mod polled_pipes;
 mod process;
+mod program;
 mod sandbox;
 #[cfg(any(test, not(unix)))]
 mod threaded_pipes;
 mod transcript;
 
-pub(crate) use engine_files::is_behind_link;
 pub(crate) use group::{Reaper, allow_many_engines, reap};
+pub(crate) use hashes::hexadecimal;
 pub(crate) use identity::Identity;
-pub(crate) use launch::{Launch, is_app_alias};
+pub(crate) use keys::EngineKeys;
+pub(crate) use launch::Launch;
 pub(crate) use log::Log;
 pub(crate) use player::{Fault, FaultKind, Player, PlayerConfig, with_legal_moves};
 pub(crate) use process::{Deadline, Failure, Process};

@@ -1,50 +1,48 @@
 //! An engine as every host uses it: started, set up, asked for a move, and started afresh when it has failed.
 
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::identity::Identity;
-use super::{Deadline, Diagnostics, Failure, Launch, Process};
+use super::{Deadline, Diagnostics, Failure, Launch, Process, program};
 use crate::game::{Game, Move, Setup};
 use crate::host::console;
 use crate::protocol::{Command, Go, Info, Reply};
+use crate::run::{EngineSpec, Fingerprint, Unfit};
 use crate::text::{excerpt, quote};
 
 const QUOTED_CHARS: usize = 300;
 
+/// An engine whose files have been found.
 #[derive(Clone)]
 pub(crate) struct PlayerConfig {
+    pub engine: EngineSpec,
     pub launch: Launch,
     /// What messages call it.
     pub title: String,
-    pub options: Vec<(String, String)>,
-    /// Whether each `go` ends with the legal moves.
-    pub lists_moves: bool,
     /// For each answer but a move.
     pub timeout: Duration,
-    /// Whether it gets time to save its work even when it is cut off while it is busy.
-    pub may_save: bool,
-    /// Fails if the engine's files have changed. It is asked after each handshake, by when a script has been read.
-    pub verify: Arc<dyn Fn() -> anyhow::Result<()> + Send + Sync>,
+    /// Only in a run. Its files are checked after each handshake, by when a script has been read. It also gets time to
+    /// save its work, even when it is cut off while it is busy.
+    pub fingerprint: Option<Fingerprint>,
 }
 
 impl PlayerConfig {
-    pub(crate) fn new(launch: Launch, options: Vec<(String, String)>, timeout: Duration) -> Self {
-        let (title, verify) = ("the engine".into(), Arc::new(|| Ok(())));
-        Self { launch, title, options, lists_moves: false, timeout, may_save: false, verify }
+    /// For an engine that is started alone.
+    pub(crate) fn new(engine: EngineSpec, timeout: Duration) -> anyhow::Result<Self> {
+        Ok(Self { launch: Launch::of(&engine)?, engine, title: "the engine".into(), timeout, fingerprint: None })
     }
 
-    fn unfit(&self, why: impl fmt::Display) -> Fault {
-        let (title, cause) = (self.title.as_str().into(), format!("{why:#}"));
-        Fault { kind: FaultKind::Unfit, title, cause, diagnostics: Diagnostics::default() }
+    fn unfit(&self, why: Unfit) -> Fault {
+        let (title, cause) = (self.title.as_str().into(), why.to_string());
+        Fault { kind: FaultKind::Unfit(why.into()), title, cause, diagnostics: Diagnostics::default() }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FaultKind {
-    /// It cannot take part at all: it cannot be started, has changed, or refuses its rules or its options.
-    Unfit,
+    /// It cannot take part at all.
+    Unfit(Box<Unfit>),
     Failed(Failure),
     IllegalMove,
 }
@@ -61,6 +59,18 @@ pub(crate) struct Fault {
 impl Fault {
     pub(crate) fn is_timeout(&self) -> bool {
         matches!(self.kind, FaultKind::Failed(Failure::Timeout(_)))
+    }
+
+    pub(crate) fn is_unfit(&self) -> bool {
+        matches!(self.kind, FaultKind::Unfit(_))
+    }
+
+    /// For a fault that kept the engine from playing.
+    pub(crate) fn as_unfit(&self) -> Unfit {
+        match &self.kind {
+            FaultKind::Unfit(why) => (**why).clone(),
+            _ => Unfit::Handshake { conduct: self.cause.clone() },
+        }
     }
 }
 
@@ -91,7 +101,7 @@ enum State {
 
 /// When it is dropped, the engine is told to quit and waited for.
 pub(crate) struct Player {
-    config: PlayerConfig,
+    pub config: PlayerConfig,
     pub process: Process,
     pub identity: Identity,
     state: State,
@@ -102,7 +112,8 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn start(config: &PlayerConfig) -> Result<Self, Fault> {
-        let process = Process::start(&config.launch).map_err(|error| config.unfit(error))?;
+        let refusal = |why| config.unfit(program::refusal(config.launch.program(), format!("did not run: {why}")));
+        let process = Process::start(&config.launch).map_err(refusal)?;
         Ok(Self {
             config: config.clone(),
             process,
@@ -123,7 +134,7 @@ impl Player {
         match self.state {
             // It may be searching still, and would slow the others.
             State::Failed(Failure::Timeout(_)) => self.process.kill(),
-            State::Failed(_) if !self.config.may_save => self.process.kill(),
+            State::Failed(_) if self.config.fingerprint.is_none() => self.process.kill(),
             _ => self.process.quit(),
         }
     }
@@ -155,8 +166,9 @@ impl Player {
     pub(crate) fn set_up(&mut self, rules: Option<Setup>) -> Result<(), Fault> {
         let deadline = self.deadline();
         let identity = Identity::ask(&mut self.process, deadline);
-        (self.config.verify)()
-            .map_err(|error| self.config.unfit(format!("is no longer the same program: {error:#}")))?;
+        if let Some(fingerprint) = &self.config.fingerprint {
+            fingerprint.verify(&self.config.engine, &self.config.title).map_err(|why| self.config.unfit(why))?;
+        }
         self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
         self.process.find_children();
 
@@ -172,16 +184,14 @@ impl Player {
         let Some(error) = replies.map_err(|failure| self.failed(failure, Some("readyok")))?.error else {
             return Ok(());
         };
-        Err(self.config.unfit(format!("refused an option: {}", excerpt(&error.to_string(), QUOTED_CHARS))))
+        Err(self.config.unfit(Unfit::Refusal { said: excerpt(&error.to_string(), QUOTED_CHARS) }))
     }
 
     /// Gives options new values, from its next game on.
     pub(crate) fn vary(&mut self, options: &[(String, String)]) {
         // They are always varied together, and so stay at the end of the list.
-        if !self.config.options.ends_with(options) {
-            let is_varied = |name: &String| options.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
-            self.config.options.retain(|(name, _)| !is_varied(name));
-            self.config.options.extend_from_slice(options);
+        if !self.config.engine.options.values().ends_with(options) {
+            self.config.engine.options.set_all(options);
             self.unsent = options.to_vec();
         }
     }
@@ -192,14 +202,14 @@ impl Player {
         let warn = |what: String| console::warn_once(format!("{} declares {what}", self.config.title));
         if let Some(Setup { rule_set, move_limit, .. }) = rules {
             if !identity.plays(rule_set.name()) {
-                return Err(self.config.unfit(format!("does not play {rule_set}: its option Game lacks that value")));
+                return Err(self.config.unfit(Unfit::Rules { game: rule_set }));
             } else if !identity.declares("Game") {
                 warn(format!("no option Game; it is taken to play {rule_set}"));
             }
             options.extend([("Game".into(), rule_set.to_string()), ("MoveLimit".into(), move_limit.to_string())]);
             options.retain(|(name, _): &(String, String)| identity.declares(name));
         }
-        options.extend_from_slice(&self.config.options);
+        options.extend_from_slice(self.config.engine.options.values());
         for (name, value) in &options {
             if !identity.declares(name) {
                 warn(format!("no option {name}; it is set anyway"));
@@ -239,7 +249,7 @@ impl Player {
 
     /// Begins a search of `game`. `history` is what follows `position`, which a referee need not write anew each ply.
     pub(crate) fn go(&mut self, game: &Game, history: &str, go: Go, deadline: Deadline) -> Result<(), Fault> {
-        let go = if self.config.lists_moves { with_legal_moves(go, game) } else { go };
+        let go = if self.config.engine.lists_moves { with_legal_moves(go, game) } else { go };
         self.process.send(&format!("position {history}\n{go}"), deadline).map_err(|failure| self.failed(failure, None))
     }
 
@@ -259,8 +269,9 @@ impl Player {
                 (info.depth, info.score) = (line.depth.or(info.depth), line.score.or(info.score));
             }
             _ => {}
-        })?;
+        });
         let taken = deadline.elapsed();
+        let word = self.check_memory().and(word)?;
         if taken > allowed {
             let cause = format!("took {} ms of {} allowed", taken.as_millis(), allowed.as_millis());
             return Err(self.fault(FaultKind::Failed(Failure::Timeout(allowed)), cause));

@@ -118,16 +118,15 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn start(launch: &Launch) -> anyhow::Result<Self> {
-        let context = || format!("cannot start from {}", launch.program().display());
-        let mut group = Group::spawn(launch).with_context(context)?;
+        let mut group = Group::spawn(launch)?;
         let (id, child) = (group.leader.id(), &mut group.leader);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((input, output), errors) = pipes.with_context(context)?;
+        let ((input, output), errors) = pipes.context("it has no pipes")?;
         let mut engine = Self {
             logger: launch.log.clone().map(|(log, name)| Logger::new(log, &name, id)),
-            memory_limit: launch.memory.map(|most| MemoryLimit::watch(id, most)).transpose().with_context(context)?,
+            memory_limit: launch.memory.map(|most| MemoryLimit::watch(id, most)).transpose()?,
             group,
-            pipes: Pipes::new(input, output, errors).with_context(context)?,
+            pipes: Pipes::new(input, output, errors)?,
             lines: Lines::new(),
             error_lines: Lines::new(),
             on_error_line: None,
@@ -237,12 +236,12 @@ impl Process {
     }
 
     /// A wrapper script's child is the real engine, and may finish a game before the memory limit has found it.
-    pub(super) fn find_children(&self) {
+    pub(crate) fn find_children(&self) {
         self.memory_limit.iter().for_each(|limit| limit.survey());
     }
 
     /// Fails if its processes have ever held more memory than they may.
-    pub(super) fn check_memory(&self) -> Result<(), Failure> {
+    pub(crate) fn check_memory(&self) -> Result<(), Failure> {
         self.memory_limit
             .as_ref()
             .and_then(|limit| limit.excess())

@@ -3,55 +3,36 @@
 use std::collections::BTreeMap;
 
 use crate::game::Side;
-use crate::run::{Absence, GameRecord, ScheduledGame, Settings};
+use crate::run::{Absence, GameRecord, Settings, Unfit};
 
 const LONGEST_STREAK: u32 = 10;
 
-pub(super) struct Absences {
-    causes: BTreeMap<usize, String>,
-    streaks: Vec<u32>,
-}
+/// Each engine's forfeits in a row, by its number.
+#[derive(Default)]
+pub(super) struct Streaks(BTreeMap<usize, u32>);
 
-impl Absences {
-    pub(super) fn new(engines: usize) -> Self {
-        Self { causes: BTreeMap::new(), streaks: vec![0; engines] }
-    }
-
-    pub(super) fn holds(&self, engine: usize) -> bool {
-        self.causes.contains_key(&engine)
-    }
-
-    pub(super) fn add(&mut self, engine: usize, cause: String) {
-        self.causes.entry(engine).or_insert(cause);
-    }
-
-    /// Counts a game towards its players' streaks of forfeits. `opener` was to move after the start.
-    pub(super) fn note(&mut self, scheduled: ScheduledGame, opener: Side, game: &GameRecord) {
-        let plies_played = game.times.iter().flatten().count();
-        for side in Side::BOTH {
-            let engine = scheduled.players[side.index()];
-            let streak = &mut self.streaks[engine];
-            if let Some(forfeit) = game.forfeit.as_ref().filter(|forfeit| forfeit.engine == *game.player(side)) {
+impl Streaks {
+    /// Counts a game between these engines, and returns one that must now sit out. `opener` was to move first.
+    pub(super) fn note(&mut self, engines: [usize; 2], opener: Side, game: &GameRecord) -> Option<(usize, Unfit)> {
+        let (plies_played, mut benched) = (game.plies.iter().filter(|ply| !ply.is_book).count(), None);
+        for (side, engine) in Side::BOTH.into_iter().zip(engines) {
+            let streak = self.0.entry(engine).or_default();
+            if let Some(forfeit) = game.forfeit().filter(|_| game.winner() == Some(!side)) {
                 *streak += 1;
-                if *streak == LONGEST_STREAK {
-                    let cause = format!("it forfeited {streak} games in a row; in the last, it {}", forfeit.cause);
-                    self.add(engine, cause);
-                }
+                let why = Unfit::Forfeits { games: *streak, last: forfeit.cause.clone() };
+                benched = (*streak == LONGEST_STREAK).then_some((engine, why));
             } else if plies_played > usize::from(side != opener) {
                 *streak = 0;
             }
         }
+        benched
     }
+}
 
-    pub(super) fn count(&self) -> usize {
-        self.causes.len()
-    }
+/// Why engines sit out, by their numbers.
+pub(super) type Absences = BTreeMap<usize, Unfit>;
 
-    pub(super) fn noted_in(&self, settings: &Settings) -> Settings {
-        let absence = |(&engine, cause): (&usize, &String)| Absence {
-            name: settings.engines[engine].name.clone(),
-            cause: cause.clone(),
-        };
-        Settings { sat_out: self.causes.iter().map(absence).collect(), ..settings.clone() }
-    }
+pub(super) fn noted(absences: &Absences, settings: &Settings) -> Settings {
+    let absence = |(&engine, why): (&usize, &Unfit)| Absence { name: settings.engines[engine].name.clone(), why: why.clone() };
+    Settings { sat_out: absences.iter().map(absence).collect(), ..settings.clone() }
 }

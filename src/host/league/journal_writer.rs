@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use same_file::Handle;
 
 use crate::host::{console, files};
-use crate::run::journal::{ValidPart, read, read_lines};
+use crate::run::stored::journal::{ValidPart, read, read_lines};
 
 /// Killing the program loses nothing; a power cut loses at most this much, which is then played again.
 const SYNC_EVERY: Duration = Duration::from_secs(5);

@@ -1,21 +1,18 @@
-//! `tictac match`: who is to play, who has changed, and the pool that plays them.
+//! `tictac match`: who is to play, who has changed, and the order of the games.
 
 mod absences;
 mod affinity;
-mod bots;
-mod fingerprint;
+pub(crate) mod config;
 mod journal_writer;
-mod keys;
+mod lineup;
 mod order;
 mod plan;
-mod pool;
 mod request;
 mod resume;
+mod roster;
 mod runner;
 mod secrets;
-mod store;
 
-pub(crate) use plan::Plan;
-pub(crate) use pool::{Played, Pool};
-pub(crate) use request::Request;
-pub(crate) use runner::{run, warn_of_crowding};
+pub(super) use lineup::Lineup;
+pub(crate) use request::{PlayRequest, Request};
+pub(crate) use runner::run;

@@ -1,177 +1,172 @@
-//! What a user asks of `tictac match`, by flags or in a TOML file.
+//! What a user asks of `tictac match`. Each setting is declared here alone: a config file's keys are these flags.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::anyhow;
-use serde::Deserialize;
-use toml::de::{DeTable, DeValue, ValueDeserializer};
-use toml::{Spanned, Value};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, FromArgMatches};
+use sha2::{Digest, Sha256};
 
-use crate::game::RuleSet;
-use crate::host::files::from_home;
-use crate::run::settings::{CONCURRENCY, MOVE_LIMIT, PAIRS};
-use crate::run::{EngineConfig, Shard, Sprt};
-use crate::text::file::{TextFile, before_comment, lines_with_ends};
-use crate::text::{self, quote};
+use super::secrets;
+use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
+use crate::host::client::{EngineKeys, hexadecimal};
+use crate::host::output_folder::OutputFolder;
+use crate::host::outputs::Outputs;
+use crate::host::rule_sets::RuleSetParser;
+use crate::host::{console, files};
+use crate::run::openings::Book;
+use crate::run::settings::{BookFingerprint, CONCURRENCY, MOVE_LIMIT, PAIRS};
+use crate::run::{Entrant, Shard, Terms};
+use crate::text::{self, count};
 
-const LARGEST_CONFIG_MIB: u64 = 1;
+/// No shell has expanded a `~` in a config file, and those of Windows never do.
+fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(files::from_home)
+}
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Request {
-    pub game: Option<RuleSet>,
-    pub engines: Vec<EngineConfig>,
-    pub bots: Vec<PathBuf>,
-    pub each: EngineConfig,
-    pub replace: Vec<String>,
-    pub drop: Vec<String>,
-    pub keep_going: bool,
-    pub pairs: Option<u64>,
-    pub gauntlet: bool,
+/// Lets a switch be given a value, so that a flag can turn off what a config file turns on.
+fn with_value(arg: Arg) -> Arg {
+    if !matches!(arg.get_action(), ArgAction::SetTrue) {
+        return arg;
+    }
+    let optional = arg.action(ArgAction::Set).num_args(0..=1).require_equals(true).value_name("on|off");
+    optional.value_parser(text::switch).default_missing_value("on").default_value("off").hide_default_value(true)
+}
+
+/// How the games of a match or a tuning are played.
+#[derive(clap::Args)]
+pub(crate) struct PlayRequest {
+    /// The rule set
+    #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll, default_value_t)]
+    pub game: RuleSet,
+    /// Starts, one a line: what would follow 'position fen' [default: as tictac book makes them]
+    #[arg(long, value_name = "FILE", value_parser = path())]
     pub book: Option<PathBuf>,
+    /// Fixes the starts and deals [default: a new one, which is printed and stored]
+    #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    pub sprt: Option<Sprt>,
-    pub concurrency: Option<usize>,
-    pub timeout: Option<Duration>,
-    pub move_limit: Option<u32>,
-    pub shard: Option<Shard>,
+    /// Games to play at once
+    #[arg(long, value_name = "N", value_parser = CONCURRENCY.parser::<usize>(), default_value_t = 1)]
+    pub concurrency: usize,
+    /// The longest wait for an answer that no clock bounds
+    #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds, default_value = "30")]
+    pub timeout: Duration,
+    /// The ply count that draws Tic Tac Two, 1 to 100000
+    #[arg(long, value_name = "N", value_parser = MOVE_LIMIT.parser::<u32>(), default_value_t = USUAL_MOVE_LIMIT)]
+    pub move_limit: u32,
+    /// Keep the results here; the same command again resumes
+    #[arg(long, value_name = "DIR", value_parser = path())]
     pub out: Option<PathBuf>,
-    pub affinity: bool,
+    /// Append every conversation with an engine to this file
+    #[arg(long, value_name = "FILE", value_parser = path())]
     pub log: Option<PathBuf>,
-    pub json: bool,
-    /// The file that the request was read from.
+}
+
+#[derive(clap::Args)]
+#[command(mut_args = with_value)]
+pub(crate) struct Request {
+    /// An engine; give two or more
+    #[arg(long = "engine", id = "engine", value_name = "KEY=VALUE", num_args = 0..)]
+    engine_words: Vec<String>,
+    /// An engine for each program, or folder with bot.py, bot.js, bot.jar, bot.exe or bot; if --each has a cmd, the path is its argument
+    #[arg(long, value_name = "PATH", num_args = 1.., value_parser = path())]
+    pub bots: Vec<PathBuf>,
+    /// Keys for every engine that does not say otherwise
+    #[arg(long = "each", value_name = "KEY=VALUE", num_args = 1..)]
+    each_words: Vec<String>,
+    /// Pairs of games for each pairing [default: 100, or no end with --sprt]
+    #[arg(long, value_name = "N", value_parser = PAIRS.parser::<u64>())]
+    pub pairs: Option<u64>,
+    /// Play the first engine against each other one, not all against all
+    #[arg(long)]
+    pub gauntlet: bool,
+    /// Stop at a verdict: elo0=E elo1=E [alpha=0.05] [beta=0.05] [model=normalized|logistic]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    pub sprt: Vec<String>,
+    #[command(flatten)]
+    pub play: PlayRequest,
+    /// Play only the Kth of N shares of the pairs; needs --seed
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// Bind each game's engines to cores of their own (Linux)
+    #[arg(long)]
+    pub affinity: bool,
+    /// Accept that this engine has changed: set its games aside, and play them again
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    pub replace: Vec<String>,
+    /// Go on without this engine; its games are kept, but no longer count
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    pub drop: Vec<String>,
+    /// Let an engine sit out if it cannot start, changes during the run, or forfeits ten games in a row
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Read settings from a TOML file; flags override it
+    #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-}
-
-type TomlTable = BTreeMap<Spanned<String>, Value>;
-
-const KEYS: &str = "game engine each bots replace drop keep-going pairs gauntlet book seed sprt concurrency timeout \
-                    move-limit shard out affinity log json";
-
-/// The byte offset of an error in the file, and its message.
-type ErrorAt = (usize, String);
-
-/// A value as it would be written on the command line.
-fn word(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// Within double quotes, TOML reads a Windows path's `\n` or `\t` as a control character.
-fn unbroken(value: &str) -> Result<&str, String> {
-    if value.contains(char::is_control) { Err(format!("{} has a control character", quote(value))) } else { Ok(value) }
-}
-
-/// What is likeliest to be wrong with a line that was refused.
-fn hint_for(line: &str, cause: &str) -> &'static str {
-    match line {
-        _ if line.contains('\\') => " (write a path with /, or within single quotes)",
-        _ if !line.is_ascii() => " (check the line for typographic spaces, quotes or minus signs)",
-        _ if cause.starts_with("invalid boolean") || cause.starts_with("invalid float") => " (text needs quotes)",
-        _ => "",
-    }
-}
-
-fn engine(table: &TomlTable) -> Result<EngineConfig, ErrorAt> {
-    let mut engine = EngineConfig::default();
-    let mut as_written: Vec<_> = table.iter().collect();
-    as_written.sort_by_key(|(key, _)| key.span().start);
-    for (key, value) in as_written {
-        let set = match (key.get_ref().as_str(), value) {
-            ("arg" | "args", Value::Array(args)) => {
-                args.iter().try_for_each(|arg| engine.set("arg", unbroken(&word(arg))?))
-            }
-            (key @ ("watch" | "allow"), Value::Array(paths)) => {
-                paths.iter().try_for_each(|path| engine.set(key, &word(path)))
-            }
-            ("option" | "options", Value::Table(options)) => {
-                options.iter().try_for_each(|(name, value)| engine.set(&format!("option.{name}"), &word(value)))
-            }
-            (key, Value::Array(_) | Value::Table(_)) => Err(format!("{} cannot be a list or a table", quote(key))),
-            (key, value) => unbroken(&word(value)).and_then(|value| engine.set(key, value)),
-        };
-        set.map_err(|cause| (key.span().start, cause))?;
-    }
-    Ok(engine)
-}
-
-fn typed<'a, T: Deserialize<'a>>(value: &Spanned<DeValue<'a>>) -> Result<T, String> {
-    let hint = "expected a list; begin each engine with [[engine]]";
-    let cause = |error: toml::de::Error| error.message().replace("expected a sequence", hint);
-    T::deserialize(ValueDeserializer::from(value.clone())).map_err(cause)
-}
-
-/// One word, or a list of them.
-fn words(value: &Spanned<DeValue>) -> Result<Vec<String>, String> {
-    let value: Value = typed(value)?;
-    let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
-    items.iter().map(|item| unbroken(&word(item)).map(str::to_owned)).collect()
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[arg(skip)]
+    pub engines: Vec<EngineKeys>,
+    /// The config file's, and then the command line's.
+    #[arg(skip)]
+    pub each: [EngineKeys; 2],
 }
 
 impl Request {
-    pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = lines_with_ends(&TextFile::read(path, LARGEST_CONFIG_MIB, before_comment)?.text)
-            .map(|line| line.trim_end_matches(text::is_space).to_owned() + "\n")
-            .collect::<String>();
-        Self::parse(&text).map_err(|(at, cause)| {
-            let line = text.bytes().take(at).filter(|&byte| byte == b'\n').count();
-            let hint = hint_for(text.lines().nth(line).unwrap_or_default(), &cause);
-            anyhow!("{}:{}: {cause}{hint}", path.display(), line + 1)
-        })
-    }
-
-    pub(crate) fn parse(text: &str) -> Result<Self, ErrorAt> {
-        let table =
-            DeTable::parse(text).map_err(|error| (error.span().unwrap_or(0..0).start, error.message().into()))?;
-        let mut request = Self::default();
-        for (key, value) in table.get_ref() {
-            let here = |cause| (key.span().start, cause);
-            match &**key.get_ref() {
-                "engine" | "engines" => {
-                    for table in typed::<Vec<TomlTable>>(value).map_err(here)? {
-                        request.engines.push(engine(&table)?);
-                    }
-                }
-                "each" => request.each = engine(&typed(value).map_err(here)?)?,
-                key => request.set(key, value).map_err(here)?,
-            }
+    pub(super) fn of(matches: &ArgMatches) -> anyhow::Result<Self> {
+        let mut request = Self::from_arg_matches(matches)?;
+        request.each[1] = EngineKeys::from_words(&request.each_words).map_err(|why| anyhow!("--each: {why}"))?;
+        // Only the matches tell which words belong to which `--engine`.
+        for words in matches.get_occurrences("engine").into_iter().flatten() {
+            request.engines.push(EngineKeys::from_words(words).map_err(|why| anyhow!("--engine: {why}"))?);
         }
         Ok(request)
     }
+}
 
-    fn set(&mut self, key: &str, value: &Spanned<DeValue>) -> Result<(), String> {
-        let path = || unbroken(&typed::<String>(value)?).map(from_home);
-        match &*key.replace('_', "-") {
-            "game" => self.game = typed(value)?,
-            "bots" => self.bots = words(value)?.iter().map(|path| from_home(path)).collect(),
-            "replace" => self.replace = words(value)?,
-            "drop" => self.drop = words(value)?,
-            "keep-going" => self.keep_going = typed(value)?,
-            "pairs" => self.pairs = Some(PAIRS.check(typed(value)?)?),
-            "gauntlet" => self.gauntlet = typed(value)?,
-            "book" => self.book = Some(path()?),
-            "seed" => self.seed = typed(value)?,
-            "sprt" => {
-                let setting = |(key, value): (String, Value)| format!("{key}={}", word(&value));
-                let words: Vec<String> = typed::<toml::Table>(value)?.into_iter().map(setting).collect();
-                self.sprt = Some(Sprt::from_words(&words)?);
-            }
-            "concurrency" => self.concurrency = Some(CONCURRENCY.check(typed(value)?)?),
-            "timeout" => self.timeout = Some(text::positive_seconds(&word(&typed(value)?))?),
-            "move-limit" => self.move_limit = Some(MOVE_LIMIT.check(typed(value)?)?),
-            "shard" => self.shard = typed(value)?,
-            "out" => self.out = Some(path()?),
-            "affinity" => self.affinity = typed(value)?,
-            "log" => self.log = Some(path()?),
-            "json" => self.json = typed(value)?,
-            _ => {
-                return Err(format!(
-                    "{} is not a key of a match; {}",
-                    quote(key),
-                    text::suggest(key, text::words(KEYS))
-                ));
-            }
+impl PlayRequest {
+    /// With the book's starts. A seed that is not given is the `stored` one, or a new one.
+    pub(in crate::host) fn terms(&self, stored: Option<&Terms>) -> anyhow::Result<(Terms, Option<Book>)> {
+        let seed = self.seed.or(stored.map(|terms| terms.seed)).unwrap_or_else(secrets::new_seed);
+        let mut terms = Terms { game: self.game, seed, move_limit: self.move_limit, book: None };
+        let Some(path) = &self.book else { return Ok((terms, None)) };
+        let book = Book::read(path, terms.setup())?;
+        let hasher = book.lines().iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
+        terms.book = Some(BookFingerprint { path: path.clone(), sha256: hexadecimal(hasher) });
+        Ok((terms, Some(book)))
+    }
+
+    /// Fails if the log or a report would replace a record, the book, another `input`, or a file of an engine.
+    pub(in crate::host) fn check_outputs<'a>(
+        &self,
+        out: Option<&OutputFolder>,
+        input: Option<&Path>,
+        entrants: impl IntoIterator<Item = &'a Entrant>,
+    ) -> anyhow::Result<()> {
+        let reports = out.map(OutputFolder::reports).unwrap_or_default();
+        let outputs = Outputs::new([("--log", self.log.clone())].into_iter().chain(reports))?;
+        out.map_or(Ok(()), |out| outputs.spare_records(out))?;
+        outputs.spare(self.book.iter().chain(&input.map(Path::to_owned)))?;
+        entrants.into_iter().try_for_each(|entrant| outputs.spare_engine(&entrant.engine))
+    }
+
+    /// Says what is kept, and how many games or pairs are `done`. `threads` is the most that an engine has.
+    pub(in crate::host) fn announce(&self, done: u64, noun: &str, threads: usize) {
+        if self.out.is_none() {
+            console::notice("Nothing is kept; give --out DIR for that");
+        } else if done > 0 {
+            console::notice(format!("Resuming after {}", count(done, noun)));
         }
-        Ok(())
+        // Only one engine of a game thinks at a time.
+        let (games, cores) = (self.concurrency, std::thread::available_parallelism().map_or(usize::MAX, usize::from));
+        if games.saturating_mul(threads) > cores {
+            console::warn(format!(
+                "concurrency {games} times {} exceeds the {} here, so engines will slow each other and may lose on time",
+                count(threads as u64, "thread"),
+                count(cores as u64, "core")
+            ));
+        }
     }
 }

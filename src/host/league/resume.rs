@@ -5,14 +5,8 @@ use std::collections::HashSet;
 use anyhow::{bail, ensure};
 
 use crate::host::console;
-use crate::run::{EngineConfig, Folder, Settings, difference};
+use crate::run::{Comparison, Folder, Settings};
 use crate::text::{self, quote};
-
-/// Fails if `--replace` or `--drop` names no engine of the run.
-pub(super) fn check_names(flag: &str, names: &[String], known: &[&str]) -> anyhow::Result<()> {
-    let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
-    bail!("{flag}: there is no engine {}; {}", quote(name), text::suggest(name, known.iter().copied()))
-}
 
 fn obstacle(stored: &Settings, new: &Settings) -> Option<String> {
     let pairs = |settings: &Settings| settings.pairs.unwrap_or(u64::MAX);
@@ -31,7 +25,7 @@ fn obstacle(stored: &Settings, new: &Settings) -> Option<String> {
             format!("the gauntlet's first engine was {}", quote(leader)),
         ),
     ];
-    difference::of_runs(stored, new).or_else(|| obstacles.into_iter().find_map(|(holds, why)| holds.then_some(why)))
+    stored.difference(new).or_else(|| obstacles.into_iter().find_map(|(holds, why)| holds.then_some(why)))
 }
 
 fn engines_with_games(folder: &Folder) -> anyhow::Result<HashSet<String>> {
@@ -97,15 +91,12 @@ pub(super) fn resume(
         if listed.is_none() && !dropped.contains(&old.name) {
             missing.push(old.name.as_str());
         }
-        // An engine whose files were not found has no hashes, and sits out.
-        let Some(listed) = listed.filter(|listed| !listed.sha256.is_empty()) else {
+        // An engine whose files were not found sits out.
+        let Some(listed) = listed.filter(|listed| listed.fingerprint.is_some()) else {
             engines.push(old.clone());
             continue;
         };
-        let change = difference::of_engines(old, listed);
-        let mut doubts: Vec<String> =
-            difference::of_named_files(old, listed).into_iter().map(|file| file + ", has changed").collect();
-        doubts.extend(difference::upgrade(old, listed).map(|what| format!("it now runs on another {what}")));
+        let Comparison { change, doubts } = old.compared_with(listed);
         let is_replaced = replace.contains(&old.name) && (change.is_some() || !doubts.is_empty());
 
         if let Some(change) =
@@ -127,9 +118,7 @@ pub(super) fn resume(
                 console::warn(format!("engine {name}: {doubt}, and its earlier games still count"));
             }
             // The first hashes are kept, so that the warning lasts and `--replace` still sees the change.
-            let option_files = listed.option_files.clone().into_iter().chain(old.option_files.clone()).collect();
-            let argument_files = listed.argument_files.clone().into_iter().chain(old.argument_files.clone()).collect();
-            engines.push(EngineConfig { argument_files, option_files, ..listed.clone() });
+            engines.push(listed.clone().with_named_files_of(old));
             continue;
         }
         engines.push(listed.clone());

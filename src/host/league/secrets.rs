@@ -1,14 +1,13 @@
 //! What no sandboxed engine may learn: its rivals, the run, and the seed.
 
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::bail;
 
-use super::Request;
 use crate::game::random::fresh_seed;
-use crate::host::client::{Role, Sandbox, Sandboxes};
+use crate::host::client::{PlayerConfig, Role, Sandboxes};
 use crate::host::{console, files};
-use crate::run::EngineConfig;
+use crate::run::Entrant;
 use crate::text::quote;
 
 /// As many as pass through JSON readers that hold only doubles.
@@ -44,41 +43,37 @@ struct Secret {
 pub(super) struct Secrets<'a>(&'a Sandboxes, Vec<Secret>);
 
 impl<'a> Secrets<'a> {
-    pub(super) fn new<'b>(
-        request: &Request,
-        engines: impl Iterator<Item = &'b EngineConfig>,
-        sandboxes: &'a Sandboxes,
-    ) -> Self {
-        let of_run =
-            [(&request.out, "folder"), (&request.config, "config"), (&request.book, "book"), (&request.log, "log")];
+    /// `of_run` has each of the run's own paths, with what it is.
+    pub(super) fn new(of_run: [(Option<&Path>, &str); 4], rivals: &'a [Entrant], sandboxes: &'a Sandboxes) -> Self {
         let of_run = of_run.into_iter().filter_map(|(path, what)| {
-            Some(Secret { what: format!("the run's {what}"), real: files::resolve(path.as_ref()?), shared_as: None })
+            Some(Secret { what: format!("the run's {what}"), real: files::resolve(path?), shared_as: None })
         });
-        let of_engine = |engine: &'b EngineConfig| {
-            let allowed: Vec<PathBuf> = engine.allow.iter().flat_map(path::absolute).collect();
+        let of_engine = |Entrant { name, engine, .. }: &'a Entrant| {
+            let allowed: Vec<PathBuf> = engine.confinement.allow.iter().flat_map(path::absolute).collect();
             // What an engine has to be allowed is a library for all, even if it is watched too.
             let is_library = move |(path, role): &(PathBuf, Role)| *role == Role::Watched && allowed.contains(path);
-            sandboxes.own_paths(engine).into_iter().filter(move |own| !is_library(own)).map(|own| Secret {
+            sandboxes.own_paths(engine).into_iter().filter(move |own| !is_library(own)).map(move |own| Secret {
                 what: format!(
                     "its rival {}{}",
-                    quote(&engine.name),
+                    quote(name),
                     if own.0.is_symlink() { ", which is a link" } else { "" }
                 ),
                 real: files::resolve(&own.0),
                 shared_as: Some(own),
             })
         };
-        Self(sandboxes, of_run.chain(engines.flat_map(of_engine)).collect())
+        Self(sandboxes, of_run.chain(rivals.iter().flat_map(of_engine)).collect())
     }
 
-    pub(super) fn check(&self, engine: &EngineConfig, sandbox: &Sandbox) -> anyhow::Result<()> {
-        let own = self.0.own_paths(engine);
+    pub(super) fn check(&self, player: &PlayerConfig) -> anyhow::Result<()> {
+        let Some(sandbox) = &player.launch.sandbox else { return Ok(()) };
+        let own = self.0.own_paths(&player.engine);
         for Secret { what, real, shared_as } in &self.1 {
             if let Some(path) = sandbox.exposing(real).filter(|_| shared_as.as_ref().is_none_or(|it| !own.contains(it)))
             {
-                let (name, real, path) = (quote(&engine.name), real.display(), path.display());
+                let (title, real, path) = (&player.title, real.display(), path.display());
                 bail!(
-                    "engine {name}: its sandbox would expose {what} ({real}), as it may read {path}; keep the two apart"
+                    "{title}: its sandbox would expose {what} ({real}), as it may read {path}; keep the two apart"
                 );
             }
         }

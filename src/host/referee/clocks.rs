@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use crate::game::Side;
 use crate::protocol::{Go, Limit};
-use crate::run::EngineConfig;
+use crate::run::Limits;
 
 /// Over three centuries, and small enough that sums of times cannot overflow.
 const MOST_SECONDS: f64 = 1e10;
 
-pub(crate) struct Clocks<'a> {
-    players: [&'a EngineConfig; 2],
+pub(crate) struct Clocks {
+    players: [Limits; 2],
     left: [Option<Duration>; 2],
     moves_made: [u32; 2],
 }
@@ -20,11 +20,11 @@ pub(crate) fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.clamp(0.0, MOST_SECONDS)).unwrap_or_default()
 }
 
-impl<'a> Clocks<'a> {
-    pub(crate) fn new(players: [&'a EngineConfig; 2]) -> Self {
+impl Clocks {
+    pub(crate) fn new(players: [Limits; 2]) -> Self {
         // With no base, the first move is made on one increment.
         let left =
-            players.map(|player| player.clock().map(|tc| duration(if tc.base > 0.0 { tc.base } else { tc.increment })));
+            players.map(|player| player.tc.map(|tc| duration(if tc.base > 0.0 { tc.base } else { tc.increment })));
         Self { players, left, moves_made: [0; 2] }
     }
 
@@ -66,6 +66,6 @@ impl<'a> Clocks<'a> {
             (Limit::Nodes, player.nodes.map(|nodes| nodes as i64)),
         ];
         let bound = self.left[mover].into_iter().chain(move_time).min();
-        (Go::within(limits), bound.map_or(timeout, |bound| bound + player.margin()))
+        (Go::within(limits), bound.map_or(timeout, |bound| bound + Duration::from_millis(player.timemargin)))
     }
 }

@@ -50,6 +50,7 @@ pub(crate) fn write_html(
     let values = context! {
         summary,
         settings,
+        absences => Vec::from_iter(summary.sat_out.iter().map(ToString::to_string)),
         plots => render(include_str!("plots.html"), context! { plots => plots(scoreboard, summary) })?,
         planned => summary.unmet_plan(),
         forfeit_count => summary.forfeit_count(),

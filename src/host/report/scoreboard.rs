@@ -1,7 +1,6 @@
 //! The results so far, in a few bytes a game.
 
 use std::collections::{BTreeMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::Serialize;
 
@@ -13,7 +12,6 @@ const MOST_FORFEITS_LISTED: usize = 1000;
 #[derive(Clone, Serialize)]
 pub(crate) struct ListedForfeit {
     pub id: u64,
-    pub reason: String,
     #[serde(flatten)]
     pub forfeit: Forfeit,
 }
@@ -87,8 +85,8 @@ impl Scoreboard {
 
     /// Counts a game that has not been counted yet.
     pub(crate) fn add(&mut self, scheduled: ScheduledGame, game: &GameRecord) {
-        let Some((pairing, key)) = self.place(scheduled) else { return };
-        let of_x = game.result.half_points_of_x();
+        let Some(((pairing, key), result)) = self.place(scheduled).zip(game.result) else { return };
+        let of_x = result.half_points_of_x();
         let of_first = if scheduled.swapped { 2 - of_x } else { of_x };
         let pair = self.pairs.entry(key).or_default();
         pair[usize::from(scheduled.swapped)] = Some(of_first);
@@ -101,15 +99,10 @@ impl Scoreboard {
         self.by_side[usize::from(of_x)] += 1;
 
         // Forfeits always count as distinct games, though early ones often have the same moves.
-        let forfeit_id = game.forfeit.as_ref().map(|_| game.id);
-        self.fingerprints.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((
-            &game.fen,
-            &game.moves,
-            forfeit_id,
-        )));
-        if let Some(forfeit) = game.forfeit.clone() {
+        self.fingerprints.insert(game.moves_hash() ^ game.forfeit().map_or(0, |_| game.id));
+        if let Some(forfeit) = game.forfeit().cloned() {
             self.forfeit_counts[self.pairings[pairing][usize::from(of_first != 0)]] += 1;
-            self.forfeits.insert(game.id, ListedForfeit { id: game.id, reason: game.reason.clone(), forfeit });
+            self.forfeits.insert(game.id, ListedForfeit { id: game.id, forfeit });
             if self.forfeits.len() > MOST_FORFEITS_LISTED {
                 self.forfeits.pop_last();
             }

@@ -107,7 +107,6 @@ pub(crate) struct Summary {
     pub stats: Option<Stats>,
     pub forfeits: Vec<ListedForfeit>,
     pub sat_out: Vec<Absence>,
-    /// Each absence has one, and those come first.
     pub warnings: Vec<Warning>,
 }
 
@@ -171,11 +170,10 @@ impl Summary {
         ranked.sort_by(|(_, a), (_, b)| sort_key(b).total_cmp(&sort_key(a)));
         let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
 
-        let others = warnings(settings, scoreboard, &standings).into_iter().map(Warning::from);
-        let warnings = settings.sat_out.iter().map(absence_warning).chain(others).collect();
+        let warnings = warnings(settings, scoreboard, &standings).into_iter().map(Warning::from).collect();
         Self {
-            game: settings.game.name(),
-            seed: settings.seed,
+            game: settings.terms.game.name(),
+            seed: settings.terms.seed,
             engines: scoreboard.names.clone(),
             games: scoreboard.games,
             planned_games: settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds)),
@@ -190,13 +188,6 @@ impl Summary {
             warnings,
         }
     }
-}
-
-/// A cause is clauses that grow more detailed, and the public is told those before the first that may hold a path.
-fn absence_warning(Absence { name, cause }: &Absence) -> Warning {
-    let warning = |cause: &str| format!("{} sat out: {cause}", quote(name));
-    let public: Vec<&str> = cause.split(": ").take_while(|clause| !clause.contains(['/', '\\'])).collect();
-    Warning::new(warning(cause), warning(&public.join(": ")))
 }
 
 fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]) -> Vec<String> {
@@ -215,7 +206,7 @@ fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]
         hopeless.then(|| "the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".to_owned());
     let broken = standings.iter().filter(|standing| standing.games > 0 && standing.forfeits == standing.games);
     let broken = broken.map(|Standing { name, .. }| {
-        let is_told = settings.engines.iter().any(|engine| engine.name == *name && engine.lists_moves());
+        let is_told = settings.engine(name).is_some_and(|entrant| entrant.engine.lists_moves);
         let hint = if is_told { "" } else { ", or it may need legalmoves=true" };
         format!("{} forfeited every game; tictac check may say why{hint}", quote(name))
     });

@@ -159,7 +159,7 @@ impl fmt::Display for Summary {
                 excerpt(&self.engines[1], LONGEST_NAME)
             )?;
         }
-        for (at, absence) in self.warnings.iter().take(self.sat_out.len()).enumerate() {
+        for (at, absence) in self.sat_out.iter().enumerate() {
             write!(f, "{}\n{}", if at == 0 { "\n" } else { "" }, one_line(&absence.to_string()))?;
         }
         if !self.forfeits.is_empty() {
@@ -170,7 +170,7 @@ impl fmt::Display for Summary {
             let log = listed.forfeit.log.as_ref().map(|log| format!(" (see {log})")).unwrap_or_default();
             let line = format!(
                 "game {}, {}: {} {}{log}",
-                listed.id, listed.reason, listed.forfeit.engine, listed.forfeit.cause
+                listed.id, <&str>::from(listed.forfeit.reason), listed.forfeit.engine, listed.forfeit.cause
             );
             write!(f, "\n  {}", excerpt(&line, LONGEST_FORFEIT_LINE))?;
         }

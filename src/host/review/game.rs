@@ -1,14 +1,14 @@
 //! The review of one game: its mistakes, its luck, and the problems that they make.
 
 use anyhow::Context;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::Review;
 use super::judge::{Judge, Verdict};
 use super::value::{Comparison, tidy};
 use crate::game::{Game, RuleSet, Setup, Side};
 use crate::host::suite::epd::Problem;
-use crate::run::{GameRecord, GameResult};
+use crate::run::{GameRecord, GameResult, result_or_none};
 
 #[derive(Serialize)]
 pub(super) struct Mistake {
@@ -77,13 +77,6 @@ pub(super) struct ReviewedGame {
     pub mistakes: Vec<Mistake>,
 }
 
-fn result_or_none<S: Serializer>(result: &Option<GameResult>, serializer: S) -> Result<S::Ok, S::Error> {
-    match result {
-        Some(result) => result.serialize(serializer),
-        None => serializer.serialize_str("none"),
-    }
-}
-
 impl Review {
     pub(super) fn includes(&self, player: &str) -> bool {
         self.player.as_ref().is_none_or(|wanted| wanted == player)
@@ -98,11 +91,11 @@ impl Review {
         let mut expected = None;
         // This makes the review independent of what the engine has judged so far.
         judge.player.new_game(game.rules())?;
-        for (index, words) in record.plies().enumerate() {
-            let (side, played) = (game.turn(), game.parse_move(&words[0])?);
+        for (index, ply) in record.plies.iter().enumerate() {
+            let (side, played) = (game.turn(), game.parse_move(&ply.mv)?);
             let player = record.player(side);
             // The luck of a draw shows only in the position after it, whoever is to move there.
-            if !record.is_book(index) && (self.includes(player) || record.game.is_trek()) {
+            if !ply.is_book && (self.includes(player) || record.game.is_trek()) {
                 let verdict = judge.verdict(&game, &history, played).with_context(|| format!("ply {}", index + 1))?;
                 let (comparison, for_x) =
                     (verdict.comparison, |score| if side == Side::X { score } else { 1.0 - score });
@@ -117,15 +110,15 @@ impl Review {
                 }
             }
             history += if index == 0 { " moves " } else { " " };
-            history += &words.join(" ");
-            game.play_all(&words.join(" "))?;
+            history += &ply.to_string();
+            game.play_all(&ply.to_string())?;
         }
 
         // The searches for lessons come last, so that they cannot sway a verdict.
-        let (mut game, mut plies) = (record.start()?, record.plies());
+        let (mut game, mut plies) = (record.start()?, record.plies.iter());
         for (mistake, verdict) in mistakes.iter_mut().zip(verdicts) {
-            for words in plies.by_ref().take(mistake.ply - 1 - game.plies()) {
-                game.play_all(&words.join(" "))?;
+            for ply in plies.by_ref().take(mistake.ply - 1 - game.plies()) {
+                game.play_all(&ply.to_string())?;
             }
             let id = format!("game {} ply {}: {} played {}", record.id, mistake.ply, mistake.player, mistake.played);
             let position = game.two().map_or_else(|| game.fen(), |position| position.at_ply_zero().to_string());
@@ -140,7 +133,7 @@ impl Review {
             x,
             o,
             game: record.game,
-            result: record.known_result(),
+            result: record.result,
             luck,
             sides,
             mistakes,

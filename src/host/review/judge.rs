@@ -142,7 +142,7 @@ impl<'a> Judge<'a> {
     /// The `wanted` lines of the last depth that had them all, or else the one line of the engine's move.
     fn search(&mut self, game: &Game, history: &str, go: &Go, wanted: usize) -> anyhow::Result<Lines> {
         let thinking = Duration::from_millis(go.limit(Limit::MoveTime).unwrap_or(0).unsigned_abs());
-        let (deadline, identity) = (Deadline::after(self.review.engine.timeout + thinking), &self.player.identity);
+        let (deadline, identity) = (Deadline::after(self.review.timeout + thinking), &self.player.identity);
         if identity.declares("MultiPV") {
             let count = Some(wanted.to_string()).filter(|count| identity.ruling_out("MultiPV", count).is_none());
             let command = identity.set_option("MultiPV", count.as_deref().unwrap_or("1"));
@@ -172,6 +172,7 @@ impl<'a> Judge<'a> {
         };
         let begun = self.player.go(game, history, go.clone(), deadline);
         let word = begun.and_then(|()| self.player.best_move(deadline, listen)).map_err(with_hint)?;
+        self.player.check_memory()?;
         if let Some(error) = refusal {
             bail!("the engine said: {}", excerpt(&error.to_string(), LONGEST_MESSAGE));
         }

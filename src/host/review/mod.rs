@@ -6,6 +6,7 @@ mod report;
 mod value;
 
 use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use tempfile::TempDir;
@@ -17,7 +18,8 @@ use crate::host::client::PlayerConfig;
 use crate::host::source::Source;
 use crate::host::{console, interrupt, jobs, solving};
 use crate::protocol::Go;
-use crate::run::GameRecord;
+use crate::run::{EngineSpec, GameRecord};
+use crate::solve::folder_named;
 use crate::text::{self, quote};
 
 /// A PGN file may have any number of players to suggest.
@@ -25,7 +27,9 @@ const LONGEST_HINT: usize = 1000;
 
 pub(crate) struct Review {
     /// The engine that judges.
-    pub engine: PlayerConfig,
+    pub engine: EngineSpec,
+    /// For each answer, beyond any time that its search is given.
+    pub timeout: Duration,
     /// For each position. The default depends on the position.
     pub limit: Option<Go>,
     /// The loss beyond which a move is a mistake even without proof.
@@ -40,8 +44,9 @@ pub(crate) struct Review {
 impl Review {
     pub(crate) fn run(&self, source: &Source) -> anyhow::Result<Report> {
         let (records, names) = self.select(source)?;
-        let (mut engine, solved) = (self.engine.clone(), self.solve_missing_tables(&records)?);
-        engine.options.extend(solved.iter().map(|folder| ("Tables".into(), folder.path().display().to_string())));
+        let (engine, _tables) = self.with_tables(&records)?;
+        let mut engine = PlayerConfig::new(engine, self.timeout)?;
+        engine.launch = engine.launch.with_tables();
         let rules = records[0].start()?.rules();
         let start = || Judge::start(self, &engine, rules);
         let mut games = jobs::map(self.jobs, &records, start, |judge, record| {
@@ -51,15 +56,21 @@ impl Review {
         Ok(Report::new(self, &names, games))
     }
 
-    /// A temporary folder with the tables of the games' boards, if our own engine would otherwise have to estimate.
-    fn solve_missing_tables(&self, records: &[GameRecord]) -> anyhow::Result<Option<TempDir>> {
-        if !self.engine.launch.is_this_program() {
-            return Ok(None);
+    /// The engine, and a temporary folder with the tables of the games' boards if our own would otherwise estimate.
+    fn with_tables(&self, records: &[GameRecord]) -> anyhow::Result<(EngineSpec, Option<TempDir>)> {
+        let (mut engine, option) = (self.engine.clone(), self.engine.options.get("Tables"));
+        if !engine.is_this_program() {
+            return Ok((engine, None));
         }
-        let option = self.engine.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Tables"));
-        let solved =
-            solving::provide_tables(records.iter().flat_map(GameRecord::start), option.map(|(_, value)| &**value));
-        solved.map_err(|error| anyhow!("{error:#}; run 'tictac solve' first, or give --option Tables=off"))
+        let solved = solving::provide_tables(records.iter().flat_map(GameRecord::start), option)
+            .map_err(|error| anyhow!("{error:#}; run 'tictac solve' first, or give --option Tables=off"))?;
+        // A sandbox has no cache of its own, so the folder is always named.
+        let folder = solved.as_ref().map(|it| it.path().to_owned()).or(folder_named(option.unwrap_or("auto")));
+        if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
+            engine.options.set("Tables", &folder.to_string_lossy());
+            engine.confinement.allow.push(folder);
+        }
+        Ok((engine, solved))
     }
 
     /// The games that were asked for, all checked to be legal, and all the players' names in order.
@@ -74,8 +85,8 @@ impl Review {
             |record, _| {
                 names.extend([&record.x, &record.o].into_iter().filter(|&name| known.insert(name.clone())).cloned());
                 if self.includes(&record.x) || self.includes(&record.o) {
-                    record.walk(|_, _| Ok(()))?;
-                    records.push(GameRecord { depths: Vec::new(), scores: Vec::new(), ..record.clone() });
+                    record.end()?;
+                    records.push(record.clone());
                 } else if !self.ids.is_empty() {
                     without_player.get_or_insert(record.id);
                 }

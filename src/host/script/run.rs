@@ -84,7 +84,8 @@ fn expect(
             ends_last_search && matches!(expectation, Expectation::Eventually(pattern) if pattern.is_for_one_move());
         let considered = skips_all || !is_skipped_info(&actual);
         if considered && expectation.accepts(&actual) {
-            return Ok(());
+            engine.find_children();
+            return engine.check_memory().map_err(|failure| Mismatch::of_failure(line, "no more memory than allowed", failure));
         } else if considered && (!skips_all || is_last_chance) {
             let expected = expectation.describe();
             let nearly = text::words(&text::plain(&expected)).eq(text::words(&text::plain(&actual)));

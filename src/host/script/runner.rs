@@ -17,7 +17,7 @@ use crate::text::file::{NOT_TEXT, TextFile};
 
 pub(crate) struct ScriptRunner {
     /// Its options are set before each script begins.
-    pub engine: PlayerConfig,
+    pub player: PlayerConfig,
     pub update: bool,
     pub jobs: usize,
 }
@@ -80,8 +80,8 @@ impl ScriptRunner {
 
     /// Starts a new engine, and runs `talk` with it. With no options to set, the script has the first word.
     fn converse<T>(&self, talk: impl FnOnce(&mut Process) -> Result<T, Mismatch>) -> anyhow::Result<Attempt<T>> {
-        let mut player = Player::start(&self.engine)?;
-        let result = match if self.engine.options.is_empty() { Ok(()) } else { player.set_up(None) } {
+        let mut player = Player::start(&self.player)?;
+        let result = match if self.player.engine.options.values().is_empty() { Ok(()) } else { player.set_up(None) } {
             Ok(()) => talk(&mut player.process),
             Err(Fault { kind: FaultKind::Failed(failure), .. }) => {
                 Err(Mismatch::of_failure(1, "ugiok and readyok, as --option was given", failure))
@@ -94,7 +94,7 @@ impl ScriptRunner {
     }
 
     fn try_script(&self, script: &Script) -> anyhow::Result<Attempt<()>> {
-        self.converse(|engine| run(script, engine, self.engine.timeout))
+        self.converse(|engine| run(script, engine, self.player.timeout))
     }
 
     fn run_case(&self, case: &Case) -> anyhow::Result<TestResult> {
@@ -130,7 +130,7 @@ impl ScriptRunner {
             return Ok((Err((refusal, Diagnostics::default())), false));
         }
         let recorded = self.converse(|engine| {
-            let said = record(&case.script, engine, self.engine.timeout)?;
+            let said = record(&case.script, engine, self.player.timeout)?;
             if said.is_empty() {
                 return Err(Mismatch::of_line(
                     1,

@@ -8,7 +8,7 @@ use anyhow::bail;
 use super::answer::Answer;
 use super::load::Entry;
 use super::report::Score;
-use crate::host::client::{FaultKind, Player, PlayerConfig};
+use crate::host::client::{Player, PlayerConfig};
 use crate::host::jobs;
 use crate::protocol::Go;
 use crate::text::one_line;
@@ -41,7 +41,7 @@ pub(crate) fn run(
     let mut answers = jobs::map(jobs, &order, start_player, |player, &(place, entry)| {
         let (asked, game) = (Instant::now(), &entry.problem.game);
         match player.new_game(game.rules()).and_then(|()| player.choose(game, &game.history(), go.clone(), allowed)) {
-            Err(fault) if fault.kind == FaultKind::Unfit => Err(fault.into()),
+            Err(fault) if fault.is_unfit() => Err(fault.into()),
             choice => Ok((place, Answer::new(entry, choice.map(|choice| choice.mv), asked.elapsed()))),
         }
     })?;

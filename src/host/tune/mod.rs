@@ -6,6 +6,7 @@ mod state;
 mod steps;
 
 use std::path::Path;
+use std::slice;
 
 use anyhow::{Context, anyhow, ensure};
 
@@ -14,13 +15,17 @@ pub(crate) use self::spsa::Schedule;
 use self::spsa::Spsa;
 use self::state::State;
 use crate::game::Setup;
-use crate::host::client::{Player, PlayerConfig};
+use crate::host::client::{EngineKeys, Player, PlayerConfig};
 use crate::host::console;
-use crate::host::league::{Plan, Pool, Request, warn_of_crowding};
-use crate::host::outputs::Outputs;
+use crate::host::league::{Lineup, PlayRequest};
+use crate::host::output_folder::{OutputFolder, Work};
+use crate::host::referee::Pool;
+use crate::run::Entrant;
 use crate::run::openings::Openings;
-use crate::run::{EngineConfig, Folder};
 use crate::text::{count, quote};
+
+/// What the log calls the engine that is pushed, and its mirror image.
+const COPIES: [&str; 2] = ["plus", "minus"];
 
 pub(crate) struct Tuned {
     pub seed: u64,
@@ -31,11 +36,10 @@ pub(crate) struct Tuned {
 }
 
 /// Tries each option's least and greatest value, so that the engine refuses none in the middle of the tuning.
-fn check_options(engine: &PlayerConfig, rules: Setup, params: &[Param]) -> anyhow::Result<()> {
-    let mut player = Player::start(engine)?;
+fn check_options(mut player: Player, rules: Setup, params: &[Param]) -> anyhow::Result<()> {
     player.new_game(rules)?;
     for Param { name, is_whole, min, max, .. } in params {
-        let (identity, title) = (&player.identity, &engine.title);
+        let (identity, title) = (&player.identity, &player.config.title);
         ensure!(identity.declares(name), "{title} declares no option {}; {}", quote(name), identity.suggest(name));
         let fraction = (!is_whole).then(|| "0.5".to_owned());
         for value in [min.to_string(), max.to_string()].into_iter().chain(fraction) {
@@ -52,46 +56,42 @@ fn check_options(engine: &PlayerConfig, rules: Setup, params: &[Param]) -> anyho
     Ok(())
 }
 
-/// `request` is that of a match with no engines, whose `each` describes the one to tune.
-pub(crate) fn run(mut request: Request, params_file: &Path, schedule: Schedule) -> anyhow::Result<Tuned> {
-    let (params, folder) = (params::read(params_file)?, request.out.as_deref().map(Folder::new));
-    let written = folder.iter().flat_map(state::files_in).map(|path| ("--out", Some(path)));
-    let outputs = Outputs::new(written.chain([("--log", request.log.clone())]))?;
-    outputs.spare(request.book.iter().chain([&params_file.to_owned()]))?;
-    outputs.spare_engine(&request.each)?;
+/// A pool with two copies of the engine, which gets its fingerprint.
+fn pool_of(entrant: &mut Entrant, request: &PlayRequest, seed: u64) -> anyhow::Result<Pool> {
+    let lineup = Lineup::find(slice::from_mut(entrant), request)?;
+    let player = lineup.players[&entrant.name].as_ref().map_err(|why| anyhow!("the engine {why}"))?;
+    lineup.keep_secrets(request, None, slice::from_ref(entrant), seed)?;
+    let copies = COPIES.map(|name| (name.to_owned(), PlayerConfig { title: "the engine".into(), ..player.clone() }));
+    Pool::new((0..).zip(copies).collect(), request.concurrency, request.log.as_deref())
+}
 
-    // A new folder is made only once the request has proved sound.
-    let early_lock = folder.as_ref().filter(|folder| folder.path().is_dir()).map(Folder::lock).transpose()?;
-    let stored = folder.as_ref().map(State::read).transpose()?.flatten();
-    request.seed = request.seed.or(stored.as_ref().map(|stored| stored.settings.seed));
-    request.engines = ["plus", "minus"].map(|name| EngineConfig { name: name.into(), ..Default::default() }).into();
-    request.pairs = Some(schedule.pairs);
-    let Plan { settings, mut players, book, .. } = Plan::new(&request, None)?;
-    players.iter_mut().for_each(|player| player.title = "the engine".into());
+pub(crate) fn run(request: &PlayRequest, keys: &EngineKeys, params_file: &Path, schedule: Schedule) -> anyhow::Result<Tuned> {
+    let params = params::read(params_file)?;
+    let mut entrant = Entrant::new("tuned".into(), EngineKeys::resolve(&[keys]).1.or_bot_folder());
+    let mut out = request.out.as_deref().map(|path| OutputFolder::open(path, Work::Tuning)).transpose()?;
+    request.check_outputs(out.as_ref(), Some(params_file), [&entrant])?;
+    let stored = out.as_ref().filter(|out| out.is_begun).map(|out| State::read(out)).transpose()?;
+    let (terms, book) = request.terms(stored.as_ref().map(|stored| &stored.settings.terms))?;
+    let (pool, threads) = (pool_of(&mut entrant, request, terms.seed)?, entrant.engine.threads());
 
-    let mut state = State::new(settings.clone(), Spsa { params, schedule, seed: settings.seed });
-    if let Some((stored, folder)) = stored.zip(folder.as_ref()) {
-        state = state.resume(stored, folder)?;
+    let mut state = State::new(terms.clone(), entrant, Spsa { params, schedule, seed: terms.seed });
+    if let Some((stored, out)) = stored.zip(out.as_ref()) {
+        state = state.resume(stored, out)?;
     }
-    check_options(&players[0], settings.setup(), &state.spsa.params)?;
-    let _lock = folder.as_ref().map(|folder| early_lock.map_or_else(|| folder.lock(), Ok)).transpose()?;
+    check_options(pool.start(0)?, terms.setup(), &state.spsa.params)?;
+    out.as_mut().map(OutputFolder::claim).transpose()?;
 
     let (tuned, pairs) = (count(state.spsa.params.len() as u64, "option"), count(schedule.pairs, "pair"));
-    console::notice(format!("Tuning {tuned} over {pairs} of {}, with seed {}", settings.game, settings.seed));
-    match (&folder, state.pairs()) {
-        (None, _) => console::notice("Nothing is kept; give --out DIR for that"),
-        (_, played @ 1..) => console::notice(format!("Resuming after {}", count(played, "pair"))),
-        _ => {}
-    }
-    warn_of_crowding(&settings);
+    console::notice(format!("Tuning {tuned} over {pairs} of {}, with seed {}", terms.game, terms.seed));
+    request.announce(state.pairs(), "pair", threads);
     for param in state.spsa.params.iter().filter(|param| param.c_end > param.max - param.min) {
         console::warn(format!("c_end of {} is wider than its range, so only the ends are tried", quote(&param.name)));
     }
-    let state = steps::play(state, &Pool::new(&settings, players), Openings::new(&settings, book, 1), folder.as_ref())?;
-    if let Some([_, page]) = folder.as_ref().map(state::files_in) {
-        console::notice(format!("The plots are in {}", page.display()));
+    let state = steps::play(state, &pool, request.concurrency, Openings::new(&terms, book, 1), out.as_ref())?;
+    if let Some(out) = out {
+        console::notice(format!("The plots are in {}", out.tuning_page().display()));
     }
     let values = state.spsa.replay(&state.results, |_, _| {});
     let params = state.spsa.params.iter().zip(values).map(|(param, value)| (param.clone(), param.rounded(value)));
-    Ok(Tuned { seed: settings.seed, pairs: state.pairs(), forfeits: state.forfeits, params: params.collect() })
+    Ok(Tuned { seed: terms.seed, pairs: state.pairs(), forfeits: state.forfeits, params: params.collect() })
 }

@@ -1,54 +1,49 @@
 //! How far a tuning has come. This is `tune.json`, from which `tune.html` is drawn.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 
 use super::spsa::Spsa;
-use crate::host::{console, files, report};
-use crate::run::{Folder, Settings, difference};
+use crate::host::output_folder::OutputFolder;
+use crate::host::{console, report};
+use crate::run::difference::first_difference;
+use crate::run::stored::settings::check_format;
+use crate::run::{Comparison, Entrant, Folder, Terms};
 use crate::text::{self, count, file::TextFile};
 
-const FORMAT: u32 = 1;
+const FORMAT: u64 = 2;
 const LARGEST_FILE_MIB: u64 = 1024;
 const PLOTTED_STEPS: u64 = 300;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct State {
-    format: u32,
-    /// Those of a match between two copies of the engine.
-    pub settings: Settings,
+    format: u64,
+    pub settings: TuningSettings,
     pub spsa: Spsa,
     pub forfeits: u64,
     /// For each step so far, the first engine's wins less its losses.
     pub results: Vec<i32>,
 }
 
-pub(super) fn files_in(folder: &Folder) -> [PathBuf; 2] {
-    ["tune.json", "tune.html"].map(|name| folder.path().join(name))
+/// Format 1 had all the settings of a match here, with the engine twice.
+#[derive(Serialize, Deserialize)]
+pub(super) struct TuningSettings {
+    #[serde(flatten)]
+    pub terms: Terms,
+    engines: Vec<Entrant>,
 }
 
 impl State {
-    pub(super) fn new(settings: Settings, spsa: Spsa) -> Self {
+    pub(super) fn new(terms: Terms, engine: Entrant, spsa: Spsa) -> Self {
+        let settings = TuningSettings { terms, engines: vec![engine] };
         Self { format: FORMAT, settings, spsa, forfeits: 0, results: Vec::new() }
     }
 
-    pub(super) fn read(folder: &Folder) -> anyhow::Result<Option<Self>> {
-        let [path, _] = files_in(folder);
-        ensure!(!folder.has_run(), "{} holds a match; give another --out", folder.path().display());
-        let parse = |file: TextFile| {
-            let value: serde_json::Value = serde_json::from_str(&file.text)?;
-            let is_later = value["format"].as_u64().is_some_and(|format| format > FORMAT.into());
-            ensure!(!is_later, "a newer tictac has written it, and is needed to read it");
-            let state: Self = serde_json::from_value(value)?;
-            state.settings.validate().map(|()| state)
-        };
-        let read = || {
-            TextFile::read(&path, LARGEST_FILE_MIB, |line| line)
-                .and_then(|it| parse(it).context(path.display().to_string()))
-        };
-        path.exists().then(read).transpose()
+    pub(super) fn read(folder: &Folder) -> anyhow::Result<Self> {
+        let path = folder.tuning_file();
+        let text = TextFile::read(&path, LARGEST_FILE_MIB, |line| line)?.text;
+        let parsed = check_format(&text, FORMAT).and_then(|()| Ok(serde_json::from_str(&text)?));
+        parsed.with_context(|| path.display().to_string())
     }
 
     /// Takes over the steps of a stored tuning, which must be the same one. One without a step may change freely.
@@ -57,18 +52,20 @@ impl State {
             return Ok(self);
         }
         let [(old, was), (new, is)] = [&stored, &self].map(|state| (&state.settings, &state.spsa));
+        let old_engine = old.engines.first().context("the stored tuning has no engine")?;
+        let Comparison { change, doubts } = old_engine.compared_with(&new.engines[0]);
         let changes = [
-            difference::of_runs(old, new),
-            difference::of_engines(&old.engines[0], &new.engines[0]).map(|change| format!("the engine: {change}")),
+            old.terms.difference(&new.terms),
+            change.map(|change| format!("the engine: {change}")),
             (was.params != is.params).then(|| format!("its parameters were: {}", text::join(&was.params, "; "))),
-            difference::first_difference([was.schedule, is.schedule]).map(|it| it + ", and every step depends on that"),
+            first_difference([was.schedule, is.schedule]).map(|it| it + ", and every step depends on that"),
             (stored.results.len() as u64 > is.schedule.steps()).then(|| "it has more steps than were planned".into()),
         ];
         if let Some(change) = changes.into_iter().flatten().next() {
             bail!("{} holds a different tuning: {change}. Give another --out for a new one", folder.path().display());
         }
-        for file in difference::of_named_files(&old.engines[0], &new.engines[0]) {
-            console::warn(format!("{file}, has changed, and the earlier steps still count"));
+        for doubt in doubts {
+            console::warn(format!("the engine: {doubt}, and the earlier steps still count"));
         }
         Ok(Self { forfeits: stored.forfeits, results: stored.results, ..self })
     }
@@ -77,10 +74,10 @@ impl State {
         self.spsa.schedule.pairs_before(self.results.len() as u64)
     }
 
-    pub(super) fn store(&self, folder: &Folder) -> anyhow::Result<()> {
-        let ([record, page], Spsa { params, schedule, .. }) = (files_in(folder), &self.spsa);
-        files::write_bytes(&record, (serde_json::to_string(self)? + "\n").as_bytes())?;
+    pub(super) fn store(&self, out: &OutputFolder) -> anyhow::Result<()> {
+        out.store(serde_json::to_string(self)?)?;
 
+        let Spsa { params, schedule, .. } = &self.spsa;
         let (steps, mut curves) = (self.results.len() as u64, vec![Vec::new(); params.len()]);
         let values = self.spsa.replay(&self.results, |step, values| {
             if step == steps || step.is_multiple_of(steps.div_ceil(PLOTTED_STEPS)) {
@@ -92,8 +89,8 @@ impl State {
             let title = format!("{} went from {} to {}", param.name, param.start, param.rounded(value));
             report::Plot::of_value(title, points, param.c_end)
         });
-        let (pairs, game, forfeits) = (self.pairs(), self.settings.game, count(self.forfeits, "forfeit"));
+        let (pairs, game, forfeits) = (self.pairs(), self.settings.terms.game, count(self.forfeits, "forfeit"));
         let about = format!("{pairs} of {} pairs of {game} have been played, with {forfeits}.", schedule.pairs);
-        report::write_plots(&page, "Tuning", &about, &Vec::from_iter(plots))
+        report::write_plots(&out.tuning_page(), "Tuning", &about, &Vec::from_iter(plots))
     }
 }

@@ -9,11 +9,11 @@ use anyhow::{bail, ensure};
 use super::state::State;
 use crate::game::Game;
 use crate::host::client::Fault;
-use crate::host::league::{Played, Pool};
+use crate::host::output_folder::OutputFolder;
+use crate::host::referee::{Played, Pool};
 use crate::host::{console, interrupt, jobs};
 use crate::lock;
 use crate::run::openings::Openings;
-use crate::run::{Folder, Schedule, ScheduledGame};
 use crate::text::{self, count};
 
 /// A kill loses about this much, which is then played again.
@@ -41,8 +41,8 @@ struct Progress {
 }
 
 struct Tuner<'a> {
-    pool: &'a Pool<'a>,
-    folder: Option<&'a Folder>,
+    pool: &'a Pool,
+    out: Option<&'a OutputFolder>,
     steps_at_once: usize,
     progress: Mutex<Progress>,
     step_opened: Condvar,
@@ -52,10 +52,11 @@ struct Tuner<'a> {
 pub(super) fn play(
     state: State,
     pool: &Pool,
+    concurrency: usize,
     mut openings: Openings,
-    folder: Option<&Folder>,
+    out: Option<&OutputFolder>,
 ) -> anyhow::Result<State> {
-    let (plan, concurrency, games) = (state.spsa.schedule, state.settings.concurrency, Schedule::new(&state.settings));
+    let plan = state.spsa.schedule;
     let pairs = state.pairs()..plan.pairs;
     let mut progress = Progress {
         values: state.spsa.replay(&state.results, |_, _| {}),
@@ -67,11 +68,12 @@ pub(super) fn play(
     };
     let steps_at_once = 1 + (GAMES_A_JOB * (concurrency as u64 - 1) / (2 * plan.pairs_per_step)) as usize;
     (0..steps_at_once).for_each(|_| progress.open_step());
-    let tuner = Tuner { pool, folder, steps_at_once, progress: progress.into(), step_opened: Condvar::new() };
-    let scheduled = pairs.flat_map(|pair| [false, true].map(|swapped| games.game(0, pair, swapped))).flatten();
-    let tasks = scheduled.map(|game| (game, openings.of_round(game.round, interrupt::requested)));
-    let played = jobs::run(concurrency, tasks, Ok, |_, (game, start)| {
-        let played = start.and_then(|start| tuner.play(game, game.pair / plan.pairs_per_step, &start));
+    let tuner = Tuner { pool, out, steps_at_once, progress: progress.into(), step_opened: Condvar::new() };
+    let games = pairs.flat_map(|pair| [(pair, [0, 1]), (pair, [1, 0])]);
+    let tasks = games.map(|(pair, engines)| (pair, engines, openings.of_round(pair, interrupt::requested)));
+    let played = jobs::run(concurrency, tasks, Ok, |_, (pair, engines, start)| {
+        let id = 2 * pair + 1 + engines[0] as u64;
+        let played = start.and_then(|start| tuner.play(id, engines, pair / plan.pairs_per_step, &start));
         // Those who wait for this game's step would wait for ever.
         lock(&tuner.progress).has_failed |= played.is_err();
         tuner.step_opened.notify_all();
@@ -79,7 +81,7 @@ pub(super) fn play(
     });
     let Progress { state, shown, .. } = tuner.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
     shown.clear();
-    let stored = folder.map_or(Ok(()), |folder| state.store(folder));
+    let stored = out.map_or(Ok(()), |out| state.store(out));
     if interrupt::requested() { stored } else { played.and(stored) }.map(|()| state)
 }
 
@@ -120,7 +122,7 @@ impl Progress {
 }
 
 impl Tuner<'_> {
-    fn play(&self, game: ScheduledGame, step: u64, start: &Game) -> anyhow::Result<()> {
+    fn play(&self, id: u64, engines: [usize; 2], step: u64, start: &Game) -> anyhow::Result<()> {
         let place = |progress: &Progress| step as usize - progress.state.results.len();
         let must_wait = |progress: &mut Progress| place(progress) >= self.steps_at_once && !progress.has_failed;
         let progress =
@@ -128,13 +130,13 @@ impl Tuner<'_> {
         let Some(rivals) = progress.open.get(place(&progress)).map(|step| step.rivals.clone()) else { return Ok(()) };
         drop(progress);
 
-        let (record, fault) = match self.pool.play(game, start, None, &rivals) {
+        let (record, fault) = match self.pool.play(id, engines, start, None, &rivals) {
             Played::Game(record, fault) => (record, fault),
             Played::Unfit(_, fault) => return Err(fault.into()),
             Played::Interrupted => bail!("interrupted"),
         };
         let progress = &mut *lock(&self.progress);
-        let (at, winner) = (place(progress), record.result.winner().map(|side| game.players[side.index()]));
+        let (at, winner) = (place(progress), record.winner().map(|side| engines[side.index()]));
         progress.open[at].result += winner.map_or(0, |engine| [1, -1][engine]);
         if let Some((fault, winner)) = fault.zip(winner) {
             progress.note_forfeit(at, 1 - winner, &fault)?;
@@ -143,8 +145,8 @@ impl Tuner<'_> {
         progress.take_finished_steps();
 
         let now = Instant::now();
-        if let Some(folder) = self.folder.filter(|_| now >= progress.next_store) {
-            progress.state.store(folder)?;
+        if let Some(out) = self.out.filter(|_| now >= progress.next_store) {
+            progress.state.store(out)?;
             progress.next_store = now + STORE_EVERY.max(now.elapsed() * PLAY_PER_STORE);
         }
         Ok(())

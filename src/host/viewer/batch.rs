@@ -6,10 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::page::embeddable;
-use crate::game::Game;
 use crate::game::facts::{self, Fact};
 use crate::protocol::InfoScore;
-use crate::run::{GameRecord, GameResult};
+use crate::run::{Forfeit, ForfeitReason, GameRecord, Termination};
 
 /// How each batch's script begins.
 pub(super) const OPENING: &str = r#"document.currentScript.dispatchEvent(new CustomEvent("games",{detail:"#;
@@ -40,60 +39,51 @@ struct Replay {
 #[derive(Serialize)]
 struct Ply(String, Vec<usize>, Option<InfoScore>, Option<u64>, Option<f64>);
 
-/// The result as a sentence. `end` is the game's last position, if it could be reached.
-fn verdict(record: &GameRecord, end: Option<&Game>) -> String {
-    let winner = record.result.winner().map(|side| (side, record.player(side), record.player(!side)));
-    let outcome = end.and_then(Game::outcome).filter(|outcome| GameResult::won_by(outcome.winner()) == record.result);
-    let how = match (outcome, winner) {
-        _ if record.forfeit.is_some() => "by forfeit".into(),
-        (Some(outcome), _) => outcome.reason().in_words().into(),
-        (None, Some((.., loser))) if record.reason == "resign" => format!("as {loser} resigned"),
-        (None, _) => format!("({})", record.reason),
+/// The result as a sentence.
+fn verdict(record: &GameRecord) -> String {
+    let winner = record.winner().map(|side| (side, record.player(side), record.player(!side)));
+    let how = match (&record.termination, winner) {
+        (Termination::Forfeit(_), _) => "by forfeit".into(),
+        (Termination::Rules(reason), _) => reason.in_words().into(),
+        (Termination::Resignation, Some((.., loser))) => format!("as {loser} resigned"),
+        (other, _) => format!("({})", other.name()),
     };
     winner.map_or_else(|| format!("Drawn {how}."), |(side, name, _)| format!("{name} ({}) wins {how}.", side.capital()))
 }
 
-fn forfeit(record: &GameRecord) -> Option<String> {
-    let why = match record.reason.as_str() {
-        "illegal-move" => "an illegal move",
-        "time" => "running out of time",
-        "crash" => "a crash",
-        "memory" => "using too much memory",
-        other => other,
+fn in_words(forfeit: &Forfeit) -> String {
+    let why = match forfeit.reason {
+        ForfeitReason::IllegalMove => "an illegal move",
+        ForfeitReason::Time => "running out of time",
+        ForfeitReason::Crash => "a crash",
+        ForfeitReason::Memory => "using too much memory",
     };
-    record.forfeit.as_ref().map(|forfeit| format!("{} forfeited for {why}. It {}.", forfeit.engine, forfeit.cause))
+    format!("{} forfeited for {why}. It {}.", forfeit.engine, forfeit.cause)
 }
 
 impl Batch {
     pub(super) fn add(&mut self, record: &GameRecord) {
-        let (mut start, mut plies) = (Vec::new(), Vec::new());
-        let end = self.replay(record, &mut start, &mut plies);
+        // What changes at the start, and then with each ply.
+        let (mut changes, mut before, mut last_move) = (Vec::new(), Vec::new(), None);
+        let end = record.walk(|game, ply| {
+            let after = facts::of(game, last_move);
+            changes.push(self.changes(&before, &after));
+            (before, last_move) = (after, ply.and_then(|ply| game.parse_move(&ply.mv).ok()));
+            Ok(())
+        });
+        let mut changes = changes.into_iter();
+        let start = changes.next().unwrap_or_default();
+        let plies = record.plies.iter().zip(changes);
         self.games.push(Replay {
             id: record.id,
             fen: record.fen.clone(),
             limit: record.move_limit,
-            verdict: verdict(record, end.as_ref().ok()),
-            forfeit: forfeit(record),
-            flaw: end.err().map(|why| format!("The rest of this game cannot be shown: {why}.")),
+            verdict: verdict(record),
+            forfeit: record.forfeit().map(in_words),
+            flaw: end.err().map(|why| format!("The rest of this game cannot be shown: {why:#}.")),
             start,
-            plies,
+            plies: plies.map(|(ply, changes)| Ply(ply.to_string(), changes, ply.score, ply.depth, ply.time)).collect(),
         });
-    }
-
-    fn replay(&mut self, record: &GameRecord, start: &mut Vec<usize>, plies: &mut Vec<Ply>) -> anyhow::Result<Game> {
-        let mut game = record.start()?;
-        let (mut before, mut words_played) = (facts::of(&game, None), 0);
-        *start = self.changes(&[], &before);
-        for (ply, words) in record.plies().enumerate() {
-            let (mv, words) = (game.parse_move(&words[0]).ok(), words.join(" "));
-            words_played = game.play_on(&words, words_played)?;
-            let after = facts::of(&game, mv);
-            let (score, depth) = (record.scores.get(ply).copied().flatten(), record.depths.get(ply).copied().flatten());
-            let time = record.times.get(ply).copied().flatten();
-            plies.push(Ply(words, self.changes(&before, &after), score, depth, time));
-            before = after;
-        }
-        Ok(game)
     }
 
     /// The numbers of the facts that are in just one of the two lists.

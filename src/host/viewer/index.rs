@@ -6,14 +6,14 @@ use sha2::{Digest, Sha256};
 use super::page::embeddable;
 use crate::game::RuleSet;
 use crate::host::report::{self, Summary};
-use crate::run::{GameRecord, GameResult};
+use crate::run::{Absence, GameRecord, GameResult};
 
 #[derive(Serialize)]
 pub(super) struct Row {
     id: u64,
     x: String,
     o: String,
-    result: GameResult,
+    result: Option<GameResult>,
     reason: String,
     plies: usize,
     forfeit: bool,
@@ -28,9 +28,9 @@ impl Row {
             x: game.x.clone(),
             o: game.o.clone(),
             result: game.result,
-            reason: game.reason.clone(),
-            plies: game.plies().count(),
-            forfeit: game.forfeit.is_some(),
+            reason: game.termination.name().into(),
+            plies: game.plies.len(),
+            forfeit: game.forfeit().is_some(),
             file: String::new(),
         }
     }
@@ -42,7 +42,7 @@ struct Index<'a> {
     kind: &'a str,
     engines: &'a [String],
     planned: Option<u64>,
-    warnings: Vec<&'a str>,
+    warnings: Vec<String>,
     tables: minijinja::Value,
     games: Vec<Row>,
 }
@@ -63,7 +63,8 @@ pub(super) fn is_file_name(name: &str) -> bool {
 pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<String> {
     games.sort_by_key(|game| game.id);
     let Summary { game, engines, .. } = summary;
-    let mut warnings: Vec<&str> = summary.warnings.iter().map(|warning| warning.public.as_str()).collect();
+    let mut warnings: Vec<String> = summary.sat_out.iter().map(Absence::in_public).collect();
+    warnings.extend(summary.warnings.iter().map(|warning| warning.public.clone()));
     warnings.dedup();
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };
     embeddable(&Index {

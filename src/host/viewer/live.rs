@@ -17,7 +17,7 @@ use super::index::{self, Row};
 use super::page;
 use crate::host::{gui, report};
 use crate::lock;
-use crate::run::{Folder, Run};
+use crate::run::{Folder, GameRecord, Run};
 
 /// The sizes and times of the journals and the settings, by which a change is noticed.
 type Stamp = Vec<Option<(u64, SystemTime)>>;
@@ -93,7 +93,7 @@ impl LiveRun {
     fn game(&self, name: &str) -> anyhow::Result<Response> {
         let (snapshot, mut batch) = (self.latest(), Batch::default());
         let Some(game) = snapshot.games.get(name) else { return Ok(StatusCode::NOT_FOUND.into_response()) };
-        batch.add(&serde_json::from_str(game)?);
+        batch.add(&GameRecord::from_line(game.as_bytes())?);
         Ok(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], batch.into_script()?).into_response())
     }
 }

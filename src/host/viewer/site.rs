@@ -70,7 +70,7 @@ impl Site {
     pub(crate) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
         self.batch_rows.push(Row::new(game));
         self.batch.add(game);
-        self.positions += 1 + game.plies().count();
+        self.positions += 1 + game.plies.len();
         if self.positions >= POSITIONS_A_BATCH { self.write_batch() } else { Ok(()) }
     }
 

@@ -8,11 +8,9 @@ use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, ensure};
-
-use crate::host::client::launch::first_line;
+use crate::host::client::program::first_line;
 use crate::host::files;
-use crate::run::EngineConfig;
+use crate::run::{EngineSpec, Unfit};
 use crate::text::excerpt;
 
 /// A virtual environment may be made in a folder that holds other things too, so only these parts of it are named.
@@ -46,8 +44,8 @@ fn language(program: &Path) -> Language {
 }
 
 /// Whether an engine's `cmd` is something that the user has installed, and not the engine's own code.
-pub(super) fn is_installed(engine: &EngineConfig) -> bool {
-    let Some((cmd, folder)) = engine.cmd.as_deref().and_then(|cmd| Some((cmd, cmd.parent()?))) else { return false };
+pub(super) fn is_installed(engine: &EngineSpec) -> bool {
+    let Some((cmd, folder)) = engine.command().and_then(|cmd| Some((cmd, cmd.parent()?))) else { return false };
     let runs_code = language(cmd) != Language::Other && !engine.args.is_empty() || engine.scripts().next().is_some();
     folder.as_os_str().is_empty() || runs_code && (folder.ends_with("bin") || folder.ends_with("shims"))
 }
@@ -58,11 +56,15 @@ pub(super) fn named_by(script: &Path) -> Vec<PathBuf> {
     line.strip_prefix("#!").unwrap_or_default().split_whitespace().map(PathBuf::from).collect()
 }
 
-fn ask(command: &mut Command) -> anyhow::Result<Vec<PathBuf>> {
-    let name = Path::new(command.get_program()).display().to_string();
-    let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot start {name}"))?;
-    let why = excerpt(String::from_utf8_lossy(&output.stderr).trim(), QUOTED_CHARS);
-    ensure!(output.status.success(), "{name} does not say where it is installed: {why}");
+fn ask(command: &mut Command) -> Result<Vec<PathBuf>, Unfit> {
+    let program = PathBuf::from(command.get_program());
+    let refusal = |why: &str| {
+        Unfit::file_with_detail("its interpreter", &program, "does not say where it is installed", excerpt(why, QUOTED_CHARS))
+    };
+    let output = command.stdin(Stdio::null()).output().map_err(|why| refusal(&why.to_string()))?;
+    if !output.status.success() {
+        return Err(refusal(String::from_utf8_lossy(&output.stderr).trim()));
+    }
     Ok(String::from_utf8_lossy(&output.stdout).lines().map(PathBuf::from).collect())
 }
 
@@ -80,10 +82,10 @@ impl Interpreter {
         Self { paths: beside.chain([program.clone()]).collect(), ..Self::at(program) }
     }
 
-    fn python(program: &Path) -> anyhow::Result<Self> {
+    fn python(program: &Path) -> Result<Self, Unfit> {
         // A relative entry means something else in the bot's folder than here.
         let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
-        let search_path = env::join_paths(env::split_paths(&search_path).filter(|path| path.is_absolute()))?;
+        let search_path = env::join_paths(env::split_paths(&search_path).filter(|path| path.is_absolute())).unwrap_or_default();
         let said = ask(Command::new(program).args(["-c", ASK_PYTHON]).env("PYTHONPATH", &search_path))?;
         let [real, user_base, paths @ ..] = &said[..] else { return Ok(Self::installed(program.into())) };
         Ok(Self {
@@ -93,7 +95,7 @@ impl Interpreter {
         })
     }
 
-    fn find(program: &Path) -> anyhow::Result<Self> {
+    fn find(program: &Path) -> Result<Self, Unfit> {
         let real = match language(program) {
             Language::Python => return Self::python(program),
             Language::Node => ask(Command::new(program).args(["-p", "process.execPath"]))?.pop(),
@@ -108,7 +110,7 @@ impl Interpreter {
 pub(super) struct Interpreters(HashMap<PathBuf, Interpreter>);
 
 impl Interpreters {
-    fn get(&mut self, program: &Path, engine: &EngineConfig) -> anyhow::Result<Interpreter> {
+    fn get(&mut self, program: &Path, engine: &EngineSpec) -> Result<Interpreter, Unfit> {
         if !self.0.contains_key(program) {
             self.0.insert(program.into(), Interpreter::find(program)?);
         }
@@ -123,7 +125,7 @@ impl Interpreters {
     }
 
     /// An engine's interpreter, and the program to start in place of its own.
-    pub(super) fn of(&mut self, engine: &EngineConfig, program: &Path) -> anyhow::Result<(Interpreter, PathBuf)> {
+    pub(super) fn of(&mut self, engine: &EngineSpec, program: &Path) -> Result<(Interpreter, PathBuf), Unfit> {
         if is_installed(engine) && !engine.holds(program) {
             return self.get(program, engine).map(|found| (found.clone(), found.program));
         }

@@ -10,14 +10,11 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-use anyhow::{Context, ensure};
-
 use self::bubblewrap::Bubblewrap;
 use self::interpreter::{Interpreter, Interpreters};
-use super::Launch;
+use super::program;
 use crate::host::{console, files};
-use crate::run::EngineConfig;
-use crate::text::quote;
+use crate::run::{EngineSpec, Part, Unfit};
 
 const SYSTEM: [&str; 8] = ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -104,32 +101,35 @@ pub(crate) struct Sandboxes {
 }
 
 impl Sandboxes {
-    /// Fails, and says what to install, unless a sandbox really starts here.
-    pub(crate) fn new() -> anyhow::Result<Self> {
+    /// `None` if none of the engines has a sandbox. Fails, and says what to install, unless one really starts here.
+    pub(crate) fn if_needed<'a>(engines: impl IntoIterator<Item = &'a EngineSpec>) -> anyhow::Result<Option<Self>> {
+        if !engines.into_iter().any(|engine| engine.confinement.sandbox) {
+            return Ok(None);
+        }
         let sandboxes =
             Self { bubblewrap: Bubblewrap::find()?, system: View::of_system(), interpreters: Interpreters::default() };
-        let trial = sandboxes.with_view(sandboxes.system.clone(), "/".into(), Interpreter::at("/bin/sh".into()))?;
-        sandboxes.bubblewrap.try_out(trial.command()?.args(["-c", ":"])).map(|()| sandboxes)
+        let trial = sandboxes.with_view(sandboxes.system.clone(), "/".into(), Interpreter::at("/bin/sh".into()));
+        sandboxes.bubblewrap.try_out(trial.command()?.args(["-c", ":"])).map(|()| Some(sandboxes))
     }
 
-    fn with_view(&self, mut view: View, dir: PathBuf, interpreter: Interpreter) -> anyhow::Result<Sandbox> {
+    fn with_view(&self, mut view: View, dir: PathBuf, interpreter: Interpreter) -> Sandbox {
         let Interpreter { program, paths, mut variables } = interpreter;
         paths.iter().for_each(|path| view.add(path));
         let folders = program.parent().into_iter().chain(SYSTEM_PATH.map(Path::new));
-        variables.push(("PATH", env::join_paths(folders).or_else(|_| env::join_paths(SYSTEM_PATH))?));
+        variables.push(("PATH", env::join_paths(folders).or_else(|_| env::join_paths(SYSTEM_PATH)).unwrap_or_default()));
         variables.extend(VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?))));
-        Ok(Sandbox { bubblewrap: self.bubblewrap.clone(), view, program, dir, variables })
+        Sandbox { bubblewrap: self.bubblewrap.clone(), view, program, dir, variables }
     }
 
     /// What is an engine's own, and no rival's business. An interpreter is not.
-    pub(crate) fn own_paths(&self, engine: &EngineConfig) -> Vec<(PathBuf, Role)> {
-        let is_installed = |cmd: &PathBuf| interpreter::is_installed(engine) || self.system.holds(&files::resolve(cmd));
+    pub(crate) fn own_paths(&self, engine: &EngineSpec) -> Vec<(PathBuf, Role)> {
+        let is_installed = |cmd: &Path| interpreter::is_installed(engine) || self.system.holds(&files::resolve(cmd));
         let mut code: Vec<PathBuf> = engine.own_code().collect();
         if engine.folder().is_none() && engine.scripts().next().is_none() {
-            code.extend(match &engine.cmd {
+            code.extend(match engine.command() {
                 // The first file after an interpreter is its script, whatever its extension.
-                Some(cmd) if is_installed(cmd) => engine.other_arguments().next().map(|name| engine.within_dir(name)),
-                Some(_) => engine.launch().ok().map(|launch| launch.program().to_owned()),
+                Some(cmd) if is_installed(cmd) => engine.named_files().find(|(part, _)| matches!(part, Part::Argument(_))).map(|(_, path)| path),
+                Some(_) => program::find(engine).ok(),
                 None => None,
             });
         }
@@ -138,23 +138,21 @@ impl Sandboxes {
         all.filter_map(|(path, role)| Some((path::absolute(path).ok()?, role))).collect()
     }
 
-    pub(crate) fn make(&mut self, engine: &EngineConfig, launch: &Launch) -> anyhow::Result<Sandbox> {
-        let mut view = self.system.clone();
-        for path in &engine.allow {
-            ensure!(path.exists(), "there is no {} to allow", path.display());
+    pub(super) fn make(&mut self, engine: &EngineSpec, program: &Path) -> Result<Sandbox, Unfit> {
+        let (mut view, allowed) = (self.system.clone(), &engine.confinement.allow);
+        if let Some(path) = allowed.iter().find(|path| !path.exists()) {
+            return Err(Unfit::file("the allowed path", path, "was not found"));
         }
-        self.own_paths(engine).iter().map(|(path, _)| path).chain(&engine.allow).for_each(|path| view.add(path));
-        if !engine.holds(launch.program()) {
-            view.add(launch.program());
+        self.own_paths(engine).iter().map(|(path, _)| path).chain(allowed).for_each(|path| view.add(path));
+        if !engine.holds(program) {
+            view.add(program);
         }
-        let dir = engine.within_dir(".").canonicalize().context("cannot find the engine's working folder")?;
-        let (interpreter, program) = self.interpreters.of(engine, launch.program())?;
-        let sandbox = Sandbox { program, ..self.with_view(view, dir, interpreter)? };
+        let (interpreter, started) = self.interpreters.of(engine, program)?;
+        let sandbox = Sandbox { program: started, ..self.with_view(view, files::resolve(&engine.within_dir(".")), interpreter) };
 
-        let needed = engine.named_files().chain(engine.scripts()).chain(interpreter::named_by(launch.program()));
+        let needed = engine.named_files().map(|(_, path)| path).chain(engine.scripts()).chain(interpreter::named_by(program));
         for hidden in needed.filter(|path| path.is_file() && !sandbox.view.holds(&files::resolve(path))) {
-            let name = if engine.name.is_empty() { "the engine".into() } else { quote(&engine.name) };
-            console::warn(format!("{name} cannot read {} in its sandbox, unless you allow it", hidden.display()));
+            console::warn_once(format!("an engine cannot read {} in its sandbox, unless you allow it", hidden.display()));
         }
         Ok(sandbox)
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 
-use super::GameRecord;
+use crate::run::GameRecord;
 use crate::text::file::NOT_TEXT;
 
 /// A game at the largest move limit takes about a quarter of this.
@@ -51,7 +51,7 @@ fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
 /// Whether a line is what a cut write leaves: the beginning of one game, and after a power cut perhaps zeros.
 fn is_torn(text: &[u8]) -> bool {
     let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    !written.contains(&b'{') || serde_json::from_slice::<GameRecord>(written).is_err_and(|error| error.is_eof())
+    !written.contains(&b'{') || GameRecord::from_line(written).is_err_and(|error| error.is_eof())
 }
 
 /// Visits each line that is not blank, with its game unless it is a comment.
@@ -70,7 +70,7 @@ pub(crate) fn read_lines(
         if text.starts_with(b"#") {
             visit(text, None)?;
         } else if !text.is_empty() {
-            match serde_json::from_slice(text) {
+            match GameRecord::from_line(text) {
                 Ok(game) => visit(text, Some(game)).with_context(|| format!("{name}:{number}"))?,
                 Err(error) if !error.is_data() && input.fill_buf()?.is_empty() && is_torn(text) => {
                     return Ok(ValidPart { torn_line: Some(number), ..end });

@@ -9,7 +9,7 @@ use crate::game::RuleSet;
 
 /// Reads a name as the option `Game` does, where clap's own list of values would be stricter.
 #[derive(Clone)]
-pub(super) enum RuleSetParser {
+pub(crate) enum RuleSetParser {
     OfferingAll,
     OfferingTwo,
 }

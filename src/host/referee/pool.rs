@@ -1,17 +1,18 @@
 //! Keeps players between games, and plays each game with two of them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::path::Path;
 use std::sync::Mutex;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::game::{Game, Side};
-use crate::host::client::{Failure, Fault, FaultKind, Player, PlayerConfig};
-use crate::host::referee::Referee;
+use super::game::Referee;
+use crate::game::{Game, Setup, Side};
+use crate::host::client::{Failure, Fault, FaultKind, Log, Player, PlayerConfig};
 use crate::host::suspension::Moment;
 use crate::host::{console, interrupt};
 use crate::lock;
-use crate::run::{GameRecord, ScheduledGame, Settings};
+use crate::run::{Confinement, GameRecord};
 
 /// How many idle players are kept beyond two for each concurrent game. The oldest are ended, to save open files.
 const MOST_IDLE: usize = 64;
@@ -33,28 +34,44 @@ pub(crate) enum Played {
     Interrupted,
 }
 
-pub(crate) struct Pool<'a> {
-    settings: &'a Settings,
-    /// For each engine.
-    configs: Vec<PlayerConfig>,
+pub(crate) struct Pool {
+    /// The engines that can play, by their numbers, with their names.
+    engines: BTreeMap<usize, (String, PlayerConfig)>,
+    most_idle: usize,
     idle: Mutex<VecDeque<(Place, Player)>>,
     quitting: Mutex<VecDeque<JoinHandle<()>>>,
 }
 
-impl<'a> Pool<'a> {
-    pub(crate) fn new(settings: &'a Settings, configs: Vec<PlayerConfig>) -> Self {
-        Self { settings, configs, idle: Mutex::default(), quitting: Mutex::default() }
+impl Pool {
+    /// `log` is a file for all their conversations.
+    pub(crate) fn new(
+        mut engines: BTreeMap<usize, (String, PlayerConfig)>,
+        concurrency: usize,
+        log: Option<&Path>,
+    ) -> anyhow::Result<Self> {
+        if let Some(log) = log.map(Log::open).transpose()? {
+            engines.values_mut().for_each(|(name, config)| config.launch.log = Some((log.clone(), name.clone())));
+        }
+        Ok(Self { engines, most_idle: MOST_IDLE + 2 * concurrency, idle: Mutex::default(), quitting: Mutex::default() })
+    }
+
+    pub(crate) fn engines(&self) -> impl Iterator<Item = usize> {
+        self.engines.keys().copied()
+    }
+
+    pub(crate) fn start(&self, engine: usize) -> Result<Player, Fault> {
+        Player::start(&self.engines[&engine].1)
     }
 
     /// Starts an engine for the first time, and fails if it cannot take part. Its process is used for a game only if
     /// `keep` is set.
-    pub(super) fn check(&self, engine: usize, keep: bool) -> Result<(), Fault> {
-        let (start, mut player) = (Moment::now(), Player::start(&self.configs[engine])?);
-        let mut ready = player.set_up(Some(self.settings.setup()));
+    pub(crate) fn check(&self, engine: usize, rules: Setup, keep: bool) -> Result<(), Fault> {
+        let (start, mut player) = (Moment::now(), self.start(engine)?);
+        let mut ready = player.set_up(Some(rules));
         if ready.is_err() && start.suspended_since() {
-            ready = player.restart().and_then(|()| player.set_up(Some(self.settings.setup())));
+            ready = player.restart().and_then(|()| player.set_up(Some(rules)));
         }
-        if keep && ready.is_ok() && !self.settings.engines[engine].is_sandboxed() {
+        if keep && ready.is_ok() && !player.config.engine.confinement.sandbox {
             self.keep((engine, None), player);
         }
         // One that holds too much memory can take part, and forfeits each game in which it does so again.
@@ -63,31 +80,33 @@ impl<'a> Pool<'a> {
         )
     }
 
-    /// Plays a game, and plays it again if its clocks ran through a suspension. `options` has new values for the first
-    /// engines, if any.
+    /// Plays a game between the engines for X and O, and plays it again if its clocks ran through a suspension.
+    /// `options` has new values for the first engines, if any.
     pub(crate) fn play(
         &self,
-        scheduled: ScheduledGame,
+        id: u64,
+        engines: [usize; 2],
         game: &Game,
         job: Option<usize>,
         options: &[Vec<(String, String)>],
     ) -> Played {
-        let is_timed = scheduled.players.iter().any(|&engine| self.settings.engines[engine].is_timed());
         let mut replays = 0;
         loop {
-            let (start, mut referee) = (Moment::now(), Referee::new(self.settings, scheduled, game.clone()));
+            let start = Moment::now();
             let was_suspended = || replays < MOST_REPLAYS && start.suspended_since();
-            let mut players = match scheduled.players.map(|engine| self.take((engine, job))) {
+            let mut players = match engines.map(|engine| self.take((engine, job))) {
                 [Ok(x), Ok(o)] => [x, o],
-                [Err(fault), _] => return Played::Unfit(scheduled.players[0], fault),
-                [_, Err(fault)] => return Played::Unfit(scheduled.players[1], fault),
+                [Err(fault), _] => return Played::Unfit(engines[0], fault),
+                [_, Err(fault)] => return Played::Unfit(engines[1], fault),
             };
-            for (player, engine) in players.iter_mut().zip(scheduled.players) {
+            for (player, engine) in players.iter_mut().zip(engines) {
                 player.vary(options.get(engine).map_or(&[], Vec::as_slice));
             }
-            let forfeit = referee.play(&mut players, || is_timed && was_suspended()).err();
+            let is_timed = players.iter().any(|player| player.config.engine.limits.is_timed());
+            let mut referee = Referee::new(id, engines.map(|it| self.engines[&it].0.clone()), &players, game.clone());
+            let forfeit = referee.play(&mut players, || is_timed && was_suspended());
             let is_late = forfeit.as_ref().is_some_and(|(_, fault)| fault.is_timeout());
-            let kind = forfeit.as_ref().map(|(_, fault)| fault.kind);
+            let kind = forfeit.as_ref().map(|(_, fault)| &fault.kind);
             if is_late
                 || matches!(kind, Some(FaultKind::Failed(Failure::Gone(Some(status)))) if status.code().is_none())
             {
@@ -97,8 +116,8 @@ impl<'a> Pool<'a> {
             }
             let is_void = (is_late || is_timed && forfeit.is_none()) && was_suspended();
             for (side, mut player) in Side::BOTH.into_iter().zip(players) {
-                let engine = scheduled.players[side.index()];
-                if self.settings.engines[engine].is_sandboxed() {
+                let Confinement { sandbox, restart, .. } = player.config.engine.confinement;
+                if sandbox {
                     // It has ended before the next game begins, so it can tell its successor nothing.
                     drop(player);
                 } else if is_void && player.has_failed() {
@@ -106,21 +125,20 @@ impl<'a> Pool<'a> {
                     player.process.quit();
                 } else if forfeit.as_ref().is_some_and(|&(loser, _)| loser == side) || player.check_memory().is_err() {
                     self.retire(player);
-                } else if self.settings.engines[engine].restart != Some(true) {
-                    self.keep((engine, job), player);
+                } else if !restart {
+                    self.keep((engines[side.index()], job), player);
                 }
             }
             match forfeit {
                 Some(_) if interrupt::requested() => return Played::Interrupted,
-                Some((side, fault)) if fault.kind == FaultKind::Unfit => {
-                    return Played::Unfit(scheduled.players[side.index()], fault);
+                Some((side, fault)) if fault.is_unfit() => {
+                    return Played::Unfit(engines[side.index()], fault);
                 }
                 _ if !is_void => {
-                    return Played::Game(referee.into_record(forfeit.as_ref()).into(), forfeit.map(|(_, fault)| fault));
+                    return Played::Game(referee.record.into(), forfeit.map(|(_, fault)| fault));
                 }
                 _ => console::notice(format!(
-                    "The run was suspended during game {}, which is played again",
-                    scheduled.id
+                    "The run was suspended during game {id}, which is played again"
                 )),
             }
             replays += 1;
@@ -131,11 +149,11 @@ impl<'a> Pool<'a> {
         let mut idle = lock(&self.idle);
         let waiting = idle.iter().rposition(|&(other, _)| other == place).and_then(|at| idle.remove(at));
         drop(idle);
-        waiting.map_or_else(|| Player::start(&self.configs[place.0]), |(_, player)| Ok(player))
+        waiting.map_or_else(|| self.start(place.0), |(_, player)| Ok(player))
     }
 
     fn keep(&self, place: Place, player: Player) {
-        if let Some((_, oldest)) = push_within(&self.idle, (place, player), MOST_IDLE + 2 * self.settings.concurrency) {
+        if let Some((_, oldest)) = push_within(&self.idle, (place, player), self.most_idle) {
             self.retire(oldest);
         }
     }
@@ -155,7 +173,7 @@ fn push_within<T>(queue: &Mutex<VecDeque<T>>, item: T, most: usize) -> Option<T>
     if queue.len() > most { queue.pop_front() } else { None }
 }
 
-impl Drop for Pool<'_> {
+impl Drop for Pool {
     fn drop(&mut self) {
         lock(&self.idle).drain(..).for_each(|(_, player)| self.retire(player));
         lock(&self.quitting).drain(..).for_each(|thread| drop(thread.join()));

@@ -1,0 +1,140 @@
+//! The folder of `--out`, which one match or one tuning holds while it writes its records there.
+
+use std::fs::{self, File, TryLockError};
+use std::io::BufReader;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+
+use super::{console, files};
+use crate::run::stored::journal::{self, ValidPart};
+use crate::run::{Folder, GameRecord};
+use crate::text::count;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Work {
+    Match,
+    Tuning,
+}
+
+pub(super) struct OutputFolder {
+    folder: Folder,
+    work: Work,
+    /// Whether it held such work when it was opened.
+    pub is_begun: bool,
+    /// It is released when this is dropped, or the process dies.
+    lock: Option<File>,
+}
+
+impl Deref for OutputFolder {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.folder
+    }
+}
+
+impl OutputFolder {
+    /// Locks the folder if it is there. Otherwise `claim` makes it, once the request has proved sound.
+    pub(super) fn open(path: &Path, work: Work) -> anyhow::Result<Self> {
+        let mut out = Self { folder: Folder::new(path), work, is_begun: false, lock: None };
+        if path.is_dir() {
+            out.take_lock()?;
+            out.is_begun = out.holds_work()?;
+        }
+        Ok(out)
+    }
+
+    pub(super) fn claim(&mut self) -> anyhow::Result<()> {
+        if self.lock.is_none() {
+            self.take_lock()?;
+            ensure!(!self.holds_work()?, "another run has just used this --out");
+        }
+        Ok(())
+    }
+
+    /// Fails if it holds the other kind.
+    fn holds_work(&self) -> anyhow::Result<bool> {
+        let (has_run, has_tuning) = (self.has_run(), self.tuning_file().exists());
+        let (own, other, noun) = match self.work {
+            Work::Match => (has_run, has_tuning, "tuning"),
+            Work::Tuning => (has_tuning, has_run, "match"),
+        };
+        ensure!(own || !other, "{} holds a {noun}; give another --out", self.path().display());
+        Ok(own)
+    }
+
+    fn take_lock(&mut self) -> anyhow::Result<()> {
+        let path = self.path().display();
+        let file = fs::create_dir_all(self.path()).and_then(|()| File::create(self.path().join(".lock")));
+        let file = file.with_context(|| format!("cannot use {path} as a run's folder"))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!("another run is using {path}; wait for it, or give another --out"),
+            // Some network file systems have no locks.
+            Err(TryLockError::Error(error)) => log::warn!("{path} cannot be locked: {error}"),
+            Ok(()) => {}
+        }
+        self.lock = Some(file);
+        Ok(())
+    }
+
+    /// The files that are made anew from the records, each with the flag that names it.
+    pub(super) fn reports(&self) -> Vec<(&'static str, Option<PathBuf>)> {
+        let files = if self.work == Work::Match { vec![self.page(), self.pgn()] } else { vec![self.tuning_page()] };
+        files.into_iter().map(|path| ("--out", Some(path))).collect()
+    }
+
+    /// Replaces `match.json` or `tune.json`.
+    pub(super) fn store(&self, json: String) -> anyhow::Result<()> {
+        let path = if self.work == Work::Match { self.settings_file() } else { self.tuning_file() };
+        files::write_bytes(&path, (json + "\n").as_bytes())
+    }
+
+    /// Moves these engines' games to a new `replaced-N.jsonl`, and returns what is left of the journal.
+    ///
+    /// The copies are whole before the run loses anything, and the caller stores the new engines only afterwards.
+    /// So if the process is killed at any point, no game or log is lost, and no game is credited to the wrong version.
+    pub(super) fn set_aside(&self, engines: &[String]) -> anyhow::Result<ValidPart> {
+        let is_theirs = |game: &GameRecord| engines.contains(&game.x) || engines.contains(&game.o);
+        let (mut games, mut forfeits) = (0, Vec::new());
+        let end = self.games(|game| {
+            games += u64::from(is_theirs(&game));
+            forfeits.extend((is_theirs(&game) && game.forfeit().is_some()).then_some(game.id));
+            Ok(())
+        })?;
+        if games == 0 {
+            return Ok(end);
+        }
+        let mut names = (1u64..).map(|number| self.path().join(format!("replaced-{number}.jsonl")));
+        let aside = names.find(|path| !path.exists()).unwrap_or_default();
+        // The games keep their ids when they are played again, which would overwrite their logs.
+        let logs: Vec<String> =
+            forfeits.into_iter().map(Folder::forfeit_file).filter(|log| self.path().join(log).exists()).collect();
+        for log in &logs {
+            let (log, kept) = (self.path().join(log), aside.with_extension("").join(log));
+            let copied = fs::create_dir_all(kept.with_file_name("")).and_then(|()| fs::copy(&log, &kept));
+            copied.with_context(|| format!("cannot write {}", kept.display()))?;
+        }
+        for (path, theirs) in [(&aside, true), (&self.journal(), false)] {
+            files::write_atomically(path, |out| {
+                let copy = |line: &[u8], game: Option<GameRecord>| {
+                    let is_chosen = game.is_some_and(|game| is_theirs(&game)) == theirs;
+                    if is_chosen { Ok(out.write_all(&[line, b"\n"].concat())?) } else { Ok(()) }
+                };
+                journal::read_lines(BufReader::new(File::open(self.journal())?), &self.journal(), copy).map(drop)
+            })?;
+        }
+        logs.into_iter().try_for_each(|log| fs::remove_file(self.path().join(log)))?;
+        console::notice(format!("Set {} aside in {}", count(games, "game"), aside.display()));
+        self.games(|_| Ok(()))
+    }
+
+    /// Keeps what led to a forfeit, and returns the file's name within the folder.
+    pub(super) fn keep_forfeit(&self, id: u64, text: &str) -> anyhow::Result<String> {
+        let name = Folder::forfeit_file(id);
+        let written =
+            fs::create_dir_all(self.path().join("forfeits")).and_then(|()| fs::write(self.path().join(&name), text));
+        written.with_context(|| format!("cannot write {}", self.path().join(&name).display())).map(|()| name)
+    }
+}

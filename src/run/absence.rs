@@ -1,0 +1,87 @@
+//! Why an engine cannot take part.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::RuleSet;
+use crate::text::quote;
+
+/// It displays as what is said of the engine, as in "does not play trek".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(crate) enum Unfit {
+    /// As in "the program" PATH "was not found". Only `path` and `detail` may show where things are.
+    File { noun: String, path: PathBuf, flaw: String, detail: Option<String> },
+    /// What it did instead of shaking hands.
+    Handshake { conduct: String },
+    Rules { game: RuleSet },
+    /// What it said to an option.
+    Refusal { said: String },
+    Changed { path: PathBuf },
+    Forfeits { games: u32, last: String },
+    /// Release 1.2 stored only a sentence.
+    Worded { whole: String, public: String },
+}
+
+impl Unfit {
+    pub(crate) fn file(noun: &str, path: &Path, flaw: impl ToString) -> Self {
+        Self::File { noun: noun.into(), path: path.into(), flaw: flaw.to_string(), detail: None }
+    }
+
+    pub(crate) fn file_with_detail(noun: &str, path: &Path, flaw: &str, detail: impl ToString) -> Self {
+        Self::File { noun: noun.into(), path: path.into(), flaw: flaw.into(), detail: Some(detail.to_string()) }
+    }
+
+    /// In public, a file has only its own name, and nothing is quoted that might hold a path.
+    fn describe(&self, is_public: bool) -> String {
+        let shown = |path: &Path| if is_public { last_name(path) } else { path.display().to_string() };
+        let quoted = |text: Option<&String>| text.filter(|_| !is_public).map_or(String::new(), |it| format!(": {it}"));
+        match self {
+            Self::File { noun, path, flaw, detail } => {
+                format!("cannot start: {noun} {} {flaw}{}", shown(path), quoted(detail.as_ref()))
+            }
+            Self::Handshake { conduct } => format!("cannot start: it {conduct}"),
+            Self::Rules { game } => format!("does not play {game}: its option Game lacks that value"),
+            Self::Refusal { said } => format!("refused an option{}", quoted(Some(said))),
+            Self::Changed { path } => {
+                format!("is no longer the same program: {} has changed during the run", shown(path))
+            }
+            Self::Forfeits { games, last } => format!("forfeited {games} games in a row; in the last, it {last}"),
+            Self::Worded { whole, public } => if is_public { public } else { whole }.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Unfit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.describe(false))
+    }
+}
+
+impl std::error::Error for Unfit {}
+
+pub(super) fn last_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// An engine that `--keep-going` took out of a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Absence {
+    pub name: String,
+    pub why: Unfit,
+}
+
+impl Absence {
+    /// What a web site may say.
+    pub(crate) fn in_public(&self) -> String {
+        format!("{} sat out: it {}", quote(&self.name), self.why.describe(true))
+    }
+}
+
+impl fmt::Display for Absence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} sat out: it {}", quote(&self.name), self.why)
+    }
+}

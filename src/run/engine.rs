@@ -1,0 +1,106 @@
+//! What the user's words about an engine resolve to. Every command starts its engines from this.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Options, TimeControl, Unfit};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EngineSpec {
+    pub program: Program,
+    pub args: Vec<String>,
+    /// Its working folder. A bot's folder is its own.
+    pub dir: Option<PathBuf>,
+    /// Further files and folders that count as part of it.
+    pub watch: Vec<PathBuf>,
+    pub options: Options,
+    pub limits: Limits,
+    /// Whether each `go` ends with the legal moves.
+    pub lists_moves: bool,
+    pub confinement: Confinement,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Program {
+    /// `tictac` itself.
+    #[default]
+    Own,
+    /// A path, or a name on `PATH`.
+    Command(PathBuf),
+    /// All of the folder is the bot. `command` runs it, or says why nothing does.
+    BotFolder { folder: PathBuf, command: Result<PathBuf, Unfit> },
+}
+
+/// What bounds each of its moves in a run. The fields are named as its keys are.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Limits {
+    pub tc: Option<TimeControl>,
+    /// In seconds.
+    pub st: Option<f64>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// In milliseconds.
+    pub timemargin: u64,
+}
+
+/// What its processes may do. The fields are named as its keys are.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Confinement {
+    /// In MiB.
+    pub memory: Option<u64>,
+    pub restart: bool,
+    pub sandbox: bool,
+    /// What else it may read in its sandbox.
+    pub allow: Vec<PathBuf>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { tc: None, st: None, depth: None, nodes: None, timemargin: 100 }
+    }
+}
+
+impl Limits {
+    pub(crate) fn is_timed(&self) -> bool {
+        self.tc.is_some() || self.st.is_some()
+    }
+}
+
+impl EngineSpec {
+    pub(crate) fn command(&self) -> Option<&Path> {
+        match &self.program {
+            Program::Own => None,
+            Program::Command(command) => Some(command),
+            Program::BotFolder { command, .. } => command.as_deref().ok(),
+        }
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        if let Program::BotFolder { folder, .. } = &self.program { Some(folder) } else { None }
+    }
+
+    /// Where a path is that the engine itself would open.
+    pub(crate) fn within_dir(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.dir.clone().unwrap_or_default().join(path)
+    }
+
+    /// The paths that `--bots` may have made it from.
+    pub(crate) fn bot_paths(&self) -> Vec<&Path> {
+        match self.folder() {
+            Some(folder) => vec![folder],
+            None => self.command().into_iter().chain(self.args.last().map(Path::new)).collect(),
+        }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.options.get("Threads").and_then(|threads| threads.trim().parse().ok()).unwrap_or(1).max(1)
+    }
+}
+
+pub(crate) fn is_script(path: impl AsRef<Path>) -> bool {
+    const CODE: [&str; 10] = ["py", "js", "mjs", "ts", "jar", "rb", "pl", "sh", "lua", "php"];
+    path.as_ref().extension().is_some_and(|end| CODE.iter().any(|code| end == *code))
+}

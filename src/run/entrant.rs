@@ -1,0 +1,88 @@
+//! An engine as a run knows it, and whether it is still the one that played.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::difference::first_difference;
+use super::{EngineSpec, Fingerprint, Part, Program, is_script};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entrant {
+    pub name: String,
+    pub engine: EngineSpec,
+    /// `None` until its files have been found. Without one, it has no games.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+/// How an engine differs from an earlier version of it.
+#[derive(Default)]
+pub(crate) struct Comparison {
+    /// The first thing that makes it another engine.
+    pub change: Option<String>,
+    /// What is new, but may leave it the same engine.
+    pub doubts: Vec<String>,
+}
+
+impl Entrant {
+    pub(crate) fn new(name: String, engine: EngineSpec) -> Self {
+        Self { name, engine, fingerprint: None }
+    }
+
+    /// With the hashes that an earlier version had for the files that it only names.
+    pub(crate) fn with_named_files_of(mut self, old: &Self) -> Self {
+        if let Some((new, old)) = self.fingerprint.as_mut().zip(old.fingerprint.clone()) {
+            new.parts.extend(old.parts.into_iter().filter(|(part, _)| part.is_only_named()));
+        }
+        self
+    }
+
+    pub(crate) fn compared_with(&self, new: &Self) -> Comparison {
+        let Some((was, is)) = self.fingerprint.as_ref().zip(new.fingerprint.as_ref()) else {
+            return Comparison::default();
+        };
+        let upgrade = upgraded(&self.engine, &new.engine, was.release != is.release);
+        let (mut changed_file, mut doubts) = (None, Vec::new());
+        for (part, change) in was.changes(is) {
+            match &upgrade {
+                Some(what) if *part == Part::Program => doubts.push(format!("it now runs on another {what}")),
+                _ if part.is_only_named() => doubts.push(change),
+                _ => changed_file = changed_file.or(Some(change)),
+            }
+        }
+        let (old, new) = (&self.engine, &new.engine);
+        let may_move_scripts = was.parts.contains_key(&Part::Script(0));
+        let may_move_dir = old.folder().or(new.folder()).is_some();
+        let change = first_difference([old, new].map(|engine| keys(engine, may_move_scripts, may_move_dir)))
+            .or(first_difference([old.limits, new.limits]))
+            .or(first_difference([&old.confinement, &new.confinement]))
+            .or(changed_file);
+        Comparison { change, doubts }
+    }
+}
+
+/// What a new program is, if it is only an upgrade. That is no change, or no run would outlive one.
+fn upgraded(old: &EngineSpec, new: &EngineSpec, is_other_release: bool) -> Option<String> {
+    match &new.program {
+        Program::Own if is_other_release => Some("release of tictac".into()),
+        Program::BotFolder { command: Ok(command), .. } if old.command() == Some(command) => {
+            let is_interpreter = command.components().count() == 1;
+            is_interpreter.then(|| format!("copy of {}", command.display()))
+        }
+        _ => None,
+    }
+}
+
+/// An engine's keys, without the places of the files that are known by their hashes.
+fn keys(engine: &EngineSpec, may_move_scripts: bool, may_move_dir: bool) -> Value {
+    let is_hashed = |arg: &str| may_move_scripts && is_script(arg) || engine.watch.iter().any(|it| it == Path::new(arg));
+    let args: Vec<&str> = engine.args.iter().map(|arg| if is_hashed(arg) { "SCRIPT" } else { arg }).collect();
+    json!({
+        "cmd": if engine.command().is_some() { "given" } else { "left out" },
+        "args": args,
+        "dir": engine.dir.as_ref().filter(|_| !may_move_dir).map(|dir| dir.to_string_lossy()),
+        "options": engine.options,
+        "legalmoves": engine.lists_moves,
+        "the number of watched paths": engine.watch.len() + usize::from(engine.folder().is_some()),
+    })
+}

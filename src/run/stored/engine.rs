@@ -1,0 +1,109 @@
+//! An engine as `match.json` and `tune.json` hold it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::run::{Confinement, EngineSpec, Entrant, Fingerprint, Hashed, Limits, Options, Part, Program, is_script};
+
+/// As the last of the watched paths, this makes the engine's `dir` a bot's folder.
+const OWN_FOLDER: &str = ".";
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredEngine {
+    name: String,
+    cmd: Option<PathBuf>,
+    args: Vec<String>,
+    dir: Option<PathBuf>,
+    options: Options,
+    #[serde(flatten)]
+    limits: Limits,
+    legalmoves: bool,
+    #[serde(flatten)]
+    confinement: Confinement,
+    watch: Vec<PathBuf>,
+    /// The program, then the scripts, then the watched paths.
+    sha256: Vec<String>,
+    linked_sha256: Option<String>,
+    argument_files: BTreeMap<String, String>,
+    option_files: BTreeMap<String, String>,
+    release: Option<String>,
+}
+
+impl Serialize for Entrant {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let (engine, fingerprint) = (self.engine.clone(), self.fingerprint.clone().unwrap_or_default());
+        let own_folder = engine.folder().map(|_| OWN_FOLDER.into());
+        let mut stored = StoredEngine {
+            name: self.name.clone(),
+            cmd: engine.command().or(engine.folder()).map(Path::to_owned),
+            args: engine.args,
+            dir: engine.dir,
+            options: engine.options,
+            limits: engine.limits,
+            legalmoves: engine.lists_moves,
+            confinement: engine.confinement,
+            watch: engine.watch.into_iter().chain(own_folder).collect(),
+            release: fingerprint.release,
+            ..StoredEngine::default()
+        };
+        for (part, Hashed { sha256, .. }) in fingerprint.parts {
+            match part {
+                Part::Program | Part::Script(_) | Part::Watched(_) => stored.sha256.push(sha256),
+                Part::Linked => stored.linked_sha256 = Some(sha256),
+                Part::Argument(name) => drop(stored.argument_files.insert(name, sha256)),
+                Part::Option(name) => drop(stored.option_files.insert(name, sha256)),
+            }
+        }
+        stored.serialize(out)
+    }
+}
+
+impl StoredEngine {
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        let (program, rest) = self.sha256.split_first()?;
+        let (scripts, watched) = rest.split_at(rest.len().saturating_sub(self.watch.len()));
+        let mut parts = BTreeMap::new();
+        let mut add = |part, path: &Path, sha256: &String| {
+            parts.insert(part, Hashed { path: path.into(), sha256: sha256.clone() });
+        };
+        add(Part::Program, self.cmd.as_deref().unwrap_or("tictac".as_ref()), program);
+        for (at, (sha256, arg)) in scripts.iter().zip(self.args.iter().filter(|arg| is_script(arg))).enumerate() {
+            add(Part::Script(at), arg.as_ref(), sha256);
+        }
+        for (at, (sha256, path)) in watched.iter().zip(&self.watch).enumerate() {
+            add(Part::Watched(at), path, sha256);
+        }
+        if let Some((sha256, path)) = self.linked_sha256.as_ref().zip(self.watch.last()) {
+            add(Part::Linked, path, sha256);
+        }
+        for (name, sha256) in &self.argument_files {
+            add(Part::Argument(name.clone()), name.as_ref(), sha256);
+        }
+        for (name, sha256) in &self.option_files {
+            add(Part::Option(name.clone()), self.options.get(name).unwrap_or(name).as_ref(), sha256);
+        }
+        Some(Fingerprint { parts, release: self.release.clone() })
+    }
+}
+
+impl<'de> Deserialize<'de> for Entrant {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let stored = StoredEngine::deserialize(input)?;
+        let fingerprint = stored.fingerprint();
+        let StoredEngine { name, cmd, args, dir, options, mut limits, legalmoves, confinement, mut watch, .. } = stored;
+        // Earlier releases wrote `tc=inf` as a clock with no time.
+        limits.tc = limits.tc.filter(|clock| clock.base + clock.increment > 0.0);
+        let program = match (cmd, &dir) {
+            (Some(command), Some(folder)) if watch.last().is_some_and(|path| path == Path::new(OWN_FOLDER)) => {
+                watch.pop();
+                Program::BotFolder { folder: folder.clone(), command: Ok(command) }
+            }
+            (cmd, _) => cmd.map_or(Program::Own, Program::Command),
+        };
+        let engine = EngineSpec { program, args, dir, watch, options, limits, lists_moves: legalmoves, confinement };
+        Ok(Self { name, engine, fingerprint })
+    }
+}
