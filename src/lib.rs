@@ -28,6 +28,9 @@ mod text;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod fuzz;
+#[cfg(feature = "tools")]
 mod host;
 
 /// A thread that panicked with the lock has already ended the program's work, so its poison is passed over.

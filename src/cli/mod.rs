@@ -6,7 +6,6 @@ mod check;
 mod completions;
 mod engine;
 mod flags;
-pub mod fuzz;
 mod gui;
 mod play_match;
 mod replay;

@@ -20,7 +20,7 @@ mod memory;
 mod report;
 mod searcher;
 mod transpositions;
-pub(crate) mod trek;
+mod trek;
 mod two;
 
 pub use clock::{Clock, SystemClock};
@@ -29,3 +29,5 @@ pub use limits::Limits;
 pub use report::{Line, Progress, Report, Score};
 pub use searcher::Searcher;
 pub(crate) use searcher::{FULL_SKILL, Tuning, USUAL_HASH_MIB};
+#[cfg(feature = "tools")]
+pub(crate) use trek::train::train;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use tictac::cli::fuzz;
+use tictac::fuzz;
 
 use crate::common::project;
 

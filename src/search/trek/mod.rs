@@ -1,13 +1,15 @@
 //! Trek's searcher: expectimax over a learned evaluation, and an exact solver for the endgame.
 
 mod endgame;
-pub(crate) mod evaluator;
+mod evaluator;
 mod expectimax;
-pub(crate) mod features;
+mod features;
 mod last_tiles;
-pub(crate) mod network;
-pub(crate) mod node;
+mod network;
+mod node;
 mod products;
+#[cfg(feature = "tools")]
+pub(super) mod train;
 mod tree;
 mod worker;
 

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tictac::cli::fuzz::journals(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tictac::fuzz::journals(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tictac::cli::fuzz::params(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tictac::fuzz::params(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tictac::cli::fuzz::replies(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tictac::fuzz::replies(bytes));

@@ -1,7 +1,10 @@
 //! Trains Trek's evaluation by self-play. One seed gives the same weights on every machine.
 
-use super::model::Model;
-use super::self_play::{self, Sample};
+mod model;
+mod self_play;
+
+use self::model::Model;
+use self::self_play::Sample;
 use crate::game::random::Random;
 use crate::game::trek::Rules;
 use crate::search::trek::network::Network;

@@ -1,9 +1,5 @@
 //! `tictac train`, a tool for this project's developers.
 
-mod learn;
-mod model;
-mod self_play;
-
 use std::path::PathBuf;
 use std::{fs, thread};
 
@@ -12,6 +8,7 @@ use anyhow::Context;
 use super::Status;
 use crate::game::{RuleSet, Rules};
 use crate::host::{console, files};
+use crate::search::train;
 
 /// Train Trek's evaluation again, for every rule set
 #[derive(clap::Args)]
@@ -41,7 +38,7 @@ impl Args {
         thread::scope(|scope| {
             for (weights, &(_, rules)) in weights.iter_mut().zip(&rule_sets) {
                 let bar = &bar;
-                scope.spawn(move || *weights = learn::train(rules, self.games, self.seed, |games| bar.inc(games)));
+                scope.spawn(move || *weights = train(rules, self.games, self.seed, |games| bar.inc(games)));
             }
         });
         bar.finish_and_clear();
