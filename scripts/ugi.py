@@ -303,7 +303,7 @@ class Engine:
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, encoding="utf-8", errors="replace", **apart)
         self._dispatcher = _Dispatcher(self._process)
-        self._closed = self._may_be_searching = False
+        self._closed = False
         atexit.register(self.close)
         try:
             for line in self._ask(_Call("ugi", "ugiok", self.timeout)):
@@ -412,7 +412,8 @@ class Engine:
 
     def command(self, line: str) -> list[str]:
         """Sends any command but `go`, and returns what it brings."""
-        self._may_be_searching |= _verb(line) == "go"
+        if _verb(line) == "go":
+            raise ValueError("command() cannot search; use best_move, analyse, analysis or ponder")
         lines = list(self._ask(_Call(line, "readyok", self.timeout)))[:-1]
         self._raise_refusal(lines)
         return lines
@@ -430,10 +431,6 @@ class Engine:
         return self._follow(self._go(among, limits), lines)
 
     def _follow(self, search: _Call, lines: int) -> Generator[str, None, None]:
-        if self._may_be_searching:
-            # The bestmove of a `go` that was sent as a plain command must not be taken for this one's.
-            self.command("stop")
-            self._may_be_searching = False
         errors = []
         try:
             if lines == 1:

@@ -43,6 +43,7 @@ impl<S: Sink> Engine<S> {
     /// assert_eq!(first.sink().last(), Some(&Reply::BestMove("c2".into())));
     /// # Ok::<(), tictac::protocol::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn hand_over(&mut self) -> Option<String> {
         let search = self.lend(Stage::HandedOver(None))?;
         let mut searcher = lock(&search.searcher);
@@ -58,6 +59,7 @@ impl<S: Sink> Engine<S> {
     }
 
     /// Runs the search that another engine has handed over, to its end, on this thread.
+    #[doc(hidden)]
     pub fn take_over(&mut self, ticket: &str) -> Result<(), Error> {
         if self.search.is_some() {
             return Err(Error::bad_argument("a search is running"));
@@ -74,6 +76,7 @@ impl<S: Sink> Engine<S> {
     }
 
     /// Passes on a reply of the second engine.
+    #[doc(hidden)]
     pub fn relay(&mut self, reply: Reply) {
         let Some((_, Stage::HandedOver(best))) = &mut self.search else { return };
         if let Reply::Info(info) = &reply
@@ -85,16 +88,19 @@ impl<S: Sink> Engine<S> {
     }
 
     /// Whether a second engine is running a search for this one.
+    #[doc(hidden)]
     pub fn is_handed_over(&self) -> bool {
         matches!(self.search, Some((_, Stage::HandedOver(_))))
     }
 
     /// Whether a search that has been handed over, or is waiting to be, should end now.
+    #[doc(hidden)]
     pub fn wants_stop(&self) -> bool {
         (self.is_handed_over() || self.has_search_waiting()) && (self.queue.must_stop() || self.done)
     }
 
     /// Ends that search, with the best move that has been relayed, or else the best at a glance.
+    #[doc(hidden)]
     pub fn take_back(&mut self) {
         self.lend(Stage::HandedOver(None));
         let Some((search, Stage::HandedOver(best))) = &self.search else { return };

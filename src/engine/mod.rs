@@ -6,10 +6,10 @@
 //! | --- | --- |
 //! | on the caller's own thread | call [`Engine::run_searches`], with a function that looks for `stop` |
 //! | on another thread | wrap the engine in a [`SharedEngine`] |
-//! | in a second instance that can be ended, such as a web worker | see [`Engine::hand_over`] |
-//! | nowhere, as the caller chooses the moves | see [`Engine::next_request`] |
-//!
-//! All four work alike: the engine lends the search out, and takes its replies back until the last one.
+
+// The bindings have two more ways, which are hidden from the docs. With `handover`, a second instance searches, and with
+// `request` the caller chooses the moves. In all four, the engine lends the search out, and takes its replies back until
+// the last one.
 
 mod handover;
 mod options;
@@ -88,6 +88,7 @@ impl<S: Sink> Engine<S> {
     }
 
     /// As `playing`, for an engine that will [hand over](Self::hand_over) all its searches. It holds no hash table.
+    #[doc(hidden)]
     pub fn handing_over(rule_set: RuleSet, clock: impl Clock + 'static, sink: S) -> Self {
         Self::with_searcher(rule_set, Searcher::without_table(clock), sink)
     }

@@ -15,6 +15,7 @@ use crate::text::{self, quote};
 /// assert_eq!((depth.value(), OwnOption::fraction("C", 1.5, 0.0..=9.0).value()), ("3", "1.5"));
 /// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct OwnOption {
     pub(super) name: String,
     kind: OptionType,

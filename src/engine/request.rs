@@ -12,6 +12,7 @@ use crate::protocol::Error;
 /// What a `go` asks of whoever chooses the move.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Request {
     /// The game. Its seed is the host's, so a fair player is given it [dealing from](Game::dealing_from) another.
     pub game: Game,
@@ -29,40 +30,16 @@ pub struct Request {
 
 impl<S: Sink> Engine<S> {
     /// The same engine without the options of its own search, for a caller that answers each [`Request`] itself.
+    #[doc(hidden)]
     pub fn without_search_options(mut self) -> Self {
         self.session.settings.has_search_options = false;
         self
     }
 
     /// Adds an option, whose value then comes with each [`Request`]. Fails if its name is taken, or it is unsound.
+    #[doc(hidden)]
     pub fn declare(&mut self, option: OwnOption) -> Result<(), Error> {
         self.session.settings.declare(option)
-    }
-
-    /// If a `go` is waiting, hands it over to the caller, who answers by [relaying](Self::relay) a `bestmove`: at once,
-    /// if the engine [wants it to stop](Self::wants_stop).
-    ///
-    /// A waiting `go perft` is counted here. Meanwhile `poll` is called often, and may feed the engine more input.
-    ///
-    /// ```
-    /// use tictac::engine::{Engine, SystemClock};
-    /// use tictac::protocol::Reply;
-    ///
-    /// let mut engine = Engine::new(SystemClock, Vec::new()).without_search_options();
-    /// engine.send("go movetime 100 searchmoves d4");
-    /// let request = engine.next_request(|_| {}).unwrap();
-    /// engine.relay(Reply::BestMove(request.moves[0].to_string()));
-    /// assert_eq!(engine.sink().last(), Some(&Reply::BestMove("d4".into())));
-    /// ```
-    pub fn next_request(&mut self, mut poll: impl FnMut(&mut Self)) -> Option<Request> {
-        while self.has_search_waiting() {
-            if let Some(request) = self.request() {
-                return Some(request);
-            }
-            let perft = self.lend(Stage::Running)?;
-            self.run_here(&perft, &mut poll);
-        }
-        None
     }
 
     /// Hands over the search that is waiting, if it is for a move.

@@ -53,28 +53,18 @@ impl<S: Sink> SharedEngine<S> {
         self.give(|engine| engine.send(lines));
     }
 
-    /// As [`Engine::feed`], but waits while the engine [is full](Engine::is_full).
-    pub fn feed(&self, bytes: &[u8]) {
-        self.give(|engine| engine.feed(bytes));
-    }
-
-    /// As [`Engine::close`].
-    pub fn close(&self) {
-        self.give(Engine::close);
-    }
-
     /// Feeds the engine all of a stream, and then closes it.
     pub fn read_from(&self, mut input: impl Read) {
         let mut buffer = vec![0; READ_BYTES];
         loop {
             match input.read(&mut buffer) {
                 Ok(0) => break,
-                Ok(count) => self.feed(&buffer[..count]),
+                Ok(count) => self.give(|engine| engine.feed(&buffer[..count])),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => break log::warn!("the input failed: {error}"),
             }
         }
-        self.close();
+        self.give(Engine::close);
     }
 
     /// Runs each search as it is asked for, and returns when the engine [is done](Engine::is_done).
@@ -82,23 +72,30 @@ impl<S: Sink> SharedEngine<S> {
         self.run_until(|_| None);
     }
 
-    /// As [`Engine::next_request`], but waits for one. It returns `None` when the engine [is done](Engine::is_done).
+    /// Waits for a `go` and hands it over to the caller, who answers by [relaying](Self::relay) a `bestmove`: at once,
+    /// if the engine [wants it to stop](Self::wants_stop). A `go perft` is counted here.
+    ///
+    /// It returns `None` when the engine [is done](Engine::is_done).
+    #[doc(hidden)]
     pub fn next_request(&self) -> Option<Request> {
         self.run_until(Engine::request)
     }
 
     /// As [`Engine::relay`].
+    #[doc(hidden)]
     pub fn relay(&self, reply: Reply) {
         lock(&self.0.engine).relay(reply);
         self.0.search_ended.notify_all();
     }
 
     /// As [`Engine::wants_stop`].
+    #[doc(hidden)]
     pub fn wants_stop(&self) -> bool {
         lock(&self.0.engine).wants_stop()
     }
 
     /// Lends out the engine's [sink](Engine::sink).
+    #[doc(hidden)]
     pub fn with_sink<T>(&self, visit: impl FnOnce(&mut S) -> T) -> T {
         visit(lock(&self.0.engine).sink())
     }

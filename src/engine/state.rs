@@ -11,16 +11,12 @@ fn texts<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
 }
 
-/// Scripts compare the answer as text, so the keys keep their order. A null holds the place of a [`Fact`].
 #[derive(Serialize)]
 struct State {
     #[serde(flatten)]
-    common: Value,
+    position: Value,
     /// Not a `Value`, which would take hundreds of bytes for each ply of a long game.
     played: Vec<Ply>,
-    #[serde(flatten)]
-    own: Value,
-    rules: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -30,37 +26,30 @@ struct Ply {
 }
 
 /// The JSON that `query state` answers with.
-///
-/// ```
-/// use tictac::game::{Game, Setup};
-///
-/// let game = Game::start(Setup::new("trek".parse()?));
-/// assert!(tictac::engine::describe(&game).starts_with(r#"{"game":"trek","#));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+#[doc(hidden)]
 pub fn describe(game: &Game) -> String {
     let (outcome, played) = (game.outcome(), game.played());
     let common = json!({
         "game": game.rule_set().name(),
         "kind": if game.rule_set().is_trek() { "trek" } else { "two" },
         "fen": game.fen(),
-        "turn": game.turn().to_string(),
         "result": game.result(),
         "reason": outcome.map(|outcome| outcome.reason().name()),
         "verdict": outcome.map(|outcome| outcome.to_string()),
         "moves": game.legal_moves().into_iter().map(|mv| describe_move(game, mv)).collect::<Value>(),
         "last": played.last().map(|&(mv, _)| parts(mv)),
         "start": game.first_fen(),
+        "rules": rules(game),
     });
     let own = match game.by_kind() {
         AnyGame::Two(record) => board(record),
         AnyGame::Trek(record) => table(record.position()),
     };
-    let on_the_board = facts::of(game, None).into_iter().filter(|fact| !matches!(fact, Fact::Turn(_)));
-    let own = on_the_board.map(Fact::as_state).fold(own, merged);
+    let facts = facts::of(game, None).into_iter().map(Fact::as_state);
+    let position = facts.fold(merged(common, own), merged);
     let played =
         played.iter().map(|(mv, drawn)| Ply { r#move: mv.to_string(), draw: drawn.map(trek::Terrain::as_draw) });
-    serde_json::to_string(&State { common, played: played.collect(), own, rules: rules(game) }).unwrap_or_default()
+    serde_json::to_string(&State { position, played: played.collect() }).unwrap_or_default()
 }
 
 /// The rule set's summary, and this game's move limit.
@@ -101,7 +90,8 @@ fn board(record: &two::TwoGame) -> Value {
         merged(board_square(centre), json!({ "fen": fen }))
     };
     json!({
-        "size": null, "cells": null, "grid": null, "reserves": null, "line": null,
+        // A fact replaces this when there is a winner's line.
+        "line": null,
         "lines": lines.collect::<Value>(),
         "barred": texts(&barred),
         "barred_moves": barred.iter().map(|&mv| parts(Move::Two(mv))).collect::<Value>(),
@@ -119,11 +109,10 @@ fn table(position: &trek::Position) -> Value {
     let start = |[x, o]: [trek::Terrain; 2]| json!({ "terrains": [x.name(), o.name()], "fen": format!("x{x}@0,0/o{o}@1,0 x -") });
     let starts = trek::Terrain::ALL.into_iter().flat_map(|x| trek::Terrain::ALL.map(|o| start([x, o])));
     json!({
-        "cells": null,
         "open": open.into_iter().map(table_square).collect::<Value>(),
-        "hand": null, "bag": null,
+        // A fact replaces this until the game is over.
+        "hand": null,
         "draws": draws.map(|terrain| json!({ "terrain": terrain.name(), "draw": terrain.as_draw() })).collect::<Value>(),
-        "score": null, "fires_left": null,
         "starts": starts.collect::<Value>(),
     })
 }

@@ -155,6 +155,7 @@ impl Game {
     }
 
     /// Deals the later tiles from another seed.
+    #[doc(hidden)]
     pub fn deal_from(&mut self, seed: u64) {
         self.setup.seed = seed;
         if let AnyGame::Trek(game) = &mut self.inner {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
@@ -19,8 +19,6 @@ const MOST_ERRORS: usize = 20;
 const MOST_LINKS: u32 = 40;
 const DRAFT_PREFIX: &str = ".tictac-";
 const DRAFT_SUFFIX: &str = ".draft";
-/// Release 1.0 did not lock its drafts, so one that was written to more recently than this may be in use.
-const DRAFT_GRACE: Duration = Duration::from_secs(60);
 
 /// On Windows, a reader such as a virus scanner keeps a file from being replaced. Most let go within this time.
 const PATIENCE_WITH_READERS: Duration = Duration::from_secs(2);
@@ -91,7 +89,7 @@ pub(crate) fn replace_unless_edited(path: &Path, old: &[u8], new: &[u8]) -> anyh
 fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     if lock(&CLEARED).insert(folder.into()) {
-        remove_abandoned_drafts(folder, None);
+        remove_abandoned_drafts(folder);
     }
     loop {
         let draft = tempfile::Builder::new()
@@ -164,20 +162,15 @@ fn replace_if(
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Removes the drafts that killed processes have left in a folder. Those of release 1.0 have no suffix, and are told
-/// from a user's own files by beginning with `magic`.
-pub(crate) fn remove_abandoned_drafts(folder: &Path, magic: Option<&[u8]>) {
+/// Removes the drafts that killed processes have left in a folder.
+fn remove_abandoned_drafts(folder: &Path) {
     let remove = |entry: fs::DirEntry| -> io::Result<()> {
-        let (name, metadata) = (entry.file_name().to_string_lossy().into_owned(), entry.metadata()?);
-        if !name.starts_with(DRAFT_PREFIX) || !metadata.is_file() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if !name.starts_with(DRAFT_PREFIX) || !name.ends_with(DRAFT_SUFFIX) || !entry.metadata()?.is_file() {
             return Ok(());
         }
-        let mut file = File::options().read(true).write(true).open(entry.path())?;
-        let is_old = metadata.modified()?.elapsed().is_ok_and(|age| age > DRAFT_GRACE);
-        let mut start = vec![0; magic.map_or(0, <[u8]>::len)];
-        let is_draft =
-            name.ends_with(DRAFT_SUFFIX) || is_old && file.read_exact(&mut start).is_ok() && magic == Some(&start);
-        if is_draft && file.try_lock().is_ok() { fs::remove_file(entry.path()) } else { Ok(()) }
+        let file = File::options().read(true).write(true).open(entry.path())?;
+        if file.try_lock().is_ok() { fs::remove_file(entry.path()) } else { Ok(()) }
     };
     // A draft that cannot be removed does no harm to the work in hand.
     fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| drop(remove(entry)));

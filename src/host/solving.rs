@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::{console, files, interrupt};
 use crate::game::{Game, RuleSet, Rules, two};
 use crate::solve::solver::{self, Counts, Stage};
-use crate::solve::table::{MAGIC, TableId};
+use crate::solve::table::TableId;
 use crate::solve::{folder_named, has_current_table};
 
 pub(crate) fn rules_of(rule_set: RuleSet) -> anyhow::Result<two::Rules> {
@@ -19,7 +19,6 @@ pub(crate) fn rules_of(rule_set: RuleSet) -> anyhow::Result<two::Rules> {
 
 pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    files::remove_abandoned_drafts(folder, Some(MAGIC));
     let bar = console::progress(Some(1));
     let solved = solver::solve(id.size, rules_of(id.rule_set)?, |stage| {
         match stage {

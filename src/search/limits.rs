@@ -68,12 +68,6 @@ impl Limits {
         Self { moves: Some(moves), ..self }
     }
 
-    /// The earlier name of [`search_moves`](Self::search_moves).
-    #[deprecated(note = "use `search_moves`")]
-    pub fn among(self, moves: Vec<Move>) -> Self {
-        self.search_moves(moves)
-    }
-
     pub(super) fn allowed(&self, mut moves: Vec<Move>) -> Vec<Move> {
         moves.retain(|mv| self.moves.as_ref().is_none_or(|among| among.contains(mv)));
         moves

@@ -54,10 +54,6 @@ pub(crate) struct Tuning {
     seed: u64,
 }
 
-// Release 1.0 promised these. Only the clock stands in their way, and it is only read.
-impl std::panic::UnwindSafe for Searcher {}
-impl std::panic::RefUnwindSafe for Searcher {}
-
 impl Default for Searcher {
     fn default() -> Self {
         Self::new()
@@ -140,24 +136,6 @@ impl Searcher {
     pub fn clear(&mut self) {
         self.transpositions.clear();
         self.tuning.fresh_starts += 1;
-    }
-
-    /// The earlier name of [`set_multipv`](Self::set_multipv).
-    #[deprecated(note = "use `set_multipv`")]
-    pub fn set_lines(&mut self, lines: usize) {
-        self.set_multipv(lines);
-    }
-
-    /// The earlier name of [`set_seed`](Self::set_seed).
-    #[deprecated(note = "use `set_seed`")]
-    pub fn set_luck(&mut self, seed: u64) {
-        self.set_seed(seed);
-    }
-
-    /// The earlier name of [`clear`](Self::clear).
-    #[deprecated(note = "use `clear`")]
-    pub fn forget(&mut self) {
-        self.clear();
     }
 
     /// The best move, or `None` if there is no legal one. Setting `stop` ends the search early.

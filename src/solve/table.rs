@@ -27,7 +27,7 @@ use crate::lock;
 /// The format that `solve` writes. The earlier ones have the same layout. Format 2 lacks the results of cornered
 /// players, and of format 1 only the values on the board are used.
 pub(crate) const FORMAT: u32 = 3;
-pub(crate) const MAGIC: &[u8] = b"tictac table\n";
+const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
 const CHECKSUM: usize = size_of::<u32>();
 pub(super) const PAYLOAD: usize = BLOCK - CHECKSUM;

@@ -204,16 +204,12 @@ fn no_error_bar_is_zero() {
 
 #[test]
 fn solve_removes_abandoned_drafts_and_nothing_else() {
-    let names = [".tictac-killed.draft", ".tictac-Ab3xYz", ".tictac-in-use.draft", ".tictac-config"];
-    let folder = Folder::with(
-        &names.map(|name| (name, if name.ends_with("config") { "the user's own file" } else { "tictac table\n" })),
-    );
-    let files = names.map(|name| std::fs::File::options().write(true).open(folder.path(name)).unwrap());
-    files[1..].iter().for_each(|file| file.set_modified(std::time::UNIX_EPOCH).unwrap());
-    let [_, _, in_use, _] = { files };
+    let names = [".tictac-killed.draft", ".tictac-in-use.draft", ".tictac-config", "letter.draft"];
+    let folder = Folder::with(&names.map(|name| (name, "half")));
+    let in_use = std::fs::File::options().write(true).open(folder.path(names[1])).unwrap();
     in_use.lock().unwrap();
     folder.line("solve --size 4 --tables .").expect(0, "Solved");
-    assert_eq!(names.map(|name| folder.path(name).exists()), [false, false, true, true]);
+    assert_eq!(names.map(|name| folder.path(name).exists()), [false, true, true, true]);
 }
 
 mod signals {

@@ -92,7 +92,7 @@ fn commands_take_effect_as_the_protocol_words_it() {
                 model.search = None;
             }
             model.advance();
-            engine.next_request(|_| {});
+            engine.hand_over();
             let said: Vec<String> = engine.sink().drain(..).map(|reply| reply.to_string()).collect();
             let firsts: Vec<&str> = said.iter().flat_map(|line| line.split(' ').next()).collect();
             assert_eq!(firsts, std::mem::take(&mut model.said), "{:?}", model.sent);

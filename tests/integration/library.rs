@@ -1,4 +1,4 @@
-//! The library's public items, each used as a program would use it. They are promised, so nothing here may go.
+//! The library's public items, each used as a program would use it.
 
 use std::error::Error;
 use std::time::Duration;
@@ -78,22 +78,21 @@ fn the_protocol() -> Tested {
 }
 
 #[test]
-#[allow(deprecated)]
 fn the_search() -> Tested {
     let mut searcher = Searcher::new();
-    std::panic::catch_unwind(|| size_of_val(&searcher)).unwrap();
     searcher.set_hash(1)?;
     searcher.set_tables(None);
     searcher.set_threads(1);
-    searcher.set_lines(1);
+    searcher.set_multipv(1);
     searcher.set_skill(20);
     searcher.set_overhead(Duration::ZERO);
-    searcher.set_luck(1);
-    searcher.forget();
+    searcher.set_seed(1);
+    searcher.clear();
 
     let (game, hour) =
         (Game::from_fen(Setup::new(RuleSet::default()), "5/2x2/1ox2/1o3/5 c3 x 2 2")?, Duration::from_secs(3600));
-    let limits = Limits::new().depth(2).nodes(1000).move_time(hour).clock(hour, hour, None).among(game.legal_moves());
+    let limits =
+        Limits::new().depth(2).nodes(1000).move_time(hour).clock(hour, hour, None).search_moves(game.legal_moves());
     let mut reports = Vec::new();
     let best = searcher.search(&game, &limits, &false.into(), |report| reports.push(report));
     let Some(Report::Line(line)) = reports.pop() else { panic!("{reports:?}") };

@@ -158,9 +158,10 @@ class ClientTest(unittest.TestCase):
             self.assertEqual(list(pool.map(engine.query, questions)), questions)
 
     def test_a_plain_command_leaves_nothing_for_the_next_call(self):
-        for command in ["isready", "go depth 3 searchmoves b2", "go infinite searchmoves b2"]:
-            self.engine.command(command)
-            self.assertEqual((self.engine.best_move(among=["d4"], depth=1), self.engine.result()), ("d4", "none"))
+        self.engine.command("isready")
+        with self.assertRaisesRegex(ValueError, "cannot search"):
+            self.engine.command("go infinite searchmoves b2")
+        self.assertEqual((self.engine.best_move(among=["d4"], depth=1), self.engine.result()), ("d4", "none"))
 
     def test_only_progress_restarts_the_wait(self):
         def search(report):

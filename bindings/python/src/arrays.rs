@@ -2,15 +2,15 @@
 
 use tictac::game::{Game, Side, trek, two};
 
-use crate::position::{TERRAINS, terrain_number};
+use crate::position::terrain_number;
 
 const TWO_PLANES: usize = 3;
 /// No tile lies more steps from `0,0` than this.
 const REACH: usize = 25;
 const FIRE_PLANE: usize = 2;
 const TERRAIN_PLANES: usize = 3;
-const HAND_PLANES: usize = TERRAIN_PLANES + TERRAINS.len();
-const TREK_PLANES: usize = HAND_PLANES + TERRAINS.len();
+const HAND_PLANES: usize = TERRAIN_PLANES + trek::Terrain::ALL.len();
+const TREK_PLANES: usize = HAND_PLANES + trek::Terrain::ALL.len();
 
 /// Rows, columns and planes.
 pub(crate) fn shape(game: &Game) -> (usize, usize, usize) {

@@ -9,15 +9,13 @@ use tictac::game::{Side, two};
 
 use crate::words::{TABLE_SQUARES, board_square, table_place, table_square};
 
-pub(crate) const TERRAINS: [Terrain; 5] =
-    [Terrain::Desert, Terrain::Forest, Terrain::Grassland, Terrain::Lake, Terrain::Mountain];
 /// A terrain, a side, and a fire or none.
-const KINDS_OF_TILE: usize = TERRAINS.len() * 4;
+const KINDS_OF_TILE: usize = Terrain::ALL.len() * 4;
 
 type TilesOnASquare = Box<[PyOnceLock<Py<PyAny>>; KINDS_OF_TILE]>;
 
 pub(crate) fn terrain_number(terrain: Terrain) -> usize {
-    TERRAINS.iter().position(|&other| other == terrain).unwrap_or(0)
+    Terrain::ALL.iter().position(|&other| other == terrain).unwrap_or(0)
 }
 
 pub(crate) fn side_name(py: Python<'_>, side: Side) -> &Bound<'_, PyString> {
@@ -25,7 +23,7 @@ pub(crate) fn side_name(py: Python<'_>, side: Side) -> &Bound<'_, PyString> {
 }
 
 pub(crate) fn terrain_name(py: Python<'_>, terrain: Terrain) -> &Bound<'_, PyString> {
-    static NAMES: [PyOnceLock<Py<PyString>>; TERRAINS.len()] = [const { PyOnceLock::new() }; TERRAINS.len()];
+    static NAMES: [PyOnceLock<Py<PyString>>; Terrain::ALL.len()] = [const { PyOnceLock::new() }; Terrain::ALL.len()];
     NAMES[terrain_number(terrain)].get_or_init(py, || PyString::intern(py, terrain.name()).unbind()).bind(py)
 }
 
@@ -72,5 +70,5 @@ pub(crate) fn by_side(py: Python<'_>, [x, o]: [u8; 2]) -> PyResult<Bound<'_, PyD
 }
 
 pub(crate) fn bag(py: Python<'_>, bag: trek::Bag) -> PyResult<Bound<'_, PyDict>> {
-    dict(py, TERRAINS.map(|terrain| (terrain_name(py, terrain), bag.count(terrain))))
+    dict(py, Terrain::ALL.map(|terrain| (terrain_name(py, terrain), bag.count(terrain))))
 }

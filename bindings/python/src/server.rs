@@ -178,7 +178,6 @@ impl Server {
 #[pymethods]
 impl Server {
     #[new]
-    #[pyo3(signature = (name, options=Vec::new()))]
     fn new(name: String, options: Vec<(String, Declaration)>) -> PyResult<Self> {
         let (input, output) = (duplicate(io::stdin())?, BufWriter::new(duplicate(io::stdout())?));
         let mut engine = Engine::new(SystemClock, Host { name, output: Some(output) }).without_search_options();

@@ -25,7 +25,8 @@ pub enum Terrain {
 }
 
 impl Terrain {
-    pub(crate) const ALL: [Terrain; 5] =
+    /// Every terrain, in alphabetical order.
+    pub const ALL: [Terrain; 5] =
         [Terrain::Desert, Terrain::Forest, Terrain::Grassland, Terrain::Lake, Terrain::Mountain];
 
     /// Its name in lower case.
