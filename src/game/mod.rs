@@ -27,7 +27,7 @@ pub mod trek;
 pub mod two;
 
 pub(crate) use bitboard::Bitboard;
-pub use error::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind, PositionError, UnknownRuleSet};
+pub use error::{FenError, IllegalMove, IllegalMoveKind, PositionError, UnknownRuleSet};
 pub(crate) use in_progress::{AnyGame, USUAL_MOVE_LIMIT, split_history};
 pub use in_progress::{Game, Move, Setup};
 pub use outcome::{Outcome, Reason, Side};
