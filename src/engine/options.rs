@@ -4,8 +4,8 @@ use std::fs::File;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::OwnOption;
 use super::output::Output;
+use super::own_options::{EMPTY, OwnOption};
 use crate::game::random::{fresh_seed, mix};
 use crate::game::{RuleSet, Setup, USUAL_MOVE_LIMIT};
 use crate::protocol::{Error, ErrorCode, OptionType, Reply};
@@ -62,8 +62,6 @@ const OPTIONS: &[(&str, Kind)] = &[
 
 const SEARCH_OPTIONS: [&str; 5] = ["Skill", "Threads", "Hash", "MultiPV", "Tables"];
 
-/// How UCI writes an empty string.
-pub(super) const EMPTY: &str = "<empty>";
 const OTHER_NAMES_OF_GAME: [&str; 2] = ["UGI_Variant", "UCI_Variant"];
 
 fn is_same_name(one: &str, other: &str) -> bool {

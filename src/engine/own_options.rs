@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 use crate::protocol::{OptionType, Reply};
 use crate::text::{self, quote};
 
+/// How UCI writes an empty string.
+pub(super) const EMPTY: &str = "<empty>";
+
 /// An option of the caller's own, with its value. [`Engine::declare`](super::Engine::declare) takes one.
 ///
 /// ```
@@ -31,8 +34,7 @@ impl OwnOption {
             OptionType::Spin([default, ..]) => default.unwrap_or_default().to_string(),
             OptionType::Combo(default, _) | OptionType::Text(default) => default.clone(),
         };
-        let kind =
-            if kind == OptionType::Text(String::new()) { OptionType::Text(super::options::EMPTY.into()) } else { kind };
+        let kind = if kind == OptionType::Text(String::new()) { OptionType::Text(EMPTY.into()) } else { kind };
         Self { name: text::join(text::words(name), " "), kind, fractions: None, value }
     }
 

@@ -3,9 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
 
-use super::two::Square;
-
-/// Something that has a bit of its own in a [`Bitboard`].
+/// Something that has a bit of its own in a [`BitSet`].
 pub(crate) trait Member: Copy {
     fn from_index(index: usize) -> Self;
     fn index(self) -> usize;
@@ -24,23 +22,11 @@ impl Member for usize {
     }
 }
 
-impl Member for Square {
-    #[inline(always)]
-    fn from_index(index: usize) -> Self {
-        Square::from_index(index)
-    }
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        Square::index(self)
-    }
-}
-
-/// A set of Tic Tac Two's squares, unless `T` says otherwise. Sets are ordered as their bits are, read as numbers.
+/// Sets are ordered as their bits are, read as numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Bitboard<T = Square>(u64, PhantomData<T>);
+pub(crate) struct BitSet<T>(u64, PhantomData<T>);
 
-impl<T: Member> Bitboard<T> {
+impl<T: Member> BitSet<T> {
     pub(crate) const EMPTY: Self = Self::new(0);
     pub(crate) const FULL: Self = Self::new(u64::MAX);
 
@@ -98,14 +84,14 @@ impl<T: Member> Bitboard<T> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Members<T>(Bitboard<T>);
+pub(crate) struct Members<T>(BitSet<T>);
 
 impl<T: Member> Iterator for Members<T> {
     type Item = T;
 
     #[inline(always)]
     fn next(&mut self) -> Option<T> {
-        let Bitboard(bits, _) = &mut self.0;
+        let BitSet(bits, _) = &mut self.0;
         if *bits == 0 {
             return None;
         }
@@ -117,7 +103,7 @@ impl<T: Member> Iterator for Members<T> {
 
 macro_rules! set_operation {
     ($trait:ident, $method:ident, $assign_trait:ident, $assign_method:ident) => {
-        impl<T: Member> $trait for Bitboard<T> {
+        impl<T: Member> $trait for BitSet<T> {
             type Output = Self;
 
             #[inline(always)]
@@ -126,7 +112,7 @@ macro_rules! set_operation {
             }
         }
 
-        impl<T: Member> $assign_trait for Bitboard<T> {
+        impl<T: Member> $assign_trait for BitSet<T> {
             #[inline(always)]
             fn $assign_method(&mut self, other: Self) {
                 self.0.$assign_method(other.0);
@@ -139,7 +125,7 @@ set_operation!(BitAnd, bitand, BitAndAssign, bitand_assign);
 set_operation!(BitOr, bitor, BitOrAssign, bitor_assign);
 set_operation!(BitXor, bitxor, BitXorAssign, bitxor_assign);
 
-impl<T: Member> Not for Bitboard<T> {
+impl<T: Member> Not for BitSet<T> {
     type Output = Self;
 
     #[inline(always)]
@@ -148,7 +134,7 @@ impl<T: Member> Not for Bitboard<T> {
     }
 }
 
-impl Shl<u8> for Bitboard {
+impl<T: Member> Shl<u8> for BitSet<T> {
     type Output = Self;
 
     #[inline(always)]
@@ -157,7 +143,7 @@ impl Shl<u8> for Bitboard {
     }
 }
 
-impl Shr<u8> for Bitboard {
+impl<T: Member> Shr<u8> for BitSet<T> {
     type Output = Self;
 
     #[inline(always)]

@@ -4,16 +4,18 @@ use std::fmt::{self, Write};
 
 use super::{AnyGame, Game, Side, trek, two};
 
-pub(super) fn draw(game: &Game, out: &mut impl Write) -> fmt::Result {
-    match game.by_kind() {
-        AnyGame::Two(game) => two_board(game.position(), out)?,
-        AnyGame::Trek(game) => trek_board(game.position(), out)?,
+impl fmt::Display for Game {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.by_kind() {
+            AnyGame::Two(game) => two_board(game.position(), out)?,
+            AnyGame::Trek(game) => trek_board(game.position(), out)?,
+        }
+        match self.outcome() {
+            Some(outcome) => writeln!(out, "Game: {}. {outcome}.", self.rule_set())?,
+            None => writeln!(out, "Game: {}. {} to move.", self.rule_set(), self.turn().capital())?,
+        }
+        write!(out, "Fen: {}", self.fen())
     }
-    match game.outcome() {
-        Some(outcome) => writeln!(out, "Game: {}. {outcome}.", game.rule_set())?,
-        None => writeln!(out, "Game: {}. {} to move.", game.rule_set(), game.turn().capital())?,
-    }
-    write!(out, "Fen: {}", game.fen())
 }
 
 fn two_board(position: &two::Position, out: &mut impl Write) -> fmt::Result {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::rule_set::Rules;
-use super::{FenError, IllegalMove, IllegalMoveKind, Outcome, PositionError, RuleSet, Side, diagram, trek, two};
+use super::{FenError, IllegalMove, IllegalMoveKind, Outcome, PositionError, RuleSet, Side, trek, two};
 use crate::text;
 
 pub(crate) const USUAL_MOVE_LIMIT: u32 = 200;
@@ -384,11 +384,5 @@ impl Game {
             AnyGame::Two(game) => two::perft(game, rest, stopped),
             AnyGame::Trek(game) => trek::perft(game.position(), rest, stopped),
         }
-    }
-}
-
-impl fmt::Display for Game {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        diagram::draw(self, f)
     }
 }

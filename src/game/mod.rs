@@ -11,7 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bitboard;
+pub(crate) mod bit_set;
 pub(crate) mod cpu;
 mod diagram;
 mod error;
@@ -26,7 +26,6 @@ mod syntax;
 pub mod trek;
 pub mod two;
 
-pub(crate) use bitboard::Bitboard;
 pub use error::{FenError, IllegalMove, IllegalMoveKind, PositionError, UnknownRuleSet};
 pub(crate) use in_progress::{AnyGame, USUAL_MOVE_LIMIT, split_history};
 pub use in_progress::{Game, Move, Setup};

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use nom::Parser;
 
+use super::go::{self, Asked, Go};
 use super::words::{integer, keyword, look_up, name_in, word};
-use super::{Error, ErrorCode, Go, go};
+use super::{Error, ErrorCode};
 use crate::text::{self, quote, split_at_keyword};
 
 /// One line from the host. It parses from and displays as that line.
@@ -173,7 +174,10 @@ impl FromStr for Command {
             }
             Verb::Play => Command::Play(rest.to_owned()),
             Verb::Undo => undo(rest)?,
-            Verb::Go => go::parse(rest)?,
+            Verb::Go => match go::parse(rest)? {
+                Asked::Search(go) => Command::Go(go),
+                Asked::Perft(depth) => Command::Perft(depth),
+            },
             Verb::Stop => Command::Stop,
             Verb::Wait => Command::Wait,
             Verb::Quit => Command::Quit,

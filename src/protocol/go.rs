@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::Error;
 use super::words::{integer, look_up, name_in, suggest, word};
-use super::{Command, Error};
 use crate::text::quote;
 
 /// A word of `go` that takes a number. Times are in milliseconds.
@@ -132,7 +132,13 @@ fn number_after<'a>(name: &str, input: &'a str) -> Result<(&'a str, i64), Error>
     Ok((rest, number.ok_or_else(|| Error::bad_argument(format!("{name} needs a whole number, not {}", quote(value))))?))
 }
 
-pub(super) fn parse(mut input: &str) -> Result<Command, Error> {
+/// What the words after `go` ask for.
+pub(super) enum Asked {
+    Search(Go),
+    Perft(u8),
+}
+
+pub(super) fn parse(mut input: &str) -> Result<Asked, Error> {
     let mut go = Go::default();
     let mut in_moves = false;
     while let Ok((rest, name)) = word(input) {
@@ -146,7 +152,7 @@ pub(super) fn parse(mut input: &str) -> Result<Command, Error> {
             }
             Some(Word::Perft) => {
                 let depth = u8::try_from(number_after(name, input)?.1);
-                return depth.map(Command::Perft).map_err(|_| Error::bad_argument("perft needs a depth from 0 to 255"));
+                return depth.map(Asked::Perft).map_err(|_| Error::bad_argument("perft needs a depth from 0 to 255"));
             }
             Some(Word::Infinite) => go.infinite = true,
             Some(Word::SearchMoves) => drop(go.search_moves.get_or_insert_default()),
@@ -159,7 +165,7 @@ pub(super) fn parse(mut input: &str) -> Result<Command, Error> {
             None => {}
         }
     }
-    Ok(Command::Go(go))
+    Ok(Asked::Search(go))
 }
 
 impl fmt::Display for Go {

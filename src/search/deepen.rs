@@ -7,6 +7,8 @@ use super::report::{Evaluation, Line, Report};
 use super::transpositions::Transpositions;
 use crate::has_room;
 
+pub(crate) const FULL_SKILL: u8 = 20;
+
 /// One search, as a game's searcher is given it.
 pub(super) struct Task<'a> {
     pub control: &'a Control<'a>,

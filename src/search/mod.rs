@@ -25,9 +25,10 @@ mod two;
 
 pub use clock::{Clock, SystemClock};
 pub(crate) use control::Listener;
+pub(crate) use deepen::FULL_SKILL;
 pub use limits::Limits;
 pub use report::{Line, Progress, Report, Score};
 pub use searcher::Searcher;
-pub(crate) use searcher::{FULL_SKILL, Tuning, USUAL_HASH_MIB};
+pub(crate) use searcher::{Tuning, USUAL_HASH_MIB};
 #[cfg(feature = "tools")]
 pub(crate) use trek::train::train;

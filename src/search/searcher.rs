@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::control::Control;
-use super::deepen::Task;
+use super::deepen::{FULL_SKILL, Task};
 use super::limits::TimeBudget;
 use super::transpositions::Transpositions;
 use super::{Clock, Limits, Listener, Report, SystemClock, trek, two};
@@ -17,7 +17,6 @@ use crate::game::random::Random;
 use crate::game::{AnyGame, Game, Move};
 use crate::solve::Tables;
 
-pub(crate) const FULL_SKILL: u8 = 20;
 pub(crate) const USUAL_HASH_MIB: u32 = 16;
 
 /// Searches positions of either game, and remembers what it learns from one search to the next.

@@ -4,8 +4,10 @@
 //! only the one that sorts first is stored. Within a column come all the sets of the mover's pieces on the other
 //! squares, ordered by size and then as numbers. Colours do not matter, and the reserves follow from the pieces.
 
-use crate::game::Bitboard;
-use crate::game::two::geometry::{self, Symmetry};
+use crate::game::two::{
+    Bitboard,
+    geometry::{self, Symmetry},
+};
 use crate::game::two::{Position, Square, USUAL_PIECES};
 
 const PIECES: usize = USUAL_PIECES as usize;

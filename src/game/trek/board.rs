@@ -5,7 +5,8 @@
 //! squares is a bitboard.
 
 use super::{TILES, Terrain};
-use crate::game::{Bitboard, Side};
+use crate::game::Side;
+use crate::game::bit_set::BitSet;
 
 /// A square of the board; y grows upwards. It displays as `x,y`.
 ///
@@ -88,7 +89,7 @@ impl Tile {
 pub(crate) type Cell = i32;
 
 pub(crate) const SLOTS: usize = 64;
-pub(crate) type SlotSet = Bitboard<usize>;
+pub(crate) type SlotSet = BitSet<usize>;
 
 const ROW: Cell = 32;
 const CELLS: usize = 1024;

@@ -1,7 +1,7 @@
 //! Squares and sets of them. A bitboard has eight bits a rank, whatever the board's size.
 
 use super::GridStep;
-use crate::game::Bitboard;
+use crate::game::bit_set::{BitSet, Member};
 
 /// A square of the board. `a1` is at the bottom left.
 ///
@@ -44,6 +44,20 @@ impl Square {
         Bitboard::single(self)
     }
 }
+
+impl Member for Square {
+    #[inline(always)]
+    fn from_index(index: usize) -> Self {
+        Square::from_index(index)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        Square::index(self)
+    }
+}
+
+pub(crate) type Bitboard = BitSet<Square>;
 
 /// The distance in bits from a square to the one above it.
 const RANK: u8 = 8;

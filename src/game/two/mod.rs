@@ -9,6 +9,7 @@ mod position;
 mod rules;
 
 pub(crate) use game::{REPEATS_ALLOWED, TwoGame};
+pub(crate) use geometry::Bitboard;
 pub use geometry::Square;
 pub(crate) use notation::parse_fen;
 pub(crate) use perft::perft;

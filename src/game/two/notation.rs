@@ -11,10 +11,10 @@ use nom::combinator::verify;
 use nom::multi::many1;
 use nom::sequence::preceded;
 
-use super::position::MAX_PLY;
+use super::{Bitboard, position::MAX_PLY};
 use super::{Move, Position, Rules, Square, geometry};
 use crate::game::syntax::{Parsed, field, side, turn_field, whole};
-use crate::game::{Bitboard, FenError, IllegalMove, IllegalMoveKind, Side};
+use crate::game::{FenError, IllegalMove, IllegalMoveKind, Side};
 use crate::text;
 
 const SIZES: std::ops::RangeInclusive<usize> = 3..=8;

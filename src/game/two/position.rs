@@ -1,8 +1,11 @@
 //! A position of Tic Tac Two and the moves from it, leaving repetition and the move limit aside.
 
-use super::geometry::{self, Square, centres_showing_line, completions};
+use super::{
+    Bitboard,
+    geometry::{self, Square, centres_showing_line, completions},
+};
 use super::{Rules, Zone};
-use crate::game::{Bitboard, Outcome, Reason, Side};
+use crate::game::{Outcome, Reason, Side};
 
 pub(super) const MAX_PLY: u32 = 1_000_000_000;
 pub(crate) const USUAL_PIECES: u8 = 4;

@@ -3,10 +3,9 @@
 use std::sync::LazyLock;
 
 use super::features::{FEATURES, Features, HEADS};
-use super::products::{add_share, dot};
+use super::products::{WIDTH, add_share, dot};
 use crate::game::trek::{Ending, Rules};
 
-pub(crate) const WIDTH: usize = 64;
 pub(crate) const HIDDEN: usize = 16;
 /// An output head has a row of weights for each hidden unit. One more row holds the units' biases, then their output
 /// weights, then the output's bias.

@@ -5,7 +5,10 @@ pub(super) use self::portable::{add_share, dot};
 #[cfg(target_feature = "simd128")]
 pub(super) use self::simd128::{add_share, dot};
 
-type Row = [i16; super::network::WIDTH];
+/// The units of the first layer, and so the length of every row of weights.
+pub(super) const WIDTH: usize = 64;
+
+type Row = [i16; WIDTH];
 
 #[cfg(not(target_feature = "simd128"))]
 mod portable {

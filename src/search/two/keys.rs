@@ -1,9 +1,9 @@
 //! Positions and moves as the transposition table holds them.
 
+use crate::game::Side;
 use crate::game::random::mix;
-use crate::game::two::geometry::Symmetry;
+use crate::game::two::{Bitboard, geometry::Symmetry};
 use crate::game::two::{Move, Position, Square};
-use crate::game::{Bitboard, Side};
 use crate::solve::repetition::History;
 
 /// With more pieces down, a search seldom meets a position's mirror image, and looking costs time.

@@ -9,7 +9,6 @@ mod encoding;
 mod plane;
 mod sweep;
 
-use crate::game::Bitboard;
 use anyhow::ensure;
 use rayon::prelude::*;
 
@@ -19,7 +18,7 @@ use self::plane::{BandBits, RowBits, combine, empty_like, zeros};
 use self::sweep::{Band, Sweeper, Targets};
 use super::LONGEST_ON_THE_BOARD;
 use super::repetition::Stalling;
-use crate::game::two::{Rules, Square, geometry};
+use crate::game::two::{Bitboard, Rules, Square, geometry};
 use crate::solve::Value;
 use crate::solve::layout::Layout;
 

@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 use anyhow::anyhow;
 use rayon::prelude::*;
 
-use crate::game::Bitboard;
+use crate::game::bit_set::BitSet;
 
 pub(super) const BAND_WIDTH: usize = 512;
 
@@ -65,7 +65,7 @@ impl RowBits {
     #[inline(always)]
     pub(super) fn for_each_column(self, mut visit: impl FnMut(usize)) {
         for (word, bits) in self.0.into_iter().enumerate() {
-            for bit in Bitboard::<usize>::new(bits).iter() {
+            for bit in BitSet::<usize>::new(bits).iter() {
                 visit(64 * word + bit);
             }
         }

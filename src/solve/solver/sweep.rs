@@ -7,8 +7,8 @@
 use rayon::prelude::*;
 
 use super::plane::{BAND_WIDTH, BandBits, Block, RowBits, zeros};
-use crate::game::Bitboard;
 use crate::game::cpu::accelerated;
+use crate::game::two::Bitboard;
 use crate::game::two::geometry::{self, Symmetry};
 use crate::game::two::{Position, Rules, Square, USUAL_PIECES};
 use crate::solve::layout::{Column, Layout, least_grid, piece_sets, rank, settling};

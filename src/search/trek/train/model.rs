@@ -5,7 +5,8 @@
 use crate::game::cpu::accelerated;
 use crate::game::random::Random;
 use crate::search::trek::features::{FEATURES, Features, WHOLE_CHANCE};
-use crate::search::trek::network::{CAP, HEAD_ROWS, HIDDEN, ROWS, SHIFT, WIDTH, header};
+use crate::search::trek::network::{CAP, HEAD_ROWS, HIDDEN, ROWS, SHIFT, header};
+use crate::search::trek::products::WIDTH;
 
 type Row = [f32; WIDTH];
 
