@@ -180,6 +180,8 @@ fn an_estimate_has_no_certainty_in_it() {
     for (rule_set, skill) in [("two-hard", 1), ("two-hard", 20), ("trek", 20)] {
         engine.send(&format!("setoption name Game value {rule_set}\nsetoption name Skill value {skill}"));
         engine.send("setoption name MultiPV value 1000\nposition startpos\ngo depth 2");
-        assert!(infos(&engine.until("bestmove")).iter().all(|line| !line.proven && !line.wdl.unwrap().contains(&1000)));
+        let lines = infos(&engine.until("bestmove"));
+        assert!(!lines.is_empty(), "{rule_set} at skill {skill}");
+        assert!(lines.iter().all(|line| !line.proven && !line.wdl.unwrap().contains(&1000)));
     }
 }

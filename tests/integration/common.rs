@@ -1,8 +1,8 @@
 //! Running the real binary, and reading the test data.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -207,12 +207,16 @@ pub fn example(name: &str) -> String {
 pub fn has_program(program: &str, args: &[&str]) -> bool {
     let found = Command::new(program).args(args).output().is_ok_and(|output| output.status.success());
     if !found {
-        let test = thread::current().name().unwrap_or_default().to_owned();
-        assert!(std::env::var_os("TICTAC_TEST_ALL").is_none(), "{test} needs {program}");
-        // Written directly, since the harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "left out: {test}, which needs {program} {}", args.join(" ")).ok();
+        assert!(std::env::var_os("TICTAC_TEST_ALL").is_none(), "the test needs {program}");
+        say_left_out(&format!("{program} {}", args.join(" ")));
     }
     found
+}
+
+pub fn say_left_out(need: &str) {
+    let test = thread::current().name().unwrap_or_default().to_owned();
+    // Written directly, since the harness hides what a passing test prints.
+    writeln!(std::io::stderr(), "left out: {test}, which needs {need}").ok();
 }
 
 pub fn has_python() -> bool {
@@ -276,8 +280,22 @@ impl Folder {
         assert!(Command::new("ln").args(["-s", target]).arg(self.path(name)).status().unwrap().success());
     }
 
+    #[track_caller]
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap_or_default()
+        match fs::read_to_string(self.path(name)) {
+            Ok(text) => text,
+            Err(error) => panic!("cannot read {name}: {error}"),
+        }
+    }
+
+    /// What a process has written to a file so far, which is nothing if it has not yet made the file.
+    pub fn written_so_far(&self, name: &str) -> String {
+        match fs::read(self.path(name)) {
+            // The end may be half a character.
+            Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            Err(error) => panic!("cannot read {name}: {error}"),
+        }
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
@@ -307,6 +325,27 @@ impl Folder {
     }
 }
 
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            let entries = walkdir::WalkDir::new(self.0.path()).into_iter().flatten();
+            for file in entries.filter(|entry| entry.file_type().is_file()) {
+                show_system_errors(&fs::read(file.path()).unwrap_or_default());
+            }
+        }
+    }
+}
+
+/// Adds the operating system's errors in an output or a log to what a test shows if it fails, whichever of its
+/// assertions that is. `.ci/windows` looks there for Wine's failures to start a process.
+fn show_system_errors(bytes: &[u8]) {
+    // A program that a test has installed holds these words too.
+    let Ok(text) = str::from_utf8(bytes) else { return };
+    for line in text.lines().filter(|line| line.contains("(os error ") || line.contains("Os { code: ")) {
+        eprintln!("seen during the test: {line}");
+    }
+}
+
 #[derive(Debug)]
 pub struct Run {
     pub status: Option<i32>,
@@ -316,7 +355,12 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
+        Self::ended(command.output().unwrap())
+    }
+
+    pub fn ended(output: Output) -> Self {
+        show_system_errors(&output.stdout);
+        show_system_errors(&output.stderr);
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code(), stdout, stderr }
     }

@@ -63,6 +63,7 @@ fn no_time_still_gets_a_legal_move_from_the_first_depth() {
         for go in ["movetime 0", "p1time -50 p2time 1000", "depth 0", "nodes -1", "wtime 0 winc 5000"] {
             let lines = answers(format!("{position}\ngo {go}\n"));
             assert!(is_legal(position, best_moves(&lines)[0]), "{lines:?}");
+            assert!(!infos(&lines).is_empty(), "{go}: {lines:?}");
             assert!(infos(&lines).iter().all(|info| info.depth == Some(1)), "{go}: {lines:?}");
         }
     }

@@ -20,9 +20,7 @@ fn mock_match(folder: &Folder, keys: &[&str]) -> Command {
 }
 
 fn finish(child: Child) -> Run {
-    let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: output.status.code(), stdout, stderr }
+    Run::ended(child.wait_with_output().unwrap())
 }
 
 fn begin(folder: &Folder, keys: &[&str]) -> Child {
@@ -226,7 +224,7 @@ mod signals {
     fn thinkers(folder: &Folder, count: usize) -> Vec<u32> {
         let (pattern, mut found) = (regex::Regex::new(r"mock\[(\d+)\] > go").unwrap(), Vec::new());
         eventually("the mock is asked to move", || {
-            found = pattern.captures_iter(&folder.read("log")).map(|line| line[1].parse().unwrap()).collect();
+            found = pattern.captures_iter(&folder.written_so_far("log")).map(|line| line[1].parse().unwrap()).collect();
             found.len() >= count
         });
         found

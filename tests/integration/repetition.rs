@@ -55,6 +55,7 @@ fn the_tables_have_the_known_values_and_the_moves_to_avoid() {
 #[ignore = "it needs the tables of 5x5"]
 fn solve_gives_both_results_for_each_start() {
     let starts = |report: usize| SOLVED.1[report]["starts"].as_array().unwrap().iter();
+    assert_eq!((starts(2).len(), starts(4).len()), (9, 9));
     assert!(starts(2).all(|start| start["value"] == "draw" && start["with_repetition"] == "win"));
     assert!(starts(4).all(|start| start["with_repetition"] == "draw"));
     let (board, repetition) = (&SOLVED.1[2], &SOLVED.1[2]["repetition"]);

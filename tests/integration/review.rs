@@ -115,9 +115,10 @@ fn in_trek_the_mistakes_the_luck_and_the_suite_are_those_of_a_full_search() {
 
 #[test]
 fn the_last_six_plies_of_trek_are_proven() {
-    let review = run_of("--game trek", OPENING, "").line("review run --json --threshold 0").json(0);
+    let review = endgames(6).line("review run --json --threshold 0").json(0);
+    assert!(review["mistakes"].as_array().unwrap().iter().any(|mistake| mistake["ply"] == OPENING + 1), "{review}");
     assert!(mistakes(&review).iter().all(|mistake| mistake.ends_with("true")), "{review}");
-    assert_eq!(review["players"][0]["moves"], 3);
+    assert_eq!(review["players"][0]["moves"], 60);
 }
 
 #[test]

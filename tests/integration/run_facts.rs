@@ -135,7 +135,7 @@ fn a_result_that_the_moves_deny_gets_a_warning() {
             mock()
         );
         folder.line(&line).expect(0, "2 games");
-        assert!(!folder.line("report run").stderr.contains("deny"));
+        assert!(!folder.line("report run").expect(0, "2 games").stderr.contains("deny"));
         let mut game = games(&folder, "run").remove(1);
         let (winner, other) = if game["result"] == "p1win" { ("x", "p2win") } else { ("o", "p1win") };
         match edit {

@@ -33,7 +33,7 @@ fn spawn(folder: &Folder, args: &[&str]) -> Child {
             Ok(())
         });
     }
-    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    command.stdout(Stdio::null()).stderr(std::fs::File::create(folder.path("stderr")).unwrap()).spawn().unwrap()
 }
 
 #[test]
@@ -41,10 +41,10 @@ fn killing_a_run_at_any_moment_loses_no_game_and_repeats_none() {
     let (folder, command) =
         (Folder::new(), format!("match --game trek --pairs {} --concurrency 2 --out run {QUICK}", cases(1600)));
     for _ in 0..4 {
-        let before = folder.read("run/games.jsonl");
+        let before = folder.written_so_far("run/games.jsonl");
         let mut run = spawn(&folder, &command.split(' ').collect::<Vec<_>>());
         eventually("a game is stored", || {
-            folder.read("run/games.jsonl").len() > before.len() || run.try_wait().unwrap().is_some()
+            folder.written_so_far("run/games.jsonl").len() > before.len() || run.try_wait().unwrap().is_some()
         });
         run.kill().and_then(|()| run.wait()).unwrap();
         assert!(folder.read("run/games.jsonl").starts_with(&before[..before.rfind('\n').unwrap_or(0)]));
@@ -128,7 +128,7 @@ fn games_that_differ_or_come_from_another_run_are_pointed_out() {
     for (out, seed, pairs) in [("run", 1, 1), ("copy", 1, 1), ("other", 2, 3)] {
         folder.line(&format!("match {FIXED} --out {out} --seed {seed} --pairs {pairs}")).expect(0, "of trek");
     }
-    assert!(!folder.line("report run copy").stderr.contains("differ from"));
+    assert!(!folder.line("report run copy").expect(0, "2 games").stderr.contains("differ from"));
     let mut game = games(&folder, "copy").remove(0);
     game["moves"].as_array_mut().unwrap().pop();
     folder.write("copy/games.jsonl", game.to_string());

@@ -87,7 +87,12 @@ fn a_bot_has_no_network_and_no_keyring() {
     // This only asks for a keyring of the process's own.
     let ask =
         format!("perl -e 'exit(syscall({}, 0, -2, 1) < 0)'", if cfg!(target_arch = "x86_64") { 250 } else { 219 });
-    assert!(!has_program("perl", &["-v"]) || attempt(&ask).is_none_or(|[_, in_sandbox]| !in_sandbox));
+    match has_program("perl", &["-v"]).then(|| attempt(&ask)).flatten() {
+        // A container's own filter may refuse the call, and then the sandbox has nothing to show.
+        Some([false, false]) => say_left_out("a system that gives a keyring outside the sandbox"),
+        Some(works) => assert_eq!(works, [true, false]),
+        None => {}
+    }
 }
 
 #[test]
@@ -118,7 +123,9 @@ fn ctrl_z_stops_a_bot_and_nothing_of_it_outlives_the_run() {
     let Some(folder) = class(&format!("setsid '{0}' deaf {daemon} &\nexec '{0}' hang {bot}", mock())) else { return };
     let mut run =
         command(&folder, "sandbox=on --timeout 900").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    eventually("it thinks", || folder.read("log").lines().any(|line| line.contains(" eve[") && line.contains("> go")));
+    eventually("it thinks", || {
+        folder.written_so_far("log").lines().any(|line| line.contains(" eve[") && line.contains("> go"))
+    });
     eventually("its daemon runs", || !processes_with(&daemon).is_empty());
     for (name, is_stopped) in [("TSTP", true), ("CONT", false)] {
         signal(name, run.id());

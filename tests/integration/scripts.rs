@@ -246,11 +246,11 @@ fn options_are_set_before_a_script_begins() {
 #[test]
 #[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn an_edit_during_an_update_is_kept() {
-    for (edit, left) in [("echo '# mine' > a.ugi", "# mine\n"), ("rm -f a.ugi", "")] {
+    for (edit, left) in [("echo '# mine' > a.ugi", Some("# mine\n")), ("rm -f a.ugi", None)] {
         let engine = format!("{edit}; while read _; do echo readyok; done");
         let folder = Folder::with(&[("a.ugi", "> isready\n"), ("engine", &engine)]);
         folder.line("test a.ugi --update --engine sh --arg engine").expect(1, "changed during the run");
-        assert_eq!(folder.read("a.ugi"), left);
+        assert_eq!(folder.path("a.ugi").exists().then(|| folder.read("a.ugi")).as_deref(), left);
     }
 }
 

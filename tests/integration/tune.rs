@@ -52,8 +52,8 @@ fn its_steps_follow_openbenchs_schedule_in_engines_that_stay_running() {
 fn a_killed_tuning_ends_as_if_it_had_run_through_and_another_is_refused() {
     let folder = Folder::with(&[("params.txt", PARAMS)]);
     let line = tune("--pairs 403 --out run --json --concurrency 2");
-    let mut child =
-        folder.command(&Vec::from_iter(line.split(' '))).stderr(std::process::Stdio::null()).spawn().unwrap();
+    let errors = std::fs::File::create(folder.path("stderr")).unwrap();
+    let mut child = folder.command(&Vec::from_iter(line.split(' '))).stderr(errors).spawn().unwrap();
     eventually("it has stored its start", || folder.path("run/tune.json").exists());
     child.kill().and_then(|()| child.wait()).unwrap();
     let resumed = folder.line(&line).json(0);
@@ -101,9 +101,12 @@ fn what_cannot_be_tuned_is_refused_before_any_game() {
     ] {
         let folder = Folder::with(&[("params.txt", &format!("# mine\r\n{line}"))]);
         folder.line(&tune("--out run --log log")).expect(2, cause);
-        assert!(!folder.path("run").exists() && !folder.read("log").contains("> go"), "{line}");
+        assert!(!folder.path("run").exists() && !folder.written_so_far("log").contains("> go"), "{line}");
     }
-    Folder::with(&[("params.txt", PARAMS)]).line(&tune("--log params.txt")).expect(2, "would overwrite");
+    let sound = Folder::with(&[("params.txt", PARAMS)]);
+    sound.line(&tune("--pairs 1 --log log")).expect(0, "Aim");
+    assert!(sound.read("log").contains("> go"));
+    sound.line(&tune("--log params.txt")).expect(2, "would overwrite");
 }
 
 #[test]
