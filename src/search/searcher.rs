@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::control::Control;
-use super::deepen::Task;
+use super::deepen::{FULL_SKILL, Task};
 use super::limits::TimeBudget;
 use super::transpositions::Transpositions;
 use super::{Clock, Limits, Listener, Report, SystemClock, trek, two};
@@ -17,7 +17,6 @@ use crate::game::random::Random;
 use crate::game::{AnyGame, Game, Move};
 use crate::solve::Tables;
 
-pub(crate) const FULL_SKILL: u8 = 20;
 pub(crate) const USUAL_HASH_MIB: u32 = 16;
 
 /// Searches positions of either game, and remembers what it learns from one search to the next.
@@ -53,10 +52,6 @@ pub(crate) struct Tuning {
     /// The seed of the next search's random choices.
     seed: u64,
 }
-
-// Release 1.0 promised these. Only the clock stands in their way, and it is only read.
-impl std::panic::UnwindSafe for Searcher {}
-impl std::panic::RefUnwindSafe for Searcher {}
 
 impl Default for Searcher {
     fn default() -> Self {
@@ -140,24 +135,6 @@ impl Searcher {
     pub fn clear(&mut self) {
         self.transpositions.clear();
         self.tuning.fresh_starts += 1;
-    }
-
-    /// The earlier name of [`set_multipv`](Self::set_multipv).
-    #[deprecated(note = "use `set_multipv`")]
-    pub fn set_lines(&mut self, lines: usize) {
-        self.set_multipv(lines);
-    }
-
-    /// The earlier name of [`set_seed`](Self::set_seed).
-    #[deprecated(note = "use `set_seed`")]
-    pub fn set_luck(&mut self, seed: u64) {
-        self.set_seed(seed);
-    }
-
-    /// The earlier name of [`clear`](Self::clear).
-    #[deprecated(note = "use `clear`")]
-    pub fn forget(&mut self) {
-        self.clear();
     }
 
     /// The best move, or `None` if there is no legal one. Setting `stop` ends the search early.

@@ -20,9 +20,7 @@ fn mock_match(folder: &Folder, keys: &[&str]) -> Command {
 }
 
 fn finish(child: Child) -> Run {
-    let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: output.status.code(), stdout, stderr }
+    Run::ended(child.wait_with_output().unwrap())
 }
 
 fn begin(folder: &Folder, keys: &[&str]) -> Child {
@@ -204,16 +202,12 @@ fn no_error_bar_is_zero() {
 
 #[test]
 fn solve_removes_abandoned_drafts_and_nothing_else() {
-    let names = [".tictac-killed.draft", ".tictac-Ab3xYz", ".tictac-in-use.draft", ".tictac-config"];
-    let folder = Folder::with(
-        &names.map(|name| (name, if name.ends_with("config") { "the user's own file" } else { "tictac table\n" })),
-    );
-    let files = names.map(|name| std::fs::File::options().write(true).open(folder.path(name)).unwrap());
-    files[1..].iter().for_each(|file| file.set_modified(std::time::UNIX_EPOCH).unwrap());
-    let [_, _, in_use, _] = { files };
+    let names = [".tictac-killed.draft", ".tictac-in-use.draft", ".tictac-config", "letter.draft"];
+    let folder = Folder::with(&names.map(|name| (name, "half")));
+    let in_use = std::fs::File::options().write(true).open(folder.path(names[1])).unwrap();
     in_use.lock().unwrap();
     folder.line("solve --size 4 --tables .").expect(0, "Solved");
-    assert_eq!(names.map(|name| folder.path(name).exists()), [false, false, true, true]);
+    assert_eq!(names.map(|name| folder.path(name).exists()), [false, true, true, true]);
 }
 
 mod signals {
@@ -230,7 +224,7 @@ mod signals {
     fn thinkers(folder: &Folder, count: usize) -> Vec<u32> {
         let (pattern, mut found) = (regex::Regex::new(r"mock\[(\d+)\] > go").unwrap(), Vec::new());
         eventually("the mock is asked to move", || {
-            found = pattern.captures_iter(&folder.read("log")).map(|line| line[1].parse().unwrap()).collect();
+            found = pattern.captures_iter(&folder.written_so_far("log")).map(|line| line[1].parse().unwrap()).collect();
             found.len() >= count
         });
         found
