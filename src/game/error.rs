@@ -1,4 +1,4 @@
-//! Why the rules refuse something. Each error displays as a phrase for a person.
+//! Why the rules refuse something. Each error displays as a phrase for a person, and has a kind for a program.
 
 use std::error::Error;
 use std::fmt;
@@ -10,16 +10,62 @@ use serde::Serialize;
 /// ```
 /// # use tictac::game::*;
 /// let error = Game::from_fen(Setup::new(RuleSet::default()), "5/5/5/5/5 a1 x 4 4").unwrap_err();
-/// assert!(error.to_string().contains("overhangs the board"));
+/// assert_eq!(error.kind(), FenErrorKind::Grid);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FenError {
+    kind: FenErrorKind,
     message: String,
 }
 
+/// What is wrong with a FEN. [`FenError`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FenErrorKind {
+    /// It has too few fields, or too many.
+    FieldCount,
+    /// The side to move cannot be read.
+    Turn,
+    /// Tic Tac Two: the board has too few rows, or too many.
+    BoardSize,
+    /// Tic Tac Two: a row cannot be read, or has the wrong width.
+    Row,
+    /// Tic Tac Two: the grid's centre cannot be read, or is on the board's rim.
+    Grid,
+    /// Tic Tac Two: a reserve cannot be read.
+    Reserve,
+    /// Tic Tac Two: a side owns too few pieces, or too many.
+    PieceCount,
+    /// Tic Tac Two: the ply count cannot be read, or is too large.
+    Ply,
+    /// Trek: there are too few tiles, or too many.
+    TileCount,
+    /// Trek: a tile cannot be read.
+    Tile,
+    /// Trek: two tiles lie on one square.
+    OverlappingTiles,
+    /// Trek: no tile lies on `0,0`.
+    NoOrigin,
+    /// Trek: a tile is not joined to the rest.
+    DetachedTile,
+    /// Trek: there are more tiles of a terrain than the bag holds.
+    TerrainCount,
+    /// Trek: a side has more than six fires.
+    FireCount,
+    /// Trek: the hand cannot be read, or no such tile is left.
+    Hand,
+    /// Trek: the seed cannot be read.
+    Seed,
+}
+
 impl FenError {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
+    pub(crate) fn new(kind: FenErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What is wrong.
+    pub fn kind(&self) -> FenErrorKind {
+        self.kind
     }
 }
 

@@ -26,7 +26,7 @@ mod syntax;
 pub mod trek;
 pub mod two;
 
-pub use error::{FenError, IllegalMove, IllegalMoveKind, PositionError, UnknownRuleSet};
+pub use error::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind, PositionError, UnknownRuleSet};
 pub(crate) use in_progress::{AnyGame, USUAL_MOVE_LIMIT, split_history};
 pub use in_progress::{Game, Move, Setup};
 pub use outcome::{Outcome, Reason, Side};

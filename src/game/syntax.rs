@@ -4,7 +4,7 @@ use nom::character::complete::one_of;
 use nom::combinator::all_consuming;
 use nom::{IResult, Parser};
 
-use super::{FenError, Side};
+use super::{FenError, FenErrorKind, Side};
 use crate::text::quote;
 
 pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
@@ -18,9 +18,10 @@ pub(super) fn whole<'a, T>(parser: impl Parser<&'a str, Output = T, Error = ()>,
 pub(super) fn field<'a, T>(
     parser: impl Parser<&'a str, Output = T, Error = ()>,
     text: &'a str,
+    kind: FenErrorKind,
     expected: &str,
 ) -> Result<T, FenError> {
-    whole(parser, text).ok_or_else(|| FenError::new(format!("{} is not {expected}", quote(text))))
+    whole(parser, text).ok_or_else(|| FenError::new(kind, format!("{} is not {expected}", quote(text))))
 }
 
 pub(super) fn side(input: &str) -> Parsed<'_, Side> {
@@ -28,5 +29,5 @@ pub(super) fn side(input: &str) -> Parsed<'_, Side> {
 }
 
 pub(super) fn turn_field(text: &str) -> Result<Side, FenError> {
-    field(side, text, "the side to move: x or o")
+    field(side, text, FenErrorKind::Turn, "the side to move: x or o")
 }

@@ -1,6 +1,6 @@
 //! The numbers and the order of moves, and the kinds of the errors that refuse them.
 
-use tictac::game::{Game, IllegalMoveKind, RuleSet, Setup, trek, two};
+use tictac::game::{FenErrorKind, Game, IllegalMoveKind, RuleSet, Setup, trek, two};
 
 const SIX_FIRES: &str = "xd@0,0*/xd@1,0*/xd@2,0*/xd@3,0*/xd@4,0*/xd@5,0*/xf@6,0/xg@7,0/of@7,1/om@7,-1 x g";
 const MIDDLE: &str = "5/2x2/1ox2/1o3/x4 c3 x 0 2 4";
@@ -81,5 +81,31 @@ fn an_illegal_move_names_its_rule() {
         ("trek-boxed", SIX_FIRES, "8,0:7,0", NotOwnFire),
     ] {
         assert_eq!(game(rule_set, fen).play_all(moves).unwrap_err().kind(), kind, "{moves}");
+    }
+}
+
+#[test]
+fn a_bad_fen_names_its_fault() {
+    use FenErrorKind::*;
+    for (rule_set, fen, kind) in [
+        ("two-hard", "3/3/3", FieldCount),
+        ("two-hard", "3/3 b2 x 4 4", BoardSize),
+        ("two-hard", "3/3/4 b2 x 4 4", Row),
+        ("two-hard", "3/3/3 z x 4 4", Grid),
+        ("two-hard", "3/3/3 b2 z 4 4", Turn),
+        ("two-hard", "3/3/3 b2 x z 4", Reserve),
+        ("two-hard", "3/3/3 b2 x 1 4", PieceCount),
+        ("two-hard", "3/3/3 b2 x 4 4 z", Ply),
+        ("trek", "xd@0,0 x d", TileCount),
+        ("trek", "xd@0,0/z x d", Tile),
+        ("trek", "xd@0,0/od@0,0 x d", OverlappingTiles),
+        ("trek", "xd@1,0/od@2,0 x d", NoOrigin),
+        ("trek", "xd@0,0/od@2,0 x d", DetachedTile),
+        ("trek", "xl@0,0/ol@1,0/xl@2,0 x d", TerrainCount),
+        ("trek", &SIX_FIRES.replace("6,0", "6,0*"), FireCount),
+        ("trek", "xl@0,0/ol@1,0 x l", Hand),
+        ("trek", "xl@0,0/ol@1,0 x d z", Seed),
+    ] {
+        assert_eq!(Game::from_fen(Setup::new(rule_set.parse().unwrap()), fen).unwrap_err().kind(), kind, "{fen}");
     }
 }

@@ -12,7 +12,7 @@ use nom::sequence::{preceded, separated_pair};
 
 use super::{Bag, Move, Position, Rules, Square, TILES, Terrain, Tile};
 use crate::game::syntax::{Parsed, field, side, turn_field, whole};
-use crate::game::{FenError, IllegalMove, IllegalMoveKind};
+use crate::game::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind};
 use crate::text;
 
 fn terrain(input: &str) -> Parsed<'_, Terrain> {
@@ -57,30 +57,49 @@ impl FromStr for Move {
 pub(crate) fn parse_fen(rules: Rules, fen: &str) -> Result<(Position, Option<u64>), FenError> {
     let fields: Vec<&str> = text::words(fen).collect();
     let Some((&[tiles, turn, hand], seed @ ([] | [_]))) = fields.split_first_chunk() else {
-        return Err(FenError::new(format!(
-            "a FEN of Trek has 3 or 4 fields, not {}: TILES TURN HAND [SEED], as in xl@0,0/om@1,0 x f",
-            fields.len()
-        )));
+        return Err(FenError::new(
+            FenErrorKind::FieldCount,
+            format!(
+                "a FEN of Trek has 3 or 4 fields, not {}: TILES TURN HAND [SEED], as in xl@0,0/om@1,0 x f",
+                fields.len()
+            ),
+        ));
     };
     let count = tiles.split('/').count();
     if !(2..=TILES).contains(&count) {
-        return Err(FenError::new(format!("a table has 2 to 26 tiles joined by '/', not {count}")));
+        return Err(FenError::new(
+            FenErrorKind::TileCount,
+            format!("a table has 2 to 26 tiles joined by '/', not {count}"),
+        ));
     }
     let tiles = tiles
         .split('/')
-        .map(|text| field(tile, text, "a tile: side, terrain, @, square and * for a fire, as in xg@-1,0*"))
+        .map(|text| {
+            field(tile, text, FenErrorKind::Tile, "a tile: side, terrain, @, square and * for a fire, as in xg@-1,0*")
+        })
         .collect::<Result<_, _>>()?;
     let mut position = Position::from_tiles(rules, tiles, turn_field(turn)?)?;
-    let hand = field(alt((terrain.map(Some), char('-').map(|_| None))), hand, "a hand: d, f, g, l, m or -")?;
+    let hand = field(
+        alt((terrain.map(Some), char('-').map(|_| None))),
+        hand,
+        FenErrorKind::Hand,
+        "a hand: d, f, g, l, m or -",
+    )?;
     if let Some(hand) = hand {
         if position.unlaid().count(hand) == 0 {
             let name = hand.name();
-            return Err(FenError::new(format!("every {name} is on the table, so none is in hand; - deals a tile")));
+            return Err(FenError::new(
+                FenErrorKind::Hand,
+                format!("every {name} is on the table, so none is in hand; - deals a tile"),
+            ));
         }
         // A finished game has no hand.
         position.draw(hand).ok();
     }
-    let seed = seed.first().map(|seed| field(number, seed, "a seed from 0 to 18446744073709551615")).transpose()?;
+    let seed = seed
+        .first()
+        .map(|seed| field(number, seed, FenErrorKind::Seed, "a seed from 0 to 18446744073709551615"))
+        .transpose()?;
     Ok((position, seed))
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::board::{Board, FIRE, mark_of};
 use super::{Bag, Ending, FIRES, Rules, Square, TILES, Terrain, Tile};
-use crate::game::{FenError, IllegalMove, IllegalMoveKind, Outcome, Reason, Side};
+use crate::game::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind, Outcome, Reason, Side};
 
 /// A move of Trek. It parses from and displays as `0,1`, or `0,1:2,-1` if it moves a fire.
 ///
@@ -77,26 +77,38 @@ impl Position {
     pub(crate) fn from_tiles(rules: Rules, mut tiles: Vec<Tile>, turn: Side) -> Result<Self, FenError> {
         sort(&mut tiles);
         if let Some(pair) = tiles.windows(2).find(|pair| pair[0].square == pair[1].square) {
-            return Err(FenError::new(format!("two tiles lie on {}; a square holds one", pair[0].square)));
+            return Err(FenError::new(
+                FenErrorKind::OverlappingTiles,
+                format!("two tiles lie on {}; a square holds one", pair[0].square),
+            ));
         }
         if tiles.iter().all(|tile| tile.square != Square::default()) {
-            return Err(FenError::new("no tile lies on 0,0; one must"));
+            return Err(FenError::new(FenErrorKind::NoOrigin, "no tile lies on 0,0; one must"));
         }
         let mut position = Self::empty(rules, turn);
         while !tiles.is_empty() {
             let joined = |(at, tile): (usize, &Tile)| Some((at, position.board.slot_of(tile.square)?));
             let Some((at, slot)) = tiles.iter().enumerate().find_map(joined) else {
                 let stray = tiles[0].square;
-                return Err(FenError::new(format!("the tile on {stray} is not joined edge to edge with the rest")));
+                return Err(FenError::new(
+                    FenErrorKind::DetachedTile,
+                    format!("the tile on {stray} is not joined edge to edge with the rest"),
+                ));
             };
             let Tile { square, side, terrain, fire } = tiles.remove(at);
             if position.unlaid.count(terrain) == 0 {
                 let (name, most) = (terrain.name(), Bag::FULL.count(terrain));
-                return Err(FenError::new(format!("there are too many {name} tiles; the bag holds {most}")));
+                return Err(FenError::new(
+                    FenErrorKind::TerrainCount,
+                    format!("there are too many {name} tiles; the bag holds {most}"),
+                ));
             }
             position.put(slot, side, terrain);
             if fire && position.all_fires_out(side) {
-                return Err(FenError::new(format!("{} has too many fires; a side has six", side.capital())));
+                return Err(FenError::new(
+                    FenErrorKind::FireCount,
+                    format!("{} has too many fires; a side has six", side.capital()),
+                ));
             } else if fire {
                 position.light(square, side);
             }

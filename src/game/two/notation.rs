@@ -14,7 +14,7 @@ use nom::sequence::preceded;
 use super::{Bitboard, position::MAX_PLY};
 use super::{Move, Position, Rules, Square, geometry};
 use crate::game::syntax::{Parsed, field, side, turn_field, whole};
-use crate::game::{FenError, IllegalMove, IllegalMoveKind, Side};
+use crate::game::{FenError, FenErrorKind, IllegalMove, IllegalMoveKind, Side};
 use crate::text;
 
 const SIZES: std::ops::RangeInclusive<usize> = 3..=8;
@@ -51,17 +51,20 @@ fn row(input: &str) -> Parsed<'_, Vec<(Option<Side>, usize)>> {
 fn parse_board(rows: &str) -> Result<(u8, [Bitboard; 2]), FenError> {
     let size = rows.split('/').count();
     if !SIZES.contains(&size) {
-        return Err(FenError::new(format!("a board has 3 to 8 rows joined by '/', not {size}")));
+        return Err(FenError::new(
+            FenErrorKind::BoardSize,
+            format!("a board has 3 to 8 rows joined by '/', not {size}"),
+        ));
     }
     let mut pieces = [Bitboard::EMPTY; 2];
     for (text, rank) in rows.split('/').zip((0..size as u8).rev()) {
-        let runs = field(row, text, "a row: write x, o, and digits 1 to 8 for empty squares")?;
+        let runs = field(row, text, FenErrorKind::Row, "a row: write x, o, and digits 1 to 8 for empty squares")?;
         let width: usize = runs.iter().map(|&(_, length)| length).sum();
         if width != size {
-            return Err(FenError::new(format!(
-                "row {} is {width} wide, but the board is square and has {size} rows",
-                rank + 1
-            )));
+            return Err(FenError::new(
+                FenErrorKind::Row,
+                format!("row {} is {width} wide, but the board is square and has {size} rows", rank + 1),
+            ));
         }
         let mut file = 0;
         for (piece, length) in runs {
@@ -80,31 +83,37 @@ pub(crate) fn parse_fen(rules: Rules, fen: &str) -> Result<Position, FenError> {
         Some((&required, [])) => (required, "0"),
         Some((&required, &[ply])) => (required, ply),
         _ => {
-            return Err(FenError::new(format!(
-                "a FEN of Tic Tac Two has 5 or 6 fields, not {}: ROWS GRID TURN XRESERVE ORESERVE [PLY], \
+            return Err(FenError::new(
+                FenErrorKind::FieldCount,
+                format!(
+                    "a FEN of Tic Tac Two has 5 or 6 fields, not {}: ROWS GRID TURN XRESERVE ORESERVE [PLY], \
                  as in 5/5/5/5/5 c3 x 4 4 0",
-                fields.len()
-            )));
+                    fields.len()
+                ),
+            ));
         }
     };
     let (size, pieces) = parse_board(rows)?;
-    let grid = field(square, grid, "the grid's centre: a square such as c3")?;
+    let grid = field(square, grid, FenErrorKind::Grid, "the grid's centre: a square such as c3")?;
     if !geometry::centres(size).contains(grid) {
-        return Err(FenError::new(format!("a grid centred on {grid} overhangs the board; move it off the rim")));
+        return Err(FenError::new(
+            FenErrorKind::Grid,
+            format!("a grid centred on {grid} overhangs the board; move it off the rim"),
+        ));
     }
     let turn = turn_field(turn)?;
-    let reserve = |text| field(count, text, "a reserve: a number from 0 to 16");
+    let reserve = |text| field(count, text, FenErrorKind::Reserve, "a reserve: a number from 0 to 16");
     let reserves = [reserve(x_reserve)?, reserve(o_reserve)?];
     for side in Side::BOTH {
         let owned = pieces[side.index()].count() + u32::from(reserves[side.index()]);
         if !PIECES.contains(&owned) {
-            return Err(FenError::new(format!(
-                "{} owns {owned} pieces; board and reserve together must hold 3 to 16",
-                side.capital()
-            )));
+            return Err(FenError::new(
+                FenErrorKind::PieceCount,
+                format!("{} owns {owned} pieces; board and reserve together must hold 3 to 16", side.capital()),
+            ));
         }
     }
-    let ply = field(verify(number, |&ply| ply <= MAX_PLY), ply, "a ply count from 0 to 1000000000")?;
+    let ply = field(verify(number, |&ply| ply <= MAX_PLY), ply, FenErrorKind::Ply, "a ply count from 0 to 1000000000")?;
     let position = Position { pieces, reserves, grid, size, turn: Side::X, ply, rules };
     Ok(if turn == Side::X { position } else { position.passed() })
 }
