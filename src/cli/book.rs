@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Status;
-use crate::host::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::game::random::fresh_seed;
 use crate::host::console;
+use crate::host::rule_sets::RuleSetParser;
 use crate::run::{BookMaker, MOST_DISTINCT};
 
 /// Print distinct starts, one a line, as an openings file for match or cutegames

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::flags::EngineArgs;
-use crate::host::rule_sets::RuleSetParser;
 use super::{Status, show_painted};
 use crate::game::RuleSet;
 use crate::host::check::check;
 use crate::host::client::PlayerConfig;
 use crate::host::outputs::Outputs;
+use crate::host::rule_sets::RuleSetParser;
 use crate::run::EngineSpec;
 use crate::text;
 

@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::thread;
 
 use super::Status;
-use crate::host::rule_sets::RuleSetParser;
 use crate::engine::{Engine, SharedEngine, Sink, SystemClock};
 use crate::game::RuleSet;
 use crate::host::console;
+use crate::host::rule_sets::RuleSetParser;
 use crate::protocol::Reply;
 use crate::solve;
 use crate::solve::table::TableId;

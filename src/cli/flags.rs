@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::host::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::host::outputs::Outputs;
+use crate::host::rule_sets::RuleSetParser;
 use crate::host::source::Source;
 use crate::host::{console, files};
 use crate::protocol::{Go, Limit};

@@ -9,10 +9,10 @@ use std::time::Instant;
 use anyhow::Context;
 use serde::Serialize;
 
-use crate::host::rule_sets::RuleSetParser;
 use super::{Status, show};
 use crate::game::RuleSet;
 use crate::game::two::{Position, geometry};
+use crate::host::rule_sets::RuleSetParser;
 use crate::host::solving;
 use crate::solve::solver::Counts;
 use crate::solve::table::{FORMAT, Table, TableId};

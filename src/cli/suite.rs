@@ -7,9 +7,9 @@ use anyhow::bail;
 
 use super::Status;
 use super::flags::{EngineArgs, LimitArgs, OptionArgs, ResultArgs, jobs_parser};
-use crate::host::rule_sets::RuleSetParser;
 use crate::game::RuleSet;
 use crate::host::client::PlayerConfig;
+use crate::host::rule_sets::RuleSetParser;
 use crate::host::suite::{self, Baseline, Score};
 use crate::host::{console, files};
 use crate::protocol::{Go, Limit};

@@ -89,7 +89,10 @@ impl Args {
             ("--game", Some(game.to_string())),
             ("--book", book.as_ref().map(|path| path.display().to_string())),
             ("--move-limit", (*move_limit != USUAL_MOVE_LIMIT).then(|| move_limit.to_string())),
-            ("--timeout", Some(timeout.as_secs_f64()).filter(|&it| it != USUAL_TIMEOUT_SECONDS).map(|it| it.to_string())),
+            (
+                "--timeout",
+                Some(timeout.as_secs_f64()).filter(|&it| it != USUAL_TIMEOUT_SECONDS).map(|it| it.to_string()),
+            ),
             ("--concurrency", (*concurrency > 1).then(|| concurrency.to_string())),
         ];
         let mut words = vec!["tictac".into(), "match".into()];
@@ -108,7 +111,8 @@ impl Args {
         let keys = EngineKeys::from_words(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?;
         let Self { pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
         suspension::watch().context("there is no room for another thread")?;
-        let tuned = tune::run(&self.play, &keys, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
+        let tuned =
+            tune::run(&self.play, &keys, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
         let number = |is_whole, value: f64| if is_whole { Value::from(value as i64) } else { value.into() };
         let params = tuned.params.iter().map(|(param, value)| (param.name.clone(), number(param.is_whole, *value)));
         let (params, command, Tuned { seed, forfeits, .. }) = (params.collect(), self.confirmation(&tuned), &tuned);

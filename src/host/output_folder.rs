@@ -13,12 +13,12 @@ use crate::run::{Folder, GameRecord};
 use crate::text::count;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Work {
+pub(crate) enum Work {
     Match,
     Tuning,
 }
 
-pub(super) struct OutputFolder {
+pub(crate) struct OutputFolder {
     folder: Folder,
     work: Work,
     /// Whether it held such work when it was opened.

@@ -114,7 +114,10 @@ impl Replay {
 
     /// Visits each position that an engine was asked about: with the `go` and the time that the referee gave it, and
     /// the move that it played, if it played one.
-    fn each_turn(&self, mut visit: impl FnMut(&Game, Go, Duration, Option<&String>) -> std::fmt::Result) -> anyhow::Result<()> {
+    fn each_turn(
+        &self,
+        mut visit: impl FnMut(&Game, Go, Duration, Option<&String>) -> std::fmt::Result,
+    ) -> anyhow::Result<()> {
         let mut clocks = Clocks::new(self.players.each_ref().map(|player| player.limits));
         let turn = |game: &Game, ply: Option<&Ply>| {
             if ply.is_some_and(|ply| ply.is_book) {

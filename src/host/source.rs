@@ -84,7 +84,10 @@ impl Source {
                         let (pgn, end) = draft.play(*rule_set).map_err(located)?;
                         let game = GameRecord::of_pgn(draft.number(), &pgn, &end);
                         pgn.doubts().iter().for_each(|doubt| console::warn_once(format!("{name}: {doubt}")));
-                        if let Some(why) = game.denial(&end).filter(|_| end.outcome().is_some() && !std::mem::replace(&mut has_denial, true)) {
+                        if let Some(why) = game
+                            .denial(&end)
+                            .filter(|_| end.outcome().is_some() && !std::mem::replace(&mut has_denial, true))
+                        {
                             console::warn_once(format!("{name}: the moves deny the result of game {}, {why}", game.id));
                         }
                         visit(&game, &|| pgn.clone())?;

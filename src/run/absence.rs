@@ -13,16 +13,35 @@ use crate::text::quote;
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub(crate) enum Unfit {
     /// As in "the program" PATH "was not found". Only `path` and `detail` may show where things are.
-    File { noun: String, path: PathBuf, flaw: String, detail: Option<String> },
+    File {
+        noun: String,
+        path: PathBuf,
+        flaw: String,
+        detail: Option<String>,
+    },
     /// What it did instead of shaking hands.
-    Handshake { conduct: String },
-    Rules { game: RuleSet },
+    Handshake {
+        conduct: String,
+    },
+    Rules {
+        game: RuleSet,
+    },
     /// What it said to an option.
-    Refusal { said: String },
-    Changed { path: PathBuf },
-    Forfeits { games: u32, last: String },
+    Refusal {
+        said: String,
+    },
+    Changed {
+        path: PathBuf,
+    },
+    Forfeits {
+        games: u32,
+        last: String,
+    },
     /// Release 1.2 stored only a sentence.
-    Worded { whole: String, public: String },
+    Worded {
+        whole: String,
+        public: String,
+    },
 }
 
 impl Unfit {

@@ -75,7 +75,8 @@ fn upgraded(old: &EngineSpec, new: &EngineSpec, is_other_release: bool) -> Optio
 
 /// An engine's keys, without the places of the files that are known by their hashes.
 fn keys(engine: &EngineSpec, may_move_scripts: bool, may_move_dir: bool) -> Value {
-    let is_hashed = |arg: &str| may_move_scripts && is_script(arg) || engine.watch.iter().any(|it| it == Path::new(arg));
+    let is_hashed =
+        |arg: &str| may_move_scripts && is_script(arg) || engine.watch.iter().any(|it| it == Path::new(arg));
     let args: Vec<&str> = engine.args.iter().map(|arg| if is_hashed(arg) { "SCRIPT" } else { arg }).collect();
     json!({
         "cmd": if engine.command().is_some() { "given" } else { "left out" },

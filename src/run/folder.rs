@@ -50,7 +50,8 @@ impl Folder {
     /// Whether a name in a run's folder is that of something that cannot be made again.
     pub(crate) fn is_record(name: &str) -> bool {
         let number = name.strip_prefix("replaced-").map(|rest| rest.trim_end_matches(".jsonl").parse::<u64>());
-        matches!(name, "match.json" | "games.jsonl" | "forfeits" | "tune.json" | ".lock") || matches!(number, Some(Ok(_)))
+        matches!(name, "match.json" | "games.jsonl" | "forfeits" | "tune.json" | ".lock")
+            || matches!(number, Some(Ok(_)))
     }
 
     /// From the folder.

@@ -38,7 +38,9 @@ fn compare_engines(parts: &[Part], dropped: &[String]) -> anyhow::Result<Vec<War
                 continue;
             };
             let whole = format!("engine {name} differs between {place}: {doubt}, and all its games still count");
-            warnings.entry(&new.name).or_insert(Warning::new(whole, format!("engine {name} was not the same in every shard")));
+            warnings
+                .entry(&new.name)
+                .or_insert(Warning::new(whole, format!("engine {name} was not the same in every shard")));
         }
         if !is_known {
             earlier.push((folder, new));

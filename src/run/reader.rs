@@ -136,7 +136,8 @@ impl Run {
                 }
                 let names = own.players.map(|engine| &part.engines[engine].name);
                 ensure!(names == [&game.x, &game.o], "game {} is between other engines than match.json says", game.id);
-                let forfeiter = if let Termination::Forfeit(it) = &mut game.termination { Some(&mut it.engine) } else { None };
+                let forfeiter =
+                    if let Termination::Forfeit(it) = &mut game.termination { Some(&mut it.engine) } else { None };
                 for name in [&mut game.x, &mut game.o].into_iter().chain(forfeiter) {
                     self.aliases.get(name).into_iter().for_each(|alias| name.clone_from(alias));
                 }

@@ -148,7 +148,9 @@ impl GameRecord {
     pub(crate) fn denial(&self, end: &Game) -> Option<String> {
         let winner = match (&self.termination, end.outcome()) {
             // Memory is also checked after the last move, and on the opponent's time.
-            (Termination::Forfeit(forfeit), outcome) if outcome.is_none() || forfeit.reason == ForfeitReason::Memory => {
+            (Termination::Forfeit(forfeit), outcome)
+                if outcome.is_none() || forfeit.reason == ForfeitReason::Memory =>
+            {
                 Some(if forfeit.engine == self.x { Side::O } else { Side::X })
             }
             (_, Some(outcome)) => outcome.winner(),
@@ -160,12 +162,17 @@ impl GameRecord {
     }
 
     /// Plays the game again, and visits each position with the ply that was made there. The last has none.
-    pub(crate) fn walk(&self, mut visit: impl FnMut(&Game, Option<&Ply>) -> anyhow::Result<()>) -> anyhow::Result<Game> {
+    pub(crate) fn walk(
+        &self,
+        mut visit: impl FnMut(&Game, Option<&Ply>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Game> {
         let mut game = self.start()?;
         for ply in &self.plies {
             visit(&game, Some(ply))?;
+            let number = game.plies() + 1;
             for word in ply.words() {
-                game.play_word(word).with_context(|| format!("game {} is not legal: {}", self.id, text::quote(word)))?;
+                let place = || format!("game {} is not legal at ply {number}: {}", self.id, text::quote(word));
+                game.play_word(word).with_context(place)?;
             }
         }
         visit(&game, None).map(|()| game)

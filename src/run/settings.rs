@@ -155,8 +155,7 @@ impl Settings {
 
     /// Adds those of `engines` that are new. `pairs` is how many each pairing had been given before they came.
     pub(crate) fn add_engines(&mut self, engines: &[Entrant], pairs: Option<u64>) {
-        let new: Vec<Entrant> =
-            engines.iter().filter(|engine| self.engine(&engine.name).is_none()).cloned().collect();
+        let new: Vec<Entrant> = engines.iter().filter(|engine| self.engine(&engine.name).is_none()).cloned().collect();
         if !new.is_empty() {
             self.stages.push(Stage { engines: self.engines.len(), pairs: pairs.unwrap_or(1) });
             self.engines.extend(new);

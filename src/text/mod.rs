@@ -135,7 +135,7 @@ pub(crate) fn switch(word: &str) -> Result<bool, String> {
     match &*plain(trim(word)) {
         "on" | "true" => Ok(true),
         "off" | "false" => Ok(false),
-        _ => Err(format!("{} is not on, off, true or false", quote(word))),
+        _ => Err(format!("a switch must be on, off, true or false, not {}", quote(word))),
     }
 }
 

@@ -19,9 +19,12 @@ fn a_bot_is_named_after_its_folder_and_runs_in_it() {
     write_bot(&folder, "a/j.doe", "test -f weights.txt || exit 1");
     ["b/late/cy", "x/one/src", "x/two/src"].iter().for_each(|name| write_bot(&folder, name, ""));
     folder.link("linked", "b/late/cy");
-    let summary = play(&folder, "a/j.doe/ ./b/late/cy linked/ x/one/src x/two/src/", "--json").json(0);
-    assert_eq!(summary["engines"], json!(["j.doe", "cy", "linked", "x/one/src", "x/two/src"]));
+    let summary =
+        play(&folder, "a/j.doe/ ./b/late/cy linked/ x/one/src --engine name=two cmd=x/two/src/", "--json").json(0);
+    assert_eq!(summary["engines"], json!(["two", "j.doe", "cy", "linked", "src"]));
     assert_eq!(summary["forfeits"], json!([]));
+    play(&Folder::with(&[("x/src/bot", ""), ("y/src/bot", "")]), "x/src y/src", "")
+        .expect(2, "y/src would be named 'src'");
     folder.line("check --engine a/j.doe --game trek").expect(0, "Fit for tictac match: yes");
 }
 
@@ -37,7 +40,7 @@ fn a_folder_needs_exactly_one_bot() {
     play(&folder, "a b none", "--keep-going").expect(0, "'none' sat out: it cannot start: the folder none holds no");
     write_bot(&folder, "none", "");
     play(&folder, "a b none", "").expect(0, "6 games of");
-    folder.line("match --engine cmd=./a --engine").expect(2, "is a bot's folder");
+    folder.line("match --engine cmd=./two --engine").expect(2, "holds bot.py and bot.js");
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn a_run_that_did_not_look_behind_links_or_at_arguments_still_resumes() {
     folder.link("lib/linked", "../shared");
     assert!(!folder.line(&command).expect(0, "Resuming after 2 games").stderr.contains("changed"));
     folder.write("shared/net", "2");
-    folder.line(&command).expect(2, "watched files have changed");
+    folder.line(&command).expect(2, "a folder that lib links to has changed");
 }
 
 #[test]

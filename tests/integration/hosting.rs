@@ -266,7 +266,7 @@ mod signals {
     #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
     fn affinity_gives_each_game_its_own_core_also_in_other_runs() {
         let has_one_core = status(std::process::id(), "Cpus_allowed_list:").parse::<u32>().is_ok();
-        for runs in [&["--concurrency 2"][..], &["--seed 1 --shard 1/2", "--seed 1 --shard 1/3"]] {
+        for runs in [&["--concurrency 2"][..], &["--seed 1 --shard 1/1"; 2]] {
             let (mut cores, mut begun) = (Vec::new(), Vec::new());
             for flags in runs {
                 let flags = format!("arg=think-and-save arg=work st=100 --affinity {flags}");

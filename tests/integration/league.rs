@@ -174,9 +174,11 @@ mod bots {
         ["a", "b", "c"].iter().for_each(|name| write_bot(&folder, name, ""));
         class(&folder, "a b c", flags).expect(0, "6 games");
         std::fs::remove_file(folder.path("bots/c/bot.sh")).unwrap();
-        class(&folder, "a b c", flags).expect(0, "'c' sat out: it cannot start: cannot read").expect(0, "6 games of");
+        class(&folder, "a b c", flags)
+            .expect(0, "'c' sat out: it cannot start: the file bots/c/bot.sh was not found")
+            .expect(0, "6 games of");
         class(&folder, "a b", &format!("{flags} --engine name=c arg=bots/c/bot.sh"))
-            .expect(2, "its script bots/c/bot.sh was not found");
+            .expect(2, "engine 'c': bots/c/bot.sh was not found");
         write_bot(&folder, "c", "");
         class(&folder, "a b c", flags).expect(0, "Resuming after 6 games");
     }
@@ -204,16 +206,6 @@ mod bots {
 
     #[test]
     #[cfg_attr(not(unix), ignore = "it needs Unix")]
-    fn a_stored_path_keeps_its_name() {
-        let folder = Folder::new();
-        ["a/ann", "a/bob", "b/cy"].iter().for_each(|name| write_bot(&folder, name, "none"));
-        class(&folder, "a/ann a/bob", "--pairs 1").expect(0, "2 games");
-        let summary = class(&folder, "b/cy a/ann a/bob", "--pairs 1 --json").json(0);
-        assert_eq!(summary["engines"], serde_json::json!(["ann", "bob", "b/cy"]));
-    }
-
-    #[test]
-    #[cfg_attr(not(unix), ignore = "it needs Unix")]
     fn a_bot_that_changes_during_a_run_plays_no_more() {
         for (flags, status) in [("--pairs 2", 2), ("--pairs 2 --keep-going", 0)] {
             let folder = Folder::new();
@@ -227,16 +219,68 @@ mod bots {
 
 #[test]
 #[cfg_attr(not(unix), ignore = "it needs Unix")]
-fn a_bots_name_is_what_sets_its_path_apart() {
-    for (paths, expected) in [
-        ("bots/ann/bot.py bots/anna/bot.js bots/j.doe/bot.py", "ann anna j.doe"),
-        ("bots/bot1.py bots/bot2.py", "bot1 bot2"),
-        ("a/src/x.py b/src/y.py", "a/x b/y"),
-        ("bots/a/bot.py bots/late/b/bot.py", "a late/b"),
-        ("bots/a.py bots/a.js bots/b.py", "a.py a.js b"),
+fn a_bots_name_follows_from_its_own_path_and_a_clash_is_refused() {
+    let play = |paths: &str| Folder::new().line(&format!("match --keep-going --json --engine name=- --bots {paths}"));
+    let named = [
+        ("bots/ann/bot.py", "ann"),
+        ("bots/late/j.doe/Main.js", "j.doe"),
+        ("bots/bot1.py", "bot1"),
+        ("a/src/x.py", "x"),
         ("/bots/only.py", "only"),
-    ] {
-        let summary = Folder::new().line(&format!("match --keep-going --json --engine name=- --bots {paths}")).json(0);
-        assert_eq!(summary["engines"], ["-"].into_iter().chain(expected.split(' ')).collect::<serde_json::Value>());
+    ];
+    let together = play(&named.map(|(path, _)| path).join(" ")).json(0);
+    for (at, (path, name)) in (1..).zip(named) {
+        assert_eq!(play(path).json(0)["engines"][1], name);
+        assert_eq!(together["engines"][at], name);
     }
+    for paths in ["bots/a.py bots/a.js", "x/a/bot.py y/a/bot.py", "bots/a.py --engine name=a"] {
+        play(paths).expect(2, "would be named 'a', as another engine is");
+    }
+}
+
+#[test]
+fn shards_leave_no_gaps_however_each_began() {
+    let folder = Folder::new();
+    for (shard, (names, pairs)) in (1..).zip([("a b", 1), ("a b c", 1), ("a b c", 5), ("b c", 4)]) {
+        play(&folder, names, &format!("--pairs {pairs} --shard {shard}/4 --out s{shard}")).expect(0, "of trek");
+        play(&folder, "a b c", &format!("--pairs 5 --shard {shard}/4 --out s{shard}")).expect(0, "of trek");
+    }
+    play(&folder, "a b c", "--pairs 5 --out whole").expect(0, "30 games");
+    assert_eq!(played(&folder, &["s1", "s2", "s3", "s4"]), played(&folder, &["whole"]));
+}
+
+#[test]
+fn every_switch_takes_the_same_words() {
+    for (word, is_on) in [("on", true), ("true", true), ("off", false), ("FALSE", false)] {
+        let config = format!("gauntlet = '{word}'\n[each]\nlegalmoves = '{word}'\nrestart = '{word}'");
+        let folder = Folder::with(&[("c.toml", &config)]);
+        let flags = format!("--gauntlet={word} --each legalmoves={word} restart={word}");
+        for (log, flags) in [("a.log", "--config c.toml"), ("b.log", &flags)] {
+            play(&folder, "a b c", &format!("--pairs 1 --log {log} {flags}"))
+                .expect(0, if is_on { "4 games" } else { "6 games" });
+            assert_eq!(folder.read(log).contains("searchmoves"), is_on);
+            assert_eq!(folder.read(log).matches("> ugi\n").count() > 3, is_on);
+        }
+    }
+    play(&Folder::new(), "a b", "legalmoves=yes").expect(2, "legalmoves: a switch must be on, off, true or false");
+}
+
+#[test]
+fn a_flag_overrides_the_config_or_adds_to_its_lists() {
+    let config = "game = 'trek'\npairs = 9\ngauntlet = true\nseed = 18446744073709551615\ndrop = 'a'\n\
+                  [sprt]\nelo0 = 0\nelo1 = 5\nalpha = 0.1\n[each]\nst = 9\n[[engine]]\nname = 'a'\n[[engine]]\nname = 'b'";
+    let folder =
+        Folder::with(&[("c.toml", config), ("bad.toml", "\npairs = 0"), ("typo.toml", "\n\nkeep_goin = true")]);
+    let flags =
+        "--pairs 1 --gauntlet=off --engine name=c --engine name=d --drop d --sprt elo0=1 elo1=2 --each tc=inf depth=1";
+    let summary = folder.line(&format!("match --config c.toml --json --log log {flags}")).json(3);
+    assert_eq!(summary["engines"], serde_json::json!(["b", "c"]));
+    assert_eq!(summary["games"], 2);
+    assert_eq!(summary["seed"], u64::MAX);
+    assert_eq!(summary["stats"]["sprt"]["alpha"], 0.05);
+    assert!(folder.read("log").contains("> go depth 1\n"));
+    folder.line("match --config bad.toml").expect(2, "bad.toml:2: pairs must be from 1");
+    folder
+        .line("match --config typo.toml")
+        .expect(2, "typo.toml:3: 'keep-goin' is not a key of a match; did you mean 'keep-going'");
 }

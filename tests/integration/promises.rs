@@ -10,7 +10,7 @@ use crate::tournament::QUICK;
 
 const FLAGS: [(&str, &str); 14] = [
     ("", "--game --version --help"),
-    ("test", "--engine --arg --option --update --jobs --timeout --junit --json"),
+    ("test", "--engine --arg --option --update --jobs --timeout --junit --json --sandbox --allow --memory"),
     ("check", "--engine --arg --game --legal-moves --timeout --json --sandbox --allow --memory"),
     (
         "match",
@@ -25,15 +25,15 @@ const FLAGS: [(&str, &str); 14] = [
     ("replay", "--script --player --json --game"),
     (
         "review",
-        "--player --suite --threshold --engine --arg --option --movetime --depth --nodes --timeout --jobs --json --pgn --game",
+        "--player --suite --threshold --engine --arg --option --movetime --depth --nodes --timeout --jobs --json --pgn --game --sandbox --allow --memory",
     ),
     (
         "suite",
-        "--engine --arg --option --legal-moves --game --movetime --depth --nodes --timeout --jobs --min --baseline --junit --json",
+        "--engine --arg --option --legal-moves --game --movetime --depth --nodes --timeout --jobs --min --baseline --junit --json --sandbox --allow --memory",
     ),
     ("solve", "--game --size --tables --json"),
     ("bench", "--json"),
-    ("gui", "--port --no-open --engine --arg --run"),
+    ("gui", "--port --no-open --engine --arg --run --sandbox --allow --memory"),
     ("completions", "<SHELL>"),
 ];
 

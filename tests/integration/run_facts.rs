@@ -23,7 +23,7 @@ fn a_change_to_any_file_among_the_arguments_gets_a_warning() {
     for file in ["bot.jl", "net.bin"] {
         folder.write(file, "2");
         for _ in 0..2 {
-            folder.line(&command).expect(0, &format!("engine 'a': {file}, which is among its arguments, has changed"));
+            folder.line(&command).expect(0, &format!("engine 'a': {file} has changed"));
         }
         folder.line(&format!("{command} --replace a")).expect(0, "Set 2 games aside");
     }
@@ -31,7 +31,7 @@ fn a_change_to_any_file_among_the_arguments_gets_a_warning() {
     {
         folder.write("bot.jl", format!("echo >> bot.jl; exec '{}'\n", mock()));
         let run = folder.line("match --pairs 1 --each depth=1 --engine --engine cmd=sh arg=bot.jl");
-        run.expect(0, "bot.jl, which is among its arguments, has changed during the run");
+        run.expect(0, "bot.jl has changed during the run");
     }
 }
 
@@ -45,9 +45,7 @@ fn shards_with_two_programs_under_one_name_are_refused_in_any_order() {
         shard(&folder, number, &flags).expect(0, "6 games of");
     }
     for order in ORDERS {
-        folder
-            .line(&format!("report {order}"))
-            .expect(2, "engine 'c': its binary, script or watched files have changed");
+        folder.line(&format!("report {order}")).expect(2, "engine 'c': code has changed");
     }
 }
 
@@ -60,27 +58,34 @@ fn shards_with_two_files_for_an_option_get_a_warning_in_any_order() {
         folder.write("net.bin", number.to_string());
     }
     for order in ORDERS {
-        folder.line(&format!("report {order}")).expect(0, "engine 'c': net.bin, which its option Net names, differs");
+        folder.line(&format!("report {order}")).expect(0, "engine 'c' differs between").expect(0, "net.bin");
     }
 }
 
+/// Release 1.2 named one bot `ann` in the first shard, and `a/ann` in the second.
 #[test]
-fn bots_that_a_late_shard_names_otherwise_are_merged() {
-    let all = "a/ann.py a/bob.py b/cy.py b/dan.py";
-    let folder = Folder::with(&all.split(' ').map(|path| (path, "the same starter bot")).collect::<Vec<_>>());
-    let play = |number, bots: &str| shard(&folder, number, &format!("cmd={} --json --bots {bots}", mock())).json(0);
-    play(1, "a/ann.py a/bob.py");
-    play(2, "b/cy.py b/dan.py");
-    assert_eq!([1, 2, 3].map(|number| play(number, all)["engines"][0].clone()), ["ann", "cy", "a/ann"]);
-    for order in ORDERS {
-        let summary = folder.line(&format!("report {order} --json --pgn all.pgn")).json(0);
-        let rows = summary["standings"].as_array().unwrap();
-        let mut rows: Vec<String> =
-            rows.iter().map(|row| format!("{} {}", row["name"].as_str().unwrap(), row["games"])).collect();
-        rows.sort();
-        assert_eq!(rows, ["ann 18", "bob 18", "cy 18", "dan 18"]);
-        assert!(!folder.read("all.pgn").contains("a/ann"));
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
+fn shards_of_release_1_2_are_merged_and_go_on() {
+    let (folder, sample) = (Folder::new(), project("tests/data/shards-v2"));
+    for file in walkdir::WalkDir::new(&sample).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        folder.write(file.path().strip_prefix(&sample).unwrap().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }
+    let standings = |order: &str| {
+        let summary = folder.line(&format!("report {order} --json")).json(0);
+        let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["games"]);
+        let mut rows: Vec<String> = summary["standings"].as_array().unwrap().iter().map(row).collect();
+        rows.sort();
+        rows
+    };
+    assert_eq!(["1 2", "2 1"].map(standings), [["ann 8", "b/ann 8", "bob 8"]; 2]);
+    if !has_python() {
+        return;
+    }
+    for shard in [1, 2] {
+        let flags = "--game trek --seed 1 --pairs 4 --each depth=1 legalmoves=true --bots bots/*/*";
+        folder.line(&format!("match --shard {shard}/2 --out {shard} {flags}")).expect(0, "Resuming after 6 games");
+    }
+    assert_eq!(standings("1 2"), ["ann 16", "b/ann 16", "bob 16"]);
 }
 
 #[test]
@@ -102,7 +107,12 @@ fn who_sat_out_is_stored_and_a_site_says_so_without_a_local_path() {
     folder.run(&["report", out]).expect(0, "Only 10 of the 36 planned").expect(0, "'c' sat out: it forfeited 10 games");
     assert!(folder.read("page.html").contains("of 36 planned"));
     let site = folder.read("site/index.html");
-    for part in ["'c' sat out: it forfeited 10", "'d' sat out: it cannot start", "is torn", "\"planned\":36"] {
+    for part in [
+        "'c' sat out: it forfeited 10",
+        "'d' sat out: it cannot start: the program lost was not found",
+        "is torn",
+        "\"planned\":36",
+    ] {
         assert!(site.contains(part), "{part}");
     }
     assert!(!site.contains("private"));
@@ -113,10 +123,13 @@ fn who_sat_out_is_stored_and_a_site_says_so_without_a_local_path() {
 
 #[test]
 fn a_stored_class_opens_whole() {
-    let summary =
-        Folder::new().run(&["report", &project("tests/data/run-v2-class").display().to_string(), "--json"]).json(0);
+    let (folder, run) = (Folder::new(), project("tests/data/run-v2-class").display().to_string());
+    let summary = folder.run(&["report", &run, "--json", "--site", "site"]).json(0);
     assert_eq!((&summary["games"], &summary["sat_out"][0]["name"]), (&json!(2), &json!("empty")));
-    assert_eq!(summary["warnings"].as_array().unwrap().len(), 1);
+    assert_eq!(summary["warnings"], json!([]));
+    let site = folder.read("site/index.html");
+    assert!(site.contains("'empty' sat out: it cannot start: the folder empty holds no bot.py"));
+    assert!(!site.contains("bots/"));
 }
 
 #[test]
@@ -145,6 +158,7 @@ fn a_result_that_the_moves_deny_gets_a_warning() {
         }
         if edit == "forfeit" {
             game["forfeit"] = json!({"engine": game[winner], "cause": "exited"});
+            game["reason"] = "crash".into();
         }
         folder.write("run/games.jsonl", game.to_string());
         folder.line("report run").expect(0, &format!("deny the stored result of 1 game, beginning with game 2, {why}"));

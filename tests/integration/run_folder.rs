@@ -157,10 +157,10 @@ fn an_engine_is_known_by_its_files_and_not_by_their_places() {
     play(&moved).expect(0, "Resuming after 2 games");
     play(&format!("arg=bot.py arg={long}new")).expect(2, "xxold").expect(2, "xxnew");
     folder.write("net.bin", "2");
-    play(&moved).expect(0, "net.bin, which its option Net names, has changed");
+    play(&moved).expect(0, "net.bin has changed");
     play(&format!("{moved} --replace bot")).expect(0, "Set 2 games aside");
     folder.write("lib/deep/a", "2");
-    play(&moved).expect(2, "watched files have changed");
+    play(&moved).expect(2, "lib has changed");
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn other_settings_are_refused() {
     folder.write("book", "# same\r\nxl@0,0/om@1,0 x f\r\n");
     command("--pairs 3").expect(0, "6 games of trek, seed 5");
     folder.write("bot.py", "2");
-    command("--pairs 3").expect(2, "its binary or script has changed");
+    command("--pairs 3").expect(2, "bot.py has changed");
     folder.write("bot.py", "1");
     folder.write("book", "xl@0,0/om@1,0 x g");
     command("--pairs 3").expect(2, "the book has changed");

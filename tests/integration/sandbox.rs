@@ -168,7 +168,7 @@ fn a_sandbox_that_would_expose_a_rival_or_the_run_is_refused() {
     folder
         .line("match --bots bots/ann bots/eve --each sandbox=on --out bots/ann/run")
         .expect(2, "expose the run's folder");
-    play(&folder, "sandbox=on allow=nowhere").expect(2, "there is no nowhere to allow");
+    play(&folder, "sandbox=on allow=nowhere").expect(2, "the allowed path nowhere was not found");
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn an_engine_that_is_no_folder_has_its_script_and_what_it_watches() {
     let engines = "--engine cmd=sh arg=a.sh --engine cmd=sh arg=a.sh --engine cmd=sh arg=b.unusual --engine";
     let line = format!("match --pairs 1 --json {engines} --each sandbox=on depth=1 watch=lib allow={}", mock());
     assert_eq!(folder.line(&line).json(0)["forfeits"], json!([]));
-    folder.line(&format!("{line} option.Net=private.txt")).expect(2, "'a' cannot read private.txt in its sandbox");
+    folder.line(&format!("{line} option.Net=private.txt")).expect(2, "cannot read private.txt in its sandbox");
 }
 
 #[test]
@@ -254,6 +254,36 @@ fn check_gives_the_same_conditions() {
     folder.line(&line).expect(1, "private.txt");
     folder.line(&format!("{} --arg greedy --memory 40", line.replace("bots/eve", &mock()))).expect(1, "of 40 allowed");
     folder.line(&format!("{line} --allow private.txt")).expect(0, "Fit for tictac match: yes");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
+fn a_forfeit_is_reproduced_under_the_conditions_that_it_happened_in() {
+    let reads_outside = format!("cat ../../private.txt >/dev/null || exec '{}' crash", mock());
+    for (bot, key, flag, cause) in [
+        (reads_outside, "sandbox=on", format!("--sandbox --allow {}", mock()), "exited with status 3"),
+        (format!("exec '{}' greedy", mock()), "memory=40", "--memory 40".into(), "of 40 allowed"),
+    ] {
+        let Some(folder) = class(&bot) else { return };
+        play(&folder, key).expect(0, "2 forfeits");
+        folder.write("lost.ugi", folder.line("replay run 2 --script").stdout);
+        folder.write("a.epd", "xl@0,0/om@1,0 x f am 0,1; game trek;");
+        folder.line("test lost.ugi --option GAME=trek --engine bots/eve").expect(0, "1 passed");
+        folder.line(&format!("test lost.ugi --option GAME=trek --engine bots/eve {flag}")).expect(1, cause);
+        assert!(!folder.line("suite a.epd --engine bots/eve").expect(0, "Solved").stdout.contains(cause));
+        folder.line(&format!("suite a.epd --engine bots/eve {flag}")).expect(0, cause);
+        folder.line(&format!("review run 1 --engine bots/eve {flag}")).expect(2, cause);
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
+fn a_review_in_a_sandbox_has_its_tables() {
+    let Some(folder) = class("") else { return };
+    folder.write("a.pgn", "[Variant \"two-hard\"] [FEN \"4/4/4/4 b2 x 4 4\"] 1. a1 b2 2. c1 a3 3. a2 c3");
+    let review = folder.line("review a.pgn --json").json(0);
+    assert_ne!(review, folder.line("review a.pgn --json --option Tables=off --depth 1").json(0));
+    assert_eq!(review, folder.line("review a.pgn --json --sandbox --depth 1").json(0));
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn what_cannot_run_is_refused_before_any_game() {
         ])
         .expect(2, "'mute' timed out after 0.3 s, and never said ugiok");
     let cases = [
-        ("--engine name=gone cmd=./absent --engine", "engine 'gone': the program ./absent was not found"),
+        ("--engine name=gone cmd=./absent --engine", "engine 'gone' cannot start: the program ./absent was not found"),
         ("--engine name=a", "2 to 500 engines"),
         ("--engine name=a --engine name=a", "names must differ"),
         ("--engine tc=fast --engine", "tc must be BASE+INC"),

@@ -72,14 +72,27 @@ fn a_killed_tuning_ends_as_if_it_had_run_through_and_another_is_refused() {
 }
 
 #[test]
-fn a_tuning_of_format_1_resumes() {
-    let sample = std::fs::read_to_string(project("tests/data/tune-v1.json")).unwrap();
-    let mut stored: Value = serde_json::from_str(&sample).unwrap();
-    stored["settings"]["engines"][0]["release"] = "another".into();
-    let folder =
-        Folder::with(&[("params.txt", "Skill, int, 5, 0, 20, 3, 0.05"), ("run/tune.json", &stored.to_string())]);
-    let line = "tune --game trek --engine depth=1 --params params.txt --pairs 40 --out run --json";
-    assert_eq!(folder.line(line).expect(0, "Resuming after 40 pairs").json(0)["params"], json!({ "Skill": 17 }));
+fn a_tuning_of_each_format_resumes() {
+    for sample in ["tune-v1.json", "tune-v2.json"] {
+        let sample = std::fs::read_to_string(project("tests/data").join(sample)).unwrap();
+        let mut stored: Value = serde_json::from_str(&sample).unwrap();
+        stored["settings"]["engines"][0]["release"] = "another".into();
+        let folder =
+            Folder::with(&[("params.txt", "Skill, int, 5, 0, 20, 3, 0.05"), ("run/tune.json", &stored.to_string())]);
+        let line = "tune --game trek --engine depth=1 --params params.txt --pairs 40 --out run --json";
+        assert_eq!(folder.line(line).expect(0, "Resuming after 40 pairs").json(0)["params"], json!({ "Skill": 17 }));
+    }
+}
+
+#[test]
+fn a_folder_holds_a_tuning_or_a_match() {
+    let (folder, play) =
+        (Folder::with(&[("params.txt", PARAMS)]), "match --pairs 1 --engine --engine --each depth=1 --out");
+    folder.line(&tune("--pairs 1 --out t")).expect(0, "The values");
+    folder.line(&format!("{play} t")).expect(2, "t holds a tuning");
+    folder.line(&tune("--pairs 1 --out t")).expect(0, "Resuming after 1 pair");
+    folder.line(&format!("{play} m")).expect(0, "2 games");
+    folder.line(&tune("--pairs 1 --out m")).expect(2, "m holds a match");
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn a_game_that_the_rules_refuse_is_shown_as_far_as_it_goes() {
     folder.write("run/games.jsonl", format!("{game}\n"));
     let (game, _) = open(&folder, &publish(&folder)["games"][0]);
     assert_eq!(list(&game["plies"]).len(), 3);
-    assert!(game["flaw"].as_str().unwrap().contains("'z9' (move 4"), "{game}");
+    assert!(game["flaw"].as_str().unwrap().contains("at ply 4: 'z9'"), "{game}");
 }
 
 #[test]

@@ -86,7 +86,9 @@ fn set(engine: &mut EngineSpec, key: &str, value: &str) -> Result<(), String> {
         _ if [key, value].concat().contains(char::is_control) => {
             return Err(format!("{} must be one line of text", quote(key)));
         }
-        ("name" | "cmd" | "dir" | "watch" | "allow", _) if text::trim(value).is_empty() => return Err(bad("some text")),
+        ("name" | "cmd" | "dir" | "watch" | "allow", _) if text::trim(value).is_empty() => {
+            return Err(bad("some text"));
+        }
         ("name", _) => {}
         ("cmd", _) => engine.program = Program::Command(from_home(value)),
         ("args", _) => engine.args.extend(split_arguments(value).map_err(|why| of_key(why.to_string()))?),

@@ -33,6 +33,7 @@ impl Streaks {
 pub(super) type Absences = BTreeMap<usize, Unfit>;
 
 pub(super) fn noted(absences: &Absences, settings: &Settings) -> Settings {
-    let absence = |(&engine, why): (&usize, &Unfit)| Absence { name: settings.engines[engine].name.clone(), why: why.clone() };
+    let absence =
+        |(&engine, why): (&usize, &Unfit)| Absence { name: settings.engines[engine].name.clone(), why: why.clone() };
     Settings { sat_out: absences.iter().map(absence).collect(), ..settings.clone() }
 }

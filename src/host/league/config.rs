@@ -118,7 +118,7 @@ impl Config {
         };
         let words: Vec<String> = values.iter().map(|value| format!("--{key}={value}")).collect();
         if let Err(refusal) = command.clone().try_get_matches_from(&words) {
-            return Err(format!("{key}: {}", refusal.source().map_or(refusal.kind().to_string(), ToString::to_string)));
+            return Err(refusal.source().map_or(refusal.kind().to_string(), ToString::to_string));
         }
         self.flags.push((flag.get_id().to_string(), is_list, words));
         Ok(())

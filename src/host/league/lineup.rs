@@ -9,7 +9,7 @@ use crate::host::client::{Launch, PlayerConfig, Sandboxes};
 use crate::run::{Entrant, Fingerprint, Unfit};
 use crate::text::quote;
 
-pub(in crate::host) struct Lineup {
+pub(crate) struct Lineup {
     sandboxes: Option<Sandboxes>,
     /// By the engines' names.
     pub players: HashMap<String, Result<PlayerConfig, Unfit>>,
@@ -17,7 +17,7 @@ pub(in crate::host) struct Lineup {
 
 impl Lineup {
     /// Also gives each entrant that is found its fingerprint.
-    pub(in crate::host) fn find(entrants: &mut [Entrant], request: &PlayRequest) -> anyhow::Result<Self> {
+    pub(crate) fn find(entrants: &mut [Entrant], request: &PlayRequest) -> anyhow::Result<Self> {
         let mut sandboxes = Sandboxes::if_needed(entrants.iter().map(|entrant| &entrant.engine))?;
         let mut find = |Entrant { name, engine, fingerprint }: &mut Entrant| {
             let launch = Launch::new(engine, sandboxes.as_mut())?;
@@ -30,7 +30,7 @@ impl Lineup {
     }
 
     /// Fails if a sandbox would expose one of the `rivals`, or a file of the run.
-    pub(in crate::host) fn keep_secrets(
+    pub(crate) fn keep_secrets(
         &self,
         request: &PlayRequest,
         config: Option<&Path>,
@@ -40,7 +40,8 @@ impl Lineup {
         let Some(sandboxes) = &self.sandboxes else { return Ok(()) };
         secrets::warn_of_short(seed);
         let PlayRequest { out, book, log, .. } = request;
-        let of_run = [(out.as_deref(), "folder"), (config, "config"), (book.as_deref(), "book"), (log.as_deref(), "log")];
+        let of_run =
+            [(out.as_deref(), "folder"), (config, "config"), (book.as_deref(), "book"), (log.as_deref(), "log")];
         let secrets = Secrets::new(of_run, rivals, sandboxes);
         rivals.iter().flat_map(|rival| self.players.get(&rival.name)).flatten().try_for_each(|it| secrets.check(it))
     }

@@ -13,6 +13,6 @@ mod roster;
 mod runner;
 mod secrets;
 
-pub(super) use lineup::Lineup;
+pub(crate) use lineup::Lineup;
 pub(crate) use request::{PlayRequest, Request};
 pub(crate) use runner::run;

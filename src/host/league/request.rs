@@ -128,18 +128,19 @@ impl Request {
 
 impl PlayRequest {
     /// With the book's starts. A seed that is not given is the `stored` one, or a new one.
-    pub(in crate::host) fn terms(&self, stored: Option<&Terms>) -> anyhow::Result<(Terms, Option<Book>)> {
+    pub(crate) fn terms(&self, stored: Option<&Terms>) -> anyhow::Result<(Terms, Option<Book>)> {
         let seed = self.seed.or(stored.map(|terms| terms.seed)).unwrap_or_else(secrets::new_seed);
         let mut terms = Terms { game: self.game, seed, move_limit: self.move_limit, book: None };
         let Some(path) = &self.book else { return Ok((terms, None)) };
         let book = Book::read(path, terms.setup())?;
-        let hasher = book.lines().iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
+        let hasher =
+            book.lines().iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
         terms.book = Some(BookFingerprint { path: path.clone(), sha256: hexadecimal(hasher) });
         Ok((terms, Some(book)))
     }
 
     /// Fails if the log or a report would replace a record, the book, another `input`, or a file of an engine.
-    pub(in crate::host) fn check_outputs<'a>(
+    pub(crate) fn check_outputs<'a>(
         &self,
         out: Option<&OutputFolder>,
         input: Option<&Path>,
@@ -153,7 +154,7 @@ impl PlayRequest {
     }
 
     /// Says what is kept, and how many games or pairs are `done`. `threads` is the most that an engine has.
-    pub(in crate::host) fn announce(&self, done: u64, noun: &str, threads: usize) {
+    pub(crate) fn announce(&self, done: u64, noun: &str, threads: usize) {
         if self.out.is_none() {
             console::notice("Nothing is kept; give --out DIR for that");
         } else if done > 0 {

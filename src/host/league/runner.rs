@@ -91,7 +91,8 @@ pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     let shown = console::Headline::new(planned, scoreboard.games);
     let results = Mutex::new(Results { scoreboard, journal, absences, streaks: Streaks::default(), shown });
     let league = League { settings: &settings, out, keep_going: request.keep_going, pool, results };
-    let played = league.play_all(Openings::new(&settings.terms, book, order::ROUNDS_A_VISIT as usize), request.affinity);
+    let played =
+        league.play_all(Openings::new(&settings.terms, book, order::ROUNDS_A_VISIT as usize), request.affinity);
     lock(&league.results).shown.clear();
     drop(league.pool);
     let Results { scoreboard, journal, absences, .. } = &mut *lock(&league.results);
@@ -117,7 +118,8 @@ impl League<'_> {
         let mut games = order::games(&schedule, pairings, self.settings.pairs.unwrap_or(u64::MAX))
             .filter(|game| schedule.is_in(self.settings.shard, game.pairing, game.round));
         let cores = binds_cores.then(|| Cores::claim(self.settings)).transpose()?;
-        let next = || self.next_game(&mut games).map(|game| (game, openings.of_round(game.round, interrupt::requested)));
+        let next =
+            || self.next_game(&mut games).map(|game| (game, openings.of_round(game.round, interrupt::requested)));
         jobs::run(
             self.settings.concurrency,
             std::iter::from_fn(next),
@@ -173,7 +175,8 @@ impl League<'_> {
         let Results { scoreboard, journal, absences, streaks, shown } = &mut *lock(&self.results);
         journal.as_mut().map(|journal| journal.append(line.as_bytes())).transpose()?;
         scoreboard.add(scheduled, &record);
-        if let Some((engine, why)) = streaks.note(scheduled.players, start.turn(), &record).filter(|_| self.keep_going) {
+        if let Some((engine, why)) = streaks.note(scheduled.players, start.turn(), &record).filter(|_| self.keep_going)
+        {
             self.bench(absences, engine, why)?;
         }
         shown.update(scoreboard.games, "game", || headline(self.settings, scoreboard));

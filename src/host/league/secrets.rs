@@ -53,11 +53,7 @@ impl<'a> Secrets<'a> {
             // What an engine has to be allowed is a library for all, even if it is watched too.
             let is_library = move |(path, role): &(PathBuf, Role)| *role == Role::Watched && allowed.contains(path);
             sandboxes.own_paths(engine).into_iter().filter(move |own| !is_library(own)).map(move |own| Secret {
-                what: format!(
-                    "its rival {}{}",
-                    quote(name),
-                    if own.0.is_symlink() { ", which is a link" } else { "" }
-                ),
+                what: format!("its rival {}{}", quote(name), if own.0.is_symlink() { ", which is a link" } else { "" }),
                 real: files::resolve(&own.0),
                 shared_as: Some(own),
             })
@@ -72,9 +68,7 @@ impl<'a> Secrets<'a> {
             if let Some(path) = sandbox.exposing(real).filter(|_| shared_as.as_ref().is_none_or(|it| !own.contains(it)))
             {
                 let (title, real, path) = (&player.title, real.display(), path.display());
-                bail!(
-                    "{title}: its sandbox would expose {what} ({real}), as it may read {path}; keep the two apart"
-                );
+                bail!("{title}: its sandbox would expose {what} ({real}), as it may read {path}; keep the two apart");
             }
         }
         Ok(())

@@ -18,7 +18,8 @@ pub(super) struct Referee {
 
 impl Referee {
     pub(super) fn new(id: u64, names: [String; 2], players: &[Player; 2], game: Game) -> Self {
-        let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().split('T').next().map(str::to_owned);
+        let date =
+            humantime::format_rfc3339_seconds(SystemTime::now()).to_string().split('T').next().map(str::to_owned);
         let record = GameRecord { date, ..GameRecord::new(id, names, &game) };
         let clocks = Clocks::new(players.each_ref().map(|player| player.config.engine.limits));
         Self { clocks, history: game.history(), game, record }
@@ -33,7 +34,8 @@ impl Referee {
             FaultKind::IllegalMove => ForfeitReason::IllegalMove,
             _ => ForfeitReason::Crash,
         };
-        let forfeit = Forfeit { reason, engine: self.record.player(side).clone(), cause: fault.cause.clone(), log: None };
+        let forfeit =
+            Forfeit { reason, engine: self.record.player(side).clone(), cause: fault.cause.clone(), log: None };
         self.end(Some(!side), Termination::Forfeit(forfeit));
         Some((side, fault))
     }

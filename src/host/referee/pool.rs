@@ -137,9 +137,7 @@ impl Pool {
                 _ if !is_void => {
                     return Played::Game(referee.record.into(), forfeit.map(|(_, fault)| fault));
                 }
-                _ => console::notice(format!(
-                    "The run was suspended during game {id}, which is played again"
-                )),
+                _ => console::notice(format!("The run was suspended during game {id}, which is played again")),
             }
             replays += 1;
         }

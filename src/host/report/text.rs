@@ -170,7 +170,10 @@ impl fmt::Display for Summary {
             let log = listed.forfeit.log.as_ref().map(|log| format!(" (see {log})")).unwrap_or_default();
             let line = format!(
                 "game {}, {}: {} {}{log}",
-                listed.id, <&str>::from(listed.forfeit.reason), listed.forfeit.engine, listed.forfeit.cause
+                listed.id,
+                <&str>::from(listed.forfeit.reason),
+                listed.forfeit.engine,
+                listed.forfeit.cause
             );
             write!(f, "\n  {}", excerpt(&line, LONGEST_FORFEIT_LINE))?;
         }

@@ -128,16 +128,7 @@ impl Review {
                 problem.map(|problem| Lesson { position, line: Problem { id: Some(id), ..problem }.to_string() });
         }
         let (x, o, luck) = (record.x.clone(), record.o.clone(), record.game.is_trek().then(|| tidy(luck)));
-        Ok(ReviewedGame {
-            id: record.id,
-            x,
-            o,
-            game: record.game,
-            result: record.result,
-            luck,
-            sides,
-            mistakes,
-        })
+        Ok(ReviewedGame { id: record.id, x, o, game: record.game, result: record.result, luck, sides, mistakes })
     }
 
     /// The position stands alone, unless the move is a mistake only because of the repetitions before it.

@@ -85,7 +85,9 @@ fn expect(
         let considered = skips_all || !is_skipped_info(&actual);
         if considered && expectation.accepts(&actual) {
             engine.find_children();
-            return engine.check_memory().map_err(|failure| Mismatch::of_failure(line, "no more memory than allowed", failure));
+            return engine
+                .check_memory()
+                .map_err(|failure| Mismatch::of_failure(line, "no more memory than allowed", failure));
         } else if considered && (!skips_all || is_last_chance) {
             let expected = expectation.describe();
             let nearly = text::words(&text::plain(&expected)).eq(text::words(&text::plain(&actual)));

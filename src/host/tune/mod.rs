@@ -65,7 +65,12 @@ fn pool_of(entrant: &mut Entrant, request: &PlayRequest, seed: u64) -> anyhow::R
     Pool::new((0..).zip(copies).collect(), request.concurrency, request.log.as_deref())
 }
 
-pub(crate) fn run(request: &PlayRequest, keys: &EngineKeys, params_file: &Path, schedule: Schedule) -> anyhow::Result<Tuned> {
+pub(crate) fn run(
+    request: &PlayRequest,
+    keys: &EngineKeys,
+    params_file: &Path,
+    schedule: Schedule,
+) -> anyhow::Result<Tuned> {
     let params = params::read(params_file)?;
     let mut entrant = Entrant::new("tuned".into(), EngineKeys::resolve(&[keys]).1.or_bot_folder());
     let mut out = request.out.as_deref().map(|path| OutputFolder::open(path, Work::Tuning)).transpose()?;

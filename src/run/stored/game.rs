@@ -63,7 +63,11 @@ impl fmt::Display for GameRecord {
             depths: self.plies.iter().map(|ply| ply.depth).collect(),
             scores: self.plies.iter().map(|ply| ply.score).collect(),
             date: self.date.clone(),
-            forfeit: self.forfeit().cloned().map(|it| StoredForfeit { engine: it.engine, cause: it.cause, log: it.log }),
+            forfeit: self.forfeit().cloned().map(|it| StoredForfeit {
+                engine: it.engine,
+                cause: it.cause,
+                log: it.log,
+            }),
         };
         f.write_str(&serde_json::to_string(&stored).map_err(|_| fmt::Error)?)
     }

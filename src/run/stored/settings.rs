@@ -52,7 +52,8 @@ impl Settings {
 /// A sentence with the engine's own paths cut to their last names, if it then has no other.
 fn without_paths(sentence: &str, Entrant { engine, .. }: &Entrant) -> Option<String> {
     let paths = engine.bot_paths().into_iter().chain(engine.watch.iter().map(Path::new));
-    let shortened = paths.fold(sentence.to_owned(), |text, path| text.replace(&*path.to_string_lossy(), &last_name(path)));
+    let shortened =
+        paths.fold(sentence.to_owned(), |text, path| text.replace(&*path.to_string_lossy(), &last_name(path)));
     (!shortened.contains(['/', '\\'])).then_some(shortened)
 }
 

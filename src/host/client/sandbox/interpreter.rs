@@ -59,7 +59,12 @@ pub(super) fn named_by(script: &Path) -> Vec<PathBuf> {
 fn ask(command: &mut Command) -> Result<Vec<PathBuf>, Unfit> {
     let program = PathBuf::from(command.get_program());
     let refusal = |why: &str| {
-        Unfit::file_with_detail("its interpreter", &program, "does not say where it is installed", excerpt(why, QUOTED_CHARS))
+        Unfit::file_with_detail(
+            "its interpreter",
+            &program,
+            "does not say where it is installed",
+            excerpt(why, QUOTED_CHARS),
+        )
     };
     let output = command.stdin(Stdio::null()).output().map_err(|why| refusal(&why.to_string()))?;
     if !output.status.success() {
@@ -85,7 +90,8 @@ impl Interpreter {
     fn python(program: &Path) -> Result<Self, Unfit> {
         // A relative entry means something else in the bot's folder than here.
         let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
-        let search_path = env::join_paths(env::split_paths(&search_path).filter(|path| path.is_absolute())).unwrap_or_default();
+        let search_path =
+            env::join_paths(env::split_paths(&search_path).filter(|path| path.is_absolute())).unwrap_or_default();
         let said = ask(Command::new(program).args(["-c", ASK_PYTHON]).env("PYTHONPATH", &search_path))?;
         let [real, user_base, paths @ ..] = &said[..] else { return Ok(Self::installed(program.into())) };
         Ok(Self {

@@ -116,7 +116,8 @@ impl Sandboxes {
         let Interpreter { program, paths, mut variables } = interpreter;
         paths.iter().for_each(|path| view.add(path));
         let folders = program.parent().into_iter().chain(SYSTEM_PATH.map(Path::new));
-        variables.push(("PATH", env::join_paths(folders).or_else(|_| env::join_paths(SYSTEM_PATH)).unwrap_or_default()));
+        variables
+            .push(("PATH", env::join_paths(folders).or_else(|_| env::join_paths(SYSTEM_PATH)).unwrap_or_default()));
         variables.extend(VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?))));
         Sandbox { bubblewrap: self.bubblewrap.clone(), view, program, dir, variables }
     }
@@ -128,7 +129,9 @@ impl Sandboxes {
         if engine.folder().is_none() && engine.scripts().next().is_none() {
             code.extend(match engine.command() {
                 // The first file after an interpreter is its script, whatever its extension.
-                Some(cmd) if is_installed(cmd) => engine.named_files().find(|(part, _)| matches!(part, Part::Argument(_))).map(|(_, path)| path),
+                Some(cmd) if is_installed(cmd) => {
+                    engine.named_files().find(|(part, _)| matches!(part, Part::Argument(_))).map(|(_, path)| path)
+                }
                 Some(_) => program::find(engine).ok(),
                 None => None,
             });
@@ -148,11 +151,16 @@ impl Sandboxes {
             view.add(program);
         }
         let (interpreter, started) = self.interpreters.of(engine, program)?;
-        let sandbox = Sandbox { program: started, ..self.with_view(view, files::resolve(&engine.within_dir(".")), interpreter) };
+        let sandbox =
+            Sandbox { program: started, ..self.with_view(view, files::resolve(&engine.within_dir(".")), interpreter) };
 
-        let needed = engine.named_files().map(|(_, path)| path).chain(engine.scripts()).chain(interpreter::named_by(program));
+        let needed =
+            engine.named_files().map(|(_, path)| path).chain(engine.scripts()).chain(interpreter::named_by(program));
         for hidden in needed.filter(|path| path.is_file() && !sandbox.view.holds(&files::resolve(path))) {
-            console::warn_once(format!("an engine cannot read {} in its sandbox, unless you allow it", hidden.display()));
+            console::warn_once(format!(
+                "an engine cannot read {} in its sandbox, unless you allow it",
+                hidden.display()
+            ));
         }
         Ok(sandbox)
     }
