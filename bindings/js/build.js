@@ -7,7 +7,7 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
-const PAGE = "../../src/host/gui/page";
+const PAGE = "../../src/page";
 const WASM = "wasm32-unknown-unknown/release/tictac_wasm.wasm";
 
 function run(program, args, advice = "") {
@@ -37,20 +37,21 @@ fs.copyFileSync("src/cli.js", "dist/cli.js");
 fs.chmodSync("dist/cli.js", 0o755);
 fs.copyFileSync(`${target}/${WASM}`, "dist/tictac.wasm");
 run(process.execPath, ["node_modules/typescript/bin/tsc"]);
-fs.copyFileSync(`${PAGE}/state.d.ts`, "dist/types/src/host/gui/page/state.d.ts");
+fs.cpSync(`${PAGE}/shared/state.d.ts`, "dist/types/src/page/shared/state.d.ts");
 // TypeScript tells the two kinds of module apart by the nearest package.json.
 fs.cpSync("dist/types", "dist/cjs-types", { recursive: true });
 fs.writeFileSync("dist/cjs-types/package.json", '{ "type": "commonjs" }\n');
 
 fs.rmSync("site", { recursive: true, force: true });
-fs.cpSync(PAGE, "site", { recursive: true, filter: (file) => !file.endsWith(".ts") });
-for (const file of ["index.js", "tictac.wasm"]) fs.copyFileSync(`dist/${file}`, `site/${file}`);
-const addToSite = (file, define) =>
-  buildSync({ entryPoints: [`board/${file}`], outdir: "site", allowOverwrite: true, define });
-addToSite("from-disk.js");
-addToSite("server.js", { "globalThis.TICTAC_WASM_BYTES": String(fs.statSync("site/tictac.wasm").size) });
+fs.cpSync(PAGE, "site", { recursive: true, filter: (file) => !/(\.ts|viewer)$/.test(file) });
+for (const file of ["index.js", "tictac.wasm"]) fs.copyFileSync(`dist/${file}`, `site/board/${file}`);
+const addToSite = (file, outdir, define) =>
+  buildSync({ entryPoints: [`board/${file}`], outdir, allowOverwrite: true, define });
+addToSite("from-disk.js", "site");
+addToSite("server.js", "site/board", { "globalThis.TICTAC_WASM_BYTES": String(fs.statSync("dist/tictac.wasm").size) });
 const digestOf = (bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
-const files = fs.readdirSync("site").sort();
+const filesIn = (folder) => fs.readdirSync(`site/${folder}`).map((file) => `${folder}/${file}`);
+const files = ["index.html", "from-disk.js", ...filesIn("board"), ...filesIn("shared")].sort();
 const all = Object.fromEntries(files.map((file) => [file, digestOf(fs.readFileSync(`site/${file}`))]));
 const { "index.html": pageDigest, ...digests } = all;
 const hash = createHash("sha256")
@@ -58,5 +59,5 @@ const hash = createHash("sha256")
   .digest("hex");
 const additions = `<meta name="build" content="${hash}" /><script src="from-disk.js" defer></script></head>`;
 fs.writeFileSync("site/index.html", fs.readFileSync("site/index.html", "utf8").replace("</head>", additions));
-addToSite("offline.js", { "globalThis.TICTAC_SITE": JSON.stringify({ digests, hash }) });
+addToSite("offline.js", "site", { "globalThis.TICTAC_SITE": JSON.stringify({ digests, hash }) });
 console.log("The package is in dist/, and the board that needs no server in site/.");

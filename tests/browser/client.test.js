@@ -9,7 +9,7 @@ import { TICTAC } from "./harness.js";
 
 // The page's folder is no package, so Node would not take the file for a module.
 const { Client } = await import(
-  `data:text/javascript,${encodeURIComponent(readFileSync("src/host/gui/page/client.js", "utf8"))}`
+  `data:text/javascript,${encodeURIComponent(readFileSync("src/page/board/client.js", "utf8"))}`
 );
 
 function start(running) {

@@ -1,11 +1,11 @@
 // The client is the page's own, so that there is one.
 
-export { Client, Refusal, overWebSocket } from "../../../src/host/gui/page/client.js";
+export { Client, Refusal, overWebSocket } from "../../../src/page/board/client.js";
 export { Engine, createEngine } from "./engine.js";
 export { readPgn, writePgn } from "./pgn.js";
 
-/** @typedef {import("../../../src/host/gui/page/client.js").Transport} Transport */
-/** @typedef {import("../../../src/host/gui/page/client.js").Limits} Limits */
-/** @typedef {import("../../../src/host/gui/page/client.js").Info} Info */
-/** @typedef {import("../../../src/host/gui/page/state.js").State} State */
-/** @typedef {import("../../../src/host/gui/page/state.js").PgnGame} PgnGame */
+/** @typedef {import("../../../src/page/board/client.js").Transport} Transport */
+/** @typedef {import("../../../src/page/board/client.js").Limits} Limits */
+/** @typedef {import("../../../src/page/board/client.js").Info} Info */
+/** @typedef {import("../../../src/page/shared/state.js").State} State */
+/** @typedef {import("../../../src/page/shared/state.js").PgnGame} PgnGame */

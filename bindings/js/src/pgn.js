@@ -19,13 +19,13 @@ async function ask(name, input, wasm) {
  * @param {string} text
  * @param {{ game?: string, wasm?: import("./module.js").Wasm }} [options] `game` is the rule set of the games that name
  *   none
- * @returns {Promise<import("../../../src/host/gui/page/state.js").PgnContents>}
+ * @returns {Promise<import("../../../src/page/shared/state.js").PgnContents>}
  */
 export const readPgn = async (text, { game = "", wasm } = {}) =>
   JSON.parse(await ask("read_pgn", `${game}\n${text}`, wasm));
 
 /**
- * @param {import("../../../src/host/gui/page/state.js").PgnGame} game
+ * @param {import("../../../src/page/shared/state.js").PgnGame} game
  * @param {{ wasm?: import("./module.js").Wasm }} [options]
  */
 export const writePgn = (game, { wasm } = {}) => ask("write_pgn", JSON.stringify(game), wasm);

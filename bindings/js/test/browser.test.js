@@ -72,9 +72,9 @@ test("the board plays, hints and analyses, also offline, and its link opens the 
 });
 
 test("the board shows its progress on a slow line, and waits longer than any engine is waited for", async (context) => {
-  const wasm = fs.readFileSync(`${PACKAGE}/site/tictac.wasm`);
+  const wasm = fs.readFileSync(`${PACKAGE}/site/board/tictac.wasm`);
   let stalled;
-  const throttle = (file, response) => file === "tictac.wasm" && !stalled && (stalled = response);
+  const throttle = (file, response) => file === "board/tictac.wasm" && !stalled && (stalled = response);
   const person = await Person.open(browser, (await serve(`${PACKAGE}/site`, context, throttle)).address);
   await eventually(() => Boolean(stalled), true);
   const part = Math.ceil(wasm.length * 0.4);
@@ -91,9 +91,9 @@ test("the board opens again on a host that redirects index.html, and keeps no ha
   let [isUploading, oldFilesServed] = [true, 0];
   const { address, stop } = await serve(`${PACKAGE}/site`, context, (file, response) => {
     if (file === "index.html") return response.writeHead(308, { location: "./" }).end();
-    if (file !== "words.js" || !isUploading) return false;
+    if (file !== "board/words.js" || !isUploading) return false;
     oldFilesServed++;
-    const old = fs.readFileSync(`${PACKAGE}/site/words.js`, "utf8").replace("to move.", "to go.");
+    const old = fs.readFileSync(`${PACKAGE}/site/board/words.js`, "utf8").replace("to move.", "to go.");
     return response.writeHead(200, { "content-type": "text/javascript" }).end(old);
   });
   const person = await Person.visit(browser, `${address}index.html`);

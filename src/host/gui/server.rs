@@ -28,10 +28,14 @@ const LARGEST_PGN_BYTES: usize = 64 << 20;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
-/// Builds in the files of the folder `page` beside the caller.
+/// Builds in files of `src/page`, each under its path there.
 macro_rules! page_files {
-    ($($kind:literal: $($name:literal)+;)+) => {
-        [$($((concat!("/", $name), concat!($kind, "; charset=utf-8"), include_str!(concat!("page/", $name)))),+),+]
+    ($($kind:literal in $folder:literal: $($name:literal)+;)+) => {
+        [$($((
+            concat!($folder, $name),
+            concat!($kind, "; charset=utf-8"),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/page", $folder, $name)),
+        )),+),+]
     };
 }
 pub(crate) use page_files;
@@ -41,12 +45,13 @@ pub(crate) type PageFile = (&'static str, &'static str, &'static str);
 
 /// The first is also served as `/`, unless a run is.
 pub(crate) const FILES: &[PageFile] = &page_files! {
-    "text/html": "index.html";
-    "text/css": "theme.css" "controls.css" "layout.css" "board.css" "record.css";
-    "text/javascript": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js" "client.js"
-        "server.js" "board.js" "two.js" "trek.js" "dom.js" "record.js" "move-list.js" "graph.js" "panels.js"
-        "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "mistakes.js" "words.js"
-        "pgn.js" "saved.js" "recent.js" "real-bag.js";
+    "text/html" in "/": "index.html";
+    "text/css" in "/shared/": "theme.css" "board.css" "record.css";
+    "text/javascript" in "/shared/": "board.js" "two.js" "trek.js" "dom.js" "move-list.js" "graph.js" "formats.js";
+    "text/css" in "/board/": "controls.css" "layout.css";
+    "text/javascript" in "/board/": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js"
+        "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "journal.js" "opening.js"
+        "messages.js" "mistakes.js" "words.js" "pgn.js" "saved.js" "recent.js" "real-bag.js";
 };
 
 /// An engine that the page may ask for.

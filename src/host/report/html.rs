@@ -65,6 +65,6 @@ pub(crate) fn write_plots(path: &Path, title: &str, about: &str, plots: &[Plot])
 }
 
 fn write_page(path: &Path, title: &str, body: &str) -> anyhow::Result<()> {
-    let styles = concat!(include_str!("../viewer/page/tables.css"), include_str!("report.css"));
+    let styles = concat!(include_str!("../../page/viewer/tables.css"), include_str!("report.css"));
     files::write_bytes(path, render(include_str!("page.html"), context! { title, styles, body })?.as_bytes())
 }

@@ -13,27 +13,29 @@ use crate::host::gui::{self, PageFile, page_files};
 /// In the page, and in no other `index.html`.
 pub(super) const SIGNATURE: &str = r#"<meta name="generator" content="tictac">"#;
 
-/// These draw with the files of `gui`'s page, and are served beside them.
+/// These draw with the shared files among `gui`'s, and are served beside them.
 pub(super) const FILES: &[PageFile] = &page_files! {
-    "text/css": "viewer.css" "tables.css";
-    "text/javascript": "viewer.js" "viewer-place.js" "viewer-tables.js" "viewer-games.js" "viewer-replay.js";
+    "text/css" in "/viewer/": "viewer.css" "tables.css";
+    "text/javascript" in "/viewer/": "viewer.js" "place.js" "tables.js" "games.js" "replay.js";
 };
 
-const STYLE_SHEETS: [&str; 5] = ["theme.css", "board.css", "record.css", "tables.css", "viewer.css"];
+const STYLE_SHEETS: [&str; 5] =
+    ["shared/theme.css", "shared/board.css", "shared/record.css", "viewer/tables.css", "viewer/viewer.css"];
 
 /// JSON in which no name can close the script that holds it.
 pub(super) fn embeddable(value: &impl Serialize) -> anyhow::Result<String> {
     Ok(serde_json::to_string(value)?.replace('<', r"\u003c"))
 }
 
+/// The folder may be left out, as no two files have one name.
 fn source(name: &str) -> anyhow::Result<&'static str> {
-    let file = FILES.iter().chain(gui::FILES.iter()).find(|(route, ..)| route.strip_prefix('/') == Some(name));
+    let file = FILES.iter().chain(gui::FILES.iter()).find(|(route, ..)| route.ends_with(&format!("/{name}")));
     file.map(|&(.., text)| text).with_context(|| format!("the page has no file {name}"))
 }
 
 /// The viewer's modules as `data:` addresses, since a page at `file://` may not load modules from files.
 fn import_map() -> anyhow::Result<String> {
-    let import = Regex::new(r#"from "\./([\w.-]+)""#)?;
+    let import = Regex::new(r#"from "\.(?:\./shared)?/([\w.-]+)""#)?;
     let (mut imports, mut wanted) = (BTreeMap::new(), vec!["viewer.js".to_owned()]);
     while let Some(name) = wanted.pop() {
         let text = source(&name)?;
@@ -48,7 +50,7 @@ fn import_map() -> anyhow::Result<String> {
 
 fn render(values: Value) -> anyhow::Result<String> {
     let values = context! { signature => SIGNATURE, ..values };
-    Ok(Environment::new().render_named_str("viewer.html", include_str!("page/viewer.html"), values)?)
+    Ok(Environment::new().render_named_str("viewer.html", include_str!("../../page/viewer/viewer.html"), values)?)
 }
 
 /// The page of `gui --run`, which asks the server for the index.

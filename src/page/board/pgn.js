@@ -1,6 +1,6 @@
 // The page's side of PGN. The engine's library reads and writes it.
 
-import { parseJson } from "./formats.js";
+import { parseJson } from "../shared/formats.js";
 import { sourceOf } from "./journal.js";
 import { readPgn, writePgn } from "./server.js";
 import { kindOf } from "./words.js";

@@ -1,7 +1,7 @@
 // What the page says to a player: whose turn it is, what to do next, and why a click made no move.
 
+import { FRAME } from "../shared/board.js";
 import { repetitionText } from "./analysis.js";
-import { FRAME } from "./board.js";
 import { Refusal } from "./client.js";
 
 /** @param {string} rules */

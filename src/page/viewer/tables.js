@@ -1,7 +1,7 @@
 // The top of the page, with the tables that the server has laid out. Each figure leads to the games behind it.
 
-import { byId, html, redraw } from "./dom.js";
-import { linkTo } from "./viewer-place.js";
+import { byId, html, redraw } from "../shared/dom.js";
+import { linkTo } from "./place.js";
 
 /** @param {RunIndex} run */
 export function titleOf({ engines }) {

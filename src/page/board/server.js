@@ -27,8 +27,8 @@ async function post(route, body) {
   return response;
 }
 
-/** @param {string} text @param {{ game: string }} settings @returns {Promise<import("./state.js").PgnContents>} */
+/** @param {string} text @param {{ game: string }} settings @returns {Promise<import("../shared/state.js").PgnContents>} */
 export const readPgn = async (text, { game }) => (await post(`pgn/read?${game}`, text)).json();
 
-/** @param {import("./state.js").PgnGame} game */
+/** @param {import("../shared/state.js").PgnGame} game */
 export const writePgn = async (game) => (await post("pgn/write", JSON.stringify(game))).text();

@@ -1,9 +1,10 @@
 // Wires the controls to the session, and draws the page from it.
 
+import { Board } from "../shared/board.js";
+import { button, byId, field, html, redraw } from "../shared/dom.js";
+import { parseFragment } from "../shared/formats.js";
+import { trekSupply } from "../shared/trek.js";
 import { Analyst, badgeOf } from "./analysis.js";
-import { Board } from "./board.js";
-import { button, byId, field, html, redraw } from "./dom.js";
-import { parseFragment } from "./formats.js";
 import { complain, guarded, tell } from "./messages.js";
 import { openSource } from "./opening.js";
 import { correcting, drawPlayers, drawSetup, wirePanels } from "./panels.js";
@@ -14,7 +15,6 @@ import { engineNames } from "./server.js";
 import { Session } from "./session.js";
 import { Library } from "./storage.js";
 import { wireTransfer } from "./transfer.js";
-import { trekSupply } from "./trek.js";
 import { LEGENDS, statusOf, whyNot } from "./words.js";
 
 /** @type {Record<string, number>} */

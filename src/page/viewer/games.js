@@ -1,7 +1,7 @@
 // The list of games, with its filters.
 
-import { field, html, redraw } from "./dom.js";
-import { linkTo, within } from "./viewer-place.js";
+import { field, html, redraw } from "../shared/dom.js";
+import { linkTo, within } from "./place.js";
 
 const GAMES_A_PAGE = 100;
 const SCORES = { p1win: "1–0", p2win: "0–1", draw: "½–½" };

@@ -1,8 +1,8 @@
 // The engines that play X and O.
 
+import { quote } from "../shared/formats.js";
 import { Refusal } from "./client.js";
 import { Engine } from "./engine.js";
-import { quote } from "./formats.js";
 import { OWN_ENGINE, randomNumber } from "./game.js";
 import { partsOf } from "./words.js";
 

@@ -1,20 +1,4 @@
-/** The shapes of what the page keeps. */
-
-type Side = import("./state.js").Side;
-type Place = import("./state.js").Place;
-type Move = import("./state.js").Move;
-type Ply = import("./state.js").Ply;
-type TwoState = import("./state.js").TwoState;
-type TrekState = import("./state.js").TrekState;
-type State = import("./state.js").State;
-
-/** What a game is played under, and the players' names if it came with any. */
-interface Setup {
-  rules: string;
-  seed: string;
-  moveLimit: number | null;
-  names?: Partial<Record<Side, string>>;
-}
+/** The shapes of what the board keeps. */
 
 /** A move in a game's tree, and the position after it. */
 interface Step {
@@ -27,13 +11,6 @@ interface Step {
   tile?: string;
   draw?: string;
   ending?: Ending;
-}
-
-/** How a line ended. It has a `reason` only if the moves do not show it, as after a resignation. */
-interface Ending {
-  result: import("./state.js").Result;
-  verdict: string;
-  reason?: string;
 }
 
 /** A game as it is stored in the browser, and saved as a file. */
@@ -68,14 +45,6 @@ interface Opening {
   ending?: Ending;
 }
 
-/** A game as Copy, a link and PGN carry it. Its `result` counts only if the moves do not end it. */
-interface Shared extends Omit<Setup, "seed"> {
-  position: string;
-  realBag: boolean;
-  result?: Ending["result"];
-  reason?: string;
-}
-
 interface EngineEvents {
   log(engine: import("./engine.js").Engine, line: string): void;
   botFailed(engine: import("./engine.js").Engine): void;
@@ -99,44 +68,6 @@ interface Value {
   repetition: boolean;
 }
 
-/** One square as the board draws it. */
-interface Cell extends Place {
-  label: string;
-  classes: string[];
-  content: Node[];
-}
-
-/** A game as the board draws it: the squares in view, and the frame if there is one. */
-interface Scene {
-  left: number;
-  bottom: number;
-  span: number;
-  cells: Cell[];
-  frame: Place | null;
-}
-
-/** A move's value as the board writes it. Where moves share a square, the lowest `rank` is shown. */
-interface Badge {
-  rank: number;
-  text: string;
-  spoken: string;
-  tone: string;
-}
-
-/** What the board shows beside the position: whether moves are offered, their values, and a move to try. */
-interface BoardMarks {
-  active?: boolean;
-  values?: Map<string, Badge>;
-  hint?: string | null;
-}
-
-/** `refuse` gets the clicks that made no legal move, and `changed` is called when the selection changes. */
-interface BoardEvents {
-  play(move: string): void;
-  refuse(clicks: string[]): void;
-  changed(): void;
-}
-
 /** What a review found of one ply. `chance` is X's before it. */
 interface Finding {
   chance: number;
@@ -152,7 +83,7 @@ interface Mistake {
 
 /** The games of a file, for a person to choose from. `omissions` says in sentences what is not among them. */
 interface Offer {
-  entries: { name: string; label: string; source: import("./formats.js").Source }[];
+  entries: { name: string; label: string; source: import("../shared/formats.js").Source }[];
   note: string;
   omissions: string[];
 }

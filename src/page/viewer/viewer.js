@@ -1,11 +1,11 @@
 // The viewer of a run. A site holds the run's index in its page; `gui --run` is asked for it again and again.
 
-import { byId, field, html, redraw } from "./dom.js";
-import { revealMove } from "./move-list.js";
-import { drawGames, gamesAt, pageOf } from "./viewer-games.js";
-import { linkTo, placeInAddress, within } from "./viewer-place.js";
-import { drawReplay, loadBatch } from "./viewer-replay.js";
-import { drawTables, titleOf } from "./viewer-tables.js";
+import { byId, field, html, redraw } from "../shared/dom.js";
+import { revealMove } from "../shared/move-list.js";
+import { drawGames, gamesAt, pageOf } from "./games.js";
+import { linkTo, placeInAddress, within } from "./place.js";
+import { drawReplay, loadBatch } from "./replay.js";
+import { drawTables, titleOf } from "./tables.js";
 
 const SHORTEST_PAUSE_MS = 1000;
 /** Reading a large run takes time from its engines, so each look is followed by a pause this many times as long. */

@@ -1,7 +1,7 @@
 // Puts a game from outside on the board, or says in a player's words why it cannot be opened.
 
+import { parseCommands, parseFragment, parseJson, quote } from "../shared/formats.js";
 import { Refusal } from "./client.js";
-import { parseCommands, parseFragment, parseJson, quote } from "./formats.js";
 import { VERSION, randomNumber } from "./game.js";
 import { recordIn } from "./saved.js";
 import { TITLES, kindOf, partsOf, statedEnding } from "./words.js";
@@ -31,7 +31,7 @@ function explain(refusal, position, rules) {
   return `${quote(start)} is not a position of ${title}: ${why}.`;
 }
 
-/** @param {import("./session.js").Session} session @param {import("./formats.js").Source} source */
+/** @param {import("./session.js").Session} session @param {import("../shared/formats.js").Source} source */
 export async function openSource(session, source) {
   const { rules, limit, names, ply, realBag } = source;
   const position = source.position

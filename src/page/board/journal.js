@@ -1,6 +1,6 @@
 // A run's games.jsonl, line by line. Which games count depends on the run's settings, which the page is not given.
 
-import { parseJson } from "./formats.js";
+import { parseJson } from "../shared/formats.js";
 
 const MOST_LINES = 5000;
 const NOTE = "Each line as it stands; a run's report may not count them all.";
@@ -54,7 +54,7 @@ function omissionsOf({ others, lastRead }) {
   ].filter((sentence) => sentence !== false);
 }
 
-/** @param {import("./state.js").PgnGame} game @returns {import("./formats.js").Source} */
+/** @param {import("../shared/state.js").PgnGame} game @returns {import("../shared/formats.js").Source} */
 export const sourceOf = ({ game, move_limit, x, o, fen, moves, result, reason, real_bag }) => ({
   rules: game && String(game),
   limit: move_limit,

@@ -166,7 +166,7 @@ export class Client {
     return this.#command(`query ${name}`);
   }
 
-  /** @returns {Promise<import("./state.js").State>} */
+  /** @returns {Promise<import("../shared/state.js").State>} */
   async state() {
     return JSON.parse(await this.query("state"));
   }

@@ -1,7 +1,7 @@
 // The controls that take games in and out of the page: copying, pasting, saving and opening a file.
 
-import { byId, field, html } from "./dom.js";
-import { commandsOf, fragmentOf } from "./formats.js";
+import { byId, field, html } from "../shared/dom.js";
+import { commandsOf, fragmentOf } from "../shared/formats.js";
 import { offerOfJournal } from "./journal.js";
 import { guarded, tell } from "./messages.js";
 import { openSource, openText } from "./opening.js";

@@ -1,10 +1,10 @@
 // The panels beside the board: the players, the rules and the choice of a start.
 
-import { byId, field, html, icon, redraw } from "./dom.js";
+import { byId, field, html, icon, redraw } from "../shared/dom.js";
+import { trekStanding, trekStarts } from "../shared/trek.js";
+import { twoStanding, twoStarts } from "../shared/two.js";
 import { OWN_ENGINE } from "./game.js";
 import { complain, guarded } from "./messages.js";
-import { trekStanding, trekStarts } from "./trek.js";
-import { twoStanding, twoStarts } from "./two.js";
 import { TITLES, count, kindOf } from "./words.js";
 
 /** @typedef {import("./session.js").Session} Session */
