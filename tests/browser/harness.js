@@ -26,11 +26,16 @@ export function scratchFolder() {
 }
 
 export async function startGui(...flags) {
-  const server = spawn(TICTAC, ["gui", "--port", "0", "--no-open", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
+  const anyPort = flags.includes("--port") ? [] : ["--port", "0"];
+  const server = spawn(TICTAC, ["gui", ...anyPort, "--no-open", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   const [address] = await once(createInterface(server.stdout), "line");
+  const ended = once(server, "exit");
   return {
     address,
-    stop: () => server.kill(),
+    async stop() {
+      server.kill();
+      await ended;
+    },
     /** The process numbers of the server's engines. */
     engines() {
       const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,args="], { encoding: "utf8" }).trim().split("\n");

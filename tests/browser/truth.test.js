@@ -215,10 +215,46 @@ asPerson(
   { width: 1024, height: 600 },
 );
 
+asPerson("a game that cannot be opened names its first illegal move, and why", async (person) => {
+  const under = (rules) => `setoption name Game value ${rules}\nposition`;
+  const opened = `${under("two-strict")} startpos moves c3 b2 c4 b3`;
+  const sixFires = [0, 1, 2, 3, 4, 5].map((x) => `xd@${x},0*/`).join("");
+  const trek = `${under("trek-boxed")} fen ${sixFires}xf@6,0/xg@7,0 x g moves`;
+  const cases = [
+    ["a1 c3", /Move 1, “a1”, is not possible: a1 is outside the grid, and in the opening/],
+    ["c3 @b3", /Move 2, “@b3”, is not possible: until both sides have two pieces/],
+    [`${opened} hello d2 d2`, /Move 5, “hello”, is not possible: it is no move of Tic Tac Two/],
+    [`${opened} C3B2`, /b2 is occupied by O/],
+    [`${opened} c3f1`, /f1 is off the 5×5 board/],
+    [`${opened} b2d2`, /X has no piece on b2/],
+    [`${opened} a1`, /a1 is outside the grid, and a piece must be added/],
+    [`${opened} c3a1`, /a1 is outside the grid, and a piece must be put down/],
+    [`${opened} @c2 d2 c4d3`, /Move 7, .* c4 is outside the grid, and a piece must be lifted/],
+    [`${opened} @a3`, /a grid centred on a3 would overhang/],
+    [`${opened} @c3`, /the grid is on c3 already/],
+    [`${opened} @d4`, /the grid is on c3, and can go only to (\w\d, ){3}or \w\d\./],
+    [`${opened} c2 d2`, /Move 6, “d2”, is not possible: the game is over/],
+    ["x4/1xo2/1ox2/1ox2/o4 c3 x 0 0 8 moves d2", /X has no piece left in reserve/],
+    ["5/5/5/5/5 c3 x", /is not a position of Tic Tac Two: .* as in 5\/5/],
+    [`${trek} +q`, /The tile “\+q”, is not possible: a draw is \+d/],
+    [`${trek} +d`, /no such tile left; it holds only forest, grassland, lake, and mountain\./],
+    [`${trek} +g 7,0`, /Move 1, “7,0”, is not possible: 7,0 is occupied/],
+    [`${trek} 8,1`, /8,1 is not next to any tile/],
+    [`${trek} 0,1`, /the grassland in hand must be laid next to a grassland/],
+    [`${trek} 8,0`, /one must be moved, as in 8,0:0,0\./],
+    [`${trek} 8,0:7,0`, /X has no fire there/],
+    [`${trek} 7,1:0,0`, /a fire moves only when .*; play 7,1\./],
+  ];
+  for (const [text, complaint] of cases) {
+    await person.paste(text);
+    await person.isTold("#problem", complaint);
+  }
+});
+
 asPerson("a bot's traceback and broken rule are shown, and its mended file plays", async (person, page) => {
   writeBot(ada, 'throw new RangeError("out of ideas")');
   await page.select("#x-player", ADA);
-  await person.isTold("#problem", /exited with status 1: RangeError: out of ideas/);
+  await person.isTold("#problem", /The X engine exited with status 1: RangeError: out of ideas/);
   await person.reads(
     "#protocol",
     /X ! RangeError: out of ideas\nX ! +at .*think.*\nX ! Node.js v.*exited with status 1/s,
@@ -252,3 +288,23 @@ asPerson("a seat knows its bot in any list, and says when it is gone", async (pe
     later.stop();
   }
 });
+
+asPerson(
+  "a page that outlasts its server gets the same bot from the next one's list",
+  async (_person, _page, context) => {
+    writeBot(ada, 'console.log("bestmove b2")');
+    writeBot(ben, 'console.log("bestmove d4")');
+    let server = await startGui(...offer(ada, ben));
+    try {
+      const other = await Person.visit(context, server.address);
+      await other.page.select("#o-player", "");
+      await server.stop();
+      await other.isTold("#problem", /The host engine cannot be reached/);
+      server = await startGui("--port", new URL(server.address).port, ...offer(ben, ada));
+      await other.page.select("#x-player", ADA);
+      await other.seesMoves("b2");
+    } finally {
+      server.stop();
+    }
+  },
+);

@@ -76,3 +76,16 @@ fn a_socket_carries_an_engines_lines_and_its_end_ends_the_engine() {
     drop(socket);
     folder.await_deaths("pids");
 }
+
+#[test]
+fn standard_error_comes_only_to_a_socket_that_asks_for_it() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &["--engine", &mock(), "--arg", "crash"]);
+    let hears_errors = |query: &str| {
+        let (mut socket, _) = tungstenite::connect(format!("ws://{}/engines/1{query}", server.address)).unwrap();
+        socket.send("go depth 1".into()).unwrap();
+        std::iter::from_fn(|| socket.read().ok()).any(|message| message.is_binary())
+    };
+    assert!(hears_errors("?stderr"));
+    assert!(!hears_errors(""));
+}

@@ -1,5 +1,6 @@
 // Stands in for the page's own server.js: the engines run in the browser.
 
+import { EngineFailure } from "./client.js";
 import { createEngine } from "./index.js";
 
 export { readPgn, writePgn } from "./index.js";
@@ -42,21 +43,8 @@ export async function engineNames() {
   return ["tictac"];
 }
 
-/** @param {string} name @returns {import("./index.js").Transport} */
-export function connect(name) {
-  const starting =
-    name === "tictac"
-      ? createEngine({ wasm })
-      : Promise.reject(new Error("The engine is not on offer; choose another."));
-  /**
-   * Calls keep their order, as they all wait for the same promise.
-   * @param {(engine: import("./index.js").Engine) => unknown} act
-   */
-  const onceStarted = (act) => void starting.then(act, () => {});
-  return {
-    send: (line) => onceStarted((engine) => engine.send(line)),
-    onLine: (listener) => onceStarted((engine) => engine.onLine(listener)),
-    onClose: (listener) => starting.then((engine) => engine.onClose(listener), listener),
-    close: () => onceStarted((engine) => engine.close()),
-  };
+/** @param {string} name @returns {Promise<import("./index.js").Transport>} */
+export async function connect(name) {
+  if (name !== "tictac") throw new EngineFailure("is not on offer; choose another.");
+  return createEngine({ wasm });
 }

@@ -2,6 +2,7 @@
 // command. The second runs each search in a worker. A worker hears no message while it searches, so `stop` ends the
 // worker, and a new one is started for the next search.
 
+import { EngineFailure } from "../../../src/page/board/client.js";
 import { instantiate } from "./instance.js";
 import { loadModule } from "./module.js";
 import { threadStarter } from "./threads.js";
@@ -108,7 +109,7 @@ export class Engine {
 
   /** Ends the engine at once, even during a search. */
   close() {
-    this.#close(new Error("The engine was closed."));
+    this.#close(new EngineFailure("was closed."));
   }
 
   /** @param {Error} reason */
@@ -146,7 +147,7 @@ export class Engine {
       else if (link.waiting && line !== null) link.waiting.#act("relay", line);
     };
     const fail = (/** @type {string} */ cause) => {
-      link.failure = new Error(`The engine could not search: ${cause}`, { cause });
+      link.failure = new EngineFailure(`could not search: ${cause}`, { cause });
       if (link.waiting) link.waiting.#advance();
       link.onSettled();
     };
@@ -178,7 +179,7 @@ export class Engine {
       if (isWorkerBusy && !this.#call("is_done")) this.#replaceWorker();
     }
     this.#deliver();
-    if (this.#call("is_done")) return this.#close(new Error("The engine has quit."));
+    if (this.#call("is_done")) return this.#close(new EngineFailure("has quit."));
 
     const { thread, isReady } = this.#worker;
     if (!isReady) return;

@@ -25,8 +25,7 @@ const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What a socket has asked for.
 pub(super) struct Request {
-    /// `None` if no such engine is on offer.
-    pub launch: Option<Launch>,
+    pub launch: Launch,
     /// Each line of standard error then comes as a binary message.
     pub wants_errors: bool,
 }
@@ -73,9 +72,8 @@ async fn linger(mut socket: WebSocket) {
 
 /// Runs until the page goes away, or fails with what happened to the engine.
 fn relay(request: &Request, mut commands: Receiver<String>, replies: &Sender<Message>) -> Result<(), String> {
-    let launch =
-        request.launch.as_ref().ok_or("is not on offer; choose another, or name it with tictac gui --engine")?;
-    let mut engine = Process::start(launch).map_err(|error| format!("could not start: {}", error.root_cause()))?;
+    let mut engine =
+        Process::start(&request.launch).map_err(|error| format!("could not start: {}", error.root_cause()))?;
     if request.wants_errors {
         let replies = replies.clone();
         engine.on_error_line =

@@ -51,7 +51,7 @@ pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/css" in "/board/": "controls.css" "layout.css";
     "text/javascript" in "/board/": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js"
         "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "journal.js" "opening.js"
-        "messages.js" "mistakes.js" "words.js" "pgn.js" "saved.js" "recent.js" "real-bag.js";
+        "messages.js" "mistakes.js" "words.js" "pgn.js" "saved.js" "recent.js" "real-bag.js" "illegal.js";
 };
 
 /// An engine that the page may ask for.
@@ -83,7 +83,6 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
     let routes = Router::new()
         .route("/engines", get(names))
         .route("/engines/{index}", get(engine))
-        .route("/players/{name}", get(player))
         .with_state(Arc::clone(&server))
         .route("/pgn/read", post(read_pgn).layer(DefaultBodyLimit::max(LARGEST_PGN_BYTES)))
         .route(
@@ -164,33 +163,16 @@ async fn names(State(server): State<Arc<ServerState>>) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/json")], names.to_string())
 }
 
+/// With the query `stderr`, which the page gives, each line of standard error comes as a binary message.
 async fn engine(
     State(server): State<Arc<ServerState>>,
     Path(index): Path<usize>,
+    RawQuery(query): RawQuery,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    match server.offers.get(index) {
-        Some(offer) => {
-            server.connect(upgrade, bridge::Request { launch: Some(offer.launch.clone()), wants_errors: false })
-        }
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
-}
-
-/// The page asks by name, since it may outlast this server and its list.
-async fn player(
-    State(server): State<Arc<ServerState>>,
-    Path(name): Path<String>,
-    upgrade: WebSocketUpgrade,
-) -> Response {
-    let launch = server.offers.iter().find(|offer| offer.name == name).map(|offer| offer.launch.clone());
-    server.connect(upgrade, bridge::Request { launch, wants_errors: true })
-}
-
-impl ServerState {
-    fn connect(&self, upgrade: WebSocketUpgrade, request: bridge::Request) -> Response {
-        let permit = Arc::clone(&self.permits).try_acquire_owned().ok();
-        let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
-        upgrade.on_upgrade(|socket| bridge::connect(socket, request, permit))
-    }
+    let Some(offer) = server.offers.get(index) else { return StatusCode::NOT_FOUND.into_response() };
+    let request = bridge::Request { launch: offer.launch.clone(), wants_errors: query.as_deref() == Some("stderr") };
+    let permit = Arc::clone(&server.permits).try_acquire_owned().ok();
+    let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
+    upgrade.on_upgrade(|socket| bridge::connect(socket, request, permit))
 }

@@ -41,6 +41,15 @@ export class Refusal extends Error {
   }
 }
 
+/** The engine cannot be used. */
+export class EngineFailure extends Error {
+  /** @param {string} what the rest of a sentence about it, such as "has quit." @param {ErrorOptions} [options] */
+  constructor(what, options) {
+    super(`The engine ${what}`, options);
+    this.what = what;
+  }
+}
+
 /** @param {string} line @returns {Info[]} */
 function parseInfo(line) {
   const [head, pv] = line.split(" pv ");
@@ -94,7 +103,7 @@ export function overWebSocket(socket) {
     onLine: (listener) => (socket.onmessage = ({ data }) => listener(data)),
     onClose: (listener) =>
       (socket.onclose = ({ reason }) =>
-        listener(new Error(`The engine ${reason || "cannot be reached; is tictac gui still running?"}`))),
+        listener(new EngineFailure(reason || "cannot be reached; is tictac gui still running?"))),
     close() {
       socket.onclose = socket.onmessage = null;
       socket.close();
@@ -236,7 +245,7 @@ export class Client {
 
   /** Ends the engine. Calls that are waiting fail. */
   close() {
-    this.#end(new Error("The engine was closed."));
+    this.#end(new EngineFailure("was closed."));
   }
 
   /** @param {Error} error */
@@ -277,7 +286,7 @@ export class Client {
     if (this.ended) throw this.ended;
     if (lines.some((line) => /[\r\n]/.test(line)))
       throw new Refusal("bad-argument", "a command cannot hold a line break");
-    const giveUp = () => this.#end(new Error(`The engine never said ${lastWord}.`));
+    const giveUp = () => this.#end(new EngineFailure(`never said ${lastWord}.`));
     const timers = time < 2 ** 30 ? [setTimeout(giveUp, time + this.#patience)] : [];
     const stop = () => {
       timers.push(setTimeout(giveUp, this.#patience));

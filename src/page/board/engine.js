@@ -4,6 +4,13 @@ import { Client, Refusal } from "./client.js";
 import { OWN_ENGINE } from "./game.js";
 import { connect } from "./server.js";
 
+/** Whether the engine did as it was asked. A failure other than a refusal is passed on. @param {Promise<unknown>} call */
+export const isAccepted = (call) =>
+  call.then(
+    () => true,
+    (error) => (error instanceof Refusal ? false : Promise.reject(error)),
+  );
+
 export class Engine {
   /** @type {Client | null} */
   #client = null;
@@ -11,6 +18,7 @@ export class Engine {
   #queue = Promise.resolve();
   /** The values that its options have been given. @type {Map<string, string>} */
   #settings = new Map();
+  #isClosed = false;
   /** What its handshake declared. @type {import("./client.js").Option[]} */
   options = [];
 
@@ -39,7 +47,7 @@ export class Engine {
       .then(() => this.#start())
       .then(talk)
       .catch((error) => {
-        throw error instanceof Refusal ? error : this.#named(error);
+        throw this.#named(error);
       });
     this.#queue = result.catch(() => {});
     return result;
@@ -65,17 +73,21 @@ export class Engine {
   }
 
   close() {
+    this.#isClosed = true;
     this.#client?.close();
   }
 
-  /** @param {Error} error */
+  /**
+   * Says which engine an `EngineFailure` is of. It goes by the field, as the package has its own copy of the class.
+   * @param {Error & { what?: string }} error
+   */
   #named(error) {
-    return new Error(error.message.replace(/^The engine/, `The ${this.role} engine`));
+    return error.what ? new Error(`The ${this.role} engine ${error.what}`) : error;
   }
 
   async #start() {
     if (this.#client && !this.#client.ended) return this.#client;
-    const transport = connect(this.name, (line) => this.events.log(this, `! ${line}`));
+    const transport = await connect(this.name, (line) => this.events.log(this, `! ${line}`));
     /** @type {Client} */
     const client = new Client({
       send: (line) => {
@@ -97,6 +109,8 @@ export class Engine {
       close: () => transport.close(),
     });
     this.#client = client;
+    // It may have been closed while it was connecting.
+    if (this.#isClosed) client.close();
     this.#settings.clear();
     this.options = await client.handshake();
     return client;

@@ -2,33 +2,47 @@
 
 import { parseCommands, parseFragment, parseJson, quote } from "../shared/formats.js";
 import { Refusal } from "./client.js";
+import { isAccepted } from "./engine.js";
 import { VERSION, randomNumber } from "./game.js";
 import { recordIn } from "./saved.js";
-import { TITLES, kindOf, partsOf, statedEnding } from "./words.js";
+import { TITLES, kindOf, statedEnding } from "./words.js";
 
 const MOST_CHARACTERS = 200000;
 
 /**
- * A refusal of a source, in a player's words.
- * @param {Refusal} refusal @param {string} position @param {string} rules
+ * How many of some moves can be played, if not all can. It halves the list, as a game may be very long.
+ * @param {string[]} words @param {(words: string[]) => Promise<unknown>} play fails with a Refusal if they cannot
  */
-function explain(refusal, position, rules) {
-  const [start, moves = ""] = position.replace(/^fen /i, "").split(/ moves /i);
-  const title = TITLES[kindOf(rules)];
-  if (refusal.code === "illegal-move") {
-    const { move, place, why } = partsOf(refusal);
-    const number = moves
-      .split(" ")
-      .slice(0, place)
-      .filter((word) => !word.startsWith("+")).length;
-    return `That game of ${title} cannot be opened. ${move.startsWith("+") ? "The tile" : `Move ${number},`} ${quote(move)}, is not possible: ${why}.`;
+async function countLegal(words, play) {
+  let [legal, refused] = [0, words.length];
+  while (refused - legal > 1) {
+    const middle = Math.floor((legal + refused) / 2);
+    if (await isAccepted(play(words.slice(0, middle)))) legal = middle;
+    else refused = middle;
   }
-  if (refusal.code === "bad-value") return `That game cannot be opened: ${refusal.message}.`;
-  const why =
-    refusal.code === "bad-fen" && !refusal.message.includes("fields")
-      ? refusal.message
-      : "a part of it is missing, or does not belong";
-  return `${quote(start)} is not a position of ${title}: ${why}.`;
+  return legal;
+}
+
+/**
+ * A refusal of a position, in a player's words.
+ * @param {import("./session.js").Session} session @param {Setup} setup @param {string} position
+ * @param {Refusal} refusal
+ */
+async function explain(session, setup, position, { code, message }) {
+  const [start, ...lists] = position.split(/ moves(?= )/i);
+  const title = TITLES[kindOf(setup.rules)];
+  if (code === "bad-value") return `That game cannot be opened: ${message}.`;
+  if (code !== "illegal-move") {
+    const why = code === "bad-fen" ? message : "a part of it is missing, or does not belong";
+    return `${quote(start.replace(/^fen /i, ""))} is not a position of ${title}: ${why}.`;
+  }
+  const words = lists.join(" moves").trim().split(" ");
+  const after = (/** @type {string[]} */ played) => [start, "moves", ...played].join(" ");
+  const played = words.slice(0, await countLegal(words, (some) => session.describe(setup, after(some))));
+  const word = words[played.length];
+  const why = (await session.whyIllegal(setup, after(played), word)) ?? message;
+  const place = word.startsWith("+") ? "The tile" : `Move ${played.filter((it) => !it.startsWith("+")).length + 1},`;
+  return `That game of ${title} cannot be opened. ${place} ${quote(word)}, is not possible: ${why}.`;
 }
 
 /** @param {import("./session.js").Session} session @param {import("../shared/formats.js").Source} source */
@@ -56,16 +70,18 @@ export async function openSource(session, source) {
   // Moves that do not name their tiles were played with the engine's usual deal. What is still to come is dealt anew.
   const seed = named ?? (/ moves /i.test(position) ? "1" : nextSeed);
   const details = { nextSeed, ply, realBag, ending: statedEnding(source.result, source.reason) };
-  let complaint = "";
+  const refusals = [];
   for (const name of new Set(candidates)) {
+    const setup = { rules: name, seed, moveLimit, names };
     try {
-      return await session.open({ rules: name, seed, moveLimit, names }, position, details);
+      return await session.open(setup, position, details);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      complaint ||= explain(error, position, name);
+      refusals.push({ setup, error });
     }
   }
-  throw new Error(complaint);
+  const [{ setup, error }] = refusals;
+  throw new Error(await explain(session, setup, position, error));
 }
 
 /**

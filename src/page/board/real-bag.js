@@ -1,6 +1,6 @@
 // Trek with a real bag, where the players name each tile, and the engine's own deal must not show.
 
-import { Refusal } from "./client.js";
+import { isAccepted } from "./engine.js";
 import { withHand } from "./game.js";
 
 /**
@@ -40,11 +40,7 @@ export function startWith({ starts, cells }, side, draw) {
  */
 export async function impossibleAfter(game, from, check) {
   const { steps } = game.record;
-  const isLegal = (/** @type {number} */ at) =>
-    check(at).then(
-      () => true,
-      (error) => (error instanceof Refusal ? false : Promise.reject(error)),
-    );
+  const isLegal = (/** @type {number} */ at) => isAccepted(check(at));
   /** @type {Set<number>} */
   const dropped = new Set();
   const later = [...game.children[from]];

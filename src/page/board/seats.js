@@ -4,7 +4,6 @@ import { quote } from "../shared/formats.js";
 import { Refusal } from "./client.js";
 import { Engine } from "./engine.js";
 import { OWN_ENGINE, randomNumber } from "./game.js";
-import { partsOf } from "./words.js";
 
 const THINKING_MS = 600;
 /** Even an instant engine waits this long, so that its moves can be followed. */
@@ -16,15 +15,15 @@ export class Seats {
   /** The running engines that have been told of this game. @type {WeakSet<object>} */
   #told = new WeakSet();
   #events;
-  #attempt;
+  #whyIllegal;
 
   /**
    * @param {EngineEvents} events
-   * @param {(position: string, move: string) => Promise<unknown>} attempt has the host try a move
+   * @param {(position: string, move: string) => Promise<string | null>} whyIllegal asks the host
    */
-  constructor(events, attempt) {
+  constructor(events, whyIllegal) {
     this.#events = events;
-    this.#attempt = attempt;
+    this.#whyIllegal = whyIllegal;
   }
 
   /** Ends each bot that still owes an answer, as it may never give one. */
@@ -70,9 +69,8 @@ export class Seats {
   /** @param {string} position @param {string | null} move */
   async #faultOf(position, move) {
     if (!move) return "gave no move";
-    const refusal = await this.#attempt(position, move).catch((error) => error);
-    const why = refusal instanceof Refusal ? partsOf(refusal).why : "it is not a move";
-    return `chose ${quote(move)}, which is not legal: ${why}`;
+    const why = await this.#whyIllegal(position, move).catch(() => null);
+    return `chose ${quote(move)}, which is not legal: ${why ?? "it is not a move"}`;
   }
 
   /** @param {(engine: Engine, side: Side) => boolean} isLeaving */

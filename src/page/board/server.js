@@ -1,15 +1,20 @@
 // Where the page's engines come from. Nothing else in the page knows of the server.
 
-import { overWebSocket } from "./client.js";
+import { EngineFailure, overWebSocket } from "./client.js";
 
 /** The names of the engines on offer, once they can be started. @returns {Promise<string[]>} */
 export const engineNames = async () => (await fetch("engines")).json();
 
-/** Starts an engine. @param {string} name @param {(line: string) => void} hear gets its standard error */
-export function connect(name, hear) {
-  const socket = new WebSocket(
-    new URL(`players/${encodeURIComponent(name)}`, location.href).href.replace(/^http/, "ws"),
-  );
+/**
+ * Starts an engine. Its number is looked up each time, as the page may outlast the server and its list.
+ * @param {string} name @param {(line: string) => void} hear gets its standard error
+ */
+export async function connect(name, hear) {
+  const names = await engineNames().catch(() => null);
+  if (!names) throw new EngineFailure("cannot be reached; is tictac gui still running?");
+  const number = names.indexOf(name);
+  if (number < 0) throw new EngineFailure("is not on offer; choose another, or name it with tictac gui --engine");
+  const socket = new WebSocket(new URL(`engines/${number}?stderr`, location.href).href.replace(/^http/, "ws"));
   socket.binaryType = "arraybuffer";
   socket.addEventListener("message", (event) => {
     if (typeof event.data === "string") return;

@@ -3,6 +3,7 @@
 
 import { Engine } from "./engine.js";
 import { Game, OWN_ENGINE, randomNumber, recordOf, withHand } from "./game.js";
+import { whyIllegal } from "./illegal.js";
 import { concealed, impossibleAfter, startWith } from "./real-bag.js";
 import { Seats } from "./seats.js";
 
@@ -36,7 +37,7 @@ export class Session {
     this.library = library;
     this.events = events;
     this.#host = new Engine(OWN_ENGINE, "host", events);
-    this.#seats = new Seats(events, (position, move) => this.describe(this.game.record, position, move));
+    this.#seats = new Seats(events, (position, move) => this.whyIllegal(this.game.record, position, move));
     /** The names of the engines on offer. @type {string[]} */
     this.engines = [];
   }
@@ -76,13 +77,16 @@ export class Session {
    * Asks the host about any position, and changes nothing.
    * @param {Setup} setup @param {string} position @param {string} [step] played there first
    */
-  describe({ rules, moveLimit, seed }, position, step) {
-    return this.#host.turn(async (client) => {
-      await this.#host.configure({ Game: rules, MoveLimit: moveLimit, Seed: seed });
-      await client.setPosition(position);
+  describe(setup, position, step) {
+    return this.#ask(setup, position, async (client) => {
       if (step) await client.play(step);
       return client.state();
     });
+  }
+
+  /** Null if the move is legal. @param {Setup} setup @param {string} position @param {string} move */
+  whyIllegal(setup, position, move) {
+    return this.#ask(setup, position, (client) => whyIllegal(client, move));
   }
 
   /** Notes how a game's main line ends, which earlier releases did not store. @param {Game} game */
@@ -228,6 +232,18 @@ export class Session {
     [this.game, this.#uncorrected] = [game, null];
     this.library.caughtUp();
     this.#show(state, "another tab");
+  }
+
+  /**
+   * @template T @param {Setup} setup @param {string} position
+   * @param {(client: import("./client.js").Client) => Promise<T>} question
+   */
+  #ask({ rules, moveLimit, seed }, position, question) {
+    return this.#host.turn(async (client) => {
+      await this.#host.configure({ Game: rules, MoveLimit: moveLimit, Seed: seed });
+      await client.setPosition(position);
+      return question(client);
+    });
   }
 
   /** @param {Game} game @param {number} at */

@@ -2,7 +2,6 @@
 
 import { FRAME } from "../shared/board.js";
 import { repetitionText } from "./analysis.js";
-import { Refusal } from "./client.js";
 
 /** @param {string} rules */
 export const kindOf = (rules) => (rules.startsWith("trek") ? "trek" : "two");
@@ -23,15 +22,6 @@ const DEFEATS = {
   memory: "used too much memory",
   "illegal-move": "played an illegal move",
 };
-
-/**
- * The parts of a refusal of a move: the move, its place in the list, and the rule that it breaks.
- * @param {Refusal} refusal
- */
-export function partsOf({ message }) {
-  const [, move = "", place = "0", why = message] = /^'(.*)' \(move (\d+) in the list\): (.*)$/.exec(message) ?? [];
-  return { move, place: Number(place), why };
-}
 
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -123,11 +113,6 @@ export async function whyNot(session, clicks) {
   if (!state || state.verdict) return "The game is over. Start a new game, or go back and try another move.";
   if (session.awaitedTile) return `First enter the tile that ${session.awaitedTile.toUpperCase()} drew.`;
   if (session.engineMoves) return `It is ${state.turn.toUpperCase()}'s turn, and the engine is thinking.`;
-  try {
-    await session.describe(game.record, game.position(game.record.at), attemptOf(state, clicks));
-    return "That is not a move here.";
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return `You cannot play that: ${partsOf(error).why}.`;
-  }
+  const why = await session.whyIllegal(game.record, game.position(game.record.at), attemptOf(state, clicks));
+  return why ? `You cannot play that: ${why}.` : "That is not a move here.";
 }
