@@ -148,6 +148,59 @@ asPerson("a game is saved as PGN, and any game of a PGN file opens", async (pers
   await person.isTold("#problem", /line 1: game 1: .* is not a tag/);
 });
 
+const journalLine = (x, move) => JSON.stringify({ id: 1, x, o: "b", fen: "5/5/5/5/5 c3 x 4 4 0", moves: [move] });
+const savedGame = JSON.parse(readFileSync("tests/data/page-v3.json", "utf8"));
+/** For each kind of file, a game whose X is named on line 2. */
+const NAMING = {
+  PGN: (name) => `[Event "?"]\r\n[White "${name}"]\r\n1. c3 *`,
+  journal: (name) => `\n${journalLine(name, "c3")}`,
+  "saved game": (name) => `\n${JSON.stringify({ ...savedGame, names: { x: name } })}`,
+  "list of moves": (name) => `# A game\r# X: ${name}\rc3`,
+};
+
+let files = 0;
+async function openBytes(person, bytes) {
+  const file = path.join(folder, `file-${files++}`);
+  writeFileSync(file, bytes);
+  await person.chooseFile(file);
+}
+
+for (const [kind, naming] of Object.entries(NAMING)) {
+  asPerson(`a ${kind} is UTF-8 or follows its mark, and a byte that is not valid is refused`, async (person) => {
+    const utf16 = (name) => Buffer.from(`\ufeff${naming(name)}`, "utf16le");
+    for (const bytes of [Buffer.from(naming("José"), "latin1"), utf16("Jos\ud800")]) {
+      await openBytes(person, bytes);
+      await person.isTold("#problem", /line 2\b.*save the file as UTF-8/i);
+      await person.click("#dismiss");
+    }
+    await openBytes(person, Buffer.from(naming("José"), "utf16le"));
+    await person.isTold("#problem", /line 1\b.*save the file as UTF-8/i);
+    assert.equal(await person.moves(), "");
+
+    const valid = {
+      "José\ufffd 1": (name) => Buffer.from(naming(name)),
+      "José\ufffd 2": utf16,
+      "José\ufffd 3": (name) => utf16(name).swap16(),
+    };
+    for (const [name, bytesOf] of Object.entries(valid)) {
+      await openBytes(person, bytesOf(name));
+      await eventually(() => person.text("#x-name"), name);
+    }
+  });
+}
+
+asPerson("a byte that is not valid is harmless in a comment, and costs a journal only its line", async (person) => {
+  const windows = (text) => Buffer.from(text, "latin1");
+  await openBytes(person, Buffer.concat([Buffer.from('[White "Zoë"]\n'), windows("1. c3 {José} b2 ; José\n*")]));
+  await person.seesMoves("c3 b2");
+  await person.reads("#x-name", /^Zoë$/);
+  await openBytes(person, windows("# by José\nd4"));
+  await person.seesMoves("d4");
+  await openBytes(person, windows(`${journalLine("José", "c3")}\n${journalLine("a", "b2")}`));
+  await person.seesMoves("b2");
+  await person.isTold("#notice", /^Line 2 is on the board\. 1 game cannot be opened\. Line 1 .*save the file as UTF-8/);
+});
+
 asPerson("games that releases have stored open whole", async (person, page) => {
   await page.evaluate(
     (text) => localStorage.setItem("tictac-1", text),

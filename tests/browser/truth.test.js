@@ -299,6 +299,8 @@ asPerson(
       const other = await Person.visit(context, server.address);
       await other.page.select("#o-player", "");
       await server.stop();
+      await other.isTold("#problem", /The host engine/);
+      await other.click(square("c3"));
       await other.isTold("#problem", /The host engine cannot be reached/);
       server = await startGui("--port", new URL(server.address).port, ...offer(ben, ada));
       await other.page.select("#x-player", ADA);

@@ -51,7 +51,7 @@ pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/css" in "/board/": "controls.css" "layout.css";
     "text/javascript" in "/board/": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js"
         "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "journal.js" "opening.js"
-        "messages.js" "mistakes.js" "words.js" "pgn.js" "saved.js" "recent.js" "real-bag.js" "illegal.js";
+        "messages.js" "mistakes.js" "words.js" "pgn.js" "saved.js" "recent.js" "real-bag.js" "illegal.js" "file.js";
 };
 
 /// An engine that the page may ask for.

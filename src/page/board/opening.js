@@ -1,8 +1,9 @@
 // Puts a game from outside on the board, or says in a player's words why it cannot be opened.
 
-import { parseCommands, parseFragment, parseJson, quote } from "../shared/formats.js";
+import { isComment, parseCommands, parseFragment, parseJson, quote } from "../shared/formats.js";
 import { Refusal } from "./client.js";
 import { isAccepted } from "./engine.js";
+import { LINE_END, notText } from "./file.js";
 import { VERSION, randomNumber } from "./game.js";
 import { recordIn } from "./saved.js";
 import { TITLES, kindOf, statedEnding } from "./words.js";
@@ -86,16 +87,18 @@ export async function openSource(session, source) {
 
 /**
  * Opens a saved game, a link, a position or a list of moves.
- * @param {import("./session.js").Session} session @param {string} pasted
+ * @param {import("./session.js").Session} session @param {Input} input
  */
-export async function openText(session, pasted) {
-  const text = pasted.trim();
+export async function openText(session, input) {
+  const [text, lines] = [input.text.trim(), input.text.split(LINE_END)];
+  // UTF-16 without its mark is valid UTF-8, but full of NULs.
+  const nul = lines.findIndex((line) => line.includes("\0")) + 1;
+  const invalid = nul || input.invalidLines.find((number) => !isComment(lines[number - 1]));
+  if (invalid) throw new Error(notText(invalid));
   if (!text)
     throw new Error(
       "There is nothing to open. Paste a position or a game into the box, or choose a file that holds one.",
     );
-  if (text.includes("\0"))
-    throw new Error("That is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.");
   const saved = parseJson(text);
   const record = recordIn(saved);
   if (record) {

@@ -15,15 +15,16 @@ export const isPgn = (text) =>
 
 /**
  * A game that names no rule set gets the one on the board, or else the other game's first.
- * @param {import("./session.js").Session} session @param {string} text
- * @param {boolean} isCut whether the text is only the beginning of a file
+ * @param {import("./session.js").Session} session @param {Input} input
  * @returns {Promise<Offer>}
  */
-export async function offerOfPgn(session, text, isCut) {
+export async function offerOfPgn(session, { text, bytes, isCut }) {
   const [{ rules }, { choices, default: usual }] = [session.game.record, await session.ruleSets()];
   const other = [usual, ...choices].find((name) => kindOf(name) !== kindOf(rules)) ?? usual;
   const kind = /[xo][a-z]@-?\d|\d\.\s*-?\d+,-?\d/i.test(text) ? "trek" : "two";
-  const { games, errors, warnings, has_more } = await readPgn(text, { game: kind === kindOf(rules) ? rules : other });
+  const game = kind === kindOf(rules) ? rules : other;
+  // The library gets a file's own bytes, as it knows where one that is not valid is harmless.
+  const { games, errors, warnings, has_more } = await readPgn(bytes ?? text, { game });
   if (isCut && !has_more && games.length > 1) games.pop();
   if (!games.length) throw new Error(`That PGN cannot be opened: ${errors[0] ?? "it holds no game"}.`);
   const omissions = [

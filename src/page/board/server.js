@@ -24,7 +24,7 @@ export async function connect(name, hear) {
   return overWebSocket(socket);
 }
 
-/** @param {string} route @param {string} body */
+/** @param {string} route @param {BodyInit} body */
 async function post(route, body) {
   const response = await fetch(route, { method: "POST", body }).catch(() => null);
   if (!response) throw new Error("The server cannot be reached; is tictac gui still running?");
@@ -32,8 +32,11 @@ async function post(route, body) {
   return response;
 }
 
-/** @param {string} text @param {{ game: string }} settings @returns {Promise<import("../shared/state.js").PgnContents>} */
-export const readPgn = async (text, { game }) => (await post(`pgn/read?${game}`, text)).json();
+/**
+ * @param {string | Uint8Array<ArrayBuffer>} pgn @param {{ game: string }} settings
+ * @returns {Promise<import("../shared/state.js").PgnContents>}
+ */
+export const readPgn = async (pgn, { game }) => (await post(`pgn/read?${game}`, pgn)).json();
 
 /** @param {import("../shared/state.js").PgnGame} game */
 export const writePgn = async (game) => (await post("pgn/write", JSON.stringify(game))).text();

@@ -2,14 +2,13 @@
 
 import { byId, field, html } from "../shared/dom.js";
 import { commandsOf, fragmentOf } from "../shared/formats.js";
+import { readFile } from "./file.js";
 import { offerOfJournal } from "./journal.js";
 import { guarded, tell } from "./messages.js";
 import { openSource, openText } from "./opening.js";
 import { isPgn, offerOfPgn, pgnOf } from "./pgn.js";
 import { kindOf } from "./words.js";
 
-/** Of a larger file, only the beginning is read. */
-const MOST_BYTES = 20e6;
 const FILE_TYPES = { json: "application/json", pgn: "application/x-chess-pgn" };
 
 /** @param {string} text @param {string} what */
@@ -24,18 +23,6 @@ async function copy(text, what) {
   }
 }
 
-/**
- * Unlike `Blob.text`, a FileReader heeds a byte-order mark in every browser.
- * @param {Blob} file @returns {Promise<string>}
- */
-const read = (file) =>
-  new Promise((resolve, fail) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => fail(reader.error);
-    reader.readAsText(file);
-  });
-
 /** @param {GameRecord} record @param {string} text @param {keyof typeof FILE_TYPES} extension */
 function save(record, text, extension) {
   const address = URL.createObjectURL(new Blob([text], { type: FILE_TYPES[extension] }));
@@ -47,13 +34,13 @@ function save(record, text, extension) {
 
 /**
  * Opens what was pasted, or read from a file. Of a journal or PGN it opens the first game, and offers the others.
- * @param {import("./session.js").Session} session @param {string} text
+ * @param {import("./session.js").Session} session @param {Input} input
  */
-async function open(session, text, isCut = false) {
-  const journal = offerOfJournal(text, isCut);
+async function open(session, input) {
+  const journal = offerOfJournal(input);
   const { entries, note, omissions } =
-    !journal.entries.length && isPgn(text) ? await offerOfPgn(session, text, isCut) : journal;
-  if (!entries.length) return openText(session, text).then(() => tell("It is on the board."));
+    !journal.entries.length && isPgn(input.text) ? await offerOfPgn(session, input) : journal;
+  if (!entries.length) return openText(session, input).then(() => tell("It is on the board."));
 
   const list = field("journal-lines");
   const openChosen = () => openSource(session, entries[Number(list.value)].source);
@@ -86,14 +73,14 @@ export function wireTransfer(session) {
   );
   byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.record)}\n`, "json"));
   byId("save-pgn").onclick = guarded(async () => save(session.game.record, await pgnOf(sharedOf(session.game)), "pgn"));
-  byId("paste").onclick = guarded(() => open(session, field("text").value));
+  byId("paste").onclick = guarded(() => open(session, { text: field("text").value, invalidLines: [], isCut: false }));
   byId("file").onchange = guarded(async () => {
     const file = field("file").files?.[0];
     if (!file) return;
-    const text = await read(file.slice(0, MOST_BYTES));
+    const input = await readFile(file);
     // Emptied, so that the same file can be chosen again.
     field("file").value = "";
     byId("journal").hidden = true;
-    await open(session, text, file.size > MOST_BYTES);
+    await open(session, input);
   });
 }

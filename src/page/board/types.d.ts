@@ -87,3 +87,13 @@ interface Offer {
   note: string;
   omissions: string[];
 }
+
+/** What was pasted, or read from a file. */
+interface Input {
+  text: string;
+  bytes?: Uint8Array<ArrayBuffer>;
+  /** The lines with a byte that could not be decoded, by their numbers from 1. */
+  invalidLines: number[];
+  /** Whether it is only the beginning of a file. */
+  isCut: boolean;
+}

@@ -74,6 +74,9 @@ export function parseFragment(fragment) {
   };
 }
 
+/** Whether nothing is read from a line. A link's fragment is read, and so are a name and a result. @param {string} line */
+export const isComment = (line) => /^[ \t]*#(?! [XO]: | result |\w+=)/i.test(line);
+
 /** A FEN, a list of moves, what follows `position`, or whole commands. @param {string} text @returns {Source} */
 export function parseCommands(text) {
   const option = (/** @type {string} */ name) =>
