@@ -164,9 +164,9 @@ export class Engine {
     this.#worker = undefined;
   }
 
-  /** @param {import("./instance.js").Export} name @param {string | Uint8Array} [input] */
-  #act(name, input) {
-    this.#call(name, input);
+  /** @param {import("./instance.js").Export} name @param {(string | Uint8Array)[]} input */
+  #act(name, ...input) {
+    this.#call(name, ...input);
     this.#advance();
   }
 

@@ -5,27 +5,28 @@ import { loadModule } from "./module.js";
 
 /**
  * Each call has an instance of its own, whose memory then goes.
- * @param {import("./instance.js").Export} name @param {string} input @param {import("./module.js").Wasm} [wasm]
+ * @param {import("./instance.js").Export} name @param {(string | Uint8Array)[]} input
+ * @param {import("./module.js").Wasm} [wasm]
  */
 async function ask(name, input, wasm) {
   let answer = "";
   const call = await instantiate(await loadModule(wasm), (text) => (answer = text));
-  if (!call(name, input)) throw new Error(answer);
+  if (!call(name, ...input)) throw new Error(answer);
   return answer;
 }
 
 /**
  * Reads the main line of each game in some PGN.
- * @param {string} text
+ * @param {string | Uint8Array} pgn the text, or a file's bytes
  * @param {{ game?: string, wasm?: import("./module.js").Wasm }} [options] `game` is the rule set of the games that name
  *   none
  * @returns {Promise<import("../../../src/page/shared/state.js").PgnContents>}
  */
-export const readPgn = async (text, { game = "", wasm } = {}) =>
-  JSON.parse(await ask("read_pgn", `${game}\n${text}`, wasm));
+export const readPgn = async (pgn, { game = "", wasm } = {}) =>
+  JSON.parse(await ask("read_pgn", [`${game}\n`, pgn], wasm));
 
 /**
  * @param {import("../../../src/page/shared/state.js").PgnGame} game
  * @param {{ wasm?: import("./module.js").Wasm }} [options]
  */
-export const writePgn = (game, { wasm } = {}) => ask("write_pgn", JSON.stringify(game), wasm);
+export const writePgn = (game, { wasm } = {}) => ask("write_pgn", [JSON.stringify(game)], wasm);

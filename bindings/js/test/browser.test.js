@@ -67,6 +67,9 @@ test("the board plays, hints and analyses, also offline, and its link opens the 
   await eventually(async () => (await person.count(".value")) > 3, true);
   await person.load('[Variant "trek"] 1. 0,1 +g {good} -1,0 *');
   await person.counts("#moves button", 2);
+  fs.writeFileSync(`${app}/game.pgn`, '[White "José"] 1. c3 *', "latin1");
+  await person.chooseFile(`${app}/game.pgn`);
+  await person.isTold("#problem", /line 1: .*save the file as UTF-8/);
   assert.deepEqual(person.errors, []);
   await person.page.close();
 });

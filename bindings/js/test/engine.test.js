@@ -108,6 +108,14 @@ test("PGN goes both ways", async () => {
   await assert.rejects(writePgn({ ...game, moves: ["a1"] }), /'a1'/);
 });
 
+test("PGN is read from a file's bytes", async () => {
+  const read = (text, encoding) => readPgn(Buffer.from(text, encoding), { game: "two-easy" });
+  const [game] = (await read('\ufeff[White "José"] 1. c3 *', "utf16le")).games;
+  assert.deepEqual([game.x, game.game], ["José", "two-easy"]);
+  assert.deepEqual((await read("1. c3 {José} *", "latin1")).games[0].moves, ["c3"]);
+  assert.match((await read('\n[White "José"] 1. c3 *', "latin1")).errors[0], /^line 2: .*save the file as UTF-8/);
+});
+
 test("the download is at most 1 MB", () => {
   const sizes = ["index.js", "tictac.wasm"].map((file) => gzipSync(fs.readFileSync(`${PACKAGE}/dist/${file}`)).length);
   assert.ok(sizes[0] + sizes[1] <= 1e6, String(sizes));

@@ -117,13 +117,14 @@ extern "C" fn take_back() {
     with_engine(Engine::take_back);
 }
 
-/// The input is the rule set for games that name none, or nothing, on a line before the PGN.
+/// The input is the rule set for games that name none, or nothing, on a line before the PGN's bytes.
 #[unsafe(no_mangle)]
 extern "C" fn read_pgn() -> bool {
-    let input = input_text();
-    let (name, text) = input.split_once('\n').unwrap_or_default();
+    let input = INPUT.take();
+    let mut parts = input.splitn(2, |&byte| byte == b'\n');
+    let (name, file) = (String::from_utf8_lossy(parts.next().unwrap_or_default()), parts.next().unwrap_or_default());
     let rule_set = (!name.is_empty()).then(|| name.parse::<RuleSet>()).transpose();
-    answer(rule_set.map(|rule_set| pgn::json::read(text.as_bytes(), rule_set)))
+    answer(rule_set.map(|rule_set| pgn::json::read(file, rule_set)))
 }
 
 #[unsafe(no_mangle)]

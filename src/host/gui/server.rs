@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, RawQuery, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
@@ -23,7 +24,7 @@ const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// Browsers leave this port out of an address.
 const HTTP_PORT: u16 = 80;
 const LONGEST_MESSAGE: usize = 256 << 10;
-/// The page reads 20 MB of a file, which may grow as it is decoded.
+/// The page reads 20 MB of a file, but more may be pasted.
 const LARGEST_PGN_BYTES: usize = 64 << 20;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
@@ -151,11 +152,10 @@ async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: N
 }
 
 /// The query is the rule set of the games that name none.
-async fn read_pgn(RawQuery(rule_set): RawQuery, text: String) -> impl IntoResponse {
+async fn read_pgn(RawQuery(rule_set): RawQuery, file: Bytes) -> impl IntoResponse {
     let rule_set = rule_set.and_then(|name| name.parse().ok());
     // This thread also carries the engines' lines.
-    let found =
-        tokio::task::spawn_blocking(move || pgn::json::read(text.as_bytes(), rule_set)).await.unwrap_or_default();
+    let found = tokio::task::spawn_blocking(move || pgn::json::read(&file, rule_set)).await.unwrap_or_default();
     ([(header::CONTENT_TYPE, "application/json")], found)
 }
 
