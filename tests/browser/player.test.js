@@ -167,13 +167,14 @@ async function openBytes(person, bytes) {
 
 for (const [kind, naming] of Object.entries(NAMING)) {
   asPerson(`a ${kind} is UTF-8 or follows its mark, and a byte that is not valid is refused`, async (person) => {
-    const utf16 = (name) => Buffer.from(`\ufeff${naming(name)}`, "utf16le");
+    // The name is put in afterwards, as JSON would escape half a surrogate pair.
+    const utf16 = (name) => Buffer.from(`\ufeff${naming("NAME").replace("NAME", name)}`, "utf16le");
     for (const bytes of [Buffer.from(naming("José"), "latin1"), utf16("Jos\ud800")]) {
       await openBytes(person, bytes);
       await person.isTold("#problem", /line 2\b.*save the file as UTF-8/i);
       await person.click("#dismiss");
     }
-    await openBytes(person, Buffer.from(naming("José"), "utf16le"));
+    await openBytes(person, Buffer.from(naming("José").trim(), "utf16le"));
     await person.isTold("#problem", /line 1\b.*save the file as UTF-8/i);
     assert.equal(await person.moves(), "");
 

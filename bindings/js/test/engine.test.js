@@ -1,6 +1,7 @@
 // The built package under Node. $TICTAC names the native binary that it is held to.
 
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import process from "node:process";
