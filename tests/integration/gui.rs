@@ -88,3 +88,16 @@ fn a_bots_folder_is_offered_and_runs_in_its_folder() {
     socket.send("isready".into()).unwrap();
     assert_eq!(socket.read().unwrap().to_text().unwrap(), "readyok");
 }
+
+#[test]
+fn standard_error_comes_only_to_a_socket_that_asks_for_it() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &["--engine", &mock(), "--arg", "crash"]);
+    let hears_errors = |query: &str| {
+        let (mut socket, _) = tungstenite::connect(format!("ws://{}/engines/1{query}", server.address)).unwrap();
+        socket.send("go depth 1".into()).unwrap();
+        std::iter::from_fn(|| socket.read().ok()).any(|message| message.is_binary())
+    };
+    assert!(hears_errors("?stderr"));
+    assert!(!hears_errors(""));
+}

@@ -1,6 +1,7 @@
 // The built package under Node. $TICTAC names the native binary that it is held to.
 
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import process from "node:process";
@@ -106,6 +107,14 @@ test("PGN goes both ways", async () => {
   assert.deepEqual(games, [{ ...game, id: 1, o: "", result: "none", reason: "", seed: null, real_bag: false }]);
   assert.match(errors[0], /^line 15: game 2: 'c3'/);
   await assert.rejects(writePgn({ ...game, moves: ["a1"] }), /'a1'/);
+});
+
+test("PGN is read from a file's bytes", async () => {
+  const read = (text, encoding) => readPgn(Buffer.from(text, encoding), { game: "two-easy" });
+  const [game] = (await read('\ufeff[White "José"] 1. c3 *', "utf16le")).games;
+  assert.deepEqual([game.x, game.game], ["José", "two-easy"]);
+  assert.deepEqual((await read("1. c3 {José} *", "latin1")).games[0].moves, ["c3"]);
+  assert.match((await read('\n[White "José"] 1. c3 *', "latin1")).errors[0], /^line 2: .*save the file as UTF-8/);
 });
 
 test("the download is at most 1 MB", () => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, RawQuery, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
@@ -23,15 +24,19 @@ const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// Browsers leave this port out of an address.
 const HTTP_PORT: u16 = 80;
 const LONGEST_MESSAGE: usize = 256 << 10;
-/// The page reads 20 MB of a file, which may grow as it is decoded.
+/// The page reads 20 MB of a file, but more may be pasted.
 const LARGEST_PGN_BYTES: usize = 64 << 20;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
-/// Builds in the files of the folder `page` beside the caller.
+/// Builds in files of `src/page`, each under its path there.
 macro_rules! page_files {
-    ($($kind:literal: $($name:literal)+;)+) => {
-        [$($((concat!("/", $name), concat!($kind, "; charset=utf-8"), include_str!(concat!("page/", $name)))),+),+]
+    ($($kind:literal in $folder:literal: $($name:literal)+;)+) => {
+        [$($((
+            concat!($folder, $name),
+            concat!($kind, "; charset=utf-8"),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/page", $folder, $name)),
+        )),+),+]
     };
 }
 pub(crate) use page_files;
@@ -41,12 +46,13 @@ pub(crate) type PageFile = (&'static str, &'static str, &'static str);
 
 /// The first is also served as `/`, unless a run is.
 pub(crate) const FILES: &[PageFile] = &page_files! {
-    "text/html": "index.html";
-    "text/css": "theme.css" "controls.css" "layout.css" "board.css" "record.css";
-    "text/javascript": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js" "client.js"
-        "server.js" "board.js" "two.js" "trek.js" "dom.js" "record.js" "move-list.js" "graph.js" "panels.js"
-        "protocol.js" "transfer.js" "formats.js" "journal.js" "opening.js" "messages.js" "mistakes.js" "words.js"
-        "pgn.js" "saved.js" "recent.js" "real-bag.js";
+    "text/html" in "/": "index.html";
+    "text/css" in "/shared/": "theme.css" "board.css" "record.css";
+    "text/javascript" in "/shared/": "board.js" "two.js" "trek.js" "dom.js" "move-list.js" "graph.js" "formats.js";
+    "text/css" in "/board/": "controls.css" "layout.css";
+    "text/javascript" in "/board/": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js"
+        "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "journal.js" "opening.js"
+        "messages.js" "mistakes.js" "words.js" "pgn.js" "saved.js" "recent.js" "real-bag.js" "illegal.js" "file.js";
 };
 
 /// An engine that the page may ask for.
@@ -78,7 +84,6 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
     let routes = Router::new()
         .route("/engines", get(names))
         .route("/engines/{index}", get(engine))
-        .route("/players/{name}", get(player))
         .with_state(Arc::clone(&server))
         .route("/pgn/read", post(read_pgn).layer(DefaultBodyLimit::max(LARGEST_PGN_BYTES)))
         .route(
@@ -147,11 +152,10 @@ async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: N
 }
 
 /// The query is the rule set of the games that name none.
-async fn read_pgn(RawQuery(rule_set): RawQuery, text: String) -> impl IntoResponse {
+async fn read_pgn(RawQuery(rule_set): RawQuery, file: Bytes) -> impl IntoResponse {
     let rule_set = rule_set.and_then(|name| name.parse().ok());
     // This thread also carries the engines' lines.
-    let found =
-        tokio::task::spawn_blocking(move || pgn::json::read(text.as_bytes(), rule_set)).await.unwrap_or_default();
+    let found = tokio::task::spawn_blocking(move || pgn::json::read(&file, rule_set)).await.unwrap_or_default();
     ([(header::CONTENT_TYPE, "application/json")], found)
 }
 
@@ -160,33 +164,16 @@ async fn names(State(server): State<Arc<ServerState>>) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/json")], names.to_string())
 }
 
+/// With the query `stderr`, which the page gives, each line of standard error comes as a binary message.
 async fn engine(
     State(server): State<Arc<ServerState>>,
     Path(index): Path<usize>,
+    RawQuery(query): RawQuery,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    match server.offers.get(index) {
-        Some(offer) => {
-            server.connect(upgrade, bridge::Request { launch: Some(offer.launch.clone()), wants_errors: false })
-        }
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
-}
-
-/// The page asks by name, since it may outlast this server and its list.
-async fn player(
-    State(server): State<Arc<ServerState>>,
-    Path(name): Path<String>,
-    upgrade: WebSocketUpgrade,
-) -> Response {
-    let launch = server.offers.iter().find(|offer| offer.name == name).map(|offer| offer.launch.clone());
-    server.connect(upgrade, bridge::Request { launch, wants_errors: true })
-}
-
-impl ServerState {
-    fn connect(&self, upgrade: WebSocketUpgrade, request: bridge::Request) -> Response {
-        let permit = Arc::clone(&self.permits).try_acquire_owned().ok();
-        let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
-        upgrade.on_upgrade(|socket| bridge::connect(socket, request, permit))
-    }
+    let Some(offer) = server.offers.get(index) else { return StatusCode::NOT_FOUND.into_response() };
+    let request = bridge::Request { launch: offer.launch.clone(), wants_errors: query.as_deref() == Some("stderr") };
+    let permit = Arc::clone(&server.permits).try_acquire_owned().ok();
+    let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
+    upgrade.on_upgrade(|socket| bridge::connect(socket, request, permit))
 }

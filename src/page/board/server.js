@@ -1,0 +1,42 @@
+// Where the page's engines come from. Nothing else in the page knows of the server.
+
+import { EngineFailure, overWebSocket } from "./client.js";
+
+/** The names of the engines on offer, once they can be started. @returns {Promise<string[]>} */
+export const engineNames = async () => (await fetch("engines")).json();
+
+/**
+ * Starts an engine. Its number is looked up each time, as the page may outlast the server and its list.
+ * @param {string} name @param {(line: string) => void} hear gets its standard error
+ */
+export async function connect(name, hear) {
+  const names = await engineNames().catch(() => null);
+  if (!names) throw new EngineFailure("cannot be reached; is tictac gui still running?");
+  const number = names.indexOf(name);
+  if (number < 0) throw new EngineFailure("is not on offer; choose another, or name it with tictac gui --engine");
+  const socket = new WebSocket(new URL(`engines/${number}?stderr`, location.href).href.replace(/^http/, "ws"));
+  socket.binaryType = "arraybuffer";
+  socket.addEventListener("message", (event) => {
+    if (typeof event.data === "string") return;
+    event.stopImmediatePropagation();
+    hear(new TextDecoder().decode(event.data));
+  });
+  return overWebSocket(socket);
+}
+
+/** @param {string} route @param {BodyInit} body */
+async function post(route, body) {
+  const response = await fetch(route, { method: "POST", body }).catch(() => null);
+  if (!response) throw new Error("The server cannot be reached; is tictac gui still running?");
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/**
+ * @param {string | Uint8Array<ArrayBuffer>} pgn @param {{ game: string }} settings
+ * @returns {Promise<import("../shared/state.js").PgnContents>}
+ */
+export const readPgn = async (pgn, { game }) => (await post(`pgn/read?${game}`, pgn)).json();
+
+/** @param {import("../shared/state.js").PgnGame} game */
+export const writePgn = async (game) => (await post("pgn/write", JSON.stringify(game))).text();
