@@ -12,7 +12,7 @@ use crate::host::referee::{Clocks, duration};
 use crate::host::source::Source;
 use crate::protocol::{Command, Go};
 use crate::run::settings::USUAL_TIMEOUT_SECONDS;
-use crate::run::{EngineSpec, Folder, GameRecord, Ply, Run, Schedule};
+use crate::run::{Confinement, EngineSpec, Folder, GameRecord, Ply, Run, Schedule};
 use crate::text::{self, excerpt, one_line};
 
 /// Each question repeats the game so far, so a very long game is asked about only at its end.
@@ -161,6 +161,12 @@ impl Replay {
 
     /// Asks as the referee did: at the forfeit, or else at each of the loser's turns.
     fn ask_for_moves(&self, script: &mut String, loser: Side) -> anyhow::Result<()> {
+        let Confinement { sandbox, memory, .. } = self.players[loser.index()].confinement;
+        let flags =
+            sandbox.then(|| "--sandbox".into()).into_iter().chain(memory.map(|most| format!("--memory {most}")));
+        if sandbox || memory.is_some() {
+            writeln!(script, "# For the conditions of the match, give tictac test {}", text::join(flags, " "))?;
+        }
         begin_game(script, &self.players[loser.index()])?;
         let plies = self.record.plies.len();
         self.each_turn(|game, go, allowed, word| {

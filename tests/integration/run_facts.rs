@@ -81,8 +81,9 @@ fn shards_of_release_1_2_are_merged_and_go_on() {
     if !has_python() {
         return;
     }
+    std::fs::rename(folder.path("bots"), folder.path("moved")).unwrap();
     for shard in [1, 2] {
-        let flags = "--game trek --seed 1 --pairs 4 --each depth=1 legalmoves=true --bots bots/*/*";
+        let flags = "--game trek --seed 1 --pairs 4 --each depth=1 legalmoves=true --bots moved/*/*";
         folder.line(&format!("match --shard {shard}/2 --out {shard} {flags}")).expect(0, "Resuming after 6 games");
     }
     assert_eq!(standings("1 2"), ["ann 16", "b/ann 16", "bob 16"]);

@@ -267,6 +267,7 @@ fn a_forfeit_is_reproduced_under_the_conditions_that_it_happened_in() {
         let Some(folder) = class(&bot) else { return };
         play(&folder, key).expect(0, "2 forfeits");
         folder.write("lost.ugi", folder.line("replay run 2 --script").stdout);
+        assert!(folder.read("lost.ugi").contains(flag.split(" --allow").next().unwrap()));
         folder.write("a.epd", "xl@0,0/om@1,0 x f am 0,1; game trek;");
         folder.line("test lost.ugi --option GAME=trek --engine bots/eve").expect(0, "1 passed");
         folder.line(&format!("test lost.ugi --option GAME=trek --engine bots/eve {flag}")).expect(1, cause);

@@ -74,7 +74,9 @@ fn hint_for(line: &str, cause: &str) -> &'static str {
     match line {
         _ if line.contains('\\') => " (write a path with /, or within single quotes)",
         _ if !line.is_ascii() => " (check the line for typographic spaces, quotes or minus signs)",
-        _ if cause.starts_with("invalid boolean") || cause.starts_with("invalid float") => " (text needs quotes)",
+        _ if ["invalid boolean", "invalid float", "string values"].iter().any(|it| cause.starts_with(it)) => {
+            " (text needs quotes)"
+        }
         _ => "",
     }
 }
@@ -118,7 +120,7 @@ impl Config {
         };
         let words: Vec<String> = values.iter().map(|value| format!("--{key}={value}")).collect();
         if let Err(refusal) = command.clone().try_get_matches_from(&words) {
-            return Err(refusal.source().map_or(refusal.kind().to_string(), ToString::to_string));
+            return Err(refusal.source().map_or(format!("{key} cannot have this value"), ToString::to_string));
         }
         self.flags.push((flag.get_id().to_string(), is_list, words));
         Ok(())

@@ -9,6 +9,7 @@ use super::Request;
 use crate::host::client::EngineKeys;
 use crate::host::files;
 use crate::run::settings::check_engine_count;
+use crate::run::stored::aliases::has_moved_to;
 use crate::run::{EngineSpec, Entrant, Program, is_script};
 use crate::text::{one_line, quote};
 
@@ -59,16 +60,19 @@ fn bot(path: &Path, mut engine: EngineSpec) -> EngineSpec {
 
 /// The engines of `--engine`. One with no name is called after its program, and numbered if that is not enough.
 fn listed(request: &Request) -> anyhow::Result<Vec<Entrant>> {
-    let resolve = |keys| EngineKeys::resolve(&[&request.each[0], &request.each[1], keys]);
+    let resolve = |keys| {
+        let (name, engine) = EngineKeys::resolve(&[&request.each[0], &request.each[1], keys]);
+        let engine = engine.or_bot_folder();
+        (name.or(engine.folder().map(folder_name)), engine)
+    };
     let described: Vec<_> = request.engines.iter().map(resolve).collect();
     let mut taken = HashSet::new();
     for name in described.iter().filter_map(|(name, _)| name.as_ref()) {
         ensure!(taken.insert(name.clone()), "two engines are named {}; names must differ", quote(name));
     }
     let entrant = |(name, engine): (Option<String>, EngineSpec)| {
-        let engine = engine.or_bot_folder();
         let file = engine.scripts().next().or(engine.command().map(Path::to_owned));
-        let usual = engine.folder().map(folder_name).or(file.map(|file| stem(&file))).unwrap_or("tictac".into());
+        let usual = file.map_or("tictac".into(), |file| stem(&file));
         let mut names = [usual.clone()].into_iter().chain((2..).map(|number| format!("{usual}-{number}")));
         let name = name.or_else(|| names.find(|name| taken.insert(name.clone())));
         Entrant::new(name.unwrap_or_default(), engine)
@@ -78,15 +82,17 @@ fn listed(request: &Request) -> anyhow::Result<Vec<Entrant>> {
 
 /// `stored` are the engines of the run's folder. A bot that is among them keeps the name that it has there.
 pub(super) fn entrants(request: &Request, stored: &[Entrant]) -> anyhow::Result<Vec<Entrant>> {
-    let paths = files::expanded(request.bots.clone())?;
+    let paths: Vec<PathBuf> = files::expanded(request.bots.clone())?.iter().map(|path| tidy(path)).collect();
     check_engine_count((request.engines.len() + paths.len()).max(2))?;
     let (_, shared) = EngineKeys::resolve(&request.each.each_ref());
     let (mut entrants, mut seen) = (listed(request)?, HashSet::new());
-    for path in paths.iter().map(|path| tidy(path)).filter(|path| seen.insert(path.clone())) {
+    for path in paths.iter().filter(|&path| seen.insert(path)) {
         let is_free = |name: &String| entrants.iter().all(|other| other.name != *name);
-        let runs_it = |old: &&Entrant| old.engine.bot_paths().into_iter().any(|own| tidy(own) == path);
-        let kept = stored.iter().filter(runs_it).map(|old| old.name.clone()).find(is_free);
-        let name = kept.unwrap_or_else(|| bot_name(&path));
+        let is_at = |old: &Entrant, path: &Path| old.engine.bot_paths().into_iter().any(|own| tidy(own) == path);
+        let has_moved_here = |old: &&Entrant| has_moved_to(old, path) && !paths.iter().any(|path| is_at(old, path));
+        let own = stored.iter().filter(|old| is_at(old, path)).chain(stored.iter().filter(has_moved_here));
+        let kept = own.map(|old| old.name.clone()).find(is_free);
+        let name = kept.unwrap_or_else(|| bot_name(path));
         if !is_free(&name) {
             bail!(
                 "{} would be named {}, as another engine is. Rename it, or give it as --engine with a name=",
@@ -94,7 +100,7 @@ pub(super) fn entrants(request: &Request, stored: &[Entrant]) -> anyhow::Result<
                 quote(&name)
             );
         }
-        entrants.push(Entrant::new(name, bot(&path, shared.clone())));
+        entrants.push(Entrant::new(name, bot(path, shared.clone())));
     }
     Ok(entrants)
 }

@@ -126,7 +126,12 @@ impl ScriptRunner {
     /// Rewrites the script, tries the result, and says whether the file was changed.
     fn update_case(&self, case: &Case) -> anyhow::Result<(Attempt<()>, bool)> {
         if let Some(line) = case.file.first_garbled_line(|line| line) {
-            let refusal = Mismatch::of_line(line, NOT_TEXT, "a file that an update would not damage", "another");
+            let refusal = Mismatch::of_line(
+                line,
+                NOT_TEXT,
+                "valid text, as an update writes the whole file",
+                "a byte that would be lost",
+            );
             return Ok((Err((refusal, Diagnostics::default())), false));
         }
         let recorded = self.converse(|engine| {

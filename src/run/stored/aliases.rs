@@ -1,4 +1,5 @@
-//! Before release 2.0, a bot was named by what set its path apart from the others, so two shards may name it otherwise.
+//! Before release 2.0, a bot was named by what set its path apart from the others, so it may have other names
+//! in stored runs and shards.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsStr;
@@ -6,11 +7,18 @@ use std::path::Path;
 
 use crate::run::{Entrant, Settings};
 
+fn could_be_named(path: &Path, name: &str) -> bool {
+    name.split('/').all(|part| path.iter().any(|own| own == part) || path.file_stem() == Some(OsStr::new(part)))
+}
+
 /// The path that a bot was named after, if it was.
 fn namesake(bot: &Entrant) -> Option<&Path> {
-    let has =
-        |path: &Path, part: &str| path.iter().any(|own| own == part) || path.file_stem() == Some(OsStr::new(part));
-    bot.engine.bot_paths().into_iter().find(|path| bot.name.split('/').all(|part| has(path, part)))
+    bot.engine.bot_paths().into_iter().find(|path| could_be_named(path, &bot.name))
+}
+
+/// Whether a path still has the parts that a stored bot was named after.
+pub(crate) fn has_moved_to(bot: &Entrant, path: &Path) -> bool {
+    namesake(bot).is_some_and(|old| old.file_name() == path.file_name()) && could_be_named(path, &bot.name)
 }
 
 fn is_same_bot(one: &Entrant, other: &Entrant) -> bool {
