@@ -7,7 +7,6 @@ use super::{Status, show_painted};
 use crate::game::RuleSet;
 use crate::host::check::check;
 use crate::host::client::PlayerConfig;
-use crate::host::outputs::Outputs;
 use crate::host::rule_sets::RuleSetParser;
 use crate::run::EngineSpec;
 use crate::text;
@@ -40,7 +39,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&[], &Outputs::default())? };
+        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&[])? };
         let engine = PlayerConfig::new(engine, self.timeout.unwrap_or(TIME_TO_START))?;
         let report = check(&engine, self.game, self.timeout.unwrap_or(TIME_TO_REPLY))?;
         show_painted(&report, self.json)?;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 
 use crate::game::RuleSet;
-use crate::host::outputs::Outputs;
+use crate::host::outputs::{self, Kind};
 use crate::host::rule_sets::RuleSetParser;
 use crate::host::source::Source;
 use crate::host::{console, files};
@@ -53,11 +53,10 @@ pub(super) struct EngineArgs {
 }
 
 impl EngineArgs {
-    /// Fails if one of the `outputs` is among the engine's files.
-    pub(super) fn engine(&self, options: &[(String, String)], outputs: &Outputs) -> anyhow::Result<EngineSpec> {
+    pub(super) fn engine(&self, options: &[(String, String)]) -> anyhow::Result<EngineSpec> {
         let mut engine = self.confinement.engine(self.engine.as_ref(), self.args.clone())?;
         engine.options.set_all(options);
-        outputs.spare_engine(&engine).map(|()| engine)
+        Ok(engine)
     }
 
     /// For a person who may have meant to name their own.
@@ -148,8 +147,8 @@ pub(super) struct ResultArgs {
 }
 
 impl ResultArgs {
-    pub(super) fn outputs(&self) -> anyhow::Result<Outputs> {
-        Outputs::new([("--junit", self.junit.clone())])
+    pub(super) fn check(&self) -> anyhow::Result<()> {
+        outputs::check([("--junit", Some(Kind::Junit), self.junit.as_deref())], None)
     }
 
     pub(super) fn show<R: Display + serde::Serialize>(
@@ -158,6 +157,6 @@ impl ResultArgs {
         junit: fn(&R) -> anyhow::Result<String>,
     ) -> anyhow::Result<()> {
         super::show_painted(results, self.json)?;
-        self.junit.as_ref().map_or(Ok(()), |path| files::write_bytes(path, junit(results)?.as_bytes()))
+        self.junit.as_ref().map_or(Ok(()), |path| Kind::Junit.write_bytes(path, junit(results)?.as_bytes()))
     }
 }

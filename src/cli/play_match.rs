@@ -12,8 +12,8 @@ use crate::host::{console, interrupt, suspension};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Keys of --engine and --each:
-  name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE  watch=PATH
-  args='A B'  memory=MIB  restart=on  sandbox=on  allow=PATH
+  name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE
+  args='A B'  memory=MIB  restart=on  sandbox=on  allow=PATH  watch=PATH  unwatch=PATH
   tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=on
 Without cmd, the engine is this program. Without a limit, it gets tc=1+0.01.
 Without sandbox=on, which needs Linux and bubblewrap, an engine runs with your rights.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Status, show};
 use crate::host::files;
-use crate::host::outputs::Outputs;
+use crate::host::outputs::{self, Kind};
 use crate::host::report::{self, Anchor, Stats, Summary};
 use crate::host::stats::{Pentanomial, Verdict};
 use crate::host::{console, viewer};
@@ -103,6 +103,9 @@ pub(super) fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> 
     // The text has already said who sat out.
     summary.sat_out.iter().filter(|_| json).for_each(console::warn);
     summary.warnings.iter().for_each(console::warn);
+    if let Some(why) = summary.stats.as_ref().and_then(|stats| stats.void.as_ref()) {
+        bail!("the test shows no gain, as {why}. Mend that engine, and begin a new test");
+    }
     Ok(status_of(summary.stats.as_ref()))
 }
 
@@ -125,8 +128,13 @@ impl Args {
         }
         let run = Run::open(&files::expanded(self.folders)?)?;
         let front = self.site.as_deref().map(viewer::Site::front);
-        let named = [("--html", &self.html), ("--site", &front), ("--pgn", &self.pgn), ("--csv", &self.csv)];
-        Outputs::new(named.map(|(flag, path)| (flag, path.clone())))?.spare_run(&run)?;
+        let named = [
+            ("--html", Kind::Report, &self.html),
+            ("--site", Kind::SitePage, &front),
+            ("--pgn", Kind::Games, &self.pgn),
+            ("--csv", Kind::Standings, &self.csv),
+        ];
+        outputs::check(named.map(|(flag, kind, path)| (flag, Some(kind), path.as_deref())), None)?;
         let mut site = self.site.as_deref().map(viewer::Site::begin).transpose()?;
         let summary = report::merge(&run, sprt, self.anchor, self.html.as_deref(), |game| {
             site.as_mut().map_or(Ok(()), |site| site.add(game))

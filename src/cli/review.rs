@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 
 use super::flags::{EngineArgs, LimitArgs, OptionArgs, SourceArgs, cores, jobs_parser, parse_share};
 use super::{Status, show};
-use crate::host::outputs::Outputs;
+use crate::host::console;
+use crate::host::outputs::{self, Kind};
 use crate::host::review::Review;
-use crate::host::{console, files};
+use crate::host::suite::GrowingSuite;
 use crate::run::Options;
 use crate::text::{self, count, one_line, quote};
 
@@ -35,7 +36,7 @@ pub(super) struct Args {
     /// Review only this player's moves
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Also write the mistakes as a suite, for tictac suite
+    /// Also add the mistakes to a suite, for tictac suite
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
     /// Also write the games as PGN, with each mistake marked and the better move as a variation
@@ -69,14 +70,18 @@ impl Args {
         {
             bail!("the review sets the option {} itself", quote(name));
         }
-        let outputs = Outputs::new([("--suite", self.suite.clone()), ("--pgn", self.pgn.clone())])?;
+        let (suite, pgn) = (self.suite.as_deref(), self.pgn.as_deref());
+        outputs::check([("--suite", None, suite), ("--pgn", Some(Kind::ReviewedGames), pgn)], None)?;
+        suite.map(GrowingSuite::open).transpose().context("--suite")?;
         let source = self.source.open()?;
-        source.spare_from(&outputs)?;
-        if self.pgn.is_some() {
+        if let Some(pgn) = pgn {
+            // Only the games that were reviewed are written.
+            let is_source = same_file::is_same_file(pgn, &source.path).unwrap_or(false);
+            ensure!(!is_source, "--pgn would overwrite {}, which is the input; name another place", pgn.display());
             source.check_copyable()?;
         }
         let review = Review {
-            engine: self.engine.engine(&options, &outputs)?,
+            engine: self.engine.engine(&options)?,
             timeout: self.timeout,
             limit: self.limit.go(),
             threshold: self.threshold,
@@ -87,13 +92,13 @@ impl Args {
         };
         let report = review.run(&source)?;
         show(&report, self.json)?;
-        if let Some(path) = self.suite {
-            let lines = report.suite();
-            files::write_atomically(&path, |file| Ok(lines.iter().try_for_each(|line| writeln!(file, "{line}"))?))?;
-            let name = one_line(&path.to_string_lossy());
-            console::notice(format!("The suite {name} has {}", count(lines.len() as u64, "position")));
+        if let Some(path) = suite {
+            // It is read again, as it may have been edited meanwhile.
+            let (added, all) = GrowingSuite::open(path)?.add(report.lessons())?;
+            let (name, positions) = (one_line(&path.to_string_lossy()), count(all, "position"));
+            console::notice(format!("The suite {name} has {positions}, of which {added} new"));
         }
-        self.pgn.map(|path| files::write_atomically(&path, |file| report.write_pgn(&source, file))).transpose()?;
+        pgn.map(|path| Kind::ReviewedGames.write(path, |file| report.write_pgn(&source, file))).transpose()?;
         Ok(Status::Ok)
     }
 }

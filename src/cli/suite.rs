@@ -73,18 +73,17 @@ impl Args {
         if let Some((name, _)) = options.iter().find(|(name, _)| Options::is_rule(name)) {
             bail!("the suite decides the option {name}; use --game, or write game or movelimit in its lines");
         }
-        let outputs = self.results.outputs()?;
+        self.results.check()?;
         let paths = files::expanded(self.paths)?;
-        outputs.spare(paths.iter().chain(&self.baseline))?;
         let entries = suite::load(&paths, self.game.unwrap_or_default())?;
-        let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
+        let baseline = self.baseline.as_deref().map(|path| Baseline::read(path, &entries)).transpose()?;
         self.engine.note_default("Scoring");
 
         let go = self.limits.go().unwrap_or_else(|| Go::default().with_limit(Limit::MoveTime, USUAL_MOVETIME_MS));
         let timeout = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let with_overtime = |ms: i64| Duration::from_millis(ms.unsigned_abs()) + self.timeout.unwrap_or(USUAL_OVERTIME);
         let time_to_move = go.limit(Limit::MoveTime).map_or(timeout, with_overtime);
-        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&options, &outputs)? };
+        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&options)? };
         let engine = PlayerConfig::new(engine, timeout)?;
         let mut score = suite::run(&entries, &engine, &go, time_to_move, self.jobs)?;
 

@@ -43,9 +43,9 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         self.engine.note_default("Testing");
-        let (outputs, scripts) = (self.results.outputs()?, script::find_scripts(&files::expanded(self.paths)?)?);
-        outputs.spare(&scripts)?;
-        let player = PlayerConfig::new(self.engine.engine(&self.options.options, &outputs)?, self.timeout)?;
+        self.results.check()?;
+        let scripts = script::find_scripts(&files::expanded(self.paths)?)?;
+        let player = PlayerConfig::new(self.engine.engine(&self.options.options)?, self.timeout)?;
         let results =
             ScriptRunner { player, update: self.update, jobs: self.jobs.unwrap_or_else(cores) }.run(scripts)?;
         self.results.show(&results, Results::junit)?;

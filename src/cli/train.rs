@@ -7,7 +7,8 @@ use anyhow::Context;
 
 use super::Status;
 use crate::game::{RuleSet, Rules};
-use crate::host::{console, files};
+use crate::host::console;
+use crate::host::outputs::Kind;
 use crate::search::train;
 
 /// Train Trek's evaluation again, for every rule set
@@ -33,6 +34,7 @@ impl Args {
             Rules::Two(_) => None,
         });
         let rule_sets: Vec<_> = rule_sets.collect();
+        rule_sets.iter().try_for_each(|(path, _)| Kind::Weights.check(path))?;
         let bar = console::progress(Some(self.games.saturating_mul(rule_sets.len() as u64)));
         let mut weights = vec![Vec::new(); rule_sets.len()];
         thread::scope(|scope| {
@@ -43,7 +45,7 @@ impl Args {
         });
         bar.finish_and_clear();
         for ((path, _), weights) in rule_sets.iter().zip(weights) {
-            files::write_bytes(path, &weights)?;
+            Kind::Weights.write_bytes(path, &weights)?;
         }
         Ok(Status::Ok)
     }

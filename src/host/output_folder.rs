@@ -3,10 +3,11 @@
 use std::fs::{self, File, TryLockError};
 use std::io::BufReader;
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 
+use super::outputs::{self, Kind};
 use super::{console, files};
 use crate::run::stored::journal::{self, ValidPart};
 use crate::run::{Folder, GameRecord};
@@ -36,10 +37,21 @@ impl Deref for OutputFolder {
 }
 
 impl OutputFolder {
-    /// Locks the folder if it is there. Otherwise `claim` makes it, once the request has proved sound.
-    pub(super) fn open(path: &Path, work: Work) -> anyhow::Result<Self> {
+    /// Fails if the work or its `log` would replace anything. Locks the folder if it is there. Otherwise `claim` makes
+    /// it, once the request has proved sound.
+    pub(super) fn open(path: &Path, work: Work, log: Option<&Path>) -> anyhow::Result<Self> {
         let mut out = Self { folder: Folder::new(path), work, is_begun: false, lock: None };
+        let reports = match work {
+            Work::Match => vec![(Kind::Report, out.page()), (Kind::Games, out.pgn())],
+            Work::Tuning => vec![(Kind::TuningPage, out.tuning_page())],
+        };
+        let reports = reports.iter().map(|(kind, path)| ("--out", Some(*kind), Some(path.as_path())));
+        outputs::check(reports.chain([("--log", Some(Kind::Log), log)]), Some(path))?;
         if path.is_dir() {
+            if !out.holds_work()? && work == Work::Match {
+                let logs = fs::read_dir(path.join("forfeits")).into_iter().flatten().flatten();
+                logs.map(|entry| entry.path()).try_for_each(|log| Kind::ForfeitLog.check(&log))?;
+            }
             out.take_lock()?;
             out.is_begun = out.holds_work()?;
         }
@@ -67,7 +79,8 @@ impl OutputFolder {
 
     fn take_lock(&mut self) -> anyhow::Result<()> {
         let path = self.path().display();
-        let file = fs::create_dir_all(self.path()).and_then(|()| File::create(self.path().join(".lock")));
+        let file = fs::create_dir_all(self.path())
+            .and_then(|()| File::options().append(true).create(true).open(self.path().join(".lock")));
         let file = file.with_context(|| format!("cannot use {path} as a run's folder"))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => bail!("another run is using {path}; wait for it, or give another --out"),
@@ -77,12 +90,6 @@ impl OutputFolder {
         }
         self.lock = Some(file);
         Ok(())
-    }
-
-    /// The files that are made anew from the records, each with the flag that names it.
-    pub(super) fn reports(&self) -> Vec<(&'static str, Option<PathBuf>)> {
-        let files = if self.work == Work::Match { vec![self.page(), self.pgn()] } else { vec![self.tuning_page()] };
-        files.into_iter().map(|path| ("--out", Some(path))).collect()
     }
 
     /// Replaces `match.json` or `tune.json`.

@@ -1,99 +1,135 @@
-//! No output may replace an input, an engine or a run's records, however its path is written.
+//! An output replaces only what the same kind of output wrote before, or an empty file.
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
-use same_file::is_same_file;
-use walkdir::WalkDir;
+use anyhow::{Context, bail, ensure};
+use regex::bytes::Regex;
 
-use super::files::resolve;
-use crate::run::{EngineSpec, Folder, Run};
+use super::files::{self, resolve};
+use crate::run::Folder;
 
-const RECORD: &str = "a record of a run";
+/// Every kind shows within this many bytes what it is.
+const HEAD_BYTES: u64 = 4096;
+/// The tag by which `review --pgn` marks its games.
+pub(crate) const REVIEWER_TAG: [&str; 2] = ["Reviewer", "tictac"];
 
-struct Output {
-    flag: &'static str,
-    path: PathBuf,
-    real: PathBuf,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Junit,
+    Report,
+    TuningPage,
+    SitePage,
+    SiteGames,
+    Standings,
+    Games,
+    ReviewedGames,
+    Log,
+    ForfeitLog,
+    Table,
+    Weights,
 }
 
-impl Output {
-    fn is(&self, path: &Path) -> bool {
-        path.is_file() && is_same_file(path, &self.real).unwrap_or(false)
-    }
-
-    fn is_record_of(&self, real_folder: &Path) -> bool {
-        let name = self.real.strip_prefix(real_folder).ok().and_then(|within| within.iter().next()?.to_str());
-        name.is_some_and(Folder::is_record)
-    }
-
-    fn refuse(&self, what: &str) -> anyhow::Result<()> {
-        bail!("{} would overwrite {}, which is {what}; name another place", self.flag, self.path.display())
-    }
-}
-
-/// The files that a command will write. They are checked before it does any work.
-#[derive(Default)]
-pub(crate) struct Outputs(Vec<Output>);
-
-impl Outputs {
-    /// Takes each file with its flag. Fails if two are the same, or one is this program or a record of any run.
-    pub(crate) fn new(named: impl IntoIterator<Item = (&'static str, Option<PathBuf>)>) -> anyhow::Result<Self> {
-        let mut outputs = Self::default();
-        for (flag, path) in named {
-            // A device or a pipe is written to, not replaced.
-            let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else { continue };
-            let output = Output { flag, real: resolve(&path), path };
-            for other in &outputs.0 {
-                let is_same = other.real == output.real || other.is(&output.real);
-                ensure!(!is_same, "{} and {flag} would both write {}", other.flag, output.path.display());
+impl Kind {
+    /// What it is called, and a regex for how such a file begins in every release.
+    fn traits(self) -> (&'static str, &'static str) {
+        match self {
+            Kind::Junit => ("a JUnit report", r#"<\?xml [^>]*>\s*<testsuites name="tictac"#),
+            Kind::Report => {
+                ("the report of a run", r"<!doctype html>(\s*<[^>]*>){4}\s*<title>[a-z-]+: [0-9]+ games</title>")
             }
-            if output
-                .real
-                .ancestors()
-                .any(|folder| output.is_record_of(folder) && Folder::new(folder).settings_file().exists())
-            {
-                output.refuse(RECORD)?;
+            Kind::TuningPage => {
+                ("the page of a tuning", r"<!doctype html>(\s*<[^>]*>){4}\s*<title>Tuning</title>\s*<style>")
             }
-            outputs.0.push(output);
+            Kind::SitePage => {
+                ("the page of a site", r#"<!doctype html>(\s*<[^>]*>){3}\s*<meta name="generator" content="tictac">"#)
+            }
+            Kind::SiteGames => {
+                ("a site's games", r#"document\.currentScript\.dispatchEvent\(new CustomEvent\("games""#)
+            }
+            Kind::Standings => (
+                "a CSV of standings",
+                r#"\xef\xbb\xbf"name","wins","draws","losses","games","score","elo","elo_error","forfeits"\r\n"#,
+            ),
+            Kind::Games => ("the PGN of a run", r#"\[Event "tictac match"\]\n"#),
+            Kind::ReviewedGames => ("the PGN of a review", r"\[Event "),
+            Kind::Log => ("a log of conversations", r"[0-9-]{10}T[0-9:.]{15}Z .*\[[0-9]+\] [<>!] "),
+            Kind::ForfeitLog => ("the log of a forfeit", r"Game [0-9]+: "),
+            Kind::Table => ("a table", r"tictac table\n"),
+            Kind::Weights => ("a file of weights", r"tictac-trek-weights "),
         }
-        outputs.spare_as("this program", || Vec::from_iter(std::env::current_exe())).map(|()| outputs)
     }
 
-    /// Listing `paths` can be slow, so they are asked for only if something would be replaced.
-    fn spare_as(&self, what: &str, paths: impl FnOnce() -> Vec<PathBuf>) -> anyhow::Result<()> {
-        let paths = if self.0.iter().any(|output| output.real.exists()) { paths() } else { Vec::new() };
-        let clash = self.0.iter().find(|output| paths.iter().any(|path| output.is(path)));
-        clash.map_or(Ok(()), |output| output.refuse(what))
+    pub(crate) fn wrote(self, path: &Path) -> io::Result<bool> {
+        let mut head = Vec::new();
+        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        let beginning = Regex::new(&format!("(?-u)^{}", self.traits().1)).map_err(io::Error::other)?;
+        let is_pgn = matches!(self, Kind::Games | Kind::ReviewedGames);
+        Ok(beginning.is_match(&head) && (!is_pgn || self.wrote_each_game(path)?))
     }
 
-    pub(crate) fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
-        self.spare_as("an input", || inputs.into_iter().cloned().collect())
+    /// People add their own games to a PGN file.
+    fn wrote_each_game(self, path: &Path) -> io::Result<bool> {
+        let reviewer = format!("[{} \"{}\"]", REVIEWER_TAG[0], REVIEWER_TAG[1]);
+        let [mut games, mut played, mut reviewed] = [0; 3];
+        for line in BufReader::new(File::open(path)?).split(b'\n') {
+            let line = line?;
+            games += u64::from(line.starts_with(b"[White "));
+            played += u64::from(line == b"[Event \"tictac match\"]");
+            reviewed += u64::from(line == reviewer.as_bytes());
+        }
+        Ok(if self == Kind::Games { played == games && reviewed == 0 } else { reviewed == games.max(1) })
     }
 
-    pub(crate) fn spare_engine(&self, engine: &EngineSpec) -> anyhow::Result<()> {
-        self.spare_as("one of an engine's files", || engine.files())
-    }
-
-    /// The folder need not hold a run yet, and its records may be links to files elsewhere.
-    pub(crate) fn spare_records(&self, folder: &Folder) -> anyhow::Result<()> {
-        let real_folder = resolve(folder.path());
-        self.0
-            .iter()
-            .filter(|output| output.is_record_of(&real_folder))
-            .try_for_each(|output| output.refuse(RECORD))?;
-        let is_record =
-            |it: &walkdir::DirEntry| it.depth() != 1 || Folder::is_record(&it.file_name().to_string_lossy());
-        let records = WalkDir::new(folder.path()).follow_links(true).into_iter().filter_entry(is_record);
-        self.spare_as(RECORD, || records.flatten().map(walkdir::DirEntry::into_path).collect())
-    }
-
-    pub(crate) fn spare_run(&self, run: &Run) -> anyhow::Result<()> {
-        for (folder, settings) in &run.parts {
-            self.spare_records(folder)?;
-            self.spare(settings.terms.book.as_ref().map(|book| &book.path))?;
-            settings.engines.iter().try_for_each(|entrant| self.spare_engine(&entrant.engine))?;
+    /// Fails if the path holds anything else. A device or a pipe is written to, and not replaced.
+    pub(crate) fn check(self, path: &Path) -> anyhow::Result<()> {
+        let Ok(found) = path.metadata() else { return Ok(()) };
+        let (name, kind) = (path.display(), self.traits().0);
+        ensure!(!found.is_dir(), "{name} is a folder, so {kind} cannot be written there");
+        if found.is_file() && found.len() > 0 && !self.wrote(path).with_context(|| format!("cannot read {name}"))? {
+            bail!(
+                "this would overwrite {name}, which is not {kind} that tictac wrote; move it away, or name another place"
+            );
         }
         Ok(())
     }
+
+    /// Checks again, since the work may have taken a while.
+    pub(crate) fn write(
+        self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        self.check(path).and_then(|()| files::write_atomically(path, write))
+    }
+
+    pub(crate) fn write_bytes(self, path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+        self.write(path, |file| Ok(file.write_all(bytes)?))
+    }
+}
+
+/// Checks a command's outputs, each with its flag, before it does any work. `out` is a folder that may get a run.
+pub(crate) fn check<'a>(
+    outputs: impl IntoIterator<Item = (&'a str, Option<Kind>, Option<&'a Path>)>,
+    out: Option<&Path>,
+) -> anyhow::Result<()> {
+    let mut earlier: Vec<(&str, PathBuf)> = Vec::new();
+    for (flag, kind, path) in outputs {
+        let Some(path) = path else { continue };
+        kind.map_or(Ok(()), |kind| kind.check(path)).context(flag.to_owned())?;
+        let (real, name) = (resolve(path), path.display());
+        // A record may be empty, or still to be written.
+        let is_run = |folder: &Path| Folder::new(folder).has_run() || out.is_some_and(|out| resolve(out) == folder);
+        let is_record = |part: &Path| Folder::is_record(&part.file_name().unwrap_or_default().to_string_lossy());
+        if real.ancestors().any(|part| is_record(part) && part.parent().is_some_and(is_run)) {
+            bail!("{flag} would overwrite {name}, which is a record of a run; name another place");
+        }
+        let is_replaced = path.is_file() || !path.exists();
+        if let Some((other, _)) = earlier.iter().find(|(_, other)| is_replaced && *other == real) {
+            bail!("{other} and {flag} would both write {name}");
+        }
+        earlier.push((flag, real));
+    }
+    Ok(())
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use tempfile::TempDir;
 
-use super::{console, files, interrupt};
+use super::outputs::Kind;
+use super::{console, interrupt};
 use crate::game::{Game, RuleSet, Rules, two};
 use crate::solve::solver::{self, Counts, Stage};
 use crate::solve::table::TableId;
@@ -19,6 +20,8 @@ pub(crate) fn rules_of(rule_set: RuleSet) -> anyhow::Result<two::Rules> {
 
 pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let path = folder.join(id.file_name());
+    Kind::Table.check(&path)?;
     let bar = console::progress(Some(1));
     let solved = solver::solve(id.size, rules_of(id.rule_set)?, |stage| {
         match stage {
@@ -34,7 +37,7 @@ pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
     });
     bar.finish_and_clear();
     let (values, counts) = solved?;
-    files::write_atomically(&folder.join(id.file_name()), |file| Ok(id.write(&values, file)?))?;
+    Kind::Table.write(&path, |file| Ok(id.write(&values, file)?))?;
     Ok(counts)
 }
 

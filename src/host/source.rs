@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure};
 
-use super::outputs::Outputs;
 use super::{console, interrupt};
 use crate::game::RuleSet;
 use crate::pgn::{self, Pgn};
@@ -41,10 +40,6 @@ impl Source {
         if let Games::Run(run) = &self.games { Some(run) } else { None }
     }
 
-    pub(crate) fn spare_from(&self, outputs: &Outputs) -> anyhow::Result<()> {
-        self.run().map_or_else(|| outputs.spare([&self.path]), |run| outputs.spare_run(run))
-    }
-
     /// Fails if a copy of the games would have damaged comments.
     pub(crate) fn check_copyable(&self) -> anyhow::Result<()> {
         if let Games::Pgn(file, _) = &self.games
@@ -77,19 +72,12 @@ impl Source {
                 run.games(visit)?.warnings.iter().for_each(|warning| console::warn_once(warning.to_string()));
             }
             Games::Pgn(file, rule_set) => {
-                let mut has_denial = false;
                 for draft in pgn::drafts(&file.text, file.is_damaged) {
                     let draft = draft.map_err(located)?;
                     if takes(draft.number())? {
                         let (pgn, end) = draft.play(*rule_set).map_err(located)?;
                         let game = GameRecord::of_pgn(draft.number(), &pgn, &end);
                         pgn.doubts().iter().for_each(|doubt| console::warn_once(format!("{name}: {doubt}")));
-                        if let Some(why) = game
-                            .denial(&end)
-                            .filter(|_| end.outcome().is_some() && !std::mem::replace(&mut has_denial, true))
-                        {
-                            console::warn_once(format!("{name}: the moves deny the result of game {}, {why}", game.id));
-                        }
                         visit(&game, &|| pgn.clone())?;
                     }
                 }

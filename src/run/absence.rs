@@ -32,6 +32,7 @@ pub(crate) enum Unfit {
     },
     Changed {
         path: PathBuf,
+        hint: String,
     },
     Forfeits {
         games: u32,
@@ -64,8 +65,9 @@ impl Unfit {
             Self::Handshake { conduct } => format!("cannot start: it {conduct}"),
             Self::Rules { game } => format!("does not play {game}: its option Game lacks that value"),
             Self::Refusal { said } => format!("refused an option{}", quoted(Some(said))),
-            Self::Changed { path } => {
-                format!("is no longer the same program: {} has changed during the run", shown(path))
+            Self::Changed { path, hint } => {
+                let hint = if is_public { "" } else { hint };
+                format!("is no longer the same program: {} has changed during the run{hint}", shown(path))
             }
             Self::Forfeits { games, last } => format!("forfeited {games} games in a row; in the last, it {last}"),
             Self::Worded { whole, public } => if is_public { public } else { whole }.clone(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Options, TimeControl, Unfit};
+use super::{Options, Part, TimeControl, Unfit};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EngineSpec {
@@ -14,6 +14,8 @@ pub(crate) struct EngineSpec {
     pub dir: Option<PathBuf>,
     /// Further files and folders that count as part of it.
     pub watch: Vec<PathBuf>,
+    /// Files that do not. This is not stored, as the fingerprint simply lacks them.
+    pub unwatch: Vec<PathBuf>,
     pub options: Options,
     pub limits: Limits,
     /// Whether each `go` ends with the legal moves.
@@ -85,6 +87,15 @@ impl EngineSpec {
     /// Where a path is that the engine itself would open.
     pub(crate) fn within_dir(&self, path: impl AsRef<Path>) -> PathBuf {
         self.dir.clone().unwrap_or_default().join(path)
+    }
+
+    /// Each word that may name a file: its arguments other than scripts, what follows an `=` in one, and its options.
+    pub(crate) fn named(&self) -> impl Iterator<Item = (Part, &str)> {
+        let plain = self.args.iter().map(String::as_str).filter(|arg| !is_script(arg));
+        let values = self.args.iter().filter_map(|arg| Some(arg.split_once('=')?.1));
+        let options = self.options.values().iter().filter(|(name, _)| !name.eq_ignore_ascii_case("LogFile"));
+        let options = options.map(|(name, value)| (Part::Option(name.to_lowercase()), value.as_str()));
+        plain.chain(values).map(|name| (Part::Argument(name.into()), name)).chain(options)
     }
 
     /// The paths that `--bots` may have made it from.

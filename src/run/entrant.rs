@@ -20,8 +20,8 @@ pub(crate) struct Entrant {
 pub(crate) struct Comparison {
     /// The first thing that makes it another engine.
     pub change: Option<String>,
-    /// What is new, but may leave it the same engine.
-    pub doubts: Vec<String>,
+    /// What it runs on that is new, as in "release of tictac". That is no change, or no run would outlive an upgrade.
+    pub upgrade: Option<String>,
 }
 
 impl Entrant {
@@ -29,24 +29,37 @@ impl Entrant {
         Self { name, engine, fingerprint: None }
     }
 
-    /// With the hashes that an earlier version had for the files that it only names.
-    pub(crate) fn with_named_files_of(mut self, old: &Self) -> Self {
-        if let Some((new, old)) = self.fingerprint.as_mut().zip(old.fingerprint.clone()) {
-            new.parts.extend(old.parts.into_iter().filter(|(part, _)| part.is_only_named()));
+    /// Leaves out of its fingerprint the files that were not there when an earlier version joined, such as its logs.
+    pub(crate) fn narrow_to(&mut self, old: &Self) {
+        let is_new_version = old.compared_with(self).change.is_some();
+        let Some((is, was)) = self.fingerprint.as_mut().zip(old.fingerprint.as_ref()) else { return };
+        let old_names: Vec<(Part, &str)> = old.engine.named().collect();
+        let names: Vec<(Part, &str)> = self.engine.named().collect();
+        is.parts.retain(|part, _| match part {
+            _ if was.parts.contains_key(part) => true,
+            Part::Module(..) => is_new_version || was.lacks_modules,
+            _ => !names.iter().any(|named| named.0 == *part && old_names.contains(named)),
+        });
+    }
+
+    /// Without the presumed files that `other` lacks. A log may have been there when only one of two shards began.
+    pub(crate) fn sharing_with(&self, other: &Self) -> Self {
+        let mut shared = self.clone();
+        if let Some((own, others)) = shared.fingerprint.as_mut().zip(other.fingerprint.as_ref()) {
+            own.parts.retain(|part, _| !part.is_presumed() || others.parts.contains_key(part));
         }
-        self
+        shared
     }
 
     pub(crate) fn compared_with(&self, new: &Self) -> Comparison {
         let Some((was, is)) = self.fingerprint.as_ref().zip(new.fingerprint.as_ref()) else {
             return Comparison::default();
         };
-        let upgrade = upgraded(&self.engine, &new.engine, was.release != is.release);
-        let (mut changed_file, mut doubts) = (None, Vec::new());
+        let upgradable = upgradable(&self.engine, &new.engine, was.release != is.release);
+        let (mut changed_file, mut upgrade) = (None, None);
         for (part, change) in was.changes(is) {
-            match &upgrade {
-                Some(what) if *part == Part::Program => doubts.push(format!("it now runs on another {what}")),
-                _ if part.is_only_named() => doubts.push(change),
+            match &upgradable {
+                Some(what) if *part == Part::Program => upgrade = Some(what.clone()),
                 _ => changed_file = changed_file.or(Some(change)),
             }
         }
@@ -57,12 +70,12 @@ impl Entrant {
             .or(first_difference([old.limits, new.limits]))
             .or(first_difference([&old.confinement, &new.confinement]))
             .or(changed_file);
-        Comparison { change, doubts }
+        Comparison { change, upgrade }
     }
 }
 
-/// What a new program is, if it is only an upgrade. That is no change, or no run would outlive one.
-fn upgraded(old: &EngineSpec, new: &EngineSpec, is_other_release: bool) -> Option<String> {
+/// What a new program would be, if it would be only an upgrade.
+fn upgradable(old: &EngineSpec, new: &EngineSpec, is_other_release: bool) -> Option<String> {
     match &new.program {
         Program::Own if is_other_release => Some("release of tictac".into()),
         Program::BotFolder { command: Ok(command), .. } if old.command() == Some(command) => {

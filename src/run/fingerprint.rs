@@ -1,13 +1,15 @@
 //! The hashes of an engine's files, which tell whether it is still the same engine wherever they have moved.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fingerprint {
     pub parts: BTreeMap<Part, Hashed>,
     /// The version of this program, if that is the engine.
     pub release: Option<String>,
+    /// Releases before 2.0 did not look beside an engine's scripts.
+    pub lacks_modules: bool,
 }
 
 /// What a file or a folder is to its engine.
@@ -24,6 +26,8 @@ pub(crate) enum Part {
     Argument(String),
     /// A file that an option names, by the option's name in lower case.
     Option(String),
+    /// A file that lies beside a script and has its ending, by that script's place and its own name.
+    Module(usize, String),
 }
 
 #[derive(Clone, Debug)]
@@ -33,9 +37,15 @@ pub(crate) struct Hashed {
 }
 
 impl Part {
-    /// Such a file may be part of the engine, or only its log.
-    pub(crate) fn is_only_named(&self) -> bool {
-        matches!(self, Self::Argument(_) | Self::Option(_))
+    /// What to add to the news that this file has changed.
+    pub(crate) fn hint(&self, path: &Path) -> String {
+        let hint = format!(" (if it is no part of the engine, give the key unwatch={})", path.display());
+        if self.is_presumed() { hint } else { String::new() }
+    }
+
+    /// Whether the file is only taken to be part of the engine, so that `unwatch` can leave it out.
+    pub(crate) fn is_presumed(&self) -> bool {
+        matches!(self, Self::Argument(_) | Self::Option(_) | Self::Module(..))
     }
 }
 
@@ -51,7 +61,7 @@ impl Fingerprint {
                 (_, Some(is)) => format!("{} has changed", is.path.display()),
                 (_, None) => format!("{} was not found", was.path.display()),
             };
-            Some((part, change))
+            Some((part, change + &part.hint(&now.parts.get(part).unwrap_or(was).path)))
         })
     }
 }

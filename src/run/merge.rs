@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Context, bail};
 
 use super::stored::aliases::aliases;
-use super::{Absence, Entrant, Folder, Settings, Warning};
+use super::{Absence, Comparison, Entrant, Folder, Settings, Warning};
 use crate::text::quote;
 
 type Part = (Folder, Settings);
@@ -29,18 +29,18 @@ fn compare_engines(parts: &[Part], dropped: &[String]) -> anyhow::Result<Vec<War
         let (earlier, name) = (versions.entry(&new.name).or_default(), quote(&new.name));
         let mut is_known = false;
         for (first, old) in earlier.iter() {
-            let ([forth, back], place) = ([old.compared_with(new), new.compared_with(old)], both(first, folder));
-            if let Some(change) = forth.change.or(back.change) {
+            let (Comparison { change, upgrade }, place) =
+                (old.sharing_with(new).compared_with(new), both(first, folder));
+            if let Some(change) = change {
                 bail!("{place} have different settings: engine {name}: {change}");
+            } else if let Some(what) = upgrade {
+                let whole = format!("engine {name} ran on another {what} in each of {place}, and all its games count");
+                let public = format!("engine {name} ran on another {what} in some shards");
+                warnings.entry(&new.name).or_insert(Warning::new(whole, public));
+            } else {
+                is_known |= old.fingerprint.as_ref().map(|it| it.parts.len())
+                    >= new.fingerprint.as_ref().map(|it| it.parts.len());
             }
-            let Some(doubt) = forth.doubts.first().or(back.doubts.first()) else {
-                is_known = true;
-                continue;
-            };
-            let whole = format!("engine {name} differs between {place}: {doubt}, and all its games still count");
-            warnings
-                .entry(&new.name)
-                .or_insert(Warning::new(whole, format!("engine {name} was not the same in every shard")));
         }
         if !is_known {
             earlier.push((folder, new));

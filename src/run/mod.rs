@@ -37,6 +37,7 @@ pub(crate) use entrant::{Comparison, Entrant};
 pub(crate) use fingerprint::{Fingerprint, Hashed, Part};
 pub(crate) use folder::Folder;
 pub(crate) use options::Options;
+pub(crate) use reader::Findings;
 pub use reader::Run;
 pub use record::{GameRecord, Ply};
 pub(crate) use schedule::{Schedule, ScheduledGame};

@@ -84,9 +84,9 @@ impl Run {
 
     /// Visits each game that counts, once, in the order stored, and returns warnings.
     ///
-    /// Second copies and the games of dropped engines do not count. Nor, with a warning, do games from another run or a
-    /// last line that was cut short. A result that the moves deny counts, with a warning. Any other damage is an error
-    /// that names the line.
+    /// Second copies and the games of dropped engines do not count. Nor, with a warning, do games from another run, games
+    /// whose moves are not legal or do not end them, or a last line that was cut short. Where the moves deny the stored
+    /// result, the game has theirs. Any other damage is an error that names the line.
     pub fn read_games(&self, mut visit: impl FnMut(GameRecord)) -> io::Result<Vec<String>> {
         let visit = |_, game| {
             visit(game);
@@ -125,7 +125,7 @@ impl Run {
             (Seen::default(), Findings { warnings: self.warnings.clone(), ..Findings::default() });
         for (folder, part) in &self.parts {
             let (own_schedule, mut foreign, mut differing) = (Schedule::new(part), Vec::new(), Vec::new());
-            let (mut denied, mut first_denial) = (0, None);
+            let (mut unsound, mut overruled) = (Vec::new(), Vec::new());
             findings.end = folder.games(|mut game| {
                 let own = own_schedule
                     .game_with_id(game.id)
@@ -145,31 +145,30 @@ impl Run {
                 let Some(scheduled) = players.and_then(|(&x, &o)| schedule.game_between([x, o], own.round)) else {
                     return Ok(());
                 };
+                let Some(is_overruled) = game.end().ok().and_then(|end| game.settle(&end)) else {
+                    unsound.push(game.id);
+                    return Ok(());
+                };
                 if let Some(is_same) = seen.repeats(scheduled.id, &game) {
                     differing.extend((!is_same).then_some(game.id));
                     return Ok(());
                 }
-                if let Some(why) = game.end().map_or(Some("which is not legal".into()), |end| game.denial(&end)) {
-                    denied += 1;
-                    first_denial.get_or_insert(format!("game {}, {why}", game.id));
-                }
+                overruled.extend(is_overruled.then_some(game.id));
                 visit(scheduled, GameRecord { id: scheduled.id, ..game })
             })?;
 
             let journal = folder.journal().display().to_string();
-            let left_out = |ids: &[u64], why: &str| {
+            let about = |ids: &[u64], what: &str, why: &str| {
                 let games = count(ids.len() as u64, "game");
-                Some(Warning::at(&journal, format!("{games} left out, beginning with game {}: {why}", ids.first()?)))
+                Some(Warning::at(&journal, format!("{games} {what}, beginning with game {}: {why}", ids.first()?)))
             };
             let torn = "the last line is torn; its game is played again when the run goes on";
-            let denial = |first| {
-                format!("the moves deny the stored result of {}, beginning with {first}", count(denied, "game"))
-            };
             let warnings = [
                 findings.end.torn_line.map(|line| Warning::at(format!("{journal}:{line}"), torn)),
-                left_out(&foreign, "they are from a run with another seed or other rules"),
-                left_out(&differing, "they differ from games with the same ids that were read first"),
-                first_denial.map(|first| Warning::at(&journal, denial(first))),
+                about(&foreign, "left out", "they are from a run with another seed or other rules"),
+                about(&differing, "left out", "they differ from games with the same ids that were read first"),
+                about(&unsound, "left out", "their moves are not legal or do not end them; resuming plays them again"),
+                about(&overruled, "scored anew", "the moves deny the stored result, and they decide"),
             ];
             findings.warnings.extend(warnings.into_iter().flatten());
         }

@@ -144,21 +144,25 @@ impl GameRecord {
         excerpt(&format!("Result: {}, {}{forfeit}", self.result_as_pgn(), self.termination.name()), LONGEST_CAPTION)
     }
 
-    /// Why the result cannot be that of the game that was played to this `end`, as in "which is not over".
-    pub(crate) fn denial(&self, end: &Game) -> Option<String> {
+    /// Gives the game the ending that it has at `end`, after its last move, and says whether its result was another.
+    /// `None` if neither the board, nor a resignation, nor a player's forfeit ends it.
+    pub(crate) fn settle(&mut self, end: &Game) -> Option<bool> {
         let winner = match (&self.termination, end.outcome()) {
             // Memory is also checked after the last move, and on the opponent's time.
             (Termination::Forfeit(forfeit), outcome)
                 if outcome.is_none() || forfeit.reason == ForfeitReason::Memory =>
             {
-                Some(if forfeit.engine == self.x { Side::O } else { Side::X })
+                Some(!Side::BOTH.into_iter().find(|&side| *self.player(side) == forfeit.engine)?)
             }
-            (_, Some(outcome)) => outcome.winner(),
+            (_, Some(outcome)) => {
+                self.termination = Termination::Rules(outcome.reason());
+                outcome.winner()
+            }
             (Termination::Resignation, None) => Some(!end.turn()),
-            (_, None) => return Some("which is not over".into()),
+            (_, None) => return None,
         };
         let due = GameResult::won_by(winner);
-        (Some(due) != self.result).then(|| format!("which ends {}, not {}", due.as_pgn(), self.result_as_pgn()))
+        Some(self.result.replace(due) != Some(due))
     }
 
     /// Plays the game again, and visits each position with the ply that was made there. The last has none.

@@ -25,12 +25,12 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("engine", &["pgn", "protocol", "search", "solve", "game"]),
     ("host::client", &["run"]),
     ("host::outputs", &["run"]),
-    ("host::output_folder", &["run"]),
+    ("host::output_folder", &["host::outputs", "run"]),
     ("host::rule_sets", &[]),
-    ("host::source", &["host::outputs", "pgn", "run"]),
+    ("host::source", &["pgn", "run"]),
     ("host::referee", &["host::client", "host::suspension", "run"]),
     ("host::stats", &["run"]),
-    ("host::report", &["host::stats", "run"]),
+    ("host::report", &["host::outputs", "host::stats", "run"]),
     (
         "host::league",
         &[
@@ -51,11 +51,19 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("host::check", &["host::client", "engine::queries"]),
     (
         "host::review",
-        &["host::client", "host::solving", "host::source", "host::suite::epd", "run", "solve::folder_named"],
+        &[
+            "host::client",
+            "host::outputs",
+            "host::solving",
+            "host::source",
+            "host::suite::epd",
+            "run",
+            "solve::folder_named",
+        ],
     ),
-    ("host::solving", &["solve"]),
+    ("host::solving", &["host::outputs", "solve"]),
     ("host::gui", &["host::client", "pgn"]),
-    ("host::viewer", &["host::gui", "host::report", "run"]),
+    ("host::viewer", &["host::gui", "host::outputs", "host::report", "run"]),
     ("host", &[]),
     ("cli", &["engine", "host", "pgn", "protocol", "run", "search", "solve", "game"]),
 ];

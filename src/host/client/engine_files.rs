@@ -1,5 +1,6 @@
 //! The files that an engine is made of.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -30,13 +31,46 @@ impl EngineSpec {
         self.args.iter().map(|arg| self.within_dir(arg)).filter(|path| is_script(path) && path.is_file())
     }
 
-    /// The files that its other arguments name, as `bot.jl` or `--net=net.bin` do, and those that its options name.
+    /// The files that its other arguments and its options name, as `bot.jl` or `--net=net.bin` do.
     pub(super) fn named_files(&self) -> impl Iterator<Item = (Part, PathBuf)> {
-        let plain = self.args.iter().map(String::as_str).filter(|arg| !is_script(arg));
-        let values = self.args.iter().filter_map(|arg| Some(arg.split_once('=')?.1));
-        let arguments = plain.chain(values).map(|name| (Part::Argument(name.into()), name));
-        let options = self.options.values().iter().map(|(name, value)| (Part::Option(name.to_lowercase()), &**value));
-        arguments.chain(options).map(|(part, name)| (part, self.within_dir(name))).filter(|(_, path)| path.is_file())
+        let files = self.named().map(|(part, name)| (part, self.within_dir(name)));
+        files.filter(|(_, path)| path.is_file() && !self.unwatches(path))
+    }
+
+    /// Its scripts, and before them its command, if that is one too.
+    pub(crate) fn all_scripts(&self) -> impl Iterator<Item = PathBuf> {
+        let command = self.command().filter(|command| is_script(command)).and_then(|_| program::find(self).ok());
+        command.into_iter().chain(self.scripts())
+    }
+
+    /// The files that its scripts may import: those beside each, with the same ending. A bot's folder is watched whole.
+    fn modules(&self) -> Vec<(Part, PathBuf)> {
+        let mut modules = Vec::new();
+        for (place, script) in self.all_scripts().enumerate().filter(|_| self.folder().is_none()) {
+            for entry in fs::read_dir(Path::new(".").join(script.with_file_name(""))).into_iter().flatten().flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                let path = script.with_file_name(&name);
+                let is_module = path.extension() == script.extension() && !name.starts_with('.') && path.is_file();
+                if is_module && !self.unwatches(&path) {
+                    modules.push((Part::Module(place, name), path));
+                }
+            }
+        }
+        modules
+    }
+
+    /// Where a part is now that was at a `stored` path. A module moves with its script.
+    pub(crate) fn place_of(&self, part: &Part, stored: &Path) -> PathBuf {
+        match part {
+            Part::Module(script, name) => self.all_scripts().nth(*script).unwrap_or(stored.into()).with_file_name(name),
+            _ => self.within_dir(stored),
+        }
+    }
+
+    /// Whether a file is one of its `unwatch`, or within one. Each is looked for in its working folder and here.
+    pub(crate) fn unwatches(&self, file: &Path) -> bool {
+        let mut places = self.unwatch.iter().flat_map(|path| [self.within_dir(path), path.clone()]);
+        places.any(|place| files::resolve(file).starts_with(files::resolve(&place)))
     }
 
     /// Each is looked for in its working folder, and then here. A bot's folder comes last.
@@ -51,7 +85,7 @@ impl EngineSpec {
         parts.extend((0..).map(Part::Script).zip(self.scripts()));
         parts.extend((0..).map(Part::Watched).zip(self.watched()));
         parts.extend(self.watched().last().map(|path| (Part::Linked, path)));
-        parts.extend(self.named_files());
+        parts.extend(self.named_files().chain(self.modules()));
         parts
     }
 
@@ -64,13 +98,15 @@ impl EngineSpec {
             !self.confinement.sandbox || !entry.path_is_symlink() || entry.path().canonicalize().is_ok_and(is_readable)
         };
         let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        walk.filter_entry(move |entry| !is_incidental(entry) && is_in_reach(entry)).filter_map(move |entry| match entry
-        {
-            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-            // A link may lead nowhere, or in a circle.
-            Err(error) if error.path().is_some_and(|path| path.is_symlink() || is_behind_link(path, folder)) => None,
-            Err(error) => Some(Err(error)),
-        })
+        walk.filter_entry(move |entry| !is_incidental(entry) && !self.unwatches(entry.path()) && is_in_reach(entry))
+            .filter_map(move |entry| match entry {
+                Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+                // A link may lead nowhere, or in a circle.
+                Err(error) if error.path().is_some_and(|path| path.is_symlink() || is_behind_link(path, folder)) => {
+                    None
+                }
+                Err(error) => Some(Err(error)),
+            })
     }
 
     /// Its folder, and its scripts outside that.
@@ -88,12 +124,5 @@ impl EngineSpec {
         let Some(folder) = self.folder().map(files::resolve) else { return false };
         let top = path.ancestors().filter(|ancestor| files::resolve(ancestor) == folder).last();
         top.is_some_and(|top| !path.starts_with(top.join("..")))
-    }
-
-    /// Every file that is part of it, or that it names.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let program = program::find(self).ok().or(self.command().map(Path::to_owned));
-        let parts = self.parts(&program.unwrap_or_default());
-        parts.iter().flat_map(|(_, path)| self.files_in(path)).flatten().collect()
     }
 }

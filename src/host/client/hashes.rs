@@ -11,7 +11,6 @@ use sha2::{Digest, Sha256};
 
 use super::engine_files::is_behind_link;
 use super::program::is_app_alias;
-use crate::host::console;
 use crate::lock;
 use crate::run::{EngineSpec, Fingerprint, Hashed, Part, Program, Unfit};
 
@@ -79,7 +78,7 @@ impl Fingerprint {
         for (part, path) in engine.parts(program) {
             match of_part(engine, &part, &path, &mut linked) {
                 Ok(sha256) => drop(fingerprint.parts.insert(part, Hashed { path, sha256 })),
-                Err(_) if part.is_only_named() => {}
+                Err(_) if part.is_presumed() => {}
                 Err(_) if !path.exists() => return Err(Unfit::file("the file", &path, "was not found")),
                 Err(why) => return Err(Unfit::file_with_detail("its part", &path, "cannot be read", why)),
             }
@@ -88,15 +87,12 @@ impl Fingerprint {
     }
 
     /// Fails if the engine's files are no longer those that `take` found.
-    pub(super) fn verify(&self, engine: &EngineSpec, title: &str) -> Result<(), Unfit> {
+    pub(super) fn verify(&self, engine: &EngineSpec) -> Result<(), Unfit> {
         let mut linked = Sha256::new();
         for (part, Hashed { path, sha256 }) in &self.parts {
-            if of_part(engine, part, path, &mut linked).is_ok_and(|now| now == *sha256) {
-                continue;
-            } else if !part.is_only_named() {
-                return Err(Unfit::Changed { path: path.clone() });
+            if !of_part(engine, part, path, &mut linked).is_ok_and(|now| now == *sha256) {
+                return Err(Unfit::Changed { path: path.clone(), hint: part.hint(path) });
             }
-            console::warn_once(format!("{title}: {} has changed during the run", path.display()));
         }
         Ok(())
     }

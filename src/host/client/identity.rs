@@ -57,6 +57,19 @@ impl Identity {
         self.declaration(option)?.1.as_ref().filter(|kind| !kind.allows(value))
     }
 
+    /// Why an option cannot be meant: its declaration rules the value out, or its name is a slip for a declared one.
+    pub(super) fn objection(&self, option: &str, value: &str) -> Option<String> {
+        if let Some(declared) = self.ruling_out(option, value) {
+            return Some(format!("{} is ruled out, as it declares {option} as '{declared}'", text::quote(value)));
+        }
+        if self.declares(option) {
+            return None;
+        }
+        let is_slip_for = |name: &&String| strsim::damerau_levenshtein(&text::plain(name), &text::plain(option)) == 1;
+        let meant = self.options.iter().map(|(name, _)| name).find(is_slip_for)?;
+        Some(format!("it declares no option {}; did you mean {}?", text::quote(option), text::quote(meant)))
+    }
+
     /// False only if the option `Game` lists its values, and this is not one of them.
     pub(crate) fn plays(&self, game: &str) -> bool {
         !matches!(self.ruling_out("Game", game), Some(OptionType::Combo(..)))

@@ -7,8 +7,7 @@ use crate::run::{EngineSpec, Options, Program, TimeControl};
 use crate::text::{self, quote};
 
 /// For hints.
-const KEYS: &str =
-    "name cmd arg args memory restart sandbox allow dir option.NAME tc st depth nodes timemargin legalmoves watch";
+const KEYS: &str = "name cmd arg args memory restart sandbox allow dir option.NAME tc st depth nodes timemargin legalmoves watch unwatch";
 const CLOCK_FORMS: &str = "BASE+INC in seconds, such as 10+0.1, 1:30+1 or 40/60+0.1, or inf";
 /// Numbers stay below this, so that they fit the signed numbers of `go`.
 const NUMBER_LIMIT: u64 = 1 << 62;
@@ -86,7 +85,7 @@ fn set(engine: &mut EngineSpec, key: &str, value: &str) -> Result<(), String> {
         _ if [key, value].concat().contains(char::is_control) => {
             return Err(format!("{} must be one line of text", quote(key)));
         }
-        ("name" | "cmd" | "dir" | "watch" | "allow", _) if text::trim(value).is_empty() => {
+        ("name" | "cmd" | "dir" | "watch" | "unwatch" | "allow", _) if text::trim(value).is_empty() => {
             return Err(bad("some text"));
         }
         ("name", _) => {}
@@ -94,6 +93,7 @@ fn set(engine: &mut EngineSpec, key: &str, value: &str) -> Result<(), String> {
         ("args", _) => engine.args.extend(split_arguments(value).map_err(|why| of_key(why.to_string()))?),
         ("dir", _) => engine.dir = Some(from_home(value)),
         ("watch", _) => engine.watch.push(from_home(value)),
+        ("unwatch", _) => engine.unwatch.push(from_home(value)),
         ("legalmoves", _) => engine.lists_moves = text::switch(value).map_err(of_key)?,
         ("tc", _) if TimeControl::is_infinite(value) => limits.tc = None,
         ("tc", _) => limits.tc = Some(TimeControl::parse(value).ok_or_else(|| bad(CLOCK_FORMS))?),

@@ -167,7 +167,7 @@ impl Player {
         let deadline = self.deadline();
         let identity = Identity::ask(&mut self.process, deadline);
         if let Some(fingerprint) = &self.config.fingerprint {
-            fingerprint.verify(&self.config.engine, &self.config.title).map_err(|why| self.config.unfit(why))?;
+            fingerprint.verify(&self.config.engine).map_err(|why| self.config.unfit(why))?;
         }
         self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
         self.process.find_children();
@@ -196,27 +196,26 @@ impl Player {
         }
     }
 
-    /// A declaration may be wrong, so a value that it rules out gets only a warning. The engine has the last word.
     fn option_commands(&self, rules: Option<Setup>) -> Result<Vec<Command>, Fault> {
         let (identity, mut options) = (&self.identity, Vec::new());
-        let warn = |what: String| console::warn_once(format!("{} declares {what}", self.config.title));
+        let warn = |what: String| console::warn_once(format!("{} declares no option {what}", self.config.title));
         if let Some(Setup { rule_set, move_limit, .. }) = rules {
             if !identity.plays(rule_set.name()) {
                 return Err(self.config.unfit(Unfit::Rules { game: rule_set }));
             } else if !identity.declares("Game") {
-                warn(format!("no option Game; it is taken to play {rule_set}"));
+                warn(format!("Game; it is taken to play {rule_set}"));
             }
             options.extend([("Game".into(), rule_set.to_string()), ("MoveLimit".into(), move_limit.to_string())]);
             options.retain(|(name, _): &(String, String)| identity.declares(name));
         }
-        options.extend_from_slice(self.config.engine.options.values());
-        for (name, value) in &options {
-            if !identity.declares(name) {
-                warn(format!("no option {name}; it is set anyway"));
-            } else if let Some(declared) = identity.ruling_out(name, value) {
-                let (declared, value) = (excerpt(&declared.to_string(), QUOTED_CHARS), quote(value));
-                warn(format!("the option {name} as '{declared}', which rules out {value}; it is set anyway"));
+        for (name, value) in self.config.engine.options.values() {
+            // An engine would ignore such an option in silence, and its games would be credited to a setting it never had.
+            if let Some(said) = identity.objection(name, value) {
+                return Err(self.config.unfit(Unfit::Refusal { said: excerpt(&said, QUOTED_CHARS) }));
+            } else if !identity.declares(name) {
+                warn(format!("{name}; it is set anyway"));
             }
+            options.push((name.clone(), value.clone()));
         }
         Ok(options.iter().map(|(name, value)| identity.set_option(name, value)).collect())
     }

@@ -58,7 +58,7 @@ fn engine(table: &Spanned<DeValue>) -> Result<EngineKeys, ErrorAt> {
         let mut add_all = |key| words(value)?.iter().try_for_each(|word| keys.add(key, word));
         let added = match (&**key.get_ref(), value.get_ref()) {
             ("arg" | "args", DeValue::Array(_)) => add_all("arg"),
-            (key @ ("watch" | "allow"), _) => add_all(key),
+            (key @ ("watch" | "unwatch" | "allow"), _) => add_all(key),
             ("option" | "options", DeValue::Table(options)) => {
                 options.iter().try_for_each(|(name, value)| keys.add(&format!("option.{name}"), &word(value)?))
             }

@@ -68,11 +68,10 @@ fn settings_of(request: &Request, terms: Terms, engines: Vec<Entrant>) -> anyhow
 impl Plan {
     pub(super) fn new(request: &Request, out: Option<&OutputFolder>) -> anyhow::Result<Self> {
         let (play, config) = (&request.play, request.config.as_deref());
-        let stored = out.filter(|out| out.is_begun).map(|out| out.settings()).transpose()?;
+        let mut stored = out.filter(|out| out.is_begun).map(|out| out.settings()).transpose()?;
         let stored_engines = stored.as_ref().map_or(&[][..], |stored| &stored.engines);
         let listed = roster::entrants(request, stored_engines)?;
         check_names(request, &listed, stored.as_ref())?;
-        play.check_outputs(out, config, listed.iter().chain(stored_engines))?;
 
         let (dropped, listed): (Vec<_>, Vec<_>) = listed.into_iter().partition(|it| request.drop.contains(&it.name));
         let (terms, book) = play.terms(stored.as_ref().map(|stored| &stored.terms))?;
@@ -84,7 +83,8 @@ impl Plan {
         );
         settings.validate()?;
 
-        let lineup = Lineup::find(&mut settings.engines, play)?;
+        let earlier = stored.as_mut().map_or(&mut [][..], |stored| &mut stored.engines);
+        let lineup = Lineup::find(&mut settings.engines, earlier, play)?;
         for Entrant { name, .. } in settings.engines.iter().filter(|_| !request.keep_going) {
             lineup.players[name].as_ref().map_err(|why| anyhow!("engine {} {why}", quote(name)))?;
         }

@@ -1,6 +1,6 @@
 //! What a user asks of `tictac match`. Each setting is declared here alone: a config file's keys are these flags.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -11,13 +11,13 @@ use sha2::{Digest, Sha256};
 use super::secrets;
 use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
 use crate::host::client::{EngineKeys, hexadecimal};
-use crate::host::output_folder::OutputFolder;
-use crate::host::outputs::Outputs;
+use crate::host::output_folder::{OutputFolder, Work};
+use crate::host::outputs::{self, Kind};
 use crate::host::rule_sets::RuleSetParser;
 use crate::host::{console, files};
 use crate::run::openings::Book;
 use crate::run::settings::{BookFingerprint, CONCURRENCY, MOVE_LIMIT, PAIRS};
-use crate::run::{Entrant, Shard, Terms};
+use crate::run::{Shard, Terms};
 use crate::text::{self, count};
 
 /// No shell has expanded a `~` in a config file, and those of Windows never do.
@@ -139,18 +139,12 @@ impl PlayRequest {
         Ok((terms, Some(book)))
     }
 
-    /// Fails if the log or a report would replace a record, the book, another `input`, or a file of an engine.
-    pub(crate) fn check_outputs<'a>(
-        &self,
-        out: Option<&OutputFolder>,
-        input: Option<&Path>,
-        entrants: impl IntoIterator<Item = &'a Entrant>,
-    ) -> anyhow::Result<()> {
-        let reports = out.map(OutputFolder::reports).unwrap_or_default();
-        let outputs = Outputs::new([("--log", self.log.clone())].into_iter().chain(reports))?;
-        out.map_or(Ok(()), |out| outputs.spare_records(out))?;
-        outputs.spare(self.book.iter().chain(&input.map(Path::to_owned)))?;
-        entrants.into_iter().try_for_each(|entrant| outputs.spare_engine(&entrant.engine))
+    /// Fails if the log or a report would replace anything.
+    pub(crate) fn open_outputs(&self, work: Work) -> anyhow::Result<Option<OutputFolder>> {
+        match &self.out {
+            Some(path) => OutputFolder::open(path, work, self.log.as_deref()).map(Some),
+            None => outputs::check([("--log", Some(Kind::Log), self.log.as_deref())], None).map(|()| None),
+        }
     }
 
     /// Says what is kept, and how many games or pairs are `done`. `threads` is the most that an engine has.

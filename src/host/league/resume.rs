@@ -96,30 +96,22 @@ pub(super) fn resume(
             engines.push(old.clone());
             continue;
         };
-        let Comparison { change, doubts } = old.compared_with(listed);
-        let is_replaced = replace.contains(&old.name) && (change.is_some() || !doubts.is_empty());
-
-        if let Some(change) =
-            change.as_ref().or(doubts.first().filter(|_| is_replaced)).filter(|_| stored.sprt.is_some())
-        {
-            bail!(
+        let Comparison { change, upgrade } = old.compared_with(listed);
+        let upgrade = upgrade.map(|what| format!("it now runs on another {what}"));
+        let is_replaced = replace.contains(&old.name);
+        match change.or(upgrade.clone().filter(|_| is_replaced)) {
+            Some(change) if stored.sprt.is_some() => bail!(
                 "{path} holds a different run: engine {name}: {change}. An SPRT's engines cannot change, even with \
                  --replace; give another --out for a new run"
-            );
-        } else if is_replaced {
-            replaced.push(old.name.clone());
-        } else if let Some(change) = change {
-            changed.push((old.name.as_str(), change));
-        } else {
-            if replace.contains(&old.name) {
-                console::notice(format!("--replace finds no change in engine {name}, so its games still count"));
+            ),
+            Some(_) if is_replaced => replaced.push(old.name.clone()),
+            Some(change) => changed.push((old.name.as_str(), change)),
+            None if is_replaced => {
+                console::notice(format!("--replace finds no change in engine {name}, so its games still count"))
             }
-            for doubt in doubts {
-                console::warn(format!("engine {name}: {doubt}, and its earlier games still count"));
-            }
-            // The first hashes are kept, so that the warning lasts and `--replace` still sees the change.
-            engines.push(listed.clone().with_named_files_of(old));
-            continue;
+            None => upgrade
+                .iter()
+                .for_each(|it| console::warn(format!("engine {name}: {it}, and its earlier games still count"))),
         }
         engines.push(listed.clone());
     }

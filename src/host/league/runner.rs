@@ -18,9 +18,11 @@ use crate::host::stats::SprtState;
 use crate::host::{console, interrupt, jobs};
 use crate::lock;
 use crate::run::openings::Openings;
-use crate::run::stored::journal::ValidPart;
-use crate::run::{GameRecord, Run, ScheduledGame, Settings, Termination, Unfit};
+use crate::run::{Findings, GameRecord, Run, ScheduledGame, Settings, Termination, Unfit};
 use crate::text::count;
+
+/// An SPRT goes through the whole book once more, and through at least so many pairs, in search of a new one.
+const LEAST_REPEATS: u64 = 100;
 
 /// What the threads that play games share, behind one lock.
 struct Results {
@@ -35,25 +37,44 @@ struct League<'a> {
     settings: &'a Settings,
     out: Option<&'a OutputFolder>,
     keep_going: bool,
+    /// After so many repeated pairs in a row, an SPRT takes it that only repeats are left.
+    most_repeats: u64,
     pool: Pool,
     results: Mutex<Results>,
 }
 
-/// The scoreboard of the stored games that still count, and where the journal ends.
-fn read_back(plan: &Plan, out: Option<&OutputFolder>) -> anyhow::Result<(Scoreboard, ValidPart)> {
-    let Plan { settings, replaced, .. } = plan;
+/// A verdict is about the engines that earned it, so repeating the command must not pass it off as a new one.
+fn refuse_if_decided(out: &OutputFolder) -> anyhow::Result<()> {
+    let settings = out.settings()?;
+    if settings.sprt.is_some() && settings.shard.is_none() {
+        let verdict = read_back(&settings, &[], Some(out))?.0.sprt_state.and_then(|test| test.verdict());
+        let path = console::typed(&out.path().to_string_lossy());
+        ensure!(
+            verdict.is_none(),
+            "the SPRT in {path} has ended, and nothing was played. To see its verdict, run: tictac report {path}\n\
+             To test the engines as they are now, give another --out"
+        );
+    }
+    Ok(())
+}
+
+/// The scoreboard of the stored games that still count, and what reading them brought to light.
+fn read_back(
+    settings: &Settings,
+    replaced: &[String],
+    out: Option<&OutputFolder>,
+) -> anyhow::Result<(Scoreboard, Findings)> {
     // Only the whole of a sharded run can be tested, which `report` does.
     let sprt_state = settings.sprt.filter(|_| settings.shard.is_none()).map(SprtState::new);
     let mut scoreboard = Scoreboard::new(settings, sprt_state, vec![settings.shard]);
-    let Some(out) = out else { return Ok((scoreboard, ValidPart::default())) };
+    let Some(out) = out else { return Ok((scoreboard, Findings::default())) };
     let findings = Run::of_run(out, settings).games(|scheduled, game| {
         if !replaced.contains(&game.x) && !replaced.contains(&game.o) {
             scoreboard.add(scheduled, &game);
         }
         Ok(())
     })?;
-    findings.warnings.iter().for_each(console::warn);
-    Ok((scoreboard, findings.end))
+    Ok((scoreboard, findings))
 }
 
 /// Starts each engine once, so that one that cannot play is found before any game.
@@ -69,11 +90,13 @@ fn try_engines(plan: &mut Plan, request: &Request) -> anyhow::Result<()> {
 }
 
 pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
-    let mut out = request.play.out.as_deref().map(|path| OutputFolder::open(path, Work::Match)).transpose()?;
+    let mut out = request.play.open_outputs(Work::Match)?;
+    out.iter().filter(|out| out.is_begun).try_for_each(refuse_if_decided)?;
     let mut plan = Plan::new(request, out.as_ref())?;
     out.as_mut().map(OutputFolder::claim).transpose()?;
     let out = out.as_ref();
-    let (scoreboard, end) = read_back(&plan, out)?;
+    let (scoreboard, Findings { warnings, end }) = read_back(&plan.settings, &plan.replaced, out)?;
+    warnings.iter().for_each(console::warn);
     try_engines(&mut plan, request)?;
 
     let Plan { settings, pool, book, replaced, absences } = plan;
@@ -88,9 +111,10 @@ pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     console::notice(format!("Playing {}, {length}, with seed {}", settings.terms.game, settings.terms.seed));
     request.play.announce(scoreboard.games, "game", settings.most_threads());
 
+    let most_repeats = book.as_ref().map_or(0, |book| book.lines().len() as u64).max(LEAST_REPEATS);
     let shown = console::Headline::new(planned, scoreboard.games);
     let results = Mutex::new(Results { scoreboard, journal, absences, streaks: Streaks::default(), shown });
-    let league = League { settings: &settings, out, keep_going: request.keep_going, pool, results };
+    let league = League { settings: &settings, out, keep_going: request.keep_going, most_repeats, pool, results };
     let played =
         league.play_all(Openings::new(&settings.terms, book, order::ROUNDS_A_VISIT as usize), request.affinity);
     lock(&league.results).shown.clear();
@@ -100,7 +124,7 @@ pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     let goes_on = if out.is_some() { ", and its folder can be resumed" } else { "" };
     played.and(synced).with_context(|| format!("the run stopped early{goes_on}"))?;
 
-    let summary = Summary::new(&absences::noted(absences, &settings), scoreboard);
+    let summary = Summary::new(&absences::noted(absences, &settings), scoreboard, None);
     if let Some(out) = out {
         report::write_html(&out.page(), &settings, scoreboard, &summary)?;
         report::write_pgn(&out.pgn(), &Run::of_run(out, &settings))?;
@@ -130,8 +154,11 @@ impl League<'_> {
 
     fn next_game(&self, games: &mut impl Iterator<Item = ScheduledGame>) -> Option<ScheduledGame> {
         let Results { scoreboard, absences, .. } = &*lock(&self.results);
-        let is_settled =
-            |test: &SprtState| test.verdict().is_some() || self.settings.pairs.is_none() && test.is_hopeless();
+        let is_settled = |test: &SprtState| {
+            test.verdict().is_some()
+                || test.repeats_in_a_row >= self.most_repeats
+                || self.settings.pairs.is_none() && test.is_hopeless()
+        };
         let can_play = |players: [usize; 2]| !players.iter().any(|engine| absences.contains_key(engine));
         // Or the search below would go through every round that is left, and an SPRT's never end.
         let has_pairing = scoreboard.scheduled.iter().any(|&pairing| can_play(scoreboard.schedule.pairings[pairing]));

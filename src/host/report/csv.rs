@@ -6,7 +6,7 @@ use csv::{QuoteStyle, Terminator, WriterBuilder};
 use serde_json::{Map, Value};
 
 use super::Summary;
-use crate::host::files;
+use crate::host::outputs::Kind;
 use crate::text::{self, one_line};
 
 /// Without it, Excel reads the file in a legacy encoding.
@@ -25,7 +25,7 @@ fn cell(value: &Value) -> String {
 
 pub(crate) fn write_csv(path: &Path, summary: &Summary) -> anyhow::Result<()> {
     let rows: Vec<Map<String, Value>> = serde_json::from_value(serde_json::to_value(&summary.standings)?)?;
-    files::write_atomically(path, |out| {
+    Kind::Standings.write(path, |out| {
         out.write_all(BYTE_ORDER_MARK.as_bytes())?;
         // Every name is quoted, since some spreadsheets would split one at a semicolon, and begin a formula there.
         let mut table =

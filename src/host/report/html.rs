@@ -7,7 +7,7 @@ use minijinja::{Environment, Value, context};
 use super::plot::{Plot, plots};
 use super::scoreboard::Scoreboard;
 use super::summary::{Summary, Wdl};
-use crate::host::files;
+use crate::host::outputs::Kind;
 use crate::run::Settings;
 
 fn render(template: &str, values: Value) -> anyhow::Result<String> {
@@ -57,15 +57,16 @@ pub(crate) fn write_html(
         tables => tables(summary)?,
     };
     let title = format!("{}: {} games", summary.game, summary.games);
-    write_page(path, &title, &render(include_str!("report.html"), values)?)
+    write_page(Kind::Report, path, &title, &render(include_str!("report.html"), values)?)
 }
 
-pub(crate) fn write_plots(path: &Path, title: &str, about: &str, plots: &[Plot]) -> anyhow::Result<()> {
+pub(crate) fn write_tuning(path: &Path, about: &str, plots: &[Plot]) -> anyhow::Result<()> {
+    let title = "Tuning";
     let template = concat!(r#"<h1>{{ title }}</h1><p class="faint">{{ about }}</p>"#, include_str!("plots.html"));
-    write_page(path, title, &render(template, context! { title, about, plots })?)
+    write_page(Kind::TuningPage, path, title, &render(template, context! { title, about, plots })?)
 }
 
-fn write_page(path: &Path, title: &str, body: &str) -> anyhow::Result<()> {
+fn write_page(kind: Kind, path: &Path, title: &str, body: &str) -> anyhow::Result<()> {
     let styles = concat!(include_str!("../../page/viewer/tables.css"), include_str!("report.css"));
-    files::write_bytes(path, render(include_str!("page.html"), context! { title, styles, body })?.as_bytes())
+    kind.write_bytes(path, render(include_str!("page.html"), context! { title, styles, body })?.as_bytes())
 }

@@ -10,14 +10,14 @@ mod text;
 use std::path::Path;
 
 use anyhow::{Context, bail};
-pub(crate) use html::{tables, write_html, write_plots};
+pub(crate) use html::{tables, write_html, write_tuning};
 pub(crate) use plot::Plot;
 pub(crate) use scoreboard::Scoreboard;
 pub(crate) use summary::{Anchor, Stats, Summary};
 pub(crate) use text::headline;
 
 pub(crate) use self::csv::write_csv;
-use super::files;
+use super::outputs::Kind;
 use super::stats::SprtState;
 use crate::run::{GameRecord, Run, Settings, Sprt};
 
@@ -45,7 +45,7 @@ pub(crate) fn merge(
         scoreboard.add(scheduled, &game);
         visit(&game)
     })?;
-    let mut summary = Summary::new(&settings, &scoreboard);
+    let mut summary = Summary::new(&settings, &scoreboard, anchor);
     summary.warnings.extend(findings.warnings);
     if let Some(planned) =
         summary.planned_games.filter(|&planned| summary.games < planned && run.shards().iter().any(Option::is_some))
@@ -53,13 +53,11 @@ pub(crate) fn merge(
         let hint = if summary.sat_out.is_empty() { ", so a shard is missing or unfinished" } else { "" };
         summary.warnings.push(format!("only {} of the {planned} games are here{hint}", summary.games).into());
     }
-    anchor.map(|anchor| summary.anchor_at(anchor)).transpose().context("--anchor")?;
+    summary.check_anchor().context("--anchor")?;
     html.map(|path| write_html(path, &settings, &scoreboard, &summary)).transpose()?;
     Ok(summary)
 }
 
 pub(crate) fn write_pgn(path: &Path, run: &Run) -> anyhow::Result<()> {
-    files::write_atomically(path, |out| {
-        run.games(|_, game| Ok(write!(out, "{}", game.as_pgn(&run.settings))?)).map(drop)
-    })
+    Kind::Games.write(path, |out| run.games(|_, game| Ok(write!(out, "{}", game.as_pgn(&run.settings))?)).map(drop))
 }

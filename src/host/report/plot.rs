@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::scoreboard::Scoreboard;
 use super::summary::{Standing, Summary};
-use crate::host::stats::{Estimate, HeadToHead, ratings};
+use crate::host::stats::{Estimate, Pentanomial};
 use crate::text::join;
 
 /// How many points a curve has: fewer for more than two engines, where each point needs all the ratings fitted.
@@ -134,19 +134,24 @@ fn note(infinite_elo: f64) -> &'static str {
     if infinite_elo > 0.0 { "won every game" } else { "lost every game" }
 }
 
-/// The rating of an engine that has none, from its wins and losses: infinite, unless it has not played.
-fn unbounded_elo(wins: u64, losses: u64) -> Option<f64> {
-    (wins != losses).then_some(if wins > losses { f64::INFINITY } else { f64::NEG_INFINITY })
+/// The rating of an engine that has none, from the half points that it took and gave: infinite if either is 0.
+fn unbounded_elo(took: u64, gave: u64) -> Option<f64> {
+    ((took == 0) != (gave == 0)).then_some(if gave == 0 { f64::INFINITY } else { f64::NEG_INFINITY })
 }
 
-/// Visits the encounters as they stood at up to `samples` even steps through the first `pairs` pairs.
-fn over_time(scoreboard: &Scoreboard, pairs: u64, samples: u64, mut visit: impl FnMut(f64, &[HeadToHead])) {
-    let mut head_to_heads = vec![HeadToHead::default(); scoreboard.head_to_heads.len()];
-    for (played, (pairing, games)) in (1..=pairs).zip(scoreboard.whole_pairs()) {
-        games.iter().for_each(|&game| head_to_heads[pairing].games[usize::from(game)] += 1);
-        head_to_heads[pairing].pairs[usize::from(games[0] + games[1])] += 1;
+/// The half points of the first engine and of the second.
+fn half_points(pairs: &Pentanomial) -> [u64; 2] {
+    let first: u64 = (0..).zip(pairs).map(|(half_points, pairs)| half_points * pairs).sum();
+    [first, 4 * pairs.iter().sum::<u64>() - first]
+}
+
+/// Visits each pairing's pairs as they stood at up to `samples` even steps through the first `pairs` pairs.
+fn over_time(scoreboard: &Scoreboard, pairs: u64, samples: u64, mut visit: impl FnMut(f64, &[Pentanomial])) {
+    let mut so_far = vec![[0; 5]; scoreboard.pairings.len()];
+    for (played, (pairing, half_points)) in (1..=pairs).zip(scoreboard.distinct_pairs()) {
+        so_far[pairing][half_points] += 1;
         if played % pairs.div_ceil(samples) == 0 || played == pairs {
-            visit(played as f64, &head_to_heads);
+            visit(played as f64, &so_far);
         }
     }
 }
@@ -154,15 +159,15 @@ fn over_time(scoreboard: &Scoreboard, pairs: u64, samples: u64, mut visit: impl 
 pub(super) fn plots(scoreboard: &Scoreboard, summary: &Summary) -> Vec<Plot> {
     let Some(stats) = &summary.stats else { return vec![rating_plot(scoreboard, summary)] };
     let (mut elo, mut upper, mut lower, mut llr) = (Points::new(), Points::new(), Points::new(), vec![(0.0, 0.0)]);
-    over_time(scoreboard, stats.pentanomial.iter().sum(), MATCH_SAMPLES, |pairs, head_to_heads| {
-        let estimate = Estimate::of(head_to_heads[0].pairs);
-        let [losses, _, wins] = head_to_heads[0].games;
-        elo.extend(estimate.elo.or(unbounded_elo(wins, losses)).map(|elo| (pairs, elo)));
+    over_time(scoreboard, stats.pentanomial.iter().sum(), MATCH_SAMPLES, |pairs, so_far| {
+        let estimate = Estimate::of(so_far[0]);
+        let [took, gave] = half_points(&so_far[0]);
+        elo.extend(estimate.elo.or(unbounded_elo(took, gave)).map(|elo| (pairs, elo)));
         if let Some((elo, error)) = estimate.elo.zip(estimate.elo_error) {
             upper.push((pairs, elo + error));
             lower.push((pairs, elo - error));
         }
-        llr.extend(stats.sprt.map(|sprt| (pairs, sprt.llr(head_to_heads[0].pairs))));
+        llr.extend(stats.sprt.map(|sprt| (pairs, sprt.llr(so_far[0]))));
     });
     let (name, band) = (&summary.engines[0], upper.into_iter().chain(lower.into_iter().rev()).collect());
     let elo = Plot::new("Elo over the pairs played, with its 95% interval", vec![(name.clone(), elo)], band, &[]);
@@ -178,22 +183,19 @@ fn rating_plot(scoreboard: &Scoreboard, summary: &Summary) -> Plot {
     let leaders = others.into_iter().take(MOST_CURVES - losers.len().min(MOST_LOSERS));
     let shown = leaders.chain(losers).take(MOST_CURVES);
     let mut curves: Vec<_> = shown.map(|standing| (standing.name.clone(), Points::new())).collect();
-    let (engines, pairings) = (summary.engines.len(), &scoreboard.pairings);
-    over_time(scoreboard, scoreboard.whole_pairs().count() as u64, RATING_SAMPLES, |pairs, head_to_heads| {
-        let mut wins = vec![0; engines];
-        let mut losses = wins.clone();
-        for (&[first, second], &HeadToHead { games: [lost, _, won], .. }) in pairings.iter().zip(head_to_heads) {
-            (wins[first], losses[first]) = (wins[first] + won, losses[first] + lost);
-            (wins[second], losses[second]) = (wins[second] + lost, losses[second] + won);
+    let (engines, anchor) = (summary.engines.len(), summary.anchor.as_ref());
+    over_time(scoreboard, scoreboard.distinct_pairs().count() as u64, RATING_SAMPLES, |pairs, so_far| {
+        let (mut took, mut gave) = (vec![0; engines], vec![0; engines]);
+        for (&[first, second], [of_first, of_second]) in scoreboard.pairings.iter().zip(so_far.iter().map(half_points))
+        {
+            (took[first], gave[first]) = (took[first] + of_first, gave[first] + of_second);
+            (took[second], gave[second]) = (took[second] + of_second, gave[second] + of_first);
         }
-        let ratings = ratings(engines, pairings, head_to_heads);
-        let shift = summary.anchor.as_ref().map_or(Some(0.0), |anchor| {
-            Some(anchor.elo - ratings[summary.engines.iter().position(|name| *name == anchor.name)?].elo?)
-        });
-        for (engine, rating) in ratings.into_iter().enumerate() {
-            if let Some((_, points)) = curves.iter_mut().find(|(name, _)| *name == summary.engines[engine]) {
-                let elo = rating.elo.or(unbounded_elo(wins[engine], losses[engine]));
-                points.extend(elo.zip(shift).map(|(elo, shift)| (pairs, elo + shift)));
+        let field = scoreboard.field(so_far, anchor.map(|anchor| &*anchor.name));
+        for (engine, name) in summary.engines.iter().enumerate() {
+            if let Some((_, points)) = curves.iter_mut().find(|(own, _)| own == name) {
+                let elo = field.elo(engine).or(unbounded_elo(took[engine], gave[engine]));
+                points.extend(elo.map(|elo| (pairs, elo + anchor.map_or(0.0, |anchor| anchor.elo))));
             }
         }
     });

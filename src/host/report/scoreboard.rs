@@ -1,10 +1,11 @@
 //! The results so far, in a few bytes a game.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::host::stats::{HeadToHead, SprtState};
+use crate::game::random::mix;
+use crate::host::stats::{Field, Pentanomial, SprtState};
 use crate::run::{Forfeit, GameRecord, Schedule, ScheduledGame, Settings, Shard};
 
 const MOST_FORFEITS_LISTED: usize = 1000;
@@ -16,6 +17,20 @@ pub(crate) struct ListedForfeit {
     pub forfeit: Forfeit,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Pair {
+    /// The half points of its pairing's first engine in each game.
+    games: [Option<u8>; 2],
+    /// Whether an earlier pair of the same two engines has the same moves and results.
+    is_repeat: bool,
+}
+
+impl Pair {
+    fn half_points(self) -> Option<usize> {
+        Some(usize::from(self.games[0]? + self.games[1]?))
+    }
+}
+
 pub(crate) struct Scoreboard {
     pub schedule: Schedule,
     /// The engines that have not been dropped, and their pairings as places in this list.
@@ -23,10 +38,16 @@ pub(crate) struct Scoreboard {
     pub pairings: Vec<[usize; 2]>,
     /// For each of those pairings, its number in the schedule.
     pub scheduled: Vec<usize>,
-    /// For each pair, the half points of its pairing's first engine in each game.
-    pairs: BTreeMap<u64, [Option<u8>; 2]>,
-    /// The results of each pairing.
-    pub head_to_heads: Vec<HeadToHead>,
+    pairs: BTreeMap<u64, Pair>,
+    /// The hash of each game that waits for the other of its pair, by the pair's key.
+    halves: HashMap<u64, u64>,
+    /// The key of the earliest pair with each hash.
+    originals: HashMap<u64, u64>,
+    /// For each pairing, its first engine's losses, draws and wins.
+    pub records: Vec<[u64; 3]>,
+    /// For each pairing, its whole pairs that repeat no other. Every figure that has an error comes from these.
+    pub evidence: Vec<Pentanomial>,
+    pub repeated_pairs: u64,
     pub games: u64,
     /// X's losses, draws and wins.
     pub by_side: [u64; 3],
@@ -51,7 +72,11 @@ impl Scoreboard {
         let (scheduled, pairings): (Vec<_>, Vec<_>) = schedule.pairings.iter().enumerate().filter_map(counted).unzip();
         Self {
             pairs: BTreeMap::new(),
-            head_to_heads: vec![HeadToHead::default(); pairings.len()],
+            halves: HashMap::new(),
+            originals: HashMap::new(),
+            records: vec![[0; 3]; pairings.len()],
+            evidence: vec![[0; 5]; pairings.len()],
+            repeated_pairs: 0,
             games: 0,
             by_side: [0; 3],
             fingerprints: HashSet::new(),
@@ -74,8 +99,8 @@ impl Scoreboard {
     }
 
     pub(crate) fn has(&self, scheduled: ScheduledGame) -> bool {
-        let games = self.place(scheduled).and_then(|(_, key)| self.pairs.get(&key));
-        games.is_some_and(|games| games[usize::from(scheduled.swapped)].is_some())
+        let pair = self.place(scheduled).and_then(|(_, key)| self.pairs.get(&key));
+        pair.is_some_and(|pair| pair.games[usize::from(scheduled.swapped)].is_some())
     }
 
     /// How many games a shard, or else the whole run, has when it is over.
@@ -88,18 +113,21 @@ impl Scoreboard {
         let Some(((pairing, key), result)) = self.place(scheduled).zip(game.result) else { return };
         let of_x = result.half_points_of_x();
         let of_first = if scheduled.swapped { 2 - of_x } else { of_x };
-        let pair = self.pairs.entry(key).or_default();
-        pair[usize::from(scheduled.swapped)] = Some(of_first);
-        let head_to_head = &mut self.head_to_heads[pairing];
-        head_to_head.games[usize::from(of_first)] += 1;
-        if let [Some(first), Some(second)] = *pair {
-            head_to_head.pairs[usize::from(first + second)] += 1;
-        }
+        self.records[pairing][usize::from(of_first)] += 1;
         self.games += 1;
         self.by_side[usize::from(of_x)] += 1;
 
+        let hash = game.moves_hash();
         // Forfeits always count as distinct games, though early ones often have the same moves.
-        self.fingerprints.insert(game.moves_hash() ^ game.forfeit().map_or(0, |_| game.id));
+        self.fingerprints.insert(hash ^ game.forfeit().map_or(0, |_| game.id));
+        // A sum of such hashes is the same whichever game ends first.
+        let hash = mix(hash ^ mix(8 * pairing as u64 + 4 * u64::from(scheduled.swapped) + u64::from(of_first)));
+        let pair = self.pairs.entry(key).or_default();
+        pair.games[usize::from(scheduled.swapped)] = Some(of_first);
+        match pair.half_points().zip(self.halves.remove(&key)) {
+            Some((half_points, other)) => self.add_pair(pairing, key, half_points, hash.wrapping_add(other)),
+            None => drop(self.halves.insert(key, hash)),
+        }
         if let Some(forfeit) = game.forfeit().cloned() {
             self.forfeit_counts[self.pairings[pairing][usize::from(of_first != 0)]] += 1;
             self.forfeits.insert(game.id, ListedForfeit { id: game.id, forfeit });
@@ -110,11 +138,24 @@ impl Scoreboard {
         self.advance_sprt();
     }
 
+    /// Pairs end in any order, so a new one may turn out to be the original of one that is there.
+    fn add_pair(&mut self, pairing: usize, key: u64, half_points: usize, hash: u64) {
+        let original = self.originals.entry(hash).or_insert(key);
+        if *original == key {
+            self.evidence[pairing][half_points] += 1;
+        } else {
+            self.pairs.entry(key.max(*original)).or_default().is_repeat = true;
+            *original = key.min(*original);
+            self.repeated_pairs += 1;
+        }
+    }
+
     /// Feeds the SPRT whole pairs in schedule order, up to the first that is still missing.
     fn advance_sprt(&mut self) {
         while let Some(sprt_state) = self.sprt_state.as_mut().filter(|sprt_state| sprt_state.verdict().is_none()) {
-            match self.pairs.get(&self.next_pair) {
-                Some(&[Some(first), Some(second)]) => sprt_state.add(usize::from(first + second)),
+            match self.pairs.get(&self.next_pair).and_then(|pair| Some((pair.is_repeat, pair.half_points()?))) {
+                Some((true, _)) => sprt_state.repeats_in_a_row += 1,
+                Some((false, half_points)) => sprt_state.add(half_points),
                 _ if self.pairs.range(self.next_pair..).next().is_none() => return,
                 _ if self.shards.iter().any(|&shard| self.schedule.is_in(shard, self.scheduled[0], self.next_pair)) => {
                     return;
@@ -129,9 +170,13 @@ impl Scoreboard {
         self.fingerprints.len() as u64
     }
 
-    /// Each whole pair in schedule order: its pairing, and the first engine's half points in its games.
-    pub(crate) fn whole_pairs(&self) -> impl Iterator<Item = (usize, [u8; 2])> {
-        let pairings = self.pairings.len() as u64;
-        self.pairs.iter().filter_map(move |(&key, games)| Some(((key % pairings) as usize, [games[0]?, games[1]?])))
+    /// Each pair that is evidence, in schedule order: its pairing, and the first engine's half points.
+    pub(crate) fn distinct_pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        let (pairings, distinct) = (self.pairings.len() as u64, self.pairs.iter().filter(|(_, pair)| !pair.is_repeat));
+        distinct.filter_map(move |(&key, pair)| Some(((key % pairings) as usize, pair.half_points()?)))
+    }
+
+    pub(super) fn field(&self, pairs: &[Pentanomial], anchor: Option<&str>) -> Field {
+        Field::fit(self.names.len(), &self.pairings, pairs, self.names.iter().position(|name| Some(&**name) == anchor))
     }
 }

@@ -1,15 +1,17 @@
 //! A run's results. This is what `--json` prints.
 
-use anyhow::Context;
+use std::cmp::Ordering;
+
+use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use super::scoreboard::{ListedForfeit, Scoreboard};
-use crate::host::stats::{Estimate, Pentanomial, Rating, Verdict, ratings};
+use crate::host::stats::{Estimate, Pentanomial, Rating, Verdict};
 use crate::run::{Absence, Settings, Sprt, Warning};
-use crate::text::{quote, suggest};
+use crate::text::{count, quote, suggest};
 
-/// Scales the score of an engine that has no rating, so that it sorts beyond all that have one.
-const ABOVE_ANY_ELO: f64 = 1e6;
+/// An SPRT gives no H1 if the second engine has forfeited more than one game in so many.
+const GAMES_A_FORFEIT: u64 = 10;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Wdl {
@@ -65,23 +67,37 @@ pub(crate) struct Stats {
     pub llr: Option<f64>,
     pub verdict: Option<Verdict>,
     pub sprt: Option<Sprt>,
+    /// Why the SPRT can have no verdict of H1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub void: Option<String>,
 }
 
 impl Stats {
     pub(crate) fn of_counts(counts: Pentanomial, sprt: Option<Sprt>) -> Self {
         let llr = sprt.map(|sprt| sprt.llr(counts));
         let verdict = sprt.zip(llr).and_then(|(sprt, llr)| sprt.verdict(llr));
-        Self { pentanomial: counts, estimate: Estimate::of(counts), llr, verdict, sprt }
+        Self { pentanomial: counts, estimate: Estimate::of(counts), llr, verdict, sprt, void: None }
     }
 
     /// After a verdict, only the pairs that led to it count.
     pub(super) fn of_scoreboard(scoreboard: &Scoreboard) -> Self {
         let sprt_state = scoreboard.sprt_state.as_ref();
         let verdict = sprt_state.and_then(|sprt_state| sprt_state.verdict());
-        let counts = sprt_state
-            .filter(|_| verdict.is_some())
-            .map_or(scoreboard.head_to_heads[0].pairs, |sprt_state| sprt_state.counts);
-        Self { verdict, ..Self::of_counts(counts, sprt_state.map(|sprt_state| sprt_state.sprt)) }
+        let counts =
+            sprt_state.filter(|_| verdict.is_some()).map_or(scoreboard.evidence[0], |sprt_state| sprt_state.counts);
+        let (games, forfeits) = (scoreboard.games, scoreboard.forfeit_counts[1]);
+        let is_void = sprt_state.is_some() && verdict != Some(Verdict::H0) && forfeits * GAMES_A_FORFEIT > games;
+        let void = is_void.then(|| {
+            let name = &scoreboard.names[1];
+            let first = scoreboard.forfeits.values().find(|listed| listed.forfeit.engine == *name);
+            let cause = first.map_or(String::new(), |it| format!("; in game {}, it {}", it.id, it.forfeit.cause));
+            format!("{} forfeited {forfeits} of the {games} games, which is more than a tenth{cause}", quote(name))
+        });
+        Self {
+            verdict: verdict.filter(|_| !is_void),
+            void,
+            ..Self::of_counts(counts, sprt_state.map(|sprt_state| sprt_state.sprt))
+        }
     }
 }
 
@@ -95,6 +111,7 @@ pub(crate) struct Summary {
     /// An SPRT may need fewer, or have no such limit.
     pub planned_games: Option<u64>,
     pub distinct_games: u64,
+    pub repeated_pairs: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<Anchor>,
     /// The best first.
@@ -111,40 +128,38 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    /// Moves all the ratings together, so that the anchor has its own.
-    pub(super) fn anchor_at(&mut self, anchor: Anchor) -> anyhow::Result<()> {
+    /// Fails unless the anchor has a rating.
+    pub(super) fn check_anchor(&self) -> anyhow::Result<()> {
+        let Some(anchor) = &self.anchor else { return Ok(()) };
         let (name, names) = (quote(&anchor.name), self.engines.iter().map(String::as_str));
         let own = self.standings.iter().find(|standing| standing.name == anchor.name);
         let own = own.with_context(|| format!("there is no engine {name}; {}", suggest(&anchor.name, names)))?;
-        let (base, why) = (own.rating, own.rating_text());
-        base.elo.with_context(|| {
-            format!("{name} has no rating ({why}), so it cannot fix the others; choose one that both wins and loses")
-        })?;
-        let players = self.standings.iter().filter(|standing| standing.games > 0).count();
-        for standing in &mut self.standings {
-            standing.rating = match standing.name == anchor.name {
-                true => Rating { elo: Some(anchor.elo), elo_error: None },
-                false => standing.rating.against(base, anchor.elo, players),
-            };
-        }
-        self.anchor = Some(anchor);
+        let why = own.rating_text();
+        ensure!(
+            own.rating.elo.is_some(),
+            "{name} has no rating ({why}), so it cannot fix the others; choose one that both wins and loses"
+        );
         Ok(())
     }
 
     /// How many games are planned, if some of them are yet to be played.
     pub(crate) fn unmet_plan(&self) -> Option<u64> {
-        let has_verdict = self.stats.as_ref().is_some_and(|stats| stats.verdict.is_some());
+        let has_verdict = self.stats.as_ref().is_some_and(|stats| stats.verdict.is_some() || stats.void.is_some());
         self.planned_games.filter(|&planned| self.games < planned && !has_verdict)
     }
 
-    pub(crate) fn new(settings: &Settings, scoreboard: &Scoreboard) -> Self {
+    pub(crate) fn new(settings: &Settings, scoreboard: &Scoreboard, anchor: Option<Anchor>) -> Self {
         let engines = scoreboard.names.len();
         let mut records = vec![vec![None; engines]; engines];
-        for (&[first, second], head_to_head) in scoreboard.pairings.iter().zip(&scoreboard.head_to_heads) {
-            let record = Wdl::of(head_to_head.games);
+        for (&[first, second], &games) in scoreboard.pairings.iter().zip(&scoreboard.records) {
+            let record = Wdl::of(games);
             (records[first][second], records[second][first]) = (Some(record), Some(record.reversed()));
         }
-        let ratings = ratings(engines, &scoreboard.pairings, &scoreboard.head_to_heads);
+        let mut ratings = scoreboard.field(&scoreboard.evidence, anchor.as_ref().map(|it| &*it.name)).ratings();
+        ratings
+            .iter_mut()
+            .flat_map(|rating| &mut rating.elo)
+            .for_each(|elo| *elo += anchor.as_ref().map_or(0.0, |it| it.elo));
         let standing = |engine: usize| {
             let total = |part: fn(&Wdl) -> u64| records[engine].iter().flatten().map(part).sum();
             let record = Wdl { wins: total(|of| of.wins), draws: total(|of| of.draws), losses: total(|of| of.losses) };
@@ -162,12 +177,14 @@ impl Summary {
             )
         };
         let mut ranked: Vec<_> = (0..engines).map(standing).collect();
-        let as_printed = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
-        // An engine with no rating has won or lost everything, and goes to that end of the list.
-        let sort_key = |standing: &Standing| {
-            standing.rating.elo.map_or((standing.score.unwrap_or(0.0) - 50.0) * ABOVE_ANY_ELO, as_printed)
+        // The rated engines stay together, at the place of their mean score among the others.
+        let rated: Vec<f64> = ranked.iter().filter_map(|(_, it)| it.rating.elo.and(it.score)).collect();
+        let mean_score = rated.iter().sum::<f64>() / rated.len() as f64;
+        let merit = |standing: &Standing| match standing.rating.elo {
+            Some(elo) => (mean_score, (elo * 10.0).round()),
+            None => (standing.score.unwrap_or(-1.0), f64::MIN),
         };
-        ranked.sort_by(|(_, a), (_, b)| sort_key(b).total_cmp(&sort_key(a)));
+        ranked.sort_by(|(_, a), (_, b)| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
         let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
 
         let warnings = warnings(settings, scoreboard, &standings).into_iter().map(Warning::from).collect();
@@ -177,7 +194,8 @@ impl Summary {
             engines: scoreboard.names.clone(),
             games: scoreboard.games,
             planned_games: settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds)),
-            anchor: None,
+            anchor,
+            repeated_pairs: scoreboard.repeated_pairs,
             distinct_games: scoreboard.distinct_games(),
             standings,
             crosstable: order.iter().map(|&row| order.iter().map(|&column| records[row][column]).collect()).collect(),
@@ -191,11 +209,11 @@ impl Summary {
 }
 
 fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]) -> Vec<String> {
-    let (games, distinct) = (scoreboard.games, scoreboard.distinct_games());
-    let repeats = (distinct < games).then(|| {
+    let repeats = (scoreboard.repeated_pairs > 0).then(|| {
         format!(
-            "only {distinct} distinct games among {games}: the others repeat them move for move, which makes the errors \
-             look too small. Use more starts, or engines that differ"
+            "{} only repeated earlier ones move for move, which is no evidence, so the ratings and any test leave them \
+             out. Use more starts, or engines that vary their play",
+            count(scoreboard.repeated_pairs, "pair")
         )
     });
     let hopeless = scoreboard

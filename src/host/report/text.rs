@@ -43,8 +43,9 @@ impl Standing {
     pub(super) fn rating_text(&self) -> String {
         let unrated = match self.record {
             record if record.games() == 0 => "no games",
-            Wdl { wins: 0, .. } => "lost all",
-            _ => "won all",
+            Wdl { wins: 0, draws: 0, .. } => "lost all",
+            Wdl { draws: 0, losses: 0, .. } => "won all",
+            _ => "unknown",
         };
         with_error(self.rating.elo, self.rating.elo_error).unwrap_or(unrated.into())
     }
@@ -78,6 +79,7 @@ impl Stats {
             let verdict = match self.verdict {
                 Some(Verdict::H1) => format!("H1 accepted: the gain is nearer {} than {}", sprt.elo1, sprt.elo0),
                 Some(Verdict::H0) => format!("H0 accepted: the gain is nearer {} than {}", sprt.elo0, sprt.elo1),
+                None if self.void.is_some() => "no verdict, as the second engine forfeited too many games".into(),
                 None => format!("no verdict between {} and {}", sprt.elo0, sprt.elo1),
             };
             rows.push(("SPRT", format!("{llr}, {verdict}")));
@@ -97,10 +99,10 @@ pub(crate) fn headline(settings: &Settings, scoreboard: &Scoreboard) -> String {
     let forfeits: u64 = scoreboard.forfeit_counts.iter().sum();
     let mut parts = if scoreboard.names.len() == 2 {
         let stats = Stats::of_scoreboard(scoreboard);
-        let figures = [Wdl::of(scoreboard.head_to_heads[0].games).to_string(), format!("Elo {}", stats.elo_text())];
+        let figures = [Wdl::of(scoreboard.records[0]).to_string(), format!("Elo {}", stats.elo_text())];
         figures.into_iter().chain(stats.llr_text()).collect()
     } else {
-        let leader = &Summary::new(settings, scoreboard).standings[0];
+        let leader = &Summary::new(settings, scoreboard, None).standings[0];
         vec![format!("{} leads with {}, Elo {}", leader.name, leader.record.score_text(), leader.rating_text())]
     };
     parts.extend((forfeits > 0).then(|| count(forfeits, "forfeit")));

@@ -7,7 +7,7 @@ use super::Review;
 use super::judge::{Judge, Verdict};
 use super::value::{Comparison, tidy};
 use crate::game::{Game, RuleSet, Setup, Side};
-use crate::host::suite::epd::Problem;
+use crate::host::suite::epd::{Lesson, Problem};
 use crate::run::{GameRecord, GameResult, result_or_none};
 
 #[derive(Serialize)]
@@ -51,13 +51,6 @@ impl Mistake {
         let (after, basis) = (tidy(self.before - self.loss), if self.proven { "proven" } else { "estimated" });
         format!("expected score fell from {:.3} to {after:.3} ({basis})", self.before)
     }
-}
-
-/// A mistake as a line of a suite.
-pub(super) struct Lesson {
-    /// The same whenever this position comes again.
-    pub position: String,
-    pub line: String,
 }
 
 #[derive(Serialize)]
@@ -121,11 +114,9 @@ impl Review {
                 game.play_all(&ply.to_string())?;
             }
             let id = format!("game {} ply {}: {} played {}", record.id, mistake.ply, mistake.player, mistake.played);
-            let position = game.two().map_or_else(|| game.fen(), |position| position.at_ply_zero().to_string());
-            let position = format!("{} {position}", record.game);
             let problem = self.lesson(judge, &game, &verdict)?;
-            mistake.lesson =
-                problem.map(|problem| Lesson { position, line: Problem { id: Some(id), ..problem }.to_string() });
+            mistake.lesson = problem
+                .map(|problem| Lesson { key: problem.key(), line: Problem { id: Some(id), ..problem }.to_string() });
         }
         let (x, o, luck) = (record.x.clone(), record.o.clone(), record.game.is_trek().then(|| tidy(luck)));
         Ok(ReviewedGame { id: record.id, x, o, game: record.game, result: record.result, luck, sides, mistakes })

@@ -85,7 +85,6 @@ impl Review {
             |record, _| {
                 names.extend([&record.x, &record.o].into_iter().filter(|&name| known.insert(name.clone())).cloned());
                 if self.includes(&record.x) || self.includes(&record.o) {
-                    record.end()?;
                     records.push(record.clone());
                 } else if !self.ids.is_empty() {
                     without_player.get_or_insert(record.id);

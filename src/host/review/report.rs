@@ -10,7 +10,9 @@ use super::game::{Mistake, ReviewedGame};
 use super::value::tidy;
 use crate::game::Game;
 use crate::host::console::{LONGEST_NAME, aligned};
+use crate::host::outputs::REVIEWER_TAG;
 use crate::host::source::Source;
+use crate::host::suite::epd::Lesson;
 use crate::text::{count, excerpt, join};
 
 const WORST_SHOWN: usize = 5;
@@ -79,15 +81,14 @@ impl Report {
                 ply.add_comment(&format!("{} was better. The {}.", mistake.best, mistake.cost()));
                 pgn.add_variation(mistake.ply - 1, &mistake.best);
             }
+            pgn.set_tag(REVIEWER_TAG[0], REVIEWER_TAG[1]);
             Ok(write!(out, "{pgn}")?)
         });
         written.map(drop)
     }
 
-    /// A line for each position in which a mistake was made.
-    pub(crate) fn suite(&self) -> Vec<&str> {
-        let (lessons, mut seen) = (self.mistakes.iter().flat_map(|mistake| &mistake.lesson), HashSet::new());
-        lessons.filter(|lesson| seen.insert(&lesson.position)).map(|lesson| lesson.line.as_str()).collect()
+    pub(crate) fn lessons(&self) -> impl Iterator<Item = &Lesson> {
+        self.mistakes.iter().flat_map(|mistake| &mistake.lesson)
     }
 
     fn write_players(&self, f: &mut fmt::Formatter) -> fmt::Result {

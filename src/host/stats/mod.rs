@@ -1,12 +1,13 @@
 //! Elo, its errors and the SPRT, all from pairs of games, since a pair's two results are not independent.
 
 mod elo;
+mod groups;
 mod likelihood;
 mod ratings;
 mod sprt;
 
 pub(crate) use elo::Estimate;
-pub(crate) use ratings::{Rating, ratings};
+pub(crate) use ratings::{Field, Rating};
 pub(crate) use sprt::{SprtState, Verdict};
 
 /// How many pairs the first engine scored 0, ½, 1, 1½ and 2 points in.
@@ -18,14 +19,6 @@ const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 const Z_95: f64 = 1.959_963_984_540_054;
 /// Normalized Elo for one standard deviation a game.
 const NELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
-
-/// All that two engines played against each other, from the side of the first.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct HeadToHead {
-    /// Losses, draws and wins.
-    pub games: [u64; 3],
-    pub pairs: Pentanomial,
-}
 
 /// The mean and variance of a pair's score, given each kind's chance.
 fn moments(chances: [f64; 5]) -> (f64, f64) {

@@ -1,97 +1,175 @@
-//! A rating list for many engines: the Bradley-Terry model, with a draw as half a win.
+//! A rating list for many engines: the Bradley-Terry model, with a draw as half a win, fitted to whole pairs.
 
 use serde::Serialize;
 
-use super::{HeadToHead, PAIR_SCORES, Z_95};
+use super::groups::groups;
+use super::{PAIR_SCORES, Pentanomial, Z_95};
 
-/// Each engine is given this many drawn games, spread over its opponents, so that no rating is infinite.
-const PRIOR_DRAWS: f64 = 0.5;
-/// Pairs that all fall just as due do not give certainty, so their squared misses add up to at least those of one
-/// pair of tossed coins.
-const LEAST_MISSES: f64 = 0.5;
 const ELO_A_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+/// How much two engines' pairs vary is measured, but begins from what this much variance of tossed coins would show.
+const ASSUMED_VARIANCE: f64 = 2.0;
+/// A gap that rests on one upset is about twice as uncertain as the normal approximation says. This widens each error by
+/// a share of its own variance, which brings such gaps near Poisson's exact interval and hardly changes the others.
+const WIDENING: f64 = 0.7;
+const MOST_STEPS: usize = 100;
 
-/// Against the average engine. `None` where an engine has won or lost every game, or played none.
-#[derive(Clone, Copy, Debug, Serialize)]
+/// `None` where the results leave it unknown.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Rating {
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
 }
 
-impl Rating {
-    /// On the scale where `anchor`, one of so many `players`, has `elo`. The error is then that of their difference.
-    pub(crate) fn against(self, anchor: Rating, elo: f64, players: usize) -> Self {
-        // Ratings against the average add up to 0, so their errors tend to have opposite signs.
-        let widening = (players as f64 / (players as f64 - 1.0)).sqrt();
-        Self {
-            elo: self.elo.zip(anchor.elo).map(|(own, base)| own - base + elo),
-            elo_error: self.elo_error.zip(anchor.elo_error).map(|(own, base)| own.hypot(base) * widening),
-        }
+/// Two engines, and their pairs from the side of the first.
+struct Meeting {
+    engines: [usize; 2],
+    pairs: Pentanomial,
+}
+
+impl Meeting {
+    /// The sum over the pairs of something that follows from a pair's score.
+    fn total(&self, of_score: impl Fn(f64) -> f64) -> f64 {
+        self.pairs.iter().zip(PAIR_SCORES).map(|(&pairs, score)| pairs as f64 * of_score(score)).sum()
+    }
+
+    fn gap(&self, values: &[f64]) -> f64 {
+        values[self.engines[0]] - values[self.engines[1]]
+    }
+
+    /// The first engine's expected score.
+    fn due(&self, logits: &[f64]) -> f64 {
+        1.0 / (1.0 + (-self.gap(logits)).exp())
+    }
+
+    /// How fast its expected points grow with the gap. That is also their variance, if each game is a coin's toss.
+    fn information(&self, logits: &[f64]) -> f64 {
+        let due = self.due(logits);
+        self.total(|_| 2.0 * due * (1.0 - due))
+    }
+
+    /// The variance of its points, from how far the pairs fell from their due.
+    fn variance(&self, logits: &[f64]) -> f64 {
+        let (due, information) = (self.due(logits), self.information(logits));
+        let misses = self.total(|score| (2.0 * (score - due)).powi(2));
+        information * (misses + ASSUMED_VARIANCE) / (information + ASSUMED_VARIANCE)
     }
 }
 
-fn logistic(logit: f64) -> f64 {
-    1.0 / (1.0 + (-logit).exp())
+/// The one group of engines that is rated, with its fit.
+pub(crate) struct Field {
+    members: Vec<usize>,
+    meetings: Vec<Meeting>,
+    /// For each engine; those of the members add up to 0.
+    logits: Vec<f64>,
+    anchor: Option<usize>,
 }
 
-/// For each engine, its opponents and its encounters with them, turned to its side.
-fn meetings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[HeadToHead]) -> Vec<Vec<(usize, HeadToHead)>> {
-    let mut meetings = vec![Vec::new(); engines];
-    for (&[first, second], &(mut head_to_head)) in
-        pairings.iter().zip(head_to_heads).filter(|(_, met)| met.games != [0; 3])
-    {
-        meetings[first].push((second, head_to_head));
-        head_to_head.games.reverse();
-        head_to_head.pairs.reverse();
-        meetings[second].push((first, head_to_head));
-    }
-    meetings
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-pub(crate) fn ratings(engines: usize, pairings: &[[usize; 2]], head_to_heads: &[HeadToHead]) -> Vec<Rating> {
-    let meetings = meetings(engines, pairings, head_to_heads);
-    // An engine with no games, such as one that could not start, must not move the others' ratings.
-    let players = meetings.iter().filter(|met| !met.is_empty()).count() as f64;
-    let prior = PRIOR_DRAWS / (players - 1.0);
-    // The points that an engine has beyond its rating's due, and how fast its due grows with its rating.
-    let fit = |engine: usize, logits: &[f64]| {
-        meetings[engine].iter().fold((0.0, 0.0), |(surplus, slope), (other, head_to_head)| {
-            let [losses, draws, wins] = head_to_head.games.map(|games| games as f64);
-            let (games, due) = (losses + draws + wins + prior, logistic(logits[engine] - logits[*other]));
-            (surplus + wins + (draws + prior) / 2.0 - games * due, slope + games * due * (1.0 - due))
-        })
-    };
+fn add_scaled(sum: &mut [f64], factor: f64, values: &[f64]) {
+    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+}
 
-    let mut logits = vec![0.0; engines];
-    for _ in 0..1000 {
-        let mut largest_step = 0.0f64;
-        for engine in (0..engines).filter(|&engine| !meetings[engine].is_empty()) {
-            let (surplus, slope) = fit(engine, &logits);
-            let step = (surplus / slope).clamp(-1.0, 1.0);
-            logits[engine] += step;
-            largest_step = largest_step.max(step.abs());
-        }
-        if largest_step < 1e-6 {
-            break;
-        }
-    }
-
-    let mean = logits.iter().sum::<f64>() / players;
-    let rating = |engine: usize| {
-        let any =
-            |kinds: [usize; 2]| meetings[engine].iter().any(|(_, met)| kinds.iter().any(|&kind| met.games[kind] > 0));
-        let elo = (any([0, 1]) && any([1, 2])).then(|| ELO_A_LOGIT * (logits[engine] - mean));
-        // The error comes from how far whole pairs fell from their due.
-        let misses = meetings[engine].iter().flat_map(|(other, met)| {
-            let due = logistic(logits[engine] - logits[*other]);
-            met.pairs.iter().zip(PAIR_SCORES).map(move |(&pairs, score)| pairs as f64 * (2.0 * (score - due)).powi(2))
+impl Field {
+    /// Rates the anchor's group, or else the group that is larger than every other.
+    pub(crate) fn fit(engines: usize, pairings: &[[usize; 2]], pairs: &[Pentanomial], anchor: Option<usize>) -> Self {
+        let mut meetings: Vec<Meeting> =
+            pairings.iter().zip(pairs).map(|(&engines, &pairs)| Meeting { engines, pairs }).collect();
+        let scored = meetings.iter().flat_map(|met @ &Meeting { engines: [first, second], .. }| {
+            let (took, gave) = (met.total(|score| score) > 0.0, met.total(|score| 1.0 - score) > 0.0);
+            took.then_some([first, second]).into_iter().chain(gave.then_some([second, first]))
         });
-        let spread = misses.sum::<f64>().max(LEAST_MISSES).sqrt() / fit(engine, &logits).1 * (players - 1.0) / players;
-        let occurs = |&kind: &usize| meetings[engine].iter().any(|(_, met)| met.pairs[kind] > 0);
-        let pairs_vary = (0..PAIR_SCORES.len()).filter(occurs).count() > 1;
-        Rating { elo, elo_error: elo.filter(|_| pairs_vary).map(|_| ELO_A_LOGIT * Z_95 * spread) }
-    };
-    (0..engines).map(rating).collect()
+        let all = groups(engines, scored);
+        let is_rated = |group: &&Vec<usize>| match anchor {
+            Some(anchor) => group.contains(&anchor),
+            None => all.iter().all(|other| other == *group || other.len() < group.len()),
+        };
+        let members = all.iter().find(is_rated).filter(|group| group.len() > 1).cloned().unwrap_or_default();
+        meetings.retain(|met| met.engines.iter().all(|engine| members.binary_search(engine).is_ok()));
+
+        // Newton's method.
+        let mut field = Self { members, meetings, logits: vec![0.0; engines], anchor };
+        for _ in 0..MOST_STEPS {
+            let surplus = field.meetings.iter().map(|met| (met, met.due(&field.logits)));
+            let surplus = field.by_engine(surplus.map(|(met, due)| met.total(|score| 2.0 * (score - due))));
+            let step = field.solve(&field.informations(), surplus);
+            let largest = step.iter().fold(0.0, |largest, part| part.abs().max(largest));
+            add_scaled(&mut field.logits, 1.0 / largest.max(1.0), &step);
+            if largest < 1e-9 {
+                break;
+            }
+        }
+        field
+    }
+
+    fn informations(&self) -> Vec<f64> {
+        self.meetings.iter().map(|met| met.information(&self.logits)).collect()
+    }
+
+    /// Each engine's sum of some points that each meeting's first engine takes from its second.
+    fn by_engine(&self, points: impl Iterator<Item = f64>) -> Vec<f64> {
+        let mut sums = vec![0.0; self.logits.len()];
+        for (met, points) in self.meetings.iter().zip(points) {
+            sums[met.engines[0]] += points;
+            sums[met.engines[1]] -= points;
+        }
+        sums
+    }
+
+    /// The shifts of the logits that would change the engines' expected points by so much, by conjugate gradients.
+    fn solve(&self, informations: &[f64], mut points: Vec<f64>) -> Vec<f64> {
+        let (mut shifts, mut direction) = (vec![0.0; points.len()], points.clone());
+        let mut left = dot(&points, &points);
+        let negligible = (left * 1e-16).max(1e-20);
+        for _ in 0..MOST_STEPS + self.members.len() {
+            if left <= negligible {
+                break;
+            }
+            let effect =
+                self.by_engine(self.meetings.iter().zip(informations).map(|(met, it)| it * met.gap(&direction)));
+            let length = left / dot(&direction, &effect);
+            add_scaled(&mut shifts, length, &direction);
+            add_scaled(&mut points, -length, &effect);
+            let before = std::mem::replace(&mut left, dot(&points, &points));
+            direction = points.iter().zip(direction).map(|(points, old)| points + left / before * old).collect();
+        }
+        shifts
+    }
+
+    /// The weights of the logits in an engine's rating, which is against the anchor or else the group's average.
+    fn contrast(&self, engine: usize) -> Option<Vec<f64>> {
+        let base = self.anchor.as_ref().map_or(&self.members[..], std::slice::from_ref);
+        let mut weights = vec![0.0; self.logits.len()];
+        base.iter().for_each(|&other| weights[other] = -1.0 / base.len() as f64);
+        weights[engine] += 1.0;
+        self.members.contains(&engine).then_some(weights)
+    }
+
+    /// 0 for the anchor.
+    pub(crate) fn elo(&self, engine: usize) -> Option<f64> {
+        self.contrast(engine).map(|weights| ELO_A_LOGIT * dot(&weights, &self.logits) + 0.0)
+    }
+
+    /// For each engine. An error counts the noise of every meeting, by how far that moves this rating.
+    pub(crate) fn ratings(&self) -> Vec<Rating> {
+        let informations = self.informations();
+        let variances: Vec<f64> = self.meetings.iter().map(|met| met.variance(&self.logits)).collect();
+        let error = |weights| {
+            let mut influence = self.solve(&informations, weights);
+            let again = self.solve(&informations, influence.clone());
+            add_scaled(&mut influence, WIDENING, &again);
+            let shares =
+                self.meetings.iter().zip(&variances).map(|(met, variance)| variance * met.gap(&influence).powi(2));
+            ELO_A_LOGIT * Z_95 * shares.sum::<f64>().sqrt()
+        };
+        let rating = |engine| Rating {
+            elo: self.elo(engine),
+            elo_error: self.contrast(engine).filter(|_| self.anchor != Some(engine)).map(error),
+        };
+        (0..self.logits.len()).map(rating).collect()
+    }
 }
 
 #[cfg(test)]
@@ -99,37 +177,58 @@ mod tests {
     use super::*;
     use crate::game::random::Random;
 
-    #[test]
-    fn an_engine_with_no_games_moves_no_rating() {
-        let met = [HeadToHead { games: [2, 0, 6], pairs: [0, 0, 2, 0, 2] }];
-        let figures = |engines| ratings(engines, &[[0, 1]], &met).into_iter().map(|it| (it.elo, it.elo_error));
-        assert!(figures(5).eq(figures(2).chain([(None, None); 3])));
+    /// The shares of all ratings that get an interval, and of those intervals that hold the truth.
+    fn simulate(truth: &[f64], rounds: u32, draw_rate: f64, anchor: Option<usize>) -> (f64, f64) {
+        const RUNS: usize = 1000;
+        let engines = truth.len();
+        let pairings: Vec<_> = (0..engines).flat_map(|second| (0..second).map(move |first| [first, second])).collect();
+        let (mut random, mut given, mut held) = (Random::new(1), 0, 0);
+        for _ in 0..RUNS {
+            let mut play = |&[first, second]: &[usize; 2]| {
+                let due = 1.0 / (1.0 + ((truth[second] - truth[first]) / ELO_A_LOGIT).exp());
+                let half_draws = draw_rate * due.min(1.0 - due);
+                let mut half_points = || {
+                    let roll = random.below(1 << 30) as f64 / f64::from(1 << 30);
+                    usize::from(roll < due - half_draws) + usize::from(roll < due + half_draws)
+                };
+                let mut pairs = [0; 5];
+                (0..rounds).for_each(|_| pairs[half_points() + half_points()] += 1);
+                pairs
+            };
+            let field = Field::fit(engines, &pairings, &Vec::from_iter(pairings.iter().map(&mut play)), anchor);
+            for (engine, rating) in field.ratings().into_iter().enumerate() {
+                if let Some((elo, error)) = rating.elo.zip(rating.elo_error) {
+                    given += 1;
+                    held += usize::from((elo - dot(&field.contrast(engine).unwrap(), truth)).abs() <= error);
+                }
+            }
+        }
+        (given as f64 / (RUNS * (engines - anchor.iter().count())) as f64, held as f64 / given as f64)
     }
 
     #[test]
-    fn the_errors_cover_the_true_ratings_about_95_times_in_100() {
-        let truth = [150.0, 20.0, -50.0, -120.0];
-        let pairings = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
-        let (mut random, mut covered) = (Random::new(1), 0);
-        let mut covered_against_first = 0;
-        for _ in 0..250 {
-            let head_to_heads = pairings.map(|[first, second]| {
-                let mut head_to_head = HeadToHead::default();
-                let chance = logistic((truth[first] - truth[second]) / ELO_A_LOGIT);
-                for _ in 0..100 {
-                    let games = [(); 2].map(|()| 2 * usize::from((random.below(10_000) as f64) < chance * 1e4));
-                    games.iter().for_each(|&game| head_to_head.games[game] += 1);
-                    head_to_head.pairs[games[0] + games[1]] += 1;
-                }
-                head_to_head
-            });
-            let found = ratings(4, &pairings, &head_to_heads);
-            let covers = |(it, truth): &(Rating, f64)| (it.elo.unwrap() - truth).abs() < it.elo_error.unwrap();
-            covered += found.iter().copied().zip(truth).filter(covers).count();
-            let anchored = found.iter().map(|rating| rating.against(found[0], truth[0], 4));
-            covered_against_first += anchored.zip(truth).skip(1).filter(covers).count();
+    fn nine_in_ten_intervals_hold_in_even_and_in_split_fields() {
+        let split = |gap: f64| vec![gap + 30.0, gap, gap - 30.0, 20.0, 0.0, -20.0];
+        let fields = [
+            ("even", vec![0.0; 6]),
+            ("spread", vec![150.0, 20.0, -50.0, -120.0]),
+            ("a ladder", (0..12).map(|step| 100.0 * f64::from(step)).collect()),
+            ("split by 600", split(600.0)),
+            ("split by 900", split(900.0)),
+            ("split by 1100", split(1100.0)),
+        ];
+        for (name, truth) in &fields {
+            for (rounds, draw_rate, anchor) in
+                [(3, 0.0, None), (20, 0.0, None), (20, 0.8, None), (20, 0.0, Some(1)), (200, 0.0, None)]
+            {
+                let (given, held) = simulate(truth, rounds, draw_rate, anchor);
+                println!(
+                    "{name}, {rounds} pairs, draws {draw_rate}, anchor {anchor:?}: {given:.3} given, {held:.3} held"
+                );
+                assert!(held >= 0.9, "{name}");
+                // With plenty of games, they are not needlessly wide either.
+                assert!(rounds < 200 || name.starts_with("split") || held < 0.97, "{name}");
+            }
         }
-        assert!((925..=975).contains(&covered), "{covered} of 1000");
-        assert!((690..=735).contains(&covered_against_first), "{covered_against_first} of 750");
     }
 }

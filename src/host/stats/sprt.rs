@@ -49,16 +49,19 @@ pub(crate) struct SprtState {
     pub counts: Pentanomial,
     verdict: Option<Verdict>,
     level_in_a_row: u64,
+    /// How many of the latest pairs were repeats of earlier ones.
+    pub repeats_in_a_row: u64,
 }
 
 impl SprtState {
     pub(crate) fn new(sprt: Sprt) -> Self {
-        Self { sprt, counts: [0; 5], verdict: None, level_in_a_row: 0 }
+        Self { sprt, counts: [0; 5], verdict: None, level_in_a_row: 0, repeats_in_a_row: 0 }
     }
 
     pub(crate) fn add(&mut self, half_points: usize) {
         if self.verdict.is_none() {
             self.counts[half_points] += 1;
+            self.repeats_in_a_row = 0;
             self.level_in_a_row = if half_points == 2 { self.level_in_a_row + 1 } else { 0 };
             self.verdict = self.sprt.verdict(self.sprt.llr(self.counts));
         }

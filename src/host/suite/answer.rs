@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::epd::Problem;
 use super::load::Entry;
 use crate::game::Move;
 use crate::host::client::{Diagnostics, Fault};
@@ -23,6 +24,17 @@ pub(super) struct Question {
 }
 
 impl Question {
+    pub(super) fn of(problem: &Problem) -> Self {
+        let words = |moves: &[Move]| moves.iter().map(Move::to_string).collect();
+        Self {
+            game: problem.game.rule_set().to_string(),
+            move_limit: problem.game.move_limit(),
+            position: problem.position(),
+            bm: words(&problem.best),
+            am: words(&problem.avoid),
+        }
+    }
+
     /// All that the engine is told.
     pub(super) fn situation(&self) -> (&str, u32, &str) {
         (&self.game, self.move_limit, &self.position)
@@ -55,14 +67,7 @@ pub(super) struct Answer {
 impl Answer {
     /// `played` holds no move if the engine resigned.
     pub(super) fn new(entry: &Entry, played: Result<Option<Move>, Fault>, time: Duration) -> Self {
-        let (problem, words) = (&entry.problem, |moves: &[Move]| moves.iter().map(Move::to_string).collect());
-        let question = Question {
-            game: problem.game.rule_set().to_string(),
-            move_limit: problem.game.move_limit(),
-            position: problem.position(),
-            bm: words(&problem.best),
-            am: words(&problem.avoid),
-        };
+        let (problem, question) = (&entry.problem, Question::of(&entry.problem));
         let (mv, error, diagnostics) = match played {
             Ok(Some(mv)) => (Some(mv.to_string()), None, None),
             Ok(None) => (None, Some("resigned".into()), Some(Diagnostics::default())),

@@ -1,12 +1,13 @@
 //! An earlier run's JSON, and what has been gained and lost since.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Question};
+use super::load::Entry;
 use crate::text::file::TextFile;
 
 const LARGEST_BASELINE_MIB: u64 = 1024;
@@ -34,10 +35,15 @@ pub(super) struct Changes {
 }
 
 impl Baseline {
-    pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
-        let file = TextFile::read(path, LARGEST_BASELINE_MIB, |line| line)?;
-        serde_json::from_str(&file.text)
-            .with_context(|| format!("{} is not what tictac suite --json prints", path.display()))
+    /// Fails if it has none of the positions, as comparing them would then pass on nothing.
+    pub(crate) fn read(path: &Path, entries: &[Entry]) -> anyhow::Result<Self> {
+        let (file, name) = (TextFile::read(path, LARGEST_BASELINE_MIB, |line| line)?, path.display());
+        let baseline: Self = serde_json::from_str(&file.text)
+            .with_context(|| format!("{name} is not what tictac suite --json prints"))?;
+        let known: HashSet<_> = baseline.positions.iter().map(|earlier| earlier.question.situation()).collect();
+        let shares_any = entries.iter().any(|entry| known.contains(&Question::of(&entry.problem).situation()));
+        ensure!(shares_any, "the baseline {name} has none of these positions; make one from this suite with --json");
+        Ok(baseline)
     }
 
     /// Positions are matched by what they are, so a suite may be sorted, renamed or added to.

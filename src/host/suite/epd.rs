@@ -22,6 +22,12 @@ pub(crate) struct Problem {
     pub id: Option<String>,
 }
 
+/// A problem as a line of a suite, with its `key`. This takes far less memory.
+pub(crate) struct Lesson {
+    pub key: String,
+    pub line: String,
+}
+
 struct Word {
     text: String,
     is_quoted: bool,
@@ -139,6 +145,12 @@ impl Problem {
             return Err(format!("{both} is in both bm and am"));
         }
         Ok(Self { game, best, avoid, id: operands("id")? })
+    }
+
+    /// The same whenever this position comes again.
+    pub(crate) fn key(&self) -> String {
+        let fen = self.game.two().map_or_else(|| self.game.fen(), |position| position.at_ply_zero().to_string());
+        format!("{} {fen}", self.game.rule_set())
     }
 
     /// What follows `position fen`, with every tile named.

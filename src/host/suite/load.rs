@@ -1,6 +1,6 @@
 //! Reads suites, and checks every line before any is run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
@@ -24,12 +24,21 @@ fn uncommented(line: &str) -> &str {
     if text::trim(line).starts_with(';') { "" } else { before_comment(line) }
 }
 
+pub(super) fn read(path: &Path) -> anyhow::Result<TextFile> {
+    TextFile::read(path, LARGEST_SUITE_MIB, uncommented)
+}
+
+/// The lines that should be problems, with their numbers.
+pub(super) fn lines(file: &TextFile) -> impl Iterator<Item = (usize, &str)> {
+    file.meaningful_lines().filter(|(_, text)| !uncommented(text).is_empty())
+}
+
 /// `rule_set` is for the lines that name none. A file that is named twice is read once.
 pub(crate) fn load(paths: &[PathBuf], rule_set: RuleSet) -> anyhow::Result<Vec<Entry>> {
     let (mut entries, mut errors) = (Vec::new(), LineErrors::default());
     for path in files::distinct(paths.to_vec()) {
-        let file = TextFile::read(&path, LARGEST_SUITE_MIB, uncommented)?;
-        for (line, text) in file.meaningful_lines().filter(|(_, text)| !uncommented(text).is_empty()) {
+        let file = read(&path)?;
+        for (line, text) in lines(&file) {
             match Problem::parse(text, rule_set) {
                 Ok(problem) => entries.push(Entry { path: path.display().to_string(), line, problem }),
                 Err(cause) => errors.add(&path, line, &cause)?,

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::answer::{Answer, SHOWN_ID_CHARS};
 use super::baseline::{Baseline, Changes};
-use crate::host::console::{self, BAD, GOOD, paint};
+use crate::host::console::{BAD, GOOD, paint};
 use crate::host::junit;
 use crate::protocol::Go;
 use crate::text::{count, excerpt};
@@ -32,9 +32,7 @@ impl Score {
     }
 
     pub(crate) fn compare_with(&mut self, baseline: &Baseline) {
-        if self.changes.insert(baseline.compare(&self.positions)).compared == 0 {
-            console::warn("the baseline has none of these positions, so nothing was compared");
-        }
+        self.changes = Some(baseline.compare(&self.positions));
     }
 
     pub(crate) fn percent(&self) -> f64 {

@@ -57,8 +57,8 @@ fn check_options(mut player: Player, rules: Setup, params: &[Param]) -> anyhow::
 }
 
 /// A pool with two copies of the engine, which gets its fingerprint.
-fn pool_of(entrant: &mut Entrant, request: &PlayRequest, seed: u64) -> anyhow::Result<Pool> {
-    let lineup = Lineup::find(slice::from_mut(entrant), request)?;
+fn pool_of(entrant: &mut Entrant, stored: &mut [Entrant], request: &PlayRequest, seed: u64) -> anyhow::Result<Pool> {
+    let lineup = Lineup::find(slice::from_mut(entrant), stored, request)?;
     let player = lineup.players[&entrant.name].as_ref().map_err(|why| anyhow!("the engine {why}"))?;
     lineup.keep_secrets(request, None, slice::from_ref(entrant), seed)?;
     let copies = COPIES.map(|name| (name.to_owned(), PlayerConfig { title: "the engine".into(), ..player.clone() }));
@@ -72,12 +72,12 @@ pub(crate) fn run(
     schedule: Schedule,
 ) -> anyhow::Result<Tuned> {
     let params = params::read(params_file)?;
-    let mut entrant = Entrant::new("tuned".into(), EngineKeys::resolve(&[keys]).1.or_bot_folder());
-    let mut out = request.out.as_deref().map(|path| OutputFolder::open(path, Work::Tuning)).transpose()?;
-    request.check_outputs(out.as_ref(), Some(params_file), [&entrant])?;
-    let stored = out.as_ref().filter(|out| out.is_begun).map(|out| State::read(out)).transpose()?;
+    let mut entrant = Entrant::new(COPIES[0].into(), EngineKeys::resolve(&[keys]).1.or_bot_folder());
+    let mut out = request.open_outputs(Work::Tuning)?;
+    let mut stored = out.as_ref().filter(|out| out.is_begun).map(|out| State::read(out)).transpose()?;
     let (terms, book) = request.terms(stored.as_ref().map(|stored| &stored.settings.terms))?;
-    let (pool, threads) = (pool_of(&mut entrant, request, terms.seed)?, entrant.engine.threads());
+    let earlier = stored.as_mut().map_or(&mut [][..], |stored| &mut stored.settings.engines);
+    let (pool, threads) = (pool_of(&mut entrant, earlier, request, terms.seed)?, entrant.engine.threads());
 
     let mut state = State::new(terms.clone(), entrant, Spsa { params, schedule, seed: terms.seed });
     if let Some((stored, out)) = stored.zip(out.as_ref()) {

@@ -30,7 +30,7 @@ pub(super) struct State {
 pub(super) struct TuningSettings {
     #[serde(flatten)]
     pub terms: Terms,
-    engines: Vec<Entrant>,
+    pub engines: Vec<Entrant>,
 }
 
 impl State {
@@ -53,7 +53,7 @@ impl State {
         }
         let [(old, was), (new, is)] = [&stored, &self].map(|state| (&state.settings, &state.spsa));
         let old_engine = old.engines.first().context("the stored tuning has no engine")?;
-        let Comparison { change, doubts } = old_engine.compared_with(&new.engines[0]);
+        let Comparison { change, upgrade } = old_engine.compared_with(&new.engines[0]);
         let changes = [
             old.terms.difference(&new.terms),
             change.map(|change| format!("the engine: {change}")),
@@ -64,8 +64,8 @@ impl State {
         if let Some(change) = changes.into_iter().flatten().next() {
             bail!("{} holds a different tuning: {change}. Give another --out for a new one", folder.path().display());
         }
-        for doubt in doubts {
-            console::warn(format!("the engine: {doubt}, and the earlier steps still count"));
+        if let Some(what) = upgrade {
+            console::warn(format!("the engine now runs on another {what}, and the earlier steps still count"));
         }
         Ok(Self { forfeits: stored.forfeits, results: stored.results, ..self })
     }
@@ -91,6 +91,6 @@ impl State {
         });
         let (pairs, game, forfeits) = (self.pairs(), self.settings.terms.game, count(self.forfeits, "forfeit"));
         let about = format!("{pairs} of {} pairs of {game} have been played, with {forfeits}.", schedule.pairs);
-        report::write_plots(&out.tuning_page(), "Tuning", &about, &Vec::from_iter(plots))
+        report::write_tuning(&out.tuning_page(), &about, &Vec::from_iter(plots))
     }
 }

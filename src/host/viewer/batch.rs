@@ -11,7 +11,7 @@ use crate::protocol::InfoScore;
 use crate::run::{Forfeit, ForfeitReason, GameRecord, Termination};
 
 /// How each batch's script begins.
-pub(super) const OPENING: &str = r#"document.currentScript.dispatchEvent(new CustomEvent("games",{detail:"#;
+const OPENING: &str = r#"document.currentScript.dispatchEvent(new CustomEvent("games",{detail:"#;
 
 #[derive(Default, Serialize)]
 pub(super) struct Batch {
@@ -29,8 +29,6 @@ struct Replay {
     verdict: String,
     /// Who forfeited, and how.
     forfeit: Option<String>,
-    /// Why the plies end early, if the journal holds a game that the rules do not allow.
-    flaw: Option<String>,
     start: Vec<usize>,
     plies: Vec<Ply>,
 }
@@ -62,15 +60,15 @@ fn in_words(forfeit: &Forfeit) -> String {
 }
 
 impl Batch {
-    pub(super) fn add(&mut self, record: &GameRecord) {
+    pub(super) fn add(&mut self, record: &GameRecord) -> anyhow::Result<()> {
         // What changes at the start, and then with each ply.
         let (mut changes, mut before, mut last_move) = (Vec::new(), Vec::new(), None);
-        let end = record.walk(|game, ply| {
+        record.walk(|game, ply| {
             let after = facts::of(game, last_move);
             changes.push(self.changes(&before, &after));
             (before, last_move) = (after, ply.and_then(|ply| game.parse_move(&ply.mv).ok()));
             Ok(())
-        });
+        })?;
         let mut changes = changes.into_iter();
         let start = changes.next().unwrap_or_default();
         let plies = record.plies.iter().zip(changes);
@@ -80,10 +78,10 @@ impl Batch {
             limit: record.move_limit,
             verdict: verdict(record),
             forfeit: record.forfeit().map(in_words),
-            flaw: end.err().map(|why| format!("The rest of this game cannot be shown: {why:#}.")),
             start,
             plies: plies.map(|(ply, changes)| Ply(ply.to_string(), changes, ply.score, ply.depth, ply.time)).collect(),
         });
+        Ok(())
     }
 
     /// The numbers of the facts that are in just one of the two lists.

@@ -93,7 +93,7 @@ impl LiveRun {
     fn game(&self, name: &str) -> anyhow::Result<Response> {
         let (snapshot, mut batch) = (self.latest(), Batch::default());
         let Some(game) = snapshot.games.get(name) else { return Ok(StatusCode::NOT_FOUND.into_response()) };
-        batch.add(&GameRecord::from_line(game.as_bytes())?);
+        batch.add(&GameRecord::from_line(game.as_bytes())?)?;
         Ok(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], batch.into_script()?).into_response())
     }
 }

@@ -10,9 +10,6 @@ use serde::Serialize;
 
 use crate::host::gui::{self, PageFile, page_files};
 
-/// In the page, and in no other `index.html`.
-pub(super) const SIGNATURE: &str = r#"<meta name="generator" content="tictac">"#;
-
 /// These draw with the shared files among `gui`'s, and are served beside them.
 pub(super) const FILES: &[PageFile] = &page_files! {
     "text/css" in "/viewer/": "viewer.css" "tables.css";
@@ -49,7 +46,6 @@ fn import_map() -> anyhow::Result<String> {
 }
 
 fn render(values: Value) -> anyhow::Result<String> {
-    let values = context! { signature => SIGNATURE, ..values };
     Ok(Environment::new().render_named_str("viewer.html", include_str!("../../page/viewer/viewer.html"), values)?)
 }
 

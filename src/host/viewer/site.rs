@@ -1,38 +1,28 @@
 //! `report --site`: `index.html`, and the batches of games in `games/`.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::Read;
-use std::mem;
 use std::path::{Path, PathBuf};
+use std::{fs, mem};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
-use super::batch::{self, Batch};
+use super::batch::Batch;
 use super::index::{self, Row};
 use super::page;
 use crate::host::files;
+use crate::host::outputs::Kind;
 use crate::host::report::Summary;
 use crate::run::GameRecord;
 
 /// A batch is closed at this many positions, so that opening a game loads little.
 const POSITIONS_A_BATCH: usize = 4000;
-/// Our files show within this many bytes that they are ours.
-const SIGNED_PART: u64 = 256;
-
-fn is_signed(path: &Path, signature: &str) -> bool {
-    let mut start = Vec::new();
-    let is_read =
-        path.is_file() && File::open(path).and_then(|it| it.take(SIGNED_PART).read_to_end(&mut start)).is_ok();
-    is_read && String::from_utf8_lossy(&start).contains(signature)
-}
 
 /// Deletes the batches of earlier sites, and no other file.
 fn remove_stale(folder: &Path, current: &HashSet<String>) -> std::io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if index::is_file_name(&name) && !current.contains(&*name) && is_signed(&path, batch::OPENING) {
+        if index::is_file_name(&name) && !current.contains(&*name) && Kind::SiteGames.wrote(&path).unwrap_or(false) {
             fs::remove_file(&path)?;
         }
     }
@@ -58,18 +48,13 @@ impl Site {
 
     pub(crate) fn begin(folder: &Path) -> anyhow::Result<Self> {
         let (front, games) = (Self::front(folder), folder.join("games"));
-        ensure!(
-            !front.exists() || is_signed(&front, page::SIGNATURE),
-            "{} was not written by tictac, so it is left alone; give --site another folder",
-            front.display()
-        );
         fs::create_dir_all(&games).with_context(|| format!("cannot write {}", games.display()))?;
         Ok(Self { front, games, rows: Vec::new(), batch: Batch::default(), batch_rows: Vec::new(), positions: 0 })
     }
 
     pub(crate) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
         self.batch_rows.push(Row::new(game));
-        self.batch.add(game);
+        self.batch.add(game)?;
         self.positions += 1 + game.plies.len();
         if self.positions >= POSITIONS_A_BATCH { self.write_batch() } else { Ok(()) }
     }
@@ -89,7 +74,7 @@ impl Site {
             self.write_batch()?;
         }
         let current = self.rows.iter().map(|row| row.file.clone()).collect();
-        files::write_bytes(&self.front, page::standalone(&index::as_json(summary, self.rows)?)?.as_bytes())?;
+        Kind::SitePage.write_bytes(&self.front, page::standalone(&index::as_json(summary, self.rows)?)?.as_bytes())?;
         remove_stale(&self.games, &current)
             .with_context(|| format!("cannot remove old games from {}", self.games.display()))?;
         Ok(self.front)

@@ -104,10 +104,9 @@ function drawMoves(plies, shown, go) {
  * @param {(ply: number) => void} go
  */
 export function drawReplay(run, row, batch, game, shown, go) {
-  const notes = [game.forfeit, game.flaw].flatMap((note) => (note ? html("p", { class: "warning" }, note) : []));
+  const notes = game.forfeit ? [html("p", { class: "warning" }, game.forfeit)] : [];
   redraw("outcome", [html("p", { id: "verdict" }, game.verdict), ...notes]);
-  byId("game").hidden = game.start.length === 0;
-  if (game.start.length === 0) return;
+  byId("game").hidden = false;
 
   const [state, last] = [stateAt(run, batch, game, shown), game.plies.length];
   board.draw(state);

@@ -30,7 +30,6 @@ interface StoredGame {
   limit: number;
   verdict: string;
   forfeit: string | null;
-  flaw: string | null;
   start: number[];
   plies: [words: string, changes: number[], score: EngineScore | null, depth: number | null, ms: number | null][];
 }

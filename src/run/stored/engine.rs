@@ -29,6 +29,8 @@ struct StoredEngine {
     linked_sha256: Option<String>,
     argument_files: BTreeMap<String, String>,
     option_files: BTreeMap<String, String>,
+    /// For each script, the files beside it.
+    module_files: Option<Vec<BTreeMap<String, String>>>,
     release: Option<String>,
 }
 
@@ -46,6 +48,7 @@ impl Serialize for Entrant {
             legalmoves: engine.lists_moves,
             confinement: engine.confinement,
             watch: engine.watch.into_iter().chain(own_folder).collect(),
+            module_files: (!fingerprint.lacks_modules).then(Vec::new),
             release: fingerprint.release,
             ..StoredEngine::default()
         };
@@ -55,6 +58,12 @@ impl Serialize for Entrant {
                 Part::Linked => stored.linked_sha256 = Some(sha256),
                 Part::Argument(name) => drop(stored.argument_files.insert(name, sha256)),
                 Part::Option(name) => drop(stored.option_files.insert(name, sha256)),
+                Part::Module(script, name) => {
+                    let scripts = stored.module_files.get_or_insert_default();
+                    // The parts come in their order.
+                    scripts.resize(script + 1, BTreeMap::new());
+                    scripts[script].insert(name, sha256);
+                }
             }
         }
         stored.serialize(out)
@@ -85,7 +94,14 @@ impl StoredEngine {
         for (name, sha256) in &self.option_files {
             add(Part::Option(name.clone()), self.options.get(name).unwrap_or(name).as_ref(), sha256);
         }
-        Some(Fingerprint { parts, release: self.release.clone() })
+        let command = self.cmd.iter().map(PathBuf::as_path);
+        let code = command.chain(self.args.iter().map(Path::new)).filter(|path| is_script(path));
+        for ((at, script), modules) in code.enumerate().zip(self.module_files.iter().flatten()) {
+            for (name, sha256) in modules {
+                add(Part::Module(at, name.clone()), &script.with_file_name(name), sha256);
+            }
+        }
+        Some(Fingerprint { parts, release: self.release.clone(), lacks_modules: self.module_files.is_none() })
     }
 }
 
@@ -103,7 +119,17 @@ impl<'de> Deserialize<'de> for Entrant {
             }
             (cmd, _) => cmd.map_or(Program::Own, Program::Command),
         };
-        let engine = EngineSpec { program, args, dir, watch, options, limits, lists_moves: legalmoves, confinement };
+        let engine = EngineSpec {
+            program,
+            args,
+            dir,
+            watch,
+            unwatch: Vec::new(),
+            options,
+            limits,
+            lists_moves: legalmoves,
+            confinement,
+        };
         Ok(Self { name, engine, fingerprint })
     }
 }

@@ -13,7 +13,7 @@ use std::{env, fs, io};
 use self::bubblewrap::Bubblewrap;
 use self::interpreter::{Interpreter, Interpreters};
 use super::program;
-use crate::host::{console, files};
+use crate::host::files;
 use crate::run::{EngineSpec, Part, Unfit};
 
 const SYSTEM: [&str; 8] = ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
@@ -154,14 +154,11 @@ impl Sandboxes {
         let sandbox =
             Sandbox { program: started, ..self.with_view(view, files::resolve(&engine.within_dir(".")), interpreter) };
 
-        let needed =
+        let mut needed =
             engine.named_files().map(|(_, path)| path).chain(engine.scripts()).chain(interpreter::named_by(program));
-        for hidden in needed.filter(|path| path.is_file() && !sandbox.view.holds(&files::resolve(path))) {
-            console::warn_once(format!(
-                "an engine cannot read {} in its sandbox, unless you allow it",
-                hidden.display()
-            ));
+        match needed.find(|path| path.is_file() && !sandbox.view.holds(&files::resolve(path))) {
+            Some(hidden) => Err(Unfit::file("the file", &hidden, "cannot be read in its sandbox, unless you allow it")),
+            None => Ok(sandbox),
         }
-        Ok(sandbox)
     }
 }
