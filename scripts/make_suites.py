@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the graded suites in examples/suites from exact values. Run `tictac solve --game two-hard` first."""
+"""Makes the graded suites in examples/suites from known values. Run `tictac solve --game two-hard` first."""
 
 import argparse
 import random
@@ -50,6 +50,10 @@ def value(line: ugi.Line) -> int:
     """The expected score in thousandths."""
     assert line.wdl
     return line.wdl[0] + line.wdl[1] // 2
+
+
+def is_known(line: ugi.Line) -> bool:
+    return line.proven or line.table
 
 
 def two_plies(_fen: str, top: ugi.Line) -> int:
@@ -130,7 +134,7 @@ def examine(
         return None
     exact.set_position(fen)
     top = exact.analyse(depth=depth)[0]
-    if not top.proven:
+    if not is_known(top):
         return None
 
     def is_hard_enough(grade: Grade) -> bool:
@@ -145,7 +149,7 @@ def examine(
     if not grade:
         return None
     lines = exact.analyse(ALL_MOVES, depth=depth)
-    if not all(line.proven for line in lines):
+    if not all(is_known(line) for line in lines):
         return None
     best = [line for line in lines if value(line) == value(top)]
     rest = [line for line in lines if value(line) < value(top)]
@@ -193,7 +197,7 @@ def main() -> None:
             engine.set_option("Tables", tables)
             engine.set_option("Hash", 1)
             engine.set_option("Game", args.game)
-        if args.game != "trek" and not exact.analyse(depth=1)[0].proven:
+        if args.game != "trek" and not is_known(exact.analyse(depth=1)[0]):
             parser.error(f"there is no table; run tictac solve --game {args.game}, or give --tables")
         text = make(args.game, exact, searcher, args.seed, args.size)
     args.out.mkdir(parents=True, exist_ok=True)

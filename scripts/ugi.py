@@ -27,6 +27,7 @@ from typing import IO, Any, cast
 
 _ERROR = re.compile(r"\s*info\s+string\s+error\s+(.*)")
 _INFO_KEYS = {"depth", "seldepth", "multipv", "score", "wdl", "nodes", "nps", "time", "hashfull", "tbhits"}
+_INFO_KEYS |= {"proven", "table", "repetition"}
 _TICK = 0.05
 _MOST_UNREAD = 100_000
 
@@ -67,6 +68,8 @@ class Line:
     """Whether repetition wins or loses it. Then `wdl` says which, `mate` is None, and `cp` is no estimate."""
     bound: str | None = None
     """`lowerbound` or `upperbound`, if the engine gave only that. Then `cp`, `mate` and `wdl` are None."""
+    table: bool = False
+    """Whether it is a solved table's draw that is not proven, as repetition may still decide the game."""
 
     @classmethod
     def parse(cls, info: str) -> Line | None:
@@ -79,7 +82,7 @@ class Line:
         if bound := next((word for word in words if word in ("lowerbound", "upperbound")), None):
             return cls(pv, rank, depth, None, None, None, False, bound=bound)
         cp, mate, wdl = _number(words, "cp"), _number(words, "mate"), _numbers(words, "wdl", 3) or None
-        return cls(pv, rank, depth, cp, mate, wdl, "proven" in words, "repetition" in words)
+        return cls(pv, rank, depth, cp, mate, wdl, "proven" in words, "repetition" in words, table="table" in words)
 
 
 def _report(line: str) -> list[str]:

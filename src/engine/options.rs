@@ -182,7 +182,10 @@ impl Settings {
             Some(named) if named.is_file() => {
                 return Err(format!("{} is a file; name its folder, or auto, or off", quote(value)));
             }
-            Some(named) if !named.exists() => log::warn!("Tables: there is no folder {} yet", quote(value)),
+            Some(named) if !named.exists() => {
+                let hint = "make it with tictac solve --tables FOLDER, or name auto or off";
+                return Err(format!("there is no folder {}; {hint}", quote(value)));
+            }
             _ => {}
         }
         lock(&self.searcher).set_tables(folder);

@@ -183,6 +183,7 @@ fn reply_to(report: Report) -> Reply {
             repetition: matches!(line.score(), Score::Repetition(_)),
             wdl: Some(line.wdl().map(u64::from)),
             proven: line.is_proven(),
+            table: line.is_table(),
             pv: line.moves().to_vec(),
             ..work(line.progress())
         }),

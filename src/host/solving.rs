@@ -10,7 +10,7 @@ use super::{console, files, interrupt};
 use crate::game::{Game, RuleSet, Rules, two};
 use crate::solve::solver::{self, Counts, Stage};
 use crate::solve::table::TableId;
-use crate::solve::{folder_named, has_current_table};
+use crate::solve::{folder_named, has_current_table, solve_command};
 
 pub(crate) fn rules_of(rule_set: RuleSet) -> anyhow::Result<two::Rules> {
     let Rules::Two(rules) = rule_set.rules() else { bail!("only Tic Tac Two can be solved, and {rule_set} is Trek") };
@@ -38,8 +38,8 @@ pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
     Ok(counts)
 }
 
-/// Sees that our engine has tables for the games' boards, where they can be solved. If its option `Tables` is not
-/// given and the cache lacks one, they are solved into a temporary folder.
+/// Sees that our engine has tables for the games' boards, where they can be solved. If the folder that its option
+/// `Tables` names lacks one, they are solved into a temporary folder.
 pub(crate) fn provide_tables(
     games: impl Iterator<Item = Game>,
     option: Option<&str>,
@@ -49,22 +49,14 @@ pub(crate) fn provide_tables(
         boards.extend((!boards.contains(&id)).then_some(id));
     }
     let named = folder_named(option.unwrap_or("auto"));
-    let Some(lacking) = boards.iter().find(|&&id| !has_current_table(named.as_deref(), id)) else { return Ok(None) };
-    if option.is_some() {
-        if named.is_some() {
-            console::warn(format!(
-                "the option Tables gives no current table of {lacking}, so some verdicts may be wrong"
-            ));
-        }
-        return Ok(None);
-    }
+    let is_off = named.is_none() && option.is_some_and(|value| !value.eq_ignore_ascii_case("auto"));
+    let lacking = boards.iter().find(|&&id| !is_off && !has_current_table(named.as_deref(), id));
+    let Some(&lacking) = lacking else { return Ok(None) };
+    let command = named.map_or_else(|| lacking.solve_command(), |folder| solve_command(lacking, &folder));
+    console::notice(format!("Solving first, as there is no current table of {lacking}. To keep one, run: {command}"));
     let folder =
         tempfile::Builder::new().prefix("tictac-tables-").tempdir().context("cannot make a temporary folder")?;
     for id in boards {
-        console::notice(format!(
-            "Solving {id}, as the cache has no current table. To keep one, run: {}",
-            id.solve_command()
-        ));
         solve_into(folder.path(), id)?;
     }
     Ok(Some(folder))

@@ -10,10 +10,10 @@ use crate::text;
 
 /// The words that begin a field, in UCI or here. Fields come in any order, so each ends a `pv`.
 #[rustfmt::skip]
-const FIELDS: [&str; 22] = [
+const FIELDS: [&str; 23] = [
     "depth", "seldepth", "time", "nodes", "pv", "multipv", "score", "currmove", "currmovenumber", "hashfull",
     "nps", "tbhits", "sbhits", "cpuload", "string", "refutation", "currline", "wdl", "proven", "repetition",
-    "lowerbound", "upperbound",
+    "table", "lowerbound", "upperbound",
 ];
 
 /// The `cp` of a win by repetition, less its plies. No evaluation comes near it.
@@ -74,6 +74,8 @@ pub struct Info {
     pub time: Option<u64>,
     /// Whether the value is exact.
     pub proven: bool,
+    /// Whether the value is a solved table's draw that is not proven, as repetition may still decide the game.
+    pub table: bool,
     /// Whether the score is a win or a loss that the repetition rule forces.
     pub repetition: bool,
     /// The expected play.
@@ -100,6 +102,7 @@ impl Info {
                 "nps" => info.nps = count(),
                 "time" => info.time = count(),
                 "proven" => info.proven = true,
+                "table" => info.table = true,
                 "repetition" => info.repetition = true,
                 "pv" => info.pv = from_fn(|| words.next_if(|word| !FIELDS.contains(word))).map(str::to_owned).collect(),
                 "string" => break,
@@ -136,11 +139,8 @@ impl fmt::Display for Info {
         field(f, "nodes", self.nodes)?;
         field(f, "nps", self.nps)?;
         field(f, "time", self.time)?;
-        if self.proven {
-            f.write_str(" proven")?;
-        }
-        if self.repetition {
-            f.write_str(" repetition")?;
+        for (word, is_said) in [(" proven", self.proven), (" table", self.table), (" repetition", self.repetition)] {
+            f.write_str(if is_said { word } else { "" })?;
         }
         field(f, "pv", (!self.pv.is_empty()).then(|| self.pv.join(" ")))
     }

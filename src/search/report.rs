@@ -75,6 +75,7 @@ pub(super) struct Evaluation {
     pub score: Score,
     pub wdl: [u16; 3],
     pub proven: bool,
+    pub table: bool,
     pub moves: Vec<String>,
 }
 
@@ -82,7 +83,7 @@ impl Evaluation {
     /// A win in `plies`, or a loss if that is negative.
     pub(super) fn forced(plies: i32, proven: bool, moves: Vec<String>) -> Self {
         let wdl = if plies > 0 { [1000, 0, 0] } else { [0, 0, 1000] };
-        Self { score: Score::Forced(plies), wdl, proven, moves }
+        Self { score: Score::Forced(plies), wdl, proven, table: false, moves }
     }
 
     pub(super) fn by_repetition(plies: i32, proven: bool, moves: Vec<String>) -> Self {
@@ -90,13 +91,18 @@ impl Evaluation {
     }
 
     pub(super) fn draw(moves: Vec<String>) -> Self {
-        Self { score: Score::Centipawns(0), wdl: [0, 1000, 0], proven: true, moves }
+        Self { score: Score::Centipawns(0), wdl: [0, 1000, 0], proven: true, table: false, moves }
+    }
+
+    pub(super) fn table_draw(moves: Vec<String>) -> Self {
+        Self { table: true, ..Self::estimate(0, moves) }
     }
 
     /// A guess in Tic Tac Two, where most games are drawn. It rules no result out.
     pub(super) fn estimate(centipawns: i32, moves: Vec<String>) -> Self {
         let [win, loss] = [centipawns, -centipawns].map(|edge| (2 * edge).clamp(1, 900) as u16);
-        Self { score: Score::Centipawns(centipawns), wdl: [win, 1000 - win - loss, loss], proven: false, moves }
+        let wdl = [win, 1000 - win - loss, loss];
+        Self { score: Score::Centipawns(centipawns), wdl, proven: false, table: false, moves }
     }
 }
 
@@ -140,6 +146,11 @@ impl Line {
     /// Whether the value is exact.
     pub fn is_proven(&self) -> bool {
         self.evaluation.proven
+    }
+
+    /// Whether the value is a solved table's draw that is not proven, as repetition may still decide the game.
+    pub fn is_table(&self) -> bool {
+        self.evaluation.table
     }
 
     /// The move and what follows, as words of a move list.

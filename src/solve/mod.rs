@@ -8,9 +8,9 @@ pub(crate) mod table;
 mod tables;
 mod value;
 
-#[cfg(feature = "tools")]
-pub(crate) use tables::has_current_table;
 pub(crate) use tables::{Tables, default_folder, folder_named};
+#[cfg(feature = "tools")]
+pub(crate) use tables::{has_current_table, solve_command};
 pub(crate) use value::Value;
 
 /// The board sizes that have tables.

@@ -8,17 +8,46 @@
 //! A game's [`History`] makes exceptions. A move that has been made three times is used up. A grid move is firm if the
 //! move back has been made more often, since then the opponent is barred first.
 //!
-//! Every win found in this way is real, but a draw may hide a rarer one.
+//! Every win found in this way is real, but a draw may hide a rarer one. It is proven only if [`cannot_matter`] holds.
 
 use std::collections::BTreeMap;
+use std::iter::once;
 
 use super::Value;
 use crate::game::two::{Key, Move, Position, REPEATS_ALLOWED, Rules, TwoGame, geometry};
 
 /// The plies that one grid move can waste, by being made and taken back until it is used up.
 pub(crate) const STALLING_PLIES: u32 = 2 * REPEATS_ALLOWED;
-/// Repetition forces nobody to lose at once, so a win comes at least this many plies after a move is barred.
-const PLIES_AFTER_BARRING: u32 = 4;
+/// Repetition forces nobody to lose at once. At the soonest, the barred player's next turn has only moves that show the
+/// opponent's line, or no move.
+const FEWEST_PLIES_AFTER_BARRING: u32 = 3;
+/// Nearly always the winner has to make the line.
+const USUAL_PLIES_AFTER_BARRING: u32 = 4;
+
+/// Whether no move can be barred after `mv` in time to decide the game, so that the result on the board is the true one.
+pub(crate) fn cannot_matter(game: &TwoGame, mv: Move) -> bool {
+    let (root, next) = (*game.position(), game.position().after(mv));
+    if !root.rules().bars_repetition {
+        return true;
+    }
+    let is_too_late = |barred_after: u32| game.plies_left() <= barred_after + FEWEST_PLIES_AFTER_BARRING;
+    let is_harmless = |(position, made, times): (Position, Move, u32)| {
+        // The opponent can take a grid move back, but a piece comes back only by its owner's next move.
+        let cycle = if made.moves_grid() { 2 } else { 4 };
+        let barred_after = fewest_plies(&next, &position) + cycle * REPEATS_ALLOWED.saturating_sub(times);
+        is_too_late(barred_after) || position.is_under_threat()
+    };
+    let mut made = once((root, mv, game.times_made(&root, mv) + 1)).chain(game.repeatable());
+    is_too_late(STALLING_PLIES) && (matches!(mv, Move::Add(_)) || made.all(is_harmless))
+}
+
+/// A lower bound on the plies from one position to another that has as many pieces.
+fn fewest_plies(from: &Position, to: &Position) -> u32 {
+    let [own, other] = [from.turn(), !from.turn()].map(|side| (from.pieces_of(side) & !to.pieces_of(side)).count());
+    let moves = own + other + u32::from(from.grid() != to.grid());
+    let plies = moves.max(2 * other).max((2 * own).saturating_sub(1));
+    plies + (plies + u32::from(from.turn() != to.turn())) % 2
+}
 
 /// How long a result by repetition can take on one board.
 #[derive(Clone, Copy)]
@@ -176,10 +205,10 @@ impl History {
         })
     }
 
-    /// Whether a limit of `left` plies surely comes before a result that takes `plies` at the least, and before any
-    /// sooner one that this game's repeated moves could bring about.
-    pub(crate) fn is_cut_off(&self, plies: u32, by_repetition: bool, left: u32) -> bool {
-        let too_short_to_bar = left < 2 * (REPEATS_ALLOWED - self.most_repeats) + PLIES_AFTER_BARRING;
+    /// Whether to play as if a limit of `left` plies came before a result that takes `plies` at the least. This is no
+    /// proof, as barring a move may bring the result sooner.
+    pub(crate) fn seems_cut_off(&self, plies: u32, by_repetition: bool, left: u32) -> bool {
+        let too_short_to_bar = left < 2 * (REPEATS_ALLOWED - self.most_repeats) + USUAL_PLIES_AFTER_BARRING;
         by_repetition && too_short_to_bar || plies > left && (too_short_to_bar || self.most_repeats <= 1)
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn has_current_table(folder: Option<&Path>, id: TableId) -> bool {
 }
 
 /// The command that writes the table where it was looked for.
-fn solve_command(id: TableId, folder: &Path) -> String {
+pub(crate) fn solve_command(id: TableId, folder: &Path) -> String {
     id.solve_command() + if default_folder().as_deref() == Some(folder) { "" } else { " --tables FOLDER" }
 }
 

@@ -127,6 +127,24 @@ onPage("results by repetition are put in words, and the review marks the move th
   assert.deepEqual(titles, ["", "b2 loses by repetition.", "c4 gives up a win by repetition.", "b3 loses at once."]);
 });
 
+onPage("a table's draw is named, and counts as a proven one does", async (person, page) => {
+  const [won, drawn] = ["cp 19980 wdl 1000 0 0 proven repetition", "cp 0 wdl 1 998 1 table"];
+  await page.evaluate(standInForSearches, [
+    { c3: drawn, b2: "cp 0 wdl 0 1000 0 proven" },
+    { b4: drawn, b2: "cp -450 wdl 1 99 900" },
+    { d2: won, c4: drawn },
+    { b3: drawn },
+  ]);
+  await person.click("#analyse");
+  await person.reads(`${square("c3")} .value`, /^= tab$/);
+  await person.reads(`${square("b2")} .value`, /^=$/);
+  await person.click("#analyse");
+  await person.play("c3", "b2", "c4", "b3", "c2");
+  await person.reads("#review", /mistakes? found/);
+  const titles = await page.$$eval("#moves button", (all) => all.slice(0, 4).map(({ title }) => title));
+  assert.deepEqual(titles, ["", "", "c4 gives up a win by repetition for a table's draw.", ""]);
+});
+
 for (const rules of ["two-hard", "trek"]) {
   onPage(`the page and tictac review find the same mistakes in ${rules}`, async (person, page) => {
     const folder = scratchFolder();

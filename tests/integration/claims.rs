@@ -1,4 +1,4 @@
-//! A win or a loss that the engine claims can be forced in that very game, with its repetitions and its move limit.
+//! A result that the engine claims can be forced in that very game, with its repetitions and its move limit.
 
 use fastrand::Rng;
 use tictac::game::{Game, Move, Setup, Side};
@@ -6,7 +6,7 @@ use tictac::protocol::{Info, InfoScore};
 
 use crate::common::*;
 use crate::repetition::loses_at_once;
-use crate::tables::{SOLVED, engine_with};
+use crate::tables::{DRAWN, SOLVED, engine_with};
 
 const SMALL: &str = "4/4/4/4 b2 x 4 4";
 const LARGE: &str = "5/5/5/5/5 c3 x 4 4";
@@ -26,9 +26,10 @@ fn lines(engine: &mut Engine, game: &Game, count: usize, limits: &str) -> Vec<In
     lines.split_off(lines.iter().rposition(|line| line.multipv == Some(1)).unwrap())
 }
 
-/// Who is said to win. Every other line must be a proven draw, or an estimate that rules nothing out.
+/// Who is said to win. Every other line must be a proven draw, or rule nothing out.
 fn claimed_winner(line: &Info, mover: Side) -> Option<Side> {
     let is_decided = line.repetition || matches!(line.score, Some(InfoScore::Mate(_)));
+    assert!(!line.table || !line.proven && line.wdl == Some([1, 998, 1]), "{line}");
     match line.wdl.unwrap() {
         [1000, 0, 0] if is_decided => Some(mover),
         [0, 0, 1000] if is_decided => Some(!mover),
@@ -137,17 +138,97 @@ fn every_claim_is_played_out() {
 }
 
 #[test]
-fn nine_values_in_ten_are_proven_in_ordinary_games() {
+fn nine_values_in_ten_are_no_estimates_in_ordinary_games() {
     let (mut tables, mut random, mut all) = (engine_with(&SOLVED.0), Rng::with_seed(2), Vec::new());
     for _ in 0..cases(24) {
         let mut game = game("two-hard", if is_exhaustive() { LARGE } else { SMALL });
         while let Some(mv) = random.choice(safe_moves(&game)) {
-            all.extend(lines(&mut tables, &game, 1000, "").iter().map(|line| line.proven));
+            all.extend(lines(&mut tables, &game, 1000, "").iter().map(|line| line.proven || line.table));
             game.play_all(&mv).unwrap();
         }
     }
-    let proven = all.iter().filter(|&&proven| proven).count();
-    assert!(proven * 10 > all.len() * 9, "{proven} of {}", all.len());
+    let known = all.iter().filter(|&&known| known).count();
+    assert!(known * 10 > all.len() * 9, "{known} of {}", all.len());
+}
+
+/// Tries everything after the first few proven draws of each engine, and counts those.
+fn check_proven_draws(engines: &mut [Engine], game: &Game) -> usize {
+    let lines = engines.iter_mut().map(|engine| lines(engine, game, 1000, "depth 6"));
+    let is_proven_draw = |line: &Info| claimed_winner(line, game.turn()).is_none() && line.proven;
+    let draws: Vec<Info> = lines.flat_map(|lines| lines.into_iter().filter(is_proven_draw).take(3)).collect();
+    for line in &draws {
+        let mut next = game.clone();
+        next.play_all(&line.pv[0]).unwrap();
+        let winner = Side::BOTH.into_iter().find(|&side| can_force(&mut next, side));
+        assert_eq!(winner, None, "{line} in {} to ply {}", game.history(), game.move_limit());
+    }
+    draws.len()
+}
+
+#[test]
+fn nobody_can_win_a_proven_draw_near_the_limit() {
+    let (mut engines, mut random) = ([engine_with(&SOLVED.0), engine_with("off")], Rng::with_seed(3));
+    let mut draws = 0;
+    for number in 0..cases(240) {
+        let rule_set = ["two-hard", "two-strict", "two-medium", "two-berkeley"][number % 4];
+        let moves = repetitive_game(rule_set, SMALL, &mut random).move_list();
+        let game = game_of(rule_set, moves.len() as u32 + random.u32(3..8), SMALL, &moves.join(" "));
+        draws += check_proven_draws(&mut engines, &game);
+    }
+    assert!(draws > cases(240), "{draws}");
+}
+
+#[test]
+#[ignore = "it needs the tables of 5x5"]
+fn a_draw_that_is_lost_by_using_up_the_moves_of_a_piece_is_never_proven() {
+    const FEN: &str = "1x3/o2o1/1xo2/oxx2/5 b4 o 0 0 0";
+    let (mut engines, mut game) = ([engine_with(&SOLVED.0), engine_with("off")], game_of("two-hard", 200, FEN, ""));
+    assert!(lines(&mut engines[0], &game, 1, "")[0].table);
+    while game.outcome().is_none() {
+        let line = lines(&mut engines[0], &game, 1, "").remove(0);
+        let winner = claimed_winner(&line, game.turn());
+        assert!(winner.is_some() || !line.proven, "{line} in {}", game.history());
+        let (last, grid) = (game.move_list().pop().unwrap_or_default(), "@b4");
+        game.play_all(match &*last {
+            _ if game.turn() == Side::O || winner == Some(Side::X) => &line.pv[0],
+            "c3b4" => "b3c4",
+            "b4c3" => "c4b3",
+            _ if last.starts_with('@') => grid,
+            _ => &line.pv[0],
+        })
+        .unwrap();
+    }
+    assert_eq!(game.outcome().unwrap().winner(), Some(Side::X), "{}", game.history());
+
+    let (moves, mut draws) = (game.move_list(), 0);
+    for played in 0..moves.len() {
+        for left in 4..=7 {
+            let game = game_of("two-hard", played as u32 + left, FEN, &moves[..played].join(" "));
+            draws += check_proven_draws(&mut engines, &game);
+        }
+    }
+    assert!(draws > moves.len(), "{draws}");
+}
+
+#[test]
+fn a_draw_is_proven_only_where_no_move_can_be_barred_in_time() {
+    let (fen, mut engine) = ("4/2x1/1o2/4 b2 x 3 3 0", engine_with(&SOLVED.0));
+    let mut words = |rule_set, limit, fen, moves, mv| {
+        let game = game_of(rule_set, limit, fen, moves);
+        let line = lines(&mut engine, &game, 1, &format!("searchmoves {mv}")).remove(0);
+        assert_eq!(claimed_winner(&line, game.turn()), None, "{line}");
+        (line.proven, line.table)
+    };
+    let (proven, table) = ((true, false), (false, true));
+    assert_eq!(words("two-berkeley", 0, fen, "", "b1"), proven);
+    assert_eq!(words("two-hard", 9, fen, "", "b1"), proven);
+    let fen = DRAWN;
+    for (limit, expected) in [(0, table), (200, table), (9, table), (8, proven)] {
+        assert_eq!(words("two-hard", limit, fen, "", "@b3"), expected, "to ply {limit}");
+    }
+    for (left, expected) in [(7, table), (6, proven)] {
+        assert_eq!(words("two-hard", 2 + left, fen, "@b3 @b2", "@b3"), expected, "with {left} left");
+    }
 }
 
 #[test]

@@ -97,6 +97,7 @@ fn the_search() -> Tested {
     let best = searcher.search(&game, &limits, &false.into(), |report| reports.push(report));
     let Some(Report::Line(line)) = reports.pop() else { panic!("{reports:?}") };
     assert_eq!((line.depth(), line.rank(), line.score(), line.wdl()), (1, 1, Score::Forced(1), [1000, 0, 0]));
+    assert!(!line.is_table());
     assert!(line.is_proven() && line.moves() == [best.unwrap().to_string()]);
     assert!(line.progress().nodes() > 0 && line.progress().time() < hour);
     Ok(())

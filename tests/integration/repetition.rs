@@ -42,7 +42,8 @@ fn the_tables_have_the_known_values_and_the_moves_to_avoid() {
     for [rule_set, fen, value, avoid] in solved_rows("two-repetition.tsv") {
         engine.send(&format!("setoption name Game value {rule_set}"));
         let lines = lines(&mut engine, &game(&rule_set, &fen));
-        assert_eq!((result(&lines[0]), lines[0].proven), (&*value, true), "{rule_set} {fen}");
+        assert_eq!((result(&lines[0]), lines[0].proven), (&*value, value != "draw"), "{rule_set} {fen}");
+        assert_eq!(lines[0].table, value == "draw", "{rule_set} {fen}");
         let mut losing: Vec<_> = lines.iter().filter(|line| result(line) == "loss").map(|line| &*line.pv[0]).collect();
         losing.sort_unstable();
         // In a lost position, a grid move that will be taken back loses too.

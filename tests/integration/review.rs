@@ -210,7 +210,7 @@ fn a_move_that_is_wrong_only_when_repeated_keeps_its_history_in_the_suite() {
     // X has moved the grid first, so O can move it back for as long as it takes. In a new game, b2b1 would do as well.
     let fen = "1x1o/4/1oxx/x1oo b2 x 0 0 0";
     let folder = small_run(1, fen, "@b3 b2b1");
-    folder.line("review run --suite out.epd").expect(0, "(proven)");
+    folder.line("review run --suite out.epd").expect(0, "(by a table's draw)");
     assert!(folder.read("out.epd").starts_with(&format!("{fen} moves @b3 bm @b2;")), "{}", folder.read("out.epd"));
     folder.line("suite out.epd --depth 1").expect(0, "");
 }
@@ -241,7 +241,7 @@ fn the_board_is_solved_first_unless_the_cache_has_a_table_of_this_format() {
             .output()
             .unwrap();
         let [text, notes] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(text.contains("(proven)") && !text.contains("(estimated)"), "{text}");
+        assert!(text.contains("(by a table's draw)") && !text.contains("(estimated)"), "{text}");
         assert_eq!(notes.contains("tictac solve --game two-hard --size 4"), solves, "{notes}");
         assert_eq!(folder.path("cache").exists(), format.is_some());
         assert_eq!(std::fs::read_dir(folder.path("temporary")).unwrap().count(), 0);
@@ -249,7 +249,27 @@ fn the_board_is_solved_first_unless_the_cache_has_a_table_of_this_format() {
     let mut damaged = std::fs::read(folder.path("cache/tictac/two-hard-4x4.table")).unwrap();
     damaged[500_000] ^= 1;
     folder.write("cache/tictac/two-hard-4x4.table", damaged);
-    folder.line("review run --depth 1 --option Tables=cache/tictac").expect(0, "no current table of two-hard 4x4");
+    let sound = folder.line("review run --depth 1 --json").json(0);
+    for tables in ["cache/tictac", "nowhere"] {
+        let review = folder.line(&format!("review run --depth 1 --json --option Tables={tables}"));
+        assert_eq!(review.expect(0, "no current table of two-hard 4x4").json(0), sound);
+    }
+    // A copy that is named by its path is any other engine, so nothing is solved for it.
+    std::fs::copy(TICTAC, folder.path("copy")).unwrap();
+    folder.line("review run --engine ./copy --option Tables=cache/tictac").expect(2, "make it again with");
+}
+
+#[test]
+fn a_mistake_that_rests_on_a_tables_draw_is_called_so() {
+    let folder = small_run(1, crate::tables::DRAWN, "@b3 b2b1");
+    // Like a proven one, it needs no threshold.
+    let review = folder.line("review run --json --threshold 1 --pgn out.pgn").json(0);
+    let keys = ["loss", "proven", "table"].map(|key| &review["mistakes"][0][key]);
+    assert_eq!(json!(keys), json!([0.5, false, true]));
+    let pgn = folder.read("out.pgn").replace('\n', " ");
+    assert!(pgn.contains("(by a table's draw)"), "{pgn}");
+    let text = folder.line("review run").stdout;
+    assert!(!text.contains("proven") && !text.contains("only an estimate"), "{text}");
 }
 
 #[test]

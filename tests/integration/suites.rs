@@ -189,6 +189,9 @@ fn the_graded_suite_of_two_hard_has_every_move_that_keeps_the_value() {
         let lines = infos(&tables.until("bestmove"));
         let mut best: Vec<_> = lines.iter().filter(|line| line.wdl == lines[0].wdl).map(|line| &*line.pv[0]).collect();
         best.sort_unstable();
-        assert!(lines.iter().all(|line| line.proven) && rest.starts_with(&format!("{};", best.join(" "))), "{fen}");
+        assert!(
+            lines.iter().all(|line| line.proven || line.table) && rest.starts_with(&format!("{};", best.join(" "))),
+            "{fen}"
+        );
     }
 }

@@ -10,6 +10,8 @@ use crate::common::*;
 use crate::search::mate_score;
 
 const SAMPLE: &str = "tests/data/tables-v3/two-hard-4x4.table";
+/// Drawn by the table of `two-hard`, with a grid move among the moves that draw.
+pub const DRAWN: &str = "1x1o/4/1oxx/x1oo b2 x 0 0 0";
 /// Won in 9 plies or more, which a search of depth 1 cannot prove.
 pub fn deep_win() -> String {
     let is_deep = |[rule_set, fen, value, _]: &[String; 4]| {
@@ -55,7 +57,11 @@ fn every_known_value_is_exact_and_so_is_every_best_move() {
         let answer = engine.until("bestmove");
         let (lines, mut game) = (infos(&answer), game(&rule_set, &fen));
         let (score, plies) = mate_score(&value).unwrap_or((InfoScore::Centipawns(0), 1));
-        assert!(lines.len() == game.legal_moves().len() && lines.iter().all(|line| line.proven), "{answer:?}");
+        let is_named_rightly = |line: &Info| {
+            let is_in_doubt = rule_set != "two-berkeley" && line.score == Some(InfoScore::Centipawns(0));
+            (line.proven, line.table) == (!is_in_doubt, is_in_doubt)
+        };
+        assert!(lines.len() == game.legal_moves().len() && lines.iter().all(is_named_rightly), "{answer:?}");
         let on_the_board = |line: &Info| if line.repetition { Some(InfoScore::Centipawns(0)) } else { line.score };
         assert_eq!((on_the_board(&lines[0]), lines[0].pv.len() as i64), (Some(score), plies), "{rule_set} {fen}");
         assert_eq!(best_moves(&answer), [&lines[0].pv[0]]);
@@ -108,8 +114,9 @@ fn a_table_of_an_earlier_format_gives_its_values_and_says_once_what_it_lacks() {
         let (info, _) = engine.search(&format!("position fen {}\ngo depth 1", deep_win()));
         assert_eq!((info.score, info.proven), (Some(InfoScore::Mate(5)), true));
         let (info, _) = engine.search("uginewgame\nposition fen 4/4/4/4 b2 x 4 4\ngo depth 1");
-        let wdl = if format == 1 { [0, 1000, 0] } else { [1000, 0, 0] };
-        assert_eq!((info.wdl, info.proven, info.repetition), (Some(wdl), true, format > 1));
+        let wdl = if format == 1 { [1, 998, 1] } else { [1000, 0, 0] };
+        assert_eq!((info.wdl, info.proven, info.repetition), (Some(wdl), format > 1, format > 1));
+        assert_eq!(info.table, format == 1);
         engine.finish();
         assert_eq!(folder.read("log").matches("solving again would add").count(), usize::from(format < 3));
     }
@@ -152,6 +159,24 @@ fn a_damaged_table_is_named_once_and_the_search_takes_over() {
     folder.write("two-easy-4x4.table", &sound);
     engine.send(&format!("setoption name Game value two-easy\n{go}"));
     assert!(engine.until("bestmove")[0].contains("the table of another game"));
+}
+
+#[test]
+fn a_folder_of_tables_that_is_not_there_is_refused_and_the_old_one_stays() {
+    let mut engine = engine_with(&SOLVED.0);
+    engine.send(&format!("setoption name Tables value {}", Folder::new().path("typo").display()));
+    engine.send(&format!("position fen {}\ngo depth 1", deep_win()));
+    let lines = engine.until("bestmove");
+    assert!(lines[0].starts_with("info string error bad-value: Tables: there is no folder"), "{lines:?}");
+    assert!(infos(&lines)[0].proven);
+}
+
+#[test]
+fn a_timed_search_that_a_table_answers_is_recorded_with_its_move() {
+    let script = format!("> setoption name Tables value {}\n> position fen {DRAWN}\n> go movetime 50\n", SOLVED.0);
+    let folder = Folder::with(&[("a.ugi", &script)]);
+    folder.line("test a.ugi --update").expect(0, "1 passed");
+    assert!(folder.read("a.ugi").contains("\n< bestmove "), "{}", folder.read("a.ugi"));
 }
 
 #[test]

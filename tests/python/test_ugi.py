@@ -50,6 +50,10 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(line, ugi.Line(["c2"], 1, 1, None, 1, (1000, 0, 0), True))
         self.assertFalse(line.repetition)
 
+    def test_a_tables_draw(self):
+        line = ugi.Line.parse("info depth 1 score cp 0 wdl 1 998 1 table pv c3b4")
+        self.assertEqual(line, ugi.Line(["c3b4"], 1, 1, 0, None, (1, 998, 1), False, table=True))
+
     def test_a_refusal_is_an_exception_and_the_engine_goes_on(self):
         for code, refused in [
             ("illegal-move", lambda: self.engine.play("c3", "c3")),

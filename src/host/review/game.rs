@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Review;
 use super::judge::{Judge, Verdict};
-use super::value::{Comparison, tidy};
+use super::value::{Basis, Comparison, tidy};
 use crate::game::{Game, RuleSet, Setup, Side};
 use crate::host::suite::epd::Problem;
 use crate::run::{GameRecord, GameResult, result_or_none};
@@ -20,6 +20,8 @@ pub(super) struct Mistake {
     pub best: String,
     pub loss: f64,
     pub proven: bool,
+    /// Whether a table's draw is all that keeps it from being proven.
+    pub table: bool,
     /// The expected score after the best move.
     pub before: f64,
     pub fen: String,
@@ -38,7 +40,8 @@ impl Mistake {
             played: played.to_string(),
             best: comparison.best.to_string(),
             loss: comparison.loss(),
-            proven: comparison.is_proven(),
+            proven: comparison.basis() == Basis::Proof,
+            table: comparison.basis() == Basis::Table,
             before: tidy(comparison.best_value.score),
             fen: game.fen(),
             rules: game.rules(),
@@ -46,9 +49,18 @@ impl Mistake {
         }
     }
 
+    pub(super) fn is_estimate(&self) -> bool {
+        !self.proven && !self.table
+    }
+
     /// What it cost, as in "expected score fell from 0.500 to 0.000 (proven)".
     pub(super) fn cost(&self) -> String {
-        let (after, basis) = (tidy(self.before - self.loss), if self.proven { "proven" } else { "estimated" });
+        let basis = match (self.proven, self.table) {
+            (true, _) => "proven",
+            (_, true) => "by a table's draw",
+            _ => "estimated",
+        };
+        let after = tidy(self.before - self.loss);
         format!("expected score fell from {:.3} to {after:.3} ({basis})", self.before)
     }
 }
@@ -149,10 +161,10 @@ impl Review {
         let comparisons = judge.comparisons(game, verdict)?;
         let those =
             |keep: &dyn Fn(Comparison) -> bool| comparisons.iter().filter(|it| keep(it.1)).map(|it| it.0).collect();
-        let (best, avoid) = if game.rule_set().is_trek() || comparisons.iter().all(|(_, it)| it.is_proven()) {
+        let (best, avoid) = if game.rule_set().is_trek() || comparisons.iter().all(|(_, it)| it.is_known()) {
             (those(&|it| !it.is_mistake(self.threshold)), Vec::new())
-        } else if verdict.comparison.is_proven_bad() {
-            (Vec::new(), those(&Comparison::is_proven_bad))
+        } else if verdict.comparison.is_known_bad() {
+            (Vec::new(), those(&Comparison::is_known_bad))
         } else {
             return Ok(None);
         };

@@ -8,8 +8,7 @@ use super::Review;
 use super::value::{Comparison, Value};
 use crate::game::{AnyGame, Game, Move, Setup};
 use crate::host::client::{Deadline, Fault, Player, PlayerConfig};
-use crate::host::console;
-use crate::protocol::{ErrorCode, Go, Limit, Reply};
+use crate::protocol::{Go, Limit, Reply};
 use crate::text::{excerpt, quote};
 
 const TREK_DEPTH: usize = 2;
@@ -76,7 +75,7 @@ impl<'a> Judge<'a> {
             return self.verdict_at(game, history, played, go.clone());
         }
         let verdict = self.verdict_at(game, history, played, default_limit(game))?;
-        let is_suspect = verdict.comparison.is_mistake(self.review.threshold) && !verdict.comparison.is_proven();
+        let is_suspect = verdict.comparison.is_mistake(self.review.threshold) && !verdict.comparison.is_known();
         if is_suspect && game.two().is_some() {
             return self.verdict_at(game, history, played, to_depth(TWO_SECOND_DEPTH));
         }
@@ -151,9 +150,6 @@ impl<'a> Judge<'a> {
         }
         let (mut whole, mut latest, mut first, mut refusal) = (Lines::new(), Lines::new(), None, None);
         let listen = |reply| match reply {
-            Reply::Error(error) if error.code() == ErrorCode::BadTable => {
-                console::warn_once(excerpt(&error.to_string(), LONGEST_MESSAGE));
-            }
             Reply::Error(error) => drop(refusal.get_or_insert(error)),
             Reply::Info(info) if info.bound.is_none() => {
                 let Some(value) = Value::of_line(&info, game.rule_set()) else { return };

@@ -103,7 +103,7 @@ impl Report {
         write!(
             f,
             "\n\nA move's loss is the expected score that it gives up, where a win is 1.\n\
-             A mistake worsens a proven result, or loses more than {}.",
+             A mistake loses more than {}, or anything at all if neither value is an estimate.",
             self.threshold
         )?;
         f.write_str(if has_luck { "\nLuck is the points that the draws from the bag gave or took." } else { "" })
@@ -112,7 +112,7 @@ impl Report {
     /// The greatest losses, each from another position or move.
     fn worst(&self) -> Vec<&Mistake> {
         let (mut worst, mut seen) = (Vec::from_iter(&self.mistakes), HashSet::new());
-        worst.sort_by(|a, b| b.loss.total_cmp(&a.loss).then(b.proven.cmp(&a.proven)));
+        worst.sort_by(|a, b| b.loss.total_cmp(&a.loss).then(a.is_estimate().cmp(&b.is_estimate())));
         worst.into_iter().filter(|mistake| seen.insert((&mistake.fen, &mistake.played))).take(WORST_SHOWN).collect()
     }
 }
@@ -122,12 +122,9 @@ impl fmt::Display for Report {
         let (games, mistakes) = (count(self.games.len() as u64, "game"), count(self.mistakes.len() as u64, "mistake"));
         write!(f, "{games} of {}, {mistakes}", self.game)?;
         self.write_players(f)?;
-        let estimates = self.mistakes.iter().filter(|it| !it.proven && !it.rules.rule_set.is_trek()).count();
+        let estimates = self.mistakes.iter().filter(|it| it.is_estimate() && !it.rules.rule_set.is_trek()).count();
         if estimates > 0 {
-            write!(
-                f,
-                "\nThe loss is only an estimate in {estimates} of the mistakes. A suite keeps just what is proven."
-            )?;
+            write!(f, "\nThe loss is only an estimate in {estimates} of the mistakes. A suite relies on no estimate.")?;
         }
         let worst = self.worst();
         if worst.len() < self.mistakes.len() {

@@ -9,22 +9,33 @@ const ROUNDING: f64 = 0.001;
 const TREK_SCALE: f64 = 100.0;
 const TWO_SCALE: f64 = 250.0;
 
+/// What a value rests on, the weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Basis {
+    Estimate,
+    /// A table's draw. It counts as a proven one does, though repetition may still decide the game.
+    Table,
+    Proof,
+}
+
 /// An expected score, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Value {
     pub score: f64,
-    pub proven: bool,
+    basis: Basis,
 }
 
 impl Value {
-    const PROVEN_DRAW: Self = Self { score: 0.5, proven: true };
-
     pub(super) fn of_outcome(outcome: Outcome, side: Side) -> Self {
-        Self { score: outcome.winner().map_or(0.5, |winner| f64::from(winner == side)), proven: true }
+        Self { score: outcome.winner().map_or(0.5, |winner| f64::from(winner == side)), basis: Basis::Proof }
     }
 
     /// What an engine's line says, if it has a score.
     pub(super) fn of_line(line: &Info, rule_set: RuleSet) -> Option<Self> {
+        let is_proven = line.proven || line.repetition || matches!(line.score, Some(InfoScore::Mate(_)));
+        if line.table && !is_proven {
+            return Some(Self { score: 0.5, basis: Basis::Table });
+        }
         let wdl = line.wdl.map(|wdl| wdl.map(|chance| chance as f64)).filter(|wdl| wdl.iter().sum::<f64>() > 0.0);
         let scale = if rule_set.is_trek() { TREK_SCALE } else { TWO_SCALE };
         let score = match (line.score, wdl) {
@@ -33,7 +44,11 @@ impl Value {
             (Some(InfoScore::Centipawns(cp)), None) => 1.0 / (1.0 + libm::exp(-(cp as f64) / scale)),
             (None, None) => return None,
         };
-        Some(Self { score, proven: line.proven || line.repetition || matches!(line.score, Some(InfoScore::Mate(_))) })
+        Some(Self { score, basis: if is_proven { Basis::Proof } else { Basis::Estimate } })
+    }
+
+    fn is_known(self) -> bool {
+        self.basis != Basis::Estimate
     }
 
     pub(super) fn for_opponent(self) -> Self {
@@ -44,7 +59,7 @@ impl Value {
     pub(super) fn mean(values: &[(f64, Value)]) -> Self {
         let total: f64 = values.iter().map(|(weight, _)| weight).sum();
         let score = values.iter().map(|(weight, value)| weight * value.score).sum::<f64>() / total;
-        Self { score, proven: values.iter().all(|(_, value)| value.proven) }
+        Self { score, basis: values.iter().map(|(_, value)| value.basis).fold(Basis::Proof, Basis::min) }
     }
 }
 
@@ -62,23 +77,29 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    /// The expected score that the move gives up. Beside a proven draw, an estimate is of a result that may not come
+    /// The expected score that the move gives up. Beside a known draw, an estimate is of a result that may not come
     /// within the move limit, and the player gets the benefit of the doubt.
     pub(super) fn loss(self) -> f64 {
-        let is_in_doubt = !self.is_proven() && [self.best_value, self.value].contains(&Value::PROVEN_DRAW);
+        let is_known_draw = |value: Value| value.is_known() && value.score == 0.5;
+        let is_in_doubt = !self.is_known() && (is_known_draw(self.best_value) || is_known_draw(self.value));
         if is_in_doubt { 0.0 } else { tidy((self.best_value.score - self.value.score).max(0.0)) }
     }
 
-    pub(super) fn is_proven(self) -> bool {
-        self.best_value.proven && self.value.proven
+    pub(super) fn basis(self) -> Basis {
+        self.best_value.basis.min(self.value.basis)
+    }
+
+    /// Whether neither value is an estimate.
+    pub(super) fn is_known(self) -> bool {
+        self.basis() != Basis::Estimate
     }
 
     pub(super) fn is_mistake(self, threshold: f64) -> bool {
-        self.loss() > if self.is_proven() { ROUNDING } else { threshold }
+        self.loss() > if self.is_known() { ROUNDING } else { threshold }
     }
 
-    /// Whether the move surely loses where the best is not known to, or is proven to be worse than the best.
-    pub(super) fn is_proven_bad(self) -> bool {
-        self.value.proven && self.loss() > ROUNDING && (self.best_value.proven || self.value.score == 0.0)
+    /// Whether the move surely loses where the best is not known to, or is known to be worse than the best.
+    pub(super) fn is_known_bad(self) -> bool {
+        self.value.is_known() && self.loss() > ROUNDING && (self.best_value.is_known() || self.value.score == 0.0)
     }
 }

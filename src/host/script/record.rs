@@ -179,8 +179,9 @@ impl Recorder<'_> {
     fn note(&mut self, text: String) -> Result<(), Mismatch> {
         let reply = Reply::parse(&text);
         if let (Reply::Info(info), Some(timed)) = (&reply, self.searches.first_mut()) {
-            // A result that is proven at depth 1 does not depend on how long the search was given.
-            let is_settled = info.proven && info.depth == Some(1) && info.multipv.is_none_or(|rank| rank == 1);
+            // A result that is known at depth 1 does not depend on how long the search was given.
+            let is_known = info.proven || info.table;
+            let is_settled = is_known && info.depth == Some(1) && info.multipv.is_none_or(|rank| rank == 1);
             *timed &= !is_settled || self.threaded;
         }
         let timed = ends_search(&text) && !self.searches.is_empty() && self.searches.remove(0);

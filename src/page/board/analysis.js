@@ -10,10 +10,11 @@ const ALL_MOVES = 1000;
 const LONGEST_SEARCH = 5000;
 
 /** A value as the board shows it. @param {Value} value @param {State["kind"]} kind */
-function valueText({ chance, mate, cp, proven, repetition }, kind) {
+function valueText({ chance, mate, cp, proven, table, repetition }, kind) {
   if (kind === "trek") return `${Math.round(chance * 100)}%`;
   if (repetition) return cp > 0 ? "W rep" : "L rep";
   if (mate !== null) return mate > 0 ? `W${mate}` : `L${-mate}`;
+  if (table) return "= tab";
   return proven ? "=" : `${cp > 0 ? "+" : ""}${(cp / 100).toFixed(1)}`;
 }
 
@@ -29,7 +30,7 @@ export function badgeOf(value, kind) {
   return {
     rank: value.rank,
     text,
-    spoken: repetitionText(value) || text,
+    spoken: repetitionText(value) || (value.table ? "draws by the table" : text),
     tone: isLost(value) ? "lost" : value.rank === 1 ? "best" : "",
   };
 }
@@ -41,19 +42,22 @@ export function badgeOf(value, kind) {
 function costOf(best, played, { kind, turn }) {
   if (played.repetition) return repetitionText(played);
   if (played.mate !== null) return played.mate >= -1 ? "loses at once" : `loses in ${-played.mate} moves`;
-  if (best.repetition || best.mate !== null) return `gives up a win${best.repetition ? " by repetition" : ""}`;
+  if (best.repetition || best.mate !== null) {
+    return `gives up a win${best.repetition ? " by repetition" : ""}${played.table ? " for a table's draw" : ""}`;
+  }
   const [before, after] = [best, played].map((value) => valueText(value, kind));
   return `lowers ${turn.toUpperCase()}'s ${kind === "trek" ? "chance" : "estimate"} from ${before} to ${after}`;
 }
 
 /** @param {import("./client.js").Info} info @returns {Value} */
-const valueOf = ({ pv, rank, wdl, mate, cp, proven, repetition }) => ({
+const valueOf = ({ pv, rank, wdl, mate, cp, proven, table, repetition }) => ({
   move: pv[0],
   rank,
-  chance: wdl ? (wdl[0] + wdl[1] / 2) / 1000 : 0.5,
+  chance: wdl && !table ? (wdl[0] + wdl[1] / 2) / 1000 : 0.5,
   mate,
   cp: cp ?? 0,
   proven,
+  table,
   repetition,
 });
 
@@ -84,9 +88,9 @@ async function judge(client, move, signal) {
     const chance = best?.chance ?? 0.5;
     finding = { chance: state.turn === "x" ? chance : 1 - chance };
     if (!best || !own || !better || !played) break;
-    const { isMistake, isProven } = verdictOn(best, own);
+    const { isMistake, isKnown } = verdictOn(best, own);
     if (isMistake) finding.mistake = { played, better, cost: costOf(best, own, state) };
-    if (!isMistake || isProven) break;
+    if (!isMistake || isKnown) break;
   }
   return finding;
 }

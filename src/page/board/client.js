@@ -26,6 +26,7 @@
  * @property {number | null} mate
  * @property {[number, number, number] | null} wdl
  * @property {boolean} proven
+ * @property {boolean} table a solved table's draw that is not proven, as repetition may still decide the game
  * @property {boolean} repetition
  */
 
@@ -65,6 +66,7 @@ function parseInfo(line) {
       mate: score[1] === "mate" ? Number(score[2]) : null,
       wdl: wdl && [Number(wdl[1]), Number(wdl[2]), Number(wdl[3])],
       proven: words.includes("proven"),
+      table: words.includes("table"),
       repetition: words.includes("repetition"),
     },
   ];

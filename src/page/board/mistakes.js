@@ -1,6 +1,6 @@
 // When a move is a mistake. `tictac review` has the same rule and limits, and a test holds the two together.
 
-/** Without proof, a mistake gives away more than this expected score. */
+/** By an estimate, a mistake gives away more than this expected score. */
 const THRESHOLD = 0.1;
 /** Chances come in thousandths, so values that are no further apart may be equal. */
 const ROUNDING = 0.001;
@@ -10,8 +10,8 @@ const TILES_SOLVED = 6;
 /** What looks like a mistake in Tic Tac Two may be a slower win, so it gets a deeper look. */
 const TWO_DEPTHS = [4, 7];
 
-/** @param {Value} value */
-const isCertain = ({ proven, mate, repetition }) => proven || mate !== null || repetition;
+/** Whether it is no estimate. A table's draw counts as a proven one does. @param {Value} value */
+const isKnownValue = ({ proven, table, mate, repetition }) => proven || table || mate !== null || repetition;
 
 /** The depths to search in turn, for as long as the move is a mistake only by an estimate. @param {State} state */
 export function depthsFor(state) {
@@ -22,9 +22,9 @@ export function depthsFor(state) {
 
 /** @param {Value} best @param {Value} played */
 export function verdictOn(best, played) {
-  const isProven = isCertain(best) && isCertain(played);
-  // Beside a proven draw, an estimate is of a result that may not come within the move limit.
-  const isInDoubt = !isProven && [best, played].some((value) => isCertain(value) && value.chance === 0.5);
+  const isKnown = isKnownValue(best) && isKnownValue(played);
+  // Beside a known draw, an estimate is of a result that may not come within the move limit.
+  const isInDoubt = !isKnown && [best, played].some((value) => isKnownValue(value) && value.chance === 0.5);
   const loss = Math.round((best.chance - played.chance) * 1e4) / 1e4;
-  return { isProven, isMistake: !isInDoubt && loss > (isProven ? ROUNDING : THRESHOLD) };
+  return { isKnown, isMistake: !isInDoubt && loss > (isKnown ? ROUNDING : THRESHOLD) };
 }

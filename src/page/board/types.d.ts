@@ -65,6 +65,7 @@ interface Value {
   mate: number | null;
   cp: number;
   proven: boolean;
+  table: boolean;
   repetition: boolean;
 }
 

@@ -9,7 +9,7 @@ export const kindOf = (rules) => (rules.startsWith("trek") ? "trek" : "two");
 export const TITLES = { two: "Tic Tac Two", trek: "Tic Tac Trek" };
 
 export const LEGENDS = {
-  two: "W3 wins in 3 moves, and L2 loses in 2. W rep and L rep win and lose by repetition. = is a draw, and other numbers are estimates.",
+  two: "W3 wins in 3 moves, and L2 loses in 2. W rep and L rep win and lose by repetition. = is a draw, and = tab is a table's draw, which repetition may still decide. Other numbers are estimates.",
   trek: "Each move's chance to win.",
 };
 

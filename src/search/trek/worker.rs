@@ -83,6 +83,7 @@ impl Worker for TrekWorker<'_> {
             score: Score::Centipawns(logit_of(value) * 100 / (1 << SHIFT)),
             wdl: [win, 0, 1000 - win],
             proven,
+            table: false,
             moves: self.expected_play(mv, if exact { EntryKind::Exact } else { EntryKind::Estimate }),
         }
     }

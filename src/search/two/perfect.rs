@@ -10,7 +10,7 @@ use crate::search::control::{Listener, NodeCounter};
 use crate::search::deepen::Task;
 use crate::search::report::{Evaluation, Line, Report};
 use crate::solve::Value;
-use crate::solve::repetition::{STALLING_PLIES, Standing};
+use crate::solve::repetition::{self, STALLING_PLIES, Standing};
 use crate::solve::table::{Damage, Table};
 
 /// What can be said of a move in this game, the best first.
@@ -136,16 +136,23 @@ impl TablePlayer<'_> {
         Ok(best)
     }
 
-    /// Whether a value is a draw, or a result that the move limit surely cuts off.
-    fn is_drawn(&self, value: Value) -> bool {
+    /// Whether a value is a draw, or a result that the move limit seems to cut off.
+    fn seems_drawn(&self, value: Value) -> bool {
         let (history, left) = (&self.provers[0].revision.history, self.game.plies_left());
-        value.plies().is_none_or(|plies| history.is_cut_off(plies.into(), value.is_by_repetition(), left))
+        value.plies().is_none_or(|plies| history.seems_cut_off(plies.into(), value.is_by_repetition(), left))
+    }
+
+    fn is_too_late(&self, value: Value) -> bool {
+        value.on_the_board().plies().is_some_and(|plies| u32::from(plies) > self.game.plies_left())
+    }
+
+    fn is_proven_draw(&self, mv: Move) -> Result<bool, Damage> {
+        let value = self.table.value(&self.game.position().after(mv))?.backed_up().on_the_board();
+        Ok((value == Value::Draw || self.is_too_late(value)) && repetition::cannot_matter(self.game, mv))
     }
 
     fn claim(&mut self, candidate: Candidate) -> Result<Claim, Damage> {
-        let is_too_late =
-            candidate.value.on_the_board().plies().is_some_and(|plies| u32::from(plies) > self.game.plies_left());
-        if is_too_late || self.is_drawn(candidate.value) {
+        if self.is_too_late(candidate.value) || self.seems_drawn(candidate.value) {
             return Ok(Claim::Draw);
         }
         Ok(match (candidate.value > Value::Draw, self.is_forced(candidate)?) {
@@ -185,11 +192,12 @@ impl TablePlayer<'_> {
         let (alone, sign) = (vec![mv.to_string()], value.merit().signum());
         let plies = value.plies().unwrap_or(0);
         match claim {
+            Claim::Draw if self.is_proven_draw(mv)? => Ok(Evaluation::draw(alone)),
             Claim::Draw => {
                 let hides_loss = self.table.hides_win(&self.game.position().after(mv))?;
-                let is_proven =
-                    [value, if hides_loss { Value::RepetitionLoss(0) } else { stored }].map(|it| self.is_drawn(it));
-                Ok(if is_proven == [true; 2] { Evaluation::draw(alone) } else { Evaluation::estimate(0, alone) })
+                let stored = if hides_loss { Value::RepetitionLoss(0) } else { stored };
+                let is_drawn = self.seems_drawn(value) && self.seems_drawn(stored);
+                Ok(if is_drawn { Evaluation::table_draw(alone) } else { Evaluation::estimate(0, alone) })
             }
             Claim::LikelyWin | Claim::LikelyLoss => Ok(Evaluation::estimate(sign * UNPROVEN_RESULT, alone)),
             _ if value.is_by_repetition() => Ok(Evaluation::by_repetition(sign * i32::from(plies), true, alone)),

@@ -7,7 +7,7 @@ use crate::game::two::{Move, Position, TwoGame};
 use crate::search::control::{NodeCounter, Stopped};
 use crate::search::deepen::{Root, Task, Worker};
 use crate::search::report::Evaluation;
-use crate::solve::repetition::{History, Stalling, Standing};
+use crate::solve::repetition::{self, History, Stalling, Standing};
 
 /// The penalty on a move for each time that it has been made from this position. It keeps the engine from using up the
 /// repeats of a move that it may need later.
@@ -95,10 +95,10 @@ impl<'a> TwoWorker<'a> {
         latest <= self.game.plies_left()
     }
 
-    /// Whether a search of this depth has seen every line to the move limit, and nobody wins before it.
-    fn is_drawn_by_the_limit(&self, value: i32, depth: u32) -> bool {
+    /// Whether a search of this depth has seen every line to the move limit, and found no win before it.
+    fn seems_drawn_by_the_limit(&self, value: i32, depth: u32) -> bool {
         let left = self.game.plies_left();
-        let is_cut_off = |(plies, by_repetition)| self.history.is_cut_off(plies, by_repetition, left);
+        let is_cut_off = |(plies, by_repetition)| self.history.seems_cut_off(plies, by_repetition, left);
         self.horizon.is_none()
             && (depth + 1 >= left || self.is_exact(value, depth))
             && Self::result(value).is_none_or(is_cut_off)
@@ -139,7 +139,10 @@ impl Worker for TwoWorker<'_> {
     fn evaluation(&self, Root { mv, value }: Root<Move>, depth: u32, whole_depth: bool) -> Evaluation {
         let (sign, line) = (value.signum(), |plies: u32| self.expected_play(mv, plies as usize));
         match Self::result(value) {
-            _ if whole_depth && self.is_drawn_by_the_limit(value, depth) => Evaluation::draw(line(depth)),
+            _ if whole_depth && self.seems_drawn_by_the_limit(value, depth) => {
+                let is_proven = repetition::cannot_matter(self.game, mv);
+                if is_proven { Evaluation::draw(line(depth)) } else { Evaluation::estimate(0, line(depth)) }
+            }
             None => Evaluation::estimate(value, line(depth)),
             Some((plies, by_repetition)) if !self.fits(plies, by_repetition) => {
                 Evaluation::estimate(sign * UNPROVEN_RESULT, line(plies))
@@ -157,7 +160,7 @@ impl Worker for TwoWorker<'_> {
 
     fn next_depth(&self, depth: u32, best: &[Root<Move>]) -> Option<u32> {
         let is_final =
-            |root: &Root<Move>| self.is_exact(root.value, depth) || self.is_drawn_by_the_limit(root.value, depth);
+            |root: &Root<Move>| self.is_exact(root.value, depth) || self.seems_drawn_by_the_limit(root.value, depth);
         (depth < MAX_DEPTH && !best.iter().all(is_final)).then_some(depth + 1)
     }
 }
