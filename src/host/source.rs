@@ -66,10 +66,12 @@ impl Source {
         };
         match &self.games {
             Games::Run(run) => {
-                let visit = |_, game: GameRecord| {
+                let mut visit = |game: GameRecord| {
                     if takes(game.id)? { visit(&game, &|| game.as_pgn(&run.settings)) } else { Ok(()) }
                 };
-                run.games(visit)?.warnings.iter().for_each(|warning| console::warn_once(warning.to_string()));
+                let findings = run.games(|_, game| visit(game))?;
+                findings.warnings.iter().for_each(|warning| console::warn_once(warning.to_string()));
+                findings.unsound.into_values().try_for_each(visit)?;
             }
             Games::Pgn(file, rule_set) => {
                 for draft in pgn::drafts(&file.text, file.is_damaged) {

@@ -1,6 +1,6 @@
 //! The stored games that count, from one run's folder or from those of its shards.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::num::NonZeroU32;
@@ -32,6 +32,8 @@ pub(crate) struct Findings {
     pub warnings: Vec<Warning>,
     /// Of the last folder's journal.
     pub end: ValidPart,
+    /// The games whose moves are not legal or do not end them, by id. They have no result, and were not visited.
+    pub unsound: BTreeMap<u64, GameRecord>,
 }
 
 /// A hash of each game read so far. Neighbouring ids share an entry, which keeps a million games in 10 MB.
@@ -39,6 +41,10 @@ pub(crate) struct Findings {
 struct Seen(HashMap<u64, [Option<NonZeroU32>; 16]>);
 
 impl Seen {
+    fn has(&self, id: u64) -> bool {
+        self.0.get(&(id / 16)).is_some_and(|hashes| hashes[id as usize % 16].is_some())
+    }
+
     /// Notes the first game with this id. For a later one, says whether it is the same game.
     fn repeats(&mut self, id: u64, game: &GameRecord) -> Option<bool> {
         let content = (game.moves_hash(), game.winner());
@@ -123,9 +129,10 @@ impl Run {
         let places: HashMap<&String, usize> = counted.map(|(engine, place)| (&engine.name, place)).collect();
         let (mut seen, mut findings) =
             (Seen::default(), Findings { warnings: self.warnings.clone(), ..Findings::default() });
+        let mut unsound = Vec::new();
         for (folder, part) in &self.parts {
             let (own_schedule, mut foreign, mut differing) = (Schedule::new(part), Vec::new(), Vec::new());
-            let (mut unsound, mut overruled) = (Vec::new(), Vec::new());
+            let mut overruled = Vec::new();
             findings.end = folder.games(|mut game| {
                 let own = own_schedule
                     .game_with_id(game.id)
@@ -146,7 +153,8 @@ impl Run {
                     return Ok(());
                 };
                 let Some(is_overruled) = game.end().ok().and_then(|end| game.settle(&end)) else {
-                    unsound.push(game.id);
+                    let (result, termination) = (None, Termination::Unfinished);
+                    unsound.push(GameRecord { id: scheduled.id, result, termination, ..game });
                     return Ok(());
                 };
                 if let Some(is_same) = seen.repeats(scheduled.id, &game) {
@@ -167,10 +175,16 @@ impl Run {
                 findings.end.torn_line.map(|line| Warning::at(format!("{journal}:{line}"), torn)),
                 about(&foreign, "left out", "they are from a run with another seed or other rules"),
                 about(&differing, "left out", "they differ from games with the same ids that were read first"),
-                about(&unsound, "left out", "their moves are not legal or do not end them; resuming plays them again"),
                 about(&overruled, "scored anew", "the moves deny the stored result, and they decide"),
             ];
             findings.warnings.extend(warnings.into_iter().flatten());
+        }
+        // Most have been played again since.
+        findings.unsound.extend(unsound.into_iter().filter(|game| !seen.has(game.id)).map(|game| (game.id, game)));
+        if let Some(first) = findings.unsound.keys().next() {
+            let games = count(findings.unsound.len() as u64, "game");
+            let why = "the moves are not legal or do not end the game, so resuming plays it again";
+            findings.warnings.push(format!("no result counts for {games}, beginning with game {first}: {why}").into());
         }
         Ok(findings)
     }

@@ -80,19 +80,20 @@ fn a_clock_is_refilled_after_its_moves_and_is_never_sent_as_zero() {
 }
 
 #[test]
-fn options_go_in_the_order_given_and_a_value_ruled_out_is_named() {
+fn options_go_in_the_order_given_and_a_value_ruled_out_is_refused() {
     let set = |folder: &Folder| sent(folder, "mock", "setoption")[1..].join(",").replace("setoption name ", "");
-    let (folder, run) = play("option.Zeta=1 option.Level=11 option.Alpha=2 option.Book=yes option.Style=wild");
-    assert_eq!(set(&folder), "Zeta value 1,Level value 11,Alpha value 2,Book value yes,Style value wild");
-    for warning in ["Level as 'spin default 1 min 0 max 10', which rules out '11'", "out 'yes'", "out 'wild'"] {
-        run.expect(0, warning);
+    let (folder, _) = play("option.Zeta=1 option.Level=9 option.Alpha=2 option.Book=true");
+    assert_eq!(set(&folder), "Zeta value 1,Level value 9,Alpha value 2,Book value true");
+    for (option, value) in [("Level", "11"), ("Book", "yes"), ("Style", "wild")] {
+        play(&format!("option.{option}={value}"))
+            .1
+            .expect(2, &format!("'{value}' is ruled out, as it declares {option}"));
     }
 
     let engine = format!("[[engine]]\nname = 'mock'\ncmd = '{}'\n", mock());
     let options = "option.Style = 'very calm'\noption.Level = 10\noption.Book = true\n";
     let folder = Folder::with(&[("c.toml", &format!("log = 'log'\npairs = 1\n{engine}{options}"))]);
-    let run = folder.line("match --config c.toml --engine depth=1");
-    assert!(!run.expect(0, "2 games").stderr.contains("rules out"));
+    folder.line("match --config c.toml --engine depth=1").expect(0, "2 games");
     assert_eq!(set(&folder), "Style value very calm,Level value 10,Book value true");
 }
 

@@ -7,6 +7,7 @@ mod common;
 mod embedded;
 mod encodings;
 mod engine;
+mod evidence;
 mod frontends;
 mod fuzzed;
 mod grades;

@@ -44,7 +44,7 @@ fn every_list_of_paths_takes_a_pattern() {
 
 #[test]
 fn a_file_that_is_open_for_a_moment_is_still_replaced() {
-    let folder = Folder::with(&[("grades.csv", "old")]);
+    let folder = Folder::with(&[("grades.csv", "")]);
     folder.line(&format!("match --pairs 1 --out run {QUICK}")).expect(0, "2 games");
     let reader = File::open(folder.path("grades.csv")).unwrap();
     std::thread::scope(|scope| {
@@ -59,7 +59,7 @@ fn a_file_that_is_open_for_a_moment_is_still_replaced() {
 fn a_file_that_a_spreadsheet_holds_is_kept_and_named() {
     use std::os::windows::fs::OpenOptionsExt;
 
-    let folder = Folder::with(&[("grades.csv", "old")]);
+    let folder = Folder::with(&[("grades.csv", "")]);
     folder.line(&format!("match --pairs 1 --out run {QUICK}")).expect(0, "2 games");
     let _held = File::options().read(true).share_mode(1).open(folder.path("grades.csv")).unwrap();
     folder.line("report run --csv grades.csv").expect(2, "cannot write grades.csv").expect(2, "close it there");

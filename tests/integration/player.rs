@@ -21,11 +21,12 @@ fn each_host(engine: &[&str], option: &str) -> [Run; 4] {
 }
 
 #[test]
-fn a_value_that_is_ruled_out_gets_one_warning_and_is_set_anyway() {
+fn a_value_that_is_ruled_out_and_a_misspelt_name_are_refused() {
     for run in each_host(&[&mock(), "--arg", "bounds"], "Level=11") {
-        let warning =
-            "declares the option Level as 'spin default 1 min 0 max 10', which rules out '11'; it is set anyway";
-        assert_eq!(run.expect(0, warning).stderr.matches(warning).count(), 1);
+        run.expect(2, "'11' is ruled out, as it declares Level as 'spin default 1 min 0 max 10'");
+    }
+    for run in each_host(&[&mock(), "--arg", "bounds"], "Levl=1") {
+        run.expect(2, "Level");
     }
     for run in each_host(&[&mock(), "--arg", "bounds"], "Nonesuch=1") {
         run.expect(0, "declares no option Nonesuch; it is set anyway");
@@ -34,8 +35,8 @@ fn a_value_that_is_ruled_out_gets_one_warning_and_is_set_anyway() {
 
 #[test]
 fn a_host_stops_if_the_engine_refuses_an_option() {
-    for run in each_host(&[TICTAC], "Hash=0") {
-        run.expect(2, "which rules out '0'").expect(2, "refused an option: bad-value: Hash");
+    for run in each_host(&[TICTAC], "Nonesuch=0") {
+        run.expect(2, "refused an option: unknown-option");
     }
 }
 

@@ -294,12 +294,12 @@ fn an_engine_with_only_a_score_finds_the_same_mistakes_and_may_crash_once() {
 #[test]
 fn what_cannot_be_reviewed_is_named_and_leaves_the_suite_alone() {
     let folder = run_of("--game two-hard", 4, &format!("{WIN_IN_ONE} d2"));
-    folder.write("kept.epd", "kept");
+    folder.write("kept.epd", "# kept");
     for (flags, message) in [
         ("9", "there is no game 9"),
         ("--player c", "there is no player 'c'"),
-        ("--option Hush=1", "refused an option: unknown-option"),
-        ("--option Hash=0", "refused an option: bad-value"),
+        ("--option Nonesuch=1", "refused an option: unknown-option"),
+        ("--option Hash=0", "'0' is ruled out"),
         ("--option game=trek", "sets the option 'game' itself"),
         ("--threshold 10", "from 0 to 1"),
         (&format!("--engine {}", mock()), "gave no score"),
@@ -313,7 +313,7 @@ fn what_cannot_be_reviewed_is_named_and_leaves_the_suite_alone() {
     folder.line("review nowhere").expect(2, "not a run's folder");
     folder.write("run/games.jsonl", folder.read("run/games.jsonl").replace("\"d2\"", "\"c3\""));
     folder.line(BY_SEARCH).expect(2, "game 1 is not legal");
-    assert_eq!(folder.read("kept.epd"), "kept");
+    assert_eq!(folder.read("kept.epd"), "# kept");
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn shard(folder: &Folder, number: u32, flags: &str) -> Run {
 }
 
 #[test]
-fn a_change_to_any_file_among_the_arguments_gets_a_warning() {
+fn a_change_to_any_file_among_the_arguments_is_refused() {
     let folder = Folder::with(&[("bot.jl", "1"), ("net.bin", "1")]);
     let command = format!(
         "match --out run --pairs 1 --each depth=1 --engine --engine name=a cmd={} arg=bot.jl arg=--net=net.bin",
@@ -23,7 +23,7 @@ fn a_change_to_any_file_among_the_arguments_gets_a_warning() {
     for file in ["bot.jl", "net.bin"] {
         folder.write(file, "2");
         for _ in 0..2 {
-            folder.line(&command).expect(0, &format!("engine 'a': {file} has changed"));
+            folder.line(&command).expect(2, &format!("engine 'a': {file} has changed"));
         }
         folder.line(&format!("{command} --replace a")).expect(0, "Set 2 games aside");
     }
@@ -31,7 +31,7 @@ fn a_change_to_any_file_among_the_arguments_gets_a_warning() {
     {
         folder.write("bot.jl", format!("echo >> bot.jl; exec '{}'\n", mock()));
         let run = folder.line("match --pairs 1 --each depth=1 --engine --engine cmd=sh arg=bot.jl");
-        run.expect(0, "bot.jl has changed during the run");
+        run.expect(2, "bot.jl has changed");
     }
 }
 
@@ -50,7 +50,7 @@ fn shards_with_two_programs_under_one_name_are_refused_in_any_order() {
 }
 
 #[test]
-fn shards_with_two_files_for_an_option_get_a_warning_in_any_order() {
+fn shards_with_two_files_for_an_option_are_refused_in_any_order() {
     let folder = Folder::new();
     for number in 1..=3 {
         shard(&folder, number, &format!("--engine --engine name=c cmd={} option.Net=net.bin", mock()))
@@ -58,7 +58,7 @@ fn shards_with_two_files_for_an_option_get_a_warning_in_any_order() {
         folder.write("net.bin", number.to_string());
     }
     for order in ORDERS {
-        folder.line(&format!("report {order}")).expect(0, "engine 'c' differs between").expect(0, "net.bin");
+        folder.line(&format!("report {order}")).expect(2, "engine 'c': net.bin has changed");
     }
 }
 
@@ -134,14 +134,14 @@ fn a_stored_class_opens_whole() {
 }
 
 #[test]
-fn a_result_that_the_moves_deny_gets_a_warning() {
-    for (fault, edit, why) in [
-        ("none", "result", "which ends"),
-        ("resign", "result", "which ends"),
-        ("crash", "result", "which ends"),
-        ("none", "shorten", "which is not over"),
-        ("none", "repeat", "which is not legal"),
-        ("none", "forfeit", "which ends"),
+fn the_moves_decide_a_game_and_one_that_they_do_not_end_is_played_again() {
+    for (fault, edit) in [
+        ("none", "result"),
+        ("resign", "result"),
+        ("crash", "result"),
+        ("none", "shorten"),
+        ("none", "repeat"),
+        ("none", "forfeit"),
     ] {
         let folder = Folder::new();
         let line = format!(
@@ -151,6 +151,7 @@ fn a_result_that_the_moves_deny_gets_a_warning() {
         folder.line(&line).expect(0, "2 games");
         assert!(!folder.line("report run").expect(0, "2 games").stderr.contains("deny"));
         let mut game = games(&folder, "run").remove(1);
+        let as_x = json!({"wins": u8::from(game["result"] == "p1win"), "draws": 0, "losses": u8::from(game["result"] == "p2win")});
         let (winner, other) = if game["result"] == "p1win" { ("x", "p2win") } else { ("o", "p1win") };
         match edit {
             "shorten" => game["moves"].as_array_mut().unwrap().truncate(2),
@@ -161,8 +162,15 @@ fn a_result_that_the_moves_deny_gets_a_warning() {
             game["forfeit"] = json!({"engine": game[winner], "cause": "exited"});
             game["reason"] = "crash".into();
         }
-        folder.write("run/games.jsonl", game.to_string());
-        folder.line("report run").expect(0, &format!("deny the stored result of 1 game, beginning with game 2, {why}"));
+        folder.write("run/games.jsonl", format!("{game}\n"));
+        let report = folder.line("report run --json");
+        if matches!(edit, "shorten" | "repeat") {
+            assert_eq!(report.expect(0, "no result counts for 1 game, beginning with game 2").json(0)["games"], 0);
+            assert!(!folder.line(&line).expect(0, "2 games of").stdout.contains("Only"));
+            assert_eq!(folder.line("report run --json").json(0)["warnings"], json!([]));
+        } else {
+            assert_eq!(report.expect(0, "1 game scored anew, beginning with game 2").json(0)["as_x"], as_x);
+        }
     }
 }
 

@@ -130,7 +130,8 @@ fn games_that_differ_or_come_from_another_run_are_pointed_out() {
     }
     assert!(!folder.line("report run copy").expect(0, "2 games").stderr.contains("differ from"));
     let mut game = games(&folder, "copy").remove(0);
-    game["moves"].as_array_mut().unwrap().pop();
+    game["moves"].as_array_mut().unwrap().truncate(2);
+    game["reason"] = "resign".into();
     folder.write("copy/games.jsonl", game.to_string());
     folder.line("report run copy").expect(0, "differ from games with the same ids").expect(0, "2 games of");
 
@@ -157,7 +158,7 @@ fn an_engine_is_known_by_its_files_and_not_by_their_places() {
     play(&moved).expect(0, "Resuming after 2 games");
     play(&format!("arg=bot.py arg={long}new")).expect(2, "xxold").expect(2, "xxnew");
     folder.write("net.bin", "2");
-    play(&moved).expect(0, "net.bin has changed");
+    play(&moved).expect(2, "net.bin has changed");
     play(&format!("{moved} --replace bot")).expect(0, "Set 2 games aside");
     folder.write("lib/deep/a", "2");
     play(&moved).expect(2, "lib has changed");

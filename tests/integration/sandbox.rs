@@ -208,7 +208,7 @@ fn an_engine_that_is_no_folder_has_its_script_and_what_it_watches() {
     let engines = "--engine cmd=sh arg=a.sh --engine cmd=sh arg=a.sh --engine cmd=sh arg=b.unusual --engine";
     let line = format!("match --pairs 1 --json {engines} --each sandbox=on depth=1 watch=lib allow={}", mock());
     assert_eq!(folder.line(&line).json(0)["forfeits"], json!([]));
-    folder.line(&format!("{line} option.Net=private.txt")).expect(2, "cannot read private.txt in its sandbox");
+    folder.line(&format!("{line} option.Net=private.txt")).expect(2, "private.txt cannot be read in its sandbox");
 }
 
 #[test]

@@ -203,7 +203,7 @@ fn books_and_configs_are_read_as_people_save_them() {
         let folder = Folder::new();
         folder.write("book", save(book));
         folder.write("c.toml", save(config));
-        folder.line("match --config c.toml --seed 1 --out run").expect(0, "only 2 distinct games among 6");
+        folder.line("match --config c.toml --seed 1 --out run").expect(0, "1 pair only repeated");
         games(&folder, "run").iter().map(|game| (game["fen"].clone(), game["moves"].clone())).collect::<Vec<_>>()
     };
     let clean = play(&|text| text.into());
@@ -231,7 +231,9 @@ fn an_sprt_sets_the_exit_status() {
     let command = format!("{test} --out run --engine name=good --engine name=bad option.Skill=0");
     let summary = folder.line(&command).json(0);
     assert!(summary["stats"]["verdict"] == "H1" && summary["stats"]["llr"].as_f64().unwrap() > 2.94);
-    assert_eq!(folder.line(&command).json(0), summary, "a verdict is final");
+    for again in [&command, &format!("{command} --replace good"), &format!("{command} --pairs 1000")] {
+        assert_eq!(folder.line(again).expect(2, "tictac report run").stdout, "");
+    }
     assert_eq!(folder.line("report run --json").json(0), summary);
     assert_eq!(folder.line(&format!("{test} --engine option.Skill=0 --engine")).json(1)["stats"]["verdict"], "H0");
     assert!(folder.line(&format!("{test} --pairs 1 --engine --engine")).json(3)["stats"]["verdict"].is_null());

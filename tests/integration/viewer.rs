@@ -125,14 +125,12 @@ fn a_forfeit_is_explained_in_text_and_charted() {
 }
 
 #[test]
-fn a_game_that_the_rules_refuse_is_shown_as_far_as_it_goes() {
+fn a_game_that_the_rules_refuse_is_not_published() {
     let folder = played("--pairs 1");
     let mut game: Value = serde_json::from_str(folder.read("run/games.jsonl").lines().next().unwrap()).unwrap();
     game["moves"][3] = "z9".into();
     folder.write("run/games.jsonl", format!("{game}\n"));
-    let (game, _) = open(&folder, &publish(&folder)["games"][0]);
-    assert_eq!(list(&game["plies"]).len(), 3);
-    assert!(game["flaw"].as_str().unwrap().contains("at ply 4: 'z9'"), "{game}");
+    assert_eq!(publish(&folder)["games"], json!([]));
 }
 
 #[test]
@@ -146,7 +144,7 @@ fn writing_a_site_again_removes_its_old_games_and_nothing_else() {
     assert_eq!(publish(&folder)["games"], json!([]));
     assert!(!folder.path(&old).exists() && folder.path("site/games/backup.js").exists());
 
-    folder.line("report run --site other").expect(2, "was not written by tictac");
+    folder.line("report run --site other").expect(2, "which is not the page of a site");
     folder.line("report run --site site/CNAME").expect(2, "cannot write");
     own.iter().for_each(|file| assert_eq!(folder.read(file), "mine"));
 }

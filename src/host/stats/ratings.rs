@@ -47,11 +47,16 @@ impl Meeting {
         self.total(|_| 2.0 * due * (1.0 - due))
     }
 
-    /// The variance of its points, from how far the pairs fell from their due.
+    /// The sum of the squares by which the pairs' points missed their due.
+    fn misses(&self, logits: &[f64]) -> f64 {
+        let due = self.due(logits);
+        self.total(|score| (2.0 * (score - due)).powi(2))
+    }
+
+    /// The variance of its points.
     fn variance(&self, logits: &[f64]) -> f64 {
-        let (due, information) = (self.due(logits), self.information(logits));
-        let misses = self.total(|score| (2.0 * (score - due)).powi(2));
-        information * (misses + ASSUMED_VARIANCE) / (information + ASSUMED_VARIANCE)
+        let information = self.information(logits);
+        information * (self.misses(logits) + ASSUMED_VARIANCE) / (information + ASSUMED_VARIANCE)
     }
 }
 
@@ -164,9 +169,11 @@ impl Field {
                 self.meetings.iter().zip(&variances).map(|(met, variance)| variance * met.gap(&influence).powi(2));
             ELO_A_LOGIT * Z_95 * shares.sum::<f64>().sqrt()
         };
+        // Pairs that never vary say nothing about their noise.
+        let varies = self.meetings.iter().any(|met| met.misses(&self.logits) > 1e-9);
         let rating = |engine| Rating {
             elo: self.elo(engine),
-            elo_error: self.contrast(engine).filter(|_| self.anchor != Some(engine)).map(error),
+            elo_error: self.contrast(engine).filter(|_| varies && self.anchor != Some(engine)).map(error),
         };
         (0..self.logits.len()).map(rating).collect()
     }
