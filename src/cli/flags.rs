@@ -74,7 +74,7 @@ pub(super) struct SourceArgs {
     /// A run's folder, or a PGN file, whose games count from 1
     #[arg(value_name = "DIR|PGN")]
     path: PathBuf,
-    /// The rule set of a PGN file's games that name none [default: two-hard]
+    /// The rule set of a PGN file's games that name none
     #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
     game: Option<RuleSet>,
 }

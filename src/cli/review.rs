@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 
 use super::flags::{EngineArgs, LimitArgs, OptionArgs, SourceArgs, cores, jobs_parser, parse_share};
 use super::{Status, show};
@@ -70,11 +70,9 @@ impl Args {
             bail!("the review sets the option {} itself", quote(name));
         }
         let outputs = Outputs::new([("--suite", self.suite.clone()), ("--pgn", self.pgn.clone())])?;
-        let source = self.source.open()?;
+        let mut source = self.source.open()?;
         source.spare_from(&outputs)?;
-        if self.pgn.is_some() {
-            source.check_copyable()?;
-        }
+        source.is_copied = self.pgn.is_some();
         let review = Review {
             engine: self.engine.engine(&options, &outputs)?,
             timeout: self.timeout,
@@ -85,7 +83,7 @@ impl Args {
             wants_suite: self.suite.is_some(),
             jobs: self.jobs.unwrap_or_else(cores),
         };
-        let report = review.run(&source)?;
+        let (report, skipped) = review.run(&source)?;
         show(&report, self.json)?;
         if let Some(path) = self.suite {
             let lines = report.suite();
@@ -94,6 +92,12 @@ impl Args {
             console::notice(format!("The suite {name} has {}", count(lines.len() as u64, "position")));
         }
         self.pgn.map(|path| files::write_atomically(&path, |file| report.write_pgn(&source, file))).transpose()?;
+        ensure!(
+            skipped == 0,
+            "{}: the review leaves out {}, named above",
+            source.path.display(),
+            count(skipped, "game")
+        );
         Ok(Status::Ok)
     }
 }

@@ -9,7 +9,7 @@ use crate::game::{Game, Side};
 use crate::host::client::with_legal_moves;
 use crate::host::console;
 use crate::host::referee::{Clocks, duration};
-use crate::host::source::Source;
+use crate::host::source::{Pass, Source};
 use crate::protocol::{Command, Go};
 use crate::run::settings::USUAL_TIMEOUT_SECONDS;
 use crate::run::{Confinement, EngineSpec, Folder, GameRecord, Ply, Run, Schedule};
@@ -43,7 +43,7 @@ fn begin_game(script: &mut String, player: &EngineSpec) -> std::fmt::Result {
 impl Replay {
     pub(crate) fn find(source: &Source, id: u64) -> anyhow::Result<Self> {
         let (mut found, run) = (None, source.run());
-        let last = source.games(
+        let Pass { last, skipped } = source.games(
             |other| other == id,
             |game, pgn| {
                 let (pgn, first_to_move) = (pgn(), game.start()?.turn());
@@ -59,6 +59,7 @@ impl Replay {
                 Ok(())
             },
         )?;
+        ensure!(skipped == 0, "game {id} cannot be replayed");
         let (record, players) = found.with_context(|| {
             let Some(Run { settings, .. }) = run else {
                 return format!("{} has no game {id}; it holds {}", source.path.display(), text::count(last, "game"));
@@ -75,10 +76,18 @@ impl Replay {
         Ok(Self { record, players, timeout, is_from_pgn: run.is_none(), is_terse })
     }
 
+    /// Whether the game stops before a tile is drawn, so that the one in hand at its `end` is made up.
+    fn awaits_draw(&self, end: &Game) -> bool {
+        end.trek().is_some_and(|it| it.hand().is_some()) && self.record.plies.last().is_some_and(|it| it.draw.is_none())
+    }
+
     pub(crate) fn as_text(&self) -> anyhow::Result<String> {
         let mut text = self.record.title();
         self.record.walk(|game, ply| {
-            write!(text, "\n{game}")?;
+            match ply.is_none() && self.awaits_draw(game) {
+                true => text += "\nThe next tile has not been drawn.",
+                false => write!(text, "\n{game}")?,
+            }
             if let Some(ply) = ply {
                 let said = Some(ply.annotation()).filter(|said| !said.is_empty());
                 let said = said.map(|said| format!(" ({said})")).unwrap_or_default();
@@ -192,6 +201,7 @@ impl Replay {
         );
         let game = self.record.walk(|game, ply| {
             match game.plies() {
+                _ if ply.is_none() && self.awaits_draw(game) => {}
                 0 => writeln!(script, "> position fen {}", game.fen())?,
                 _ => writeln!(script, "> query fen\n< response {}", game.fen())?,
             }

@@ -2,20 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{anyhow, ensure};
 
 use super::outputs::Outputs;
 use super::{console, interrupt};
 use crate::game::RuleSet;
-use crate::pgn::{self, Pgn};
+use crate::pgn::{self, Draft, Pgn};
 use crate::run::{Folder, GameRecord, Run};
-use crate::text::file::{NOT_TEXT, TextFile};
+use crate::text::file::TextFile;
 
 const LARGEST_PGN_MIB: u64 = 1024;
 
 pub(crate) struct Source {
     pub path: PathBuf,
+    /// Whether the games are to be written again, so that a damaged comment spoils its game.
+    pub is_copied: bool,
     games: Games,
+}
+
+/// What a pass over the games found.
+#[derive(Default)]
+pub(crate) struct Pass {
+    /// The last id of all, or 0.
+    pub last: u64,
+    /// How many of the wanted games could not be read. Each has been named.
+    pub skipped: u64,
 }
 
 enum Games {
@@ -34,7 +45,7 @@ impl Source {
             // Only the reader of PGN can tell what is a comment.
             Games::Pgn(TextFile::read(path, LARGEST_PGN_MIB, |_| "")?, rule_set)
         };
-        Ok(Self { path: path.into(), games })
+        Ok(Self { path: path.into(), is_copied: false, games })
     }
 
     pub(crate) fn run(&self) -> Option<&Run> {
@@ -45,29 +56,16 @@ impl Source {
         self.run().map_or_else(|| outputs.spare([&self.path]), |run| outputs.spare_run(run))
     }
 
-    /// Fails if a copy of the games would have damaged comments.
-    pub(crate) fn check_copyable(&self) -> anyhow::Result<()> {
-        if let Games::Pgn(file, _) = &self.games
-            && let Some(line) = file.first_garbled_line(|line| line)
-        {
-            bail!("{}:{line}: {NOT_TEXT}", self.path.display());
-        }
-        Ok(())
-    }
-
-    /// Visits each game whose id is wanted, with what gives it as PGN. Returns the last id of all, or 0.
+    /// Visits each sound game whose id is wanted, with what gives it as PGN.
     pub(crate) fn games(
         &self,
-        is_wanted: impl Fn(u64) -> bool,
+        mut is_wanted: impl FnMut(u64) -> bool,
         mut visit: impl FnMut(&GameRecord, &dyn Fn() -> Pgn) -> anyhow::Result<()>,
-    ) -> anyhow::Result<u64> {
-        let (mut last, name) = (0, self.path.display());
+    ) -> anyhow::Result<Pass> {
+        let mut pass = Pass::default();
         let mut takes = |id| {
-            last = last.max(id);
+            pass.last = pass.last.max(id);
             if interrupt::requested() { Err(anyhow!("interrupted")) } else { Ok(is_wanted(id)) }
-        };
-        let located = |error: pgn::Error| {
-            anyhow!("{name}:{error}{}", if error.lacks_variant { "; --game gives the rule set" } else { "" })
         };
         match &self.games {
             Games::Run(run) => {
@@ -77,24 +75,29 @@ impl Source {
                 run.games(visit)?.warnings.iter().for_each(|warning| console::warn_once(warning.to_string()));
             }
             Games::Pgn(file, rule_set) => {
-                let mut has_denial = false;
                 for draft in pgn::drafts(&file.text, file.is_damaged) {
-                    let draft = draft.map_err(located)?;
-                    if takes(draft.number())? {
-                        let (pgn, end) = draft.play(*rule_set).map_err(located)?;
-                        let game = GameRecord::of_pgn(draft.number(), &pgn, &end);
-                        pgn.doubts().iter().for_each(|doubt| console::warn_once(format!("{name}: {doubt}")));
-                        if let Some(why) = game
-                            .denial(&end)
-                            .filter(|_| end.outcome().is_some() && !std::mem::replace(&mut has_denial, true))
-                        {
-                            console::warn_once(format!("{name}: the moves deny the result of game {}, {why}", game.id));
+                    if !takes(draft.number())? {
+                        continue;
+                    }
+                    match self.read(&draft, *rule_set) {
+                        Ok((game, pgn)) => visit(&game, &|| pgn.clone())?,
+                        Err(error) => {
+                            let hint = if error.lacks_rule_set() { "; --game gives the rule set" } else { "" };
+                            console::notice(format!("{}:{error}{hint}", self.path.display()));
+                            pass.skipped += 1;
                         }
-                        visit(&game, &|| pgn.clone())?;
                     }
                 }
             }
         }
-        Ok(last)
+        Ok(pass)
+    }
+
+    fn read(&self, draft: &Draft, rule_set: Option<RuleSet>) -> Result<(GameRecord, Pgn), pgn::Error> {
+        let (pgn, end) = draft.play(rule_set)?;
+        if self.is_copied {
+            draft.check_comments()?;
+        }
+        Ok((GameRecord::of_pgn(draft.number(), &pgn, &end), pgn))
     }
 }

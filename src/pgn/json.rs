@@ -3,7 +3,7 @@
 //! `real_bag` for the tag `[Bag "real"]`.
 //!
 //! ```
-//! let read = tictac::pgn::json::read(b"[White \"Ada\"] 1. c3 b2", None);
+//! let read = tictac::pgn::json::read(b"[Variant \"two-hard\"] 1. c3 b2", None);
 //! let game = &serde_json::from_str::<serde_json::Value>(&read)?["games"][0];
 //! assert!(tictac::pgn::json::write(&game.to_string())?.ends_with("1. c3 b2 *\n\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -38,28 +38,26 @@ struct Entry {
 struct Found {
     games: Vec<Entry>,
     errors: Vec<String>,
-    warnings: Vec<&'static str>,
+    lacks_rule_set: bool,
     has_more: bool,
 }
 
-/// The first 5000 of the `games` in some PGN, with the `errors` of those that cannot be read, `warnings` of what was
-/// assumed, and `has_more`. `rule_set` is as for [`read`](super::read).
+/// The first 5000 of the `games` in some PGN, with the `errors` of those that cannot be read, `lacks_rule_set` if
+/// that is the cause of one, and `has_more`. `rule_set` is as for [`read`](super::read).
 pub fn read(bytes: &[u8], rule_set: Option<RuleSet>) -> String {
     let (file, mut found) = (TextFile::decode(bytes), Found::default());
     for (id, draft) in (1..).zip(drafts(&file.text, file.is_damaged)) {
         found.has_more = id > MOST_GAMES;
-        match draft.and_then(|draft| draft.play(rule_set)) {
+        match draft.play(rule_set) {
             _ if found.has_more => break,
-            Err(error) => found.errors.push(format!("line {error}")),
+            Err(error) => {
+                found.lacks_rule_set |= error.lacks_rule_set();
+                found.errors.push(format!("line {error}"));
+            }
             Ok((pgn, _)) => {
                 let [x, o] = Side::BOTH.map(|side| pgn.player(side).unwrap_or_default().to_owned());
                 let result =
                     RESULTS.iter().find(|(_, written)| *written == pgn.result).map_or("none", |(name, _)| name);
-                for doubt in &pgn.doubts {
-                    if !found.warnings.contains(doubt) {
-                        found.warnings.push(doubt);
-                    }
-                }
                 found.games.push(Entry {
                     id,
                     game: pgn.setup.rule_set,

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod draft;
 #[doc(hidden)]
 pub mod json;
 mod reader;
@@ -20,7 +21,7 @@ mod writer;
 
 use std::fmt;
 
-pub(crate) use self::reader::drafts;
+pub(crate) use self::draft::{Draft, drafts};
 use crate::game::{Game, RuleSet, Setup, Side};
 use crate::text;
 
@@ -38,7 +39,6 @@ pub struct Pgn {
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub(crate) result: &'static str,
     has_seed: bool,
-    doubts: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,7 +54,7 @@ pub(crate) struct Ply {
 /// Why some text is not PGN, or not a legal game. It displays as `LINE: game NUMBER: CAUSE`.
 ///
 /// ```
-/// let error = tictac::pgn::read("1. c3 b2\n2. c3", None).next().unwrap().unwrap_err();
+/// let error = tictac::pgn::read("[Variant \"two-hard\"] 1. c3 b2\n2. c3", None).next().unwrap().unwrap_err();
 /// assert_eq!((error.line(), error.game()), (2, 1));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,8 +62,7 @@ pub struct Error {
     line: usize,
     game: u64,
     cause: String,
-    /// Whether the fault may be that the rule set is not the one assumed.
-    pub(crate) lacks_variant: bool,
+    lacks_rule_set: bool,
 }
 
 impl Error {
@@ -76,6 +75,11 @@ impl Error {
     pub fn game(&self) -> u64 {
         self.game
     }
+
+    /// Whether the cause is that neither the game nor the caller named a rule set.
+    pub fn lacks_rule_set(&self) -> bool {
+        self.lacks_rule_set
+    }
 }
 
 impl fmt::Display for Error {
@@ -86,10 +90,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Each game of some text, with its main line checked. `rule_set` is for games that name none; it is `two-hard` if none
-/// is given. An illegal game is followed by the next, but nothing follows text that is not PGN.
+/// Each game of some text, with its main line checked. `rule_set` is for games that name none, which are errors without
+/// it. A damaged or illegal game is one error, and the next game follows it.
 pub fn read(text: &str, rule_set: Option<RuleSet>) -> impl Iterator<Item = Result<Pgn, Error>> {
-    drafts(text, false).map(move |draft| draft?.play(rule_set).map(|(pgn, _)| pgn))
+    drafts(text, false).map(move |draft| draft.play(rule_set).map(|(pgn, _)| pgn))
 }
 
 pub(crate) fn result_for(winner: Option<Side>) -> &'static str {
@@ -133,7 +137,7 @@ impl Pgn {
     pub(crate) fn new(setup: Setup, fen: String, words: &[String], result: &'static str) -> Self {
         let ply = |words: &[String]| Ply { mv: words[0].clone(), draw: words.get(1).cloned(), ..Ply::default() };
         let plies = words.chunk_by(|_, next| next.starts_with('+')).map(ply).collect();
-        Self { tags: Vec::new(), setup, fen, preface: Vec::new(), plies, result, has_seed: false, doubts: Vec::new() }
+        Self { tags: Vec::new(), setup, fen, preface: Vec::new(), plies, result, has_seed: false }
     }
 
     /// The game at the end of the main line.
@@ -142,14 +146,9 @@ impl Pgn {
         Game::from_position(self.setup, Some(&self.fen), &moves).expect("a public Pgn is made only from a legal game")
     }
 
-    /// The seed in the FEN that was read. Without one, a tile that is not named is dealt from seed 1.
+    /// The seed in the FEN that was read. Without one, the tiles still to come are dealt from seed 1.
     pub fn seed(&self) -> Option<u64> {
         self.has_seed.then_some(self.setup.seed)
-    }
-
-    /// What the reader had to assume, in words.
-    pub fn doubts(&self) -> &[&'static str] {
-        &self.doubts
     }
 
     /// A tag's value, by its name in any letter case. Those that say what game it is, and its result, are not kept.

@@ -3,17 +3,20 @@
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while, take_while1};
 use nom::character::complete::{anychar, char, digit1, one_of, satisfy};
-use nom::combinator::{eof, not, peek, recognize, value, verify};
+use nom::combinator::{eof, not, opt, peek, recognize, value, verify};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
+use crate::game::{trek, two};
 use crate::text::{self, is_space, one_line};
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// With those that a word processor puts in.
 const QUOTES: &str = "\"“”„";
+const GLYPH_SIGNS: &str = "+-=/∞±∓⩲⩱";
+const SEPARATOR_SIGNS: &str = "*_~<>|^–—―─━═•·";
 const RESULTS: [(&str, &str); 5] =
     [("1-0", "1-0"), ("0-1", "0-1"), ("1/2-1/2", "1/2-1/2"), ("½-½", "1/2-1/2"), ("*", "*")];
 
@@ -32,6 +35,54 @@ pub(super) enum Token<'a> {
     Open,
     Close,
     Result(&'static str),
+    /// `---` and the like.
+    Separator,
+    BadTag,
+    /// It reaches to where a game begins.
+    UnclosedComment,
+    /// A character that begins no token.
+    Junk,
+}
+
+/// A token in its place.
+#[derive(Clone, Copy)]
+pub(super) struct Lexeme<'a> {
+    pub token: Token<'a>,
+    pub written: &'a str,
+    pub offset: usize,
+    /// How many lie between it and the token before, so 2 is a blank line. The text's beginning counts as one.
+    pub line_ends: usize,
+}
+
+/// The tokens of a text from some offset. Damage is a token too. No token looks far beyond itself, so the time is linear.
+#[derive(Clone, Copy)]
+pub(super) struct Tokens<'a> {
+    pub text: &'a str,
+    pub offset: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn peek(mut self) -> Option<Token<'a>> {
+        self.next().map(|lexeme| lexeme.token)
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Lexeme<'a>;
+
+    fn next(&mut self) -> Option<Lexeme<'a>> {
+        let rest = self.text[self.offset..].trim_start_matches(|c| is_space(c) || c == '\x1a');
+        let offset = self.text.len() - rest.len();
+        let line_ends = line_ends(&self.text[self.offset..offset]) + usize::from(self.offset == 0);
+        let (after, token) = headless_tag(rest, line_ends > 0).or_else(|_| token(rest)).ok()?;
+        self.offset = self.text.len() - after.len();
+        Some(Lexeme { token, written: &self.text[offset..self.offset], offset, line_ends })
+    }
+}
+
+pub(super) fn line_ends(text: &str) -> usize {
+    let is_end = |&(at, byte): &(usize, u8)| byte == b'\n' || byte == b'\r' && !text[at..].starts_with("\r\n");
+    text.bytes().enumerate().filter(is_end).count()
 }
 
 fn space(input: &str) -> Parsed<'_, &str> {
@@ -50,20 +101,85 @@ pub(super) fn is_tag_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(is_in_name)
 }
 
-/// A value ends at a quote before `]`, since not every program escapes the quotes and backslashes within it.
+/// Up to the value. It gives the name and the quote.
+fn tag_head(input: &str) -> Parsed<'_, (&str, char)> {
+    (delimited((char('['), space), take_while1(is_in_name), space), one_of(QUOTES)).parse(input)
+}
+
+/// A value ends at a quote before `]`, since not every program escapes the quotes and backslashes within it. It has
+/// broken off if another tag begins first.
 fn tag_pair(input: &str) -> Parsed<'_, Token<'_>> {
+    let (input, (name, quote)) = tag_head(input)?;
     let end = || (one_of(QUOTES), space, char(']'));
     let ends_line = (tag("\"]"), alt((eof, take_while1(is_line_end))));
     let escape = recognize((char('\\'), not(ends_line), one_of("\"\\")));
-    let next_tag = (satisfy(is_line_end), char('['));
-    let content = recognize(many0_count(alt((escape, recognize((not(end()), not(next_tag), anychar))))));
-    let name = delimited((char('['), space), take_while1(is_in_name), space);
-    (name, delimited(one_of(QUOTES), content, end())).map(|(name, value)| Token::Tag(name, value)).parse(input)
+    let next_line = (satisfy(is_line_end), char('['));
+    let next_tag = (verify(tag_head, |&(_, other)| other == quote), not((space, char(']'))));
+    let plain = take_while1(|c: char| c.is_alphanumeric() || c == ' ');
+    let other = recognize((not(end()), not(next_line), not(next_tag), anychar));
+    let content = recognize(many0_count(alt((plain, escape, other))));
+    terminated(content, end()).map(|value| Token::Tag(name, value)).parse(input)
 }
 
-fn comment(input: &str) -> Parsed<'_, Token<'_>> {
-    let in_braces = delimited(char('{'), take_till(|c| c == '}'), char('}'));
-    alt((in_braces, preceded(one_of(";%#"), take_till(is_line_end)))).map(Token::Comment).parse(input)
+fn bad_tag(input: &str) -> Parsed<'_, Token<'_>> {
+    value(Token::BadTag, (char('['), take_till(|c| matches!(c, '[' | ']') || is_line_end(c)), opt(char(']'))))
+        .parse(input)
+}
+
+/// A line that would be a tag, if it had not lost its `[`.
+fn headless_tag(input: &str, begins_line: bool) -> Parsed<'_, Token<'_>> {
+    let line = take_till(|c| !begins_line || "[{;%#".contains(c) || is_line_end(c));
+    value(Token::BadTag, verify(line, |line: &str| line.trim_end().ends_with("\"]"))).parse(input)
+}
+
+/// A comment may quote a tag or a first move. But a game begins there if the next `}` is not the comment's own, or if
+/// the tag follows a blank line.
+fn comment_in_braces(input: &str) -> Parsed<'_, Token<'_>> {
+    let (body, _) = char('{').parse(input)?;
+    let (mut game, mut quoted_to) = (None, 0);
+    for (at, sign) in body.match_indices(['{', '}', '[', '1']) {
+        let gap = || line_ends(&body[body[..at].trim_end_matches(is_space).len()..at]);
+        match sign {
+            "}" if at >= quoted_to => return Ok((&body[at + 1..], Token::Comment(&body[..at]))),
+            "{" | "}" if game.is_some() => break,
+            "1" if gap() > 0 && is_first_move(&body[at..]) => game = game.or(Some(at)),
+            "[" => {
+                let Ok((after, _)) = tag_pair(&body[at..]) else { continue };
+                game = game.or(Some(at));
+                match gap() {
+                    0 => {}
+                    1 => quoted_to = body.len() - after.len(),
+                    _ => break,
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok((&body[game.unwrap_or(body.len())..], Token::UnclosedComment))
+}
+
+/// Whether a word is written as a move of either game, legal or not.
+pub(super) fn is_move(word: &str) -> bool {
+    let word = text::plain(word);
+    word.parse::<two::Move>().is_ok() || word.parse::<trek::Move>().is_ok()
+}
+
+/// Whether the input begins with `1.` and a move.
+pub(super) fn is_first_move(input: &str) -> bool {
+    matches!(preceded((tag("1."), space), word).parse(input), Ok((_, Token::Word(word))) if is_move(word))
+}
+
+/// Whether a move's number is above 1.
+pub(super) fn is_later_number(number: &str) -> bool {
+    number.trim_end_matches(['.', '…']).parse().is_ok_and(|number: u64| number > 1)
+}
+
+/// A longer run of signs than any glyph has, or three that are alike.
+fn separator(input: &str) -> Parsed<'_, Token<'_>> {
+    let signs = take_while1(|c| GLYPH_SIGNS.contains(c) || SEPARATOR_SIGNS.contains(c));
+    let is_long =
+        |run: &str| run.chars().nth(2).is_some_and(|c| run.chars().count() > 3 || run.matches(c).count() == 3);
+    value(Token::Separator, verify(signs, is_long)).parse(input)
 }
 
 fn number(input: &str) -> Parsed<'_, Token<'_>> {
@@ -80,24 +196,28 @@ pub(super) fn result(word: &str) -> Option<&'static str> {
 /// A draw may follow its move with no space, so `+` ends a word. So does chess's `#`, which may follow a winning move.
 fn word(input: &str) -> Parsed<'_, Token<'_>> {
     let is_within = |c: char| !is_space(c) && !"(){}[];$!?+#*".contains(c);
-    let glyph = terminated(take_while1(|c| "+-=/∞±∓⩲⩱".contains(c)), not(satisfy(is_within)));
+    let glyph = terminated(take_while1(|c| GLYPH_SIGNS.contains(c)), not(satisfy(is_within)));
     let draw_or_move = recognize((satisfy(|c| c == '+' || is_within(c)), take_while(is_within)));
     let kind = |word| result(word).map_or(Token::Word(word), Token::Result);
     let mate = take_while(|c| c == '#');
     alt((glyph.map(Token::Glyph), terminated(alt((tag("*"), draw_or_move)), mate).map(kind))).parse(input)
 }
 
-/// The token at the very beginning of the input.
-pub(super) fn token(input: &str) -> Parsed<'_, Token<'_>> {
+/// The token at the very beginning of the input. It fails only at the end.
+fn token(input: &str) -> Parsed<'_, Token<'_>> {
     alt((
-        number,
-        comment,
-        word,
-        tag_pair,
-        take_while1(|c| matches!(c, '!' | '?')).map(Token::Mark),
-        recognize((char('$'), verify(digit1, |digits: &str| digits.len() <= 3))).map(Token::Glyph),
         value(Token::Open, char('(')),
         value(Token::Close, char(')')),
+        number,
+        comment_in_braces,
+        preceded(one_of(";%#"), take_till(is_line_end)).map(Token::Comment),
+        tag_pair,
+        bad_tag,
+        separator,
+        word,
+        take_while1(|c| matches!(c, '!' | '?')).map(Token::Mark),
+        recognize((char('$'), verify(digit1, |digits: &str| digits.len() <= 3))).map(Token::Glyph),
+        value(Token::Junk, anychar),
     ))
     .parse(input)
 }
@@ -111,5 +231,5 @@ pub(super) fn unescaped(value: &str) -> String {
 
 /// A comment as it is written.
 pub(super) fn braced(comment: &str) -> String {
-    format!("{{{}}}", one_line(&text::join(text::words(comment), " ")).replace('}', ")"))
+    format!("{{{}}}", one_line(&text::join(text::words(comment), " ")).replace('{', "(").replace('}', ")"))
 }

@@ -81,6 +81,7 @@ impl GameRecord {
         for (ply, written) in record.plies.iter_mut().zip(&pgn.plies) {
             is_in_book &= written.comments().any(|comment| comment == BOOK);
             ply.is_book = is_in_book;
+            ply.draw.clone_from(&written.draw);
             written.comments().find_map(|comment| ply.read_annotation(comment));
         }
         record.date = pgn.tag("Date").filter(|date| !date.contains('?')).map(|date| date.replace('.', "-"));
@@ -88,7 +89,9 @@ impl GameRecord {
             [GameResult::P1Win, GameResult::P2Win, GameResult::Draw].into_iter().find(|it| it.as_pgn() == pgn.result);
         if record.result.is_some() {
             let by_the_rules = end.outcome().map(|outcome| outcome.reason().name());
-            let word = pgn.tag("Reason").or(by_the_rules).unwrap_or("unknown");
+            // Only a forfeit for memory can follow the move that ends a game.
+            let stated = pgn.tag("Reason").filter(|&word| by_the_rules.is_none() || word == "memory");
+            let word = stated.or(by_the_rules).unwrap_or("unknown");
             record.termination = match ForfeitReason::named(word).zip(record.winner()) {
                 Some((reason, winner)) => {
                     let engine = record.player(!winner).clone();

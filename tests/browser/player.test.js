@@ -139,11 +139,16 @@ asPerson("a game is saved as PGN, and any game of a PGN file opens", async (pers
   assert.match(saved, /\[White "Zoë"\]\n[^]*"two-easy"[^]*\[MoveLimit "30"\]\n\n1\. c3 b2 \*/);
 
   const others = '[white "A"]\n1. c3 c3 *\n[white "B"]\n1. d4 *';
+  await person.paste("1. d4 b2");
+  await person.isTold("#problem", /no Variant tag.*Choose its rule set/);
+  await person.seesMoves("c3 b2");
+  await page.select("#pgn-rules", "two-strict");
   writeFileSync(path.join(folder, "games.pgn"), `\ufeff${saved}${others}`, "utf16le");
   await person.chooseFile(path.join(folder, "games.pgn"));
   await person.isTold("#notice", /Game 1 is on the board. One game is left out: line 16: game 2: 'c3'/);
   await page.select("#journal-lines", "1");
   await person.seesMoves("d4");
+  assert.match(await person.download("#save-pgn"), /"two-strict"/);
   await person.paste('[Event "never closed]');
   await person.isTold("#problem", /line 1: game 1: .* is not a tag/);
 });
@@ -152,7 +157,7 @@ const journalLine = (x, move) => JSON.stringify({ id: 1, x, o: "b", fen: "5/5/5/
 const savedGame = JSON.parse(readFileSync("tests/data/page-v3.json", "utf8"));
 /** For each kind of file, a game whose X is named on line 2. */
 const NAMING = {
-  PGN: (name) => `[Event "?"]\r\n[White "${name}"]\r\n1. c3 *`,
+  PGN: (name) => `[Variant "two-hard"]\r\n[White "${name}"]\r\n1. c3 *`,
   journal: (name) => `\n${journalLine(name, "c3")}`,
   "saved game": (name) => `\n${JSON.stringify({ ...savedGame, names: { x: name } })}`,
   "list of moves": (name) => `# A game\r# X: ${name}\rc3`,
@@ -192,7 +197,7 @@ for (const [kind, naming] of Object.entries(NAMING)) {
 
 asPerson("a byte that is not valid is harmless in a comment, and costs a journal only its line", async (person) => {
   const windows = (text) => Buffer.from(text, "latin1");
-  await openBytes(person, Buffer.concat([Buffer.from('[White "Zoë"]\n'), windows("1. c3 {José} b2 ; José\n*")]));
+  await openBytes(person, Buffer.concat([Buffer.from('[White "Zoë"] [Variant "two-hard"]\n'), windows("1. c3 {José} b2 ; José\n*")]));
   await person.seesMoves("c3 b2");
   await person.reads("#x-name", /^Zoë$/);
   await openBytes(person, windows("# by José\nd4"));

@@ -80,7 +80,7 @@ asPerson("a finished game keeps its result and its review, whose advice can be p
 });
 
 asPerson("a resignation is the game's result, and travels with it", async (person, page, context) => {
-  await person.load('[White "Ada"] [Result "0-1"] [Reason "resign"] 1. c3 b2 0-1');
+  await person.load('[Variant "two-hard"] [White "Ada"] [Result "0-1"] [Reason "resign"] 1. c3 b2 0-1');
   await person.reads("#status", /^O wins, as X resigned\./);
   await person.play("d4");
   await person.reads("#review", /resigned\. \d mistakes? found/);

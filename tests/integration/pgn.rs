@@ -6,6 +6,8 @@ use tictac::pgn::{self, Pgn};
 
 use crate::common::*;
 
+const TWO: Option<&str> = Some("two-hard");
+
 fn histories(text: &str, rule_set: Option<&str>) -> Vec<String> {
     let games = pgn::read(text, rule_set.map(|name| name.parse().unwrap()));
     games.map(|game| game.map_or_else(|error| error.to_string(), |game| game.game().move_list().join(" "))).collect()
@@ -34,16 +36,18 @@ fn every_game_survives_the_trip() {
 fn it_reads_what_people_make_of_it() {
     for text in [
         "1.c3 b2 2.c4",
+        "1. c3 {[%clk 0:01]\n[%eval 1]\n\n1. b2 was my plan} b2 {as in\n[Event \"Final\"]\n[White \"A\"]\n} 2. c4",
+        "[Event \"a [b\"]\n-----\n1. c3 {a {b}\n\n1. ... b2 (\n\n1. d4) 2. c4",
         "1 c3 1... b2 2 C4 *",
         "1. c3?! $1 {a (comment} 1… b2!! (1... d4 {)} (1... b4 2. d2) 1-0) +- 2. c4+ ; (rest\n1–0",
         "% skipped\n# so is this\n{first}\n[ Event  “Club night” ]\r[Black \"The \"Boss\"\"]\r\r1.\rc3\rb2\r2.\rc4\r½-½ {agreed}\x1a",
         "[Site \"C:\\games\\\"]\n[FEN \"5/5/5/5/5\nc3 x 4 4 0\"][Variant \"Two-Hard\"]1.c3{}b2(1...b3)2.c4#",
         "[FEN \"startpos moves c3\"] 1... b2\u{a0}2. c4",
     ] {
-        assert_eq!(histories(text, None), ["c3 b2 c4"], "{text}");
+        assert_eq!(histories(text, TWO), ["c3 b2 c4"], "{text}");
     }
     let unfinished = "[White \"a\"]\n1. c3\n[White \"b\"]\n[White \"c\"]\n1. b2 * 1. d4";
-    assert_eq!(histories(unfinished, None), ["c3", "", "b2", "d4"]);
+    assert_eq!(histories(unfinished, TWO), ["c3", "", "b2", "d4"]);
     assert_eq!(histories("[FEN \"xl@0,0/om@1,0 x f\"] 1.0,1+g −1,0! +L 0-1", Some("trek")), ["0,1 +g -1,0 +l"]);
 }
 
@@ -52,6 +56,9 @@ fn a_fault_is_reported_with_its_file_line_and_game() {
     let good = "[Variant \"two-easy\"]\r\n\r\n1. c3 b2 *\r\n\r\n";
     for (bad, place) in [
         ("1. c3 b2\r\n2. c3", "a.pgn:6: game 2: 'c3': c3 is occupied"),
+        ("7. c3 b2", "a.pgn:5: game 2: it begins at '7.'"),
+        ("[Result \"1-0\"] 1. c3 0-1", "a.pgn:5: game 2: its Result tag says '1-0', but 0-1"),
+        ("[Result \"1-0\"] [Reason \"line\"] 1. c3", "a.pgn:5: game 2: its Reason is line"),
         ("1. e4 e5", "a.pgn:5: game 2: 'e4'"),
         ("1. c3 {never\r\nclosed", "a.pgn:5: game 2: this comment has no closing }"),
         ("1. c3 (b2\r\n[Event \"next\"]", "a.pgn:5: game 2: this variation has no closing )"),
@@ -63,13 +70,14 @@ fn a_fault_is_reported_with_its_file_line_and_game() {
         ("[MoveLimit \"1\"] 1. c3 b2", "a.pgn:5: game 2: 'b2': the game is over"),
     ] {
         let folder = Folder::with(&[("a.pgn", &format!("{good}{bad}"))]);
-        folder.line("review a.pgn").expect(2, place);
-        folder.line("replay a.pgn 2").expect(2, place);
+        folder.line("review a.pgn --game two-hard --option Tables=off").expect(2, place);
+        folder.line("replay a.pgn 2 --game two-hard").expect(2, place);
+        folder.line("replay a.pgn 1").expect(0, "Ply 2");
     }
     Folder::with(&[("a.pgn", "")]).line("review a.pgn").expect(2, "a.pgn: it holds no game");
     Folder::with(&[("a.pgn", good)]).line("replay a.pgn 2").expect(2, "it holds 1 game");
     Folder::with(&[("a.pgn", good)]).line("review a.pgn --pgn ./a.pgn").expect(2, "would overwrite");
-    assert!(histories(&"(".repeat(1_000_000), None)[0].contains("no closing"));
+    assert!(histories(&format!("1. c3 {}", "(".repeat(1_000_000)), None)[0].contains("no closing"));
 }
 
 #[test]
@@ -132,10 +140,141 @@ fn cutegames_has_a_seed_in_place_of_the_draws_and_no_variant() {
         (&stored["x"], &stored["result"], &stored["moves"]),
         (&json!("A"), &json!("p2win"), &json!(game.move_list()))
     );
-    folder.write("a.pgn", "1. 0,1 -1,0 *");
-    folder.line("replay a.pgn 1 --game trek").expect(0, "dealt from seed 1");
-    folder.write("a.pgn", "1. c3 b2 2. c4 b3 3. c2 0-1");
-    folder.line("replay a.pgn 1").expect(0, "deny the result of game 1").expect(0, "taken for two-hard");
+}
+
+#[test]
+fn no_rule_set_and_no_tile_is_guessed() {
+    assert!(pgn::read("1. c3 *", None).next().unwrap().unwrap_err().lacks_rule_set());
+    let folder = Folder::with(&[("a.pgn", "1. c3 b2 *")]);
+    folder.line("review a.pgn --pgn b.pgn").expect(2, "a.pgn:1: game 1: it has no Variant").expect(2, "--game");
+    assert!(!folder.path("b.pgn").exists());
+
+    for (text, read) in [
+        ("1. 0,1 +g -1,0 *", "neither its first tiles nor a seed"),
+        ("[FEN \"xl@0,0/om@1,0 x -\"] *", "neither its first tiles nor a seed"),
+        ("[FEN \"xl@0,0/om@1,0 x -\"] 1. 0,1 *", "no draw names the tile for '0,1'"),
+        ("[FEN \"xl@0,0/om@1,0 x f\"] 1. 0,1 -1,0 *", "no draw names the tile for '-1,0'"),
+        ("[FEN \"xl@0,0/om@1,0 x f moves 0,1\"] -1,0 *", "no draw names the tile for '-1,0'"),
+        ("[FEN \"xl@0,0/om@1,0 x -\"] +f 1. 0,1 +g -1,0 +l *", "0,1 +g -1,0 +l"),
+    ] {
+        assert!(histories(text, Some("trek"))[0].contains(read), "{text}");
+    }
+    folder.write("a.pgn", "[Variant \"trek\"] [FEN \"xl@0,0/om@1,0 x f\"] 1. 0,1 *");
+    assert_eq!(folder.line("replay a.pgn 1 --json").json(0)["moves"], json!(["0,1"]));
+    folder.line("replay a.pgn 1").expect(0, "plays 0,1\nThe next tile has not been drawn");
+    folder.write("a.ugi", folder.line("replay a.pgn 1 --script").stdout);
+    folder.line("test a.ugi").expect(0, "1 passed");
+}
+
+#[test]
+fn the_moves_decide_a_game_that_they_end() {
+    let (won, late) = ("1. c3 b2 2. c4 b3 3. c2", "[FEN \"5/5/2xo1/1o1x1/5 c3 x 2 2 199\"] 1. @b3");
+    for (text, result, reason) in [
+        (format!("{won} 0-1"), "p1win", "line"),
+        (format!("[Result \"1/2-1/2\"] {won} 0-1"), "p1win", "line"),
+        (format!("[Reason \"time\"] {won} 0-1"), "p1win", "line"),
+        (format!("[Reason \"crash\"] {won} 1-0"), "p1win", "line"),
+        (format!("[Reason \"memory\"] {won} *"), "p1win", "line"),
+        (format!("[Reason \"memory\"] {won} 0-1"), "p2win", "memory"),
+        (format!("{late} 1-0"), "p1win", "unknown"),
+        (format!("{late} *"), "none", "unfinished"),
+        (format!("{late} 1/2-1/2"), "draw", "move-limit"),
+        (format!("[MoveLimit \"200\"] {late} 1-0"), "draw", "move-limit"),
+    ] {
+        let read = pgn::read(&text, "two-hard".parse().ok()).next().unwrap().unwrap();
+        let folder = Folder::with(&[("a.pgn", &format!("{text}\n\n{read}"))]);
+        for id in [1, 2] {
+            let game = folder.line(&format!("replay a.pgn {id} --json --game two-hard")).json(0);
+            assert_eq!((&game["result"], &game["reason"]), (&json!(result), &json!(reason)), "{text}");
+        }
+    }
+}
+
+fn named_game(name: &str) -> String {
+    format!("[Event \"e\"]\n[White \"{name}\"]\n[Variant \"two-easy\"]\n\n1. c3 {{fine}} b2 (1... b3)\n2. c4 0-1\n\n")
+}
+
+/// The player of X in each game, or `!` for one that is skipped.
+fn players(text: &str) -> String {
+    let games = pgn::read(text, None);
+    games.map(|game| game.map_or("!".into(), |game| game.tag("White").unwrap_or("?").to_owned())).collect()
+}
+
+#[test]
+fn damage_costs_only_its_own_game() {
+    let [a, b, c] = ["a", "b", "c"].map(named_game);
+    for junk in ["{", "(", ")", "]", "[", "[Kind: \"bot\"]", "[White \"Ada]", "\0", "some junk", "$", "see * below"] {
+        let lines = b.match_indices('\n').map(|(at, _)| at + 1).take(5);
+        for at in lines.chain(b.find("b2")).filter(|&at| junk != "see * below" || at > b.find("1. c3").unwrap()) {
+            let text = format!("{a}{}{junk}\n{}{c}", &b[..at], &b[at..]);
+            // A second `{` is text within a comment.
+            let is_comment = junk == "{" && players(&text) == "abc";
+            assert!(is_comment || players(&text) == "a!c", "{}: {text}", players(&text));
+        }
+    }
+    for cut in 1..b.len() {
+        for gap in ["", "\n", "\n\n"].into_iter().filter(|_| cut > "[Event \"e\"".len()) {
+            let text = format!("{a}{}{gap}{c}{a}", &b[..cut]);
+            let read: Vec<_> = pgn::read(&text, None).collect();
+            assert_eq!(read.len(), 4, "{text}");
+            let whole = pgn::read(&c, None).next().unwrap().unwrap().to_string();
+            assert_eq!(read[2].as_ref().map(Pgn::to_string), Ok(whole), "{text}");
+        }
+    }
+    assert_eq!(players(&format!("{a}{}{c}", &b[1..])), "a!c");
+    assert_eq!(players(&format!("[White \"a\"] 1. c3 {{cut\n{}", named_game("}"))), "!}");
+    for bare in ["1. c3 {cut\n1. b2 {x} *", "1. c3 (b2 *\n1. b2 *", "1. zz *\n1. b2 *", "1. c3 c3\n\n1. b2"] {
+        assert_eq!(histories(bare, TWO)[1..], ["b2"], "{bare}");
+    }
+}
+
+#[test]
+fn what_stands_between_games_is_no_game() {
+    let [a, b] = ["a", "b"].map(named_game);
+    for line in
+        ["-----", "--", "* * *", "***", "=== Round 2 ===", "_____", "1. Ada - Ben 1-0", "Ada won with c3!", "\0"]
+    {
+        assert_eq!(players(&format!("{line}\n{a}{line}\n{b}")), "ab", "{line}");
+    }
+    assert_eq!(histories("1. c3\n---\n1. b2 *\n---\n", TWO), ["c3", "b2"]);
+}
+
+#[test]
+fn a_review_skips_the_damaged_games_and_says_so() {
+    let text = ["a", "b¤", "c", "d"].map(named_game).concat().replacen("\"d\"]", "\"d\"] {¤}", 1);
+    let folder = Folder::new();
+    folder.write("a.pgn", text.split('¤').map(str::as_bytes).collect::<Vec<_>>().join(&0xe9));
+    let review = folder.line("review a.pgn --option Tables=off --depth 1 --json --pgn b.pgn");
+    review.expect(2, "a.pgn:9: game 2: ").expect(2, "a.pgn:23: game 4: ").expect(2, "leaves out 2 games");
+    assert_eq!(review.json(2)["games"][1]["id"], 3);
+    assert_eq!(players(&folder.read("b.pgn")), "ac");
+    folder.line("review a.pgn 1 3 4 --option Tables=off --depth 1").expect(0, "3 games");
+}
+
+#[test]
+fn a_flood_is_read_to_its_end_or_refused() {
+    for piece in ["+", "()", "{", "{[a \"b\"]", "[a \"", "[a “", "\"", "* ", "1. zz * ", "{} ", "\n"] {
+        let flood = piece.repeat(200_000 / piece.len());
+        for before in ["", "1. c3 ", "1. c3 * "] {
+            let text = format!("{before}{flood}c3\n\n{}", named_game("z"));
+            assert!(pgn::read(&text, None).last().is_some(), "{piece}");
+        }
+    }
+    assert!(histories(&format!("1. c3 {}", "()".repeat(100_005)), TWO)[0].contains("may have 100000 comments"));
+    let long = format!("[Variant \"two-berkeley\"] c3 b2 d2 b4 {}", "@c4 @c3 ".repeat(5000));
+    Folder::with(&[("a.pgn", &long)]).line("review a.pgn").expect(2, "10004 plies, and a review takes up to 10000");
+}
+
+#[test]
+#[cfg(unix)]
+fn every_option_of_an_engine_counts_or_it_is_refused() {
+    let folder = Folder::with(&[("a.pgn", &named_game("a"))]);
+    for (options, status, said) in [(2000, 0, "1 game"), (10_001, 2, "more than the 10000 options")] {
+        let declare = format!("seq -f 'option name N%g type check default true' {options}");
+        folder.write_program("many", &format!("{declare}\nexec '{}'", env!("CARGO_BIN_EXE_tictac")));
+        let run = folder.line("review a.pgn --engine ./many --option Tables=off --depth 1");
+        assert!(!run.expect(status, said).stderr.contains("declares no option"));
+    }
 }
 
 #[test]
@@ -158,14 +297,15 @@ fn what_release_1_1_wrote_opens_whole() {
     }
     assert_eq!(replay("pgn-v1/move-limit.pgn", 2)["move_limit"], 6);
 
-    assert_eq!(histories("[FEN \"5/5/2xo1/1o1x1/5 c3 x 2 2 199\"] 1. @b3 @c3 *", None), ["@b3 @c3"]);
+    assert_eq!(histories("[FEN \"5/5/2xo1/1o1x1/5 c3 x 2 2 199\"] 1. @b3 @c3 *", TWO), ["@b3 @c3"]);
 }
 
 #[test]
 fn a_review_keeps_a_persons_notes_in_their_place() {
     let game = "[Variant \"two-hard\"] 1. c3 b2 2. c4 b3 $1 (2... c2 {mine}) 3. c2 1-0 {ouch}\n";
-    let folder = Folder::with(&[("a.pgn", &format!("{game}\n{{next}} [Result \"1-0\"] {} {{last}}", "1. c3 0-1"))]);
-    folder.line("review a.pgn --depth 2 --option Tables=off --pgn b.pgn").expect(0, "Result tag differs");
+    let folder =
+        Folder::with(&[("a.pgn", &format!("{game}\n{{next}} [Variant \"two-hard\"] {} {{last}}", "1. c3 0-1"))]);
+    folder.line("review a.pgn --depth 2 --option Tables=off --pgn b.pgn").expect(0, "2 games");
     let marked = folder.read("b.pgn").replace('\n', " ");
     assert!(
         marked.contains("b3? (2... c2 {mine}) {c2 was better") && marked.matches("(2... c2").count() == 1,

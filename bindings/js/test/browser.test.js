@@ -65,7 +65,7 @@ test("the board plays, hints and analyses, also offline, and its link opens the 
   await person.counts("#moves button", 4);
   await person.click("#analyse");
   await eventually(async () => (await person.count(".value")) > 3, true);
-  await person.load('[Variant "trek"] 1. 0,1 +g {good} -1,0 *');
+  await person.load('[Variant "trek"] [FEN "xl@0,0/om@1,0 x f"] 1. 0,1 +g {good} -1,0 *');
   await person.counts("#moves button", 2);
   fs.writeFileSync(`${app}/game.pgn`, '[White "José"] 1. c3 *', "latin1");
   await person.chooseFile(`${app}/game.pgn`);

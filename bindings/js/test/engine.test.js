@@ -103,9 +103,11 @@ test("closing fails the search under way, and engines keep apart", () =>
 
 test("PGN goes both ways", async () => {
   const game = { game: "two-easy", move_limit: 30, x: 'A "b"', fen: "5/5/5/5/5 c3 x 4 4 0", moves: ["c3", "b2"] };
-  const { games, errors } = await readPgn(`${await writePgn(game)}1. c3 c3 *`);
+  const { games, errors } = await readPgn(`${await writePgn(game)}1. c3 c3 *`, { game: "two-hard" });
   assert.deepEqual(games, [{ ...game, id: 1, o: "", result: "none", reason: "", seed: null, real_bag: false }]);
   assert.match(errors[0], /^line 15: game 2: 'c3'/);
+  const unnamed = await readPgn("1. c3 *");
+  assert.deepEqual([unnamed.games, unnamed.lacks_rule_set], [[], true]);
   await assert.rejects(writePgn({ ...game, moves: ["a1"] }), /'a1'/);
 });
 

@@ -83,15 +83,14 @@ impl Game {
     /// `number` chooses among several games, from 1. `name` is the rule set of a game that names none.
     #[staticmethod]
     #[pyo3(signature = (text, name=None, number=1))]
-    fn from_pgn(py: Python, text: &str, name: Option<&str>, number: i64) -> PyResult<Self> {
-        let games = pgn::read(text, name.map(str::parse).transpose().map_err(refusal)?);
-        // An error in an earlier game matters only if nothing can be read after it.
-        let found = (1..=number).zip(games).last().filter(|(place, game)| *place == number || game.is_err());
+    fn from_pgn(text: &str, name: Option<&str>, number: i64) -> PyResult<Self> {
+        let mut games = (1..=number).zip(pgn::read(text, name.map(str::parse).transpose().map_err(refusal)?));
+        let found = games.find(|&(place, _)| place == number);
         let (_, found) = found.ok_or_else(|| refusal(format!("the PGN has no game {number}")))?;
-        let found = found.map_err(|why| refusal(format!("line {why}")))?;
-        for doubt in found.doubts() {
-            py.import("warnings")?.call_method1("warn", (doubt,))?;
-        }
+        let found = found.map_err(|why| {
+            let hint = if why.lacks_rule_set() { "; the argument name gives the rule set" } else { "" };
+            refusal(format!("line {why}{hint}"))
+        })?;
         let seed = found.seed().map_or_else(fresh_seed, Ok)?;
         Ok(Table::dealt(found.game().dealing_from(seed)).into())
     }

@@ -171,9 +171,11 @@ def test_pgn_goes_both_ways_without_the_seed():
     assert tictac.Game.from_pgn(text).state() == trek.state()
     assert tictac.Game.from_pgn(text, number=2).state() == two.state()
     assert tictac.Game.from_pgn("1. c3 b2", "two-strict").name == "two-strict"
-    with pytest.warns(UserWarning, match="no Variant"):
+    with pytest.raises(ValueError, match="no Variant"):
         tictac.Game.from_pgn("1. c3")
-    for refused, cause in [((text, None, 3), "no game 3"), (("1. c3\nc3",), "line 2: game 1"), (("",), "no game 1")]:
+    assert tictac.Game.from_pgn('[Kind: "bot"]\n' + text, number=2).state() == two.state()
+    illegal = ("1. c3\nc3", "two-hard")
+    for refused, cause in [((text, None, 3), "no game 3"), (illegal, "line 2: game 1"), (("",), "no game 1")]:
         with pytest.raises(ValueError, match=cause):
             tictac.Game.from_pgn(*refused)
     with pytest.raises(ValueError, match="FEN"):

@@ -1,11 +1,13 @@
 //! What an engine says of itself in the handshake.
 
+use std::collections::HashMap;
+
 use super::{Deadline, Failure, Process};
 use crate::protocol::{Command, OptionType, Reply};
 use crate::text::{self, excerpt};
 
-/// More options than this are not remembered.
-const MOST_OPTIONS: usize = 1000;
+/// This bounds the memory that a handshake takes.
+const MOST_OPTIONS: usize = 10_000;
 const LONGEST_NAME: usize = 60;
 /// A longer declaration is taken to allow any value.
 const LONGEST_DECLARATION: usize = 2000;
@@ -14,6 +16,8 @@ const LONGEST_DECLARATION: usize = 2000;
 pub(crate) struct Identity {
     pub name: Option<String>,
     options: Vec<(String, Option<OptionType>)>,
+    /// Where each name, in lower case, first stands in `options`.
+    places: HashMap<String, usize>,
 }
 
 impl Identity {
@@ -25,9 +29,14 @@ impl Identity {
             match process.reply(deadline)? {
                 Reply::UgiOk => return Ok(identity),
                 Reply::Name(name) => identity.name = Some(excerpt(&name, LONGEST_NAME)),
-                Reply::Option(name, kind) if identity.options.len() < MOST_OPTIONS => {
+                Reply::Option(..) if identity.options.len() == MOST_OPTIONS => {
+                    return Err(Failure::Options(MOST_OPTIONS));
+                }
+                Reply::Option(name, kind) => {
                     let kind = OptionType::parse(&kind).filter(|_| kind.len() <= LONGEST_DECLARATION);
-                    identity.options.push((excerpt(&name, LONGEST_DECLARATION), kind));
+                    let name = excerpt(&name, LONGEST_DECLARATION);
+                    identity.places.entry(name.to_ascii_lowercase()).or_insert(identity.options.len());
+                    identity.options.push((name, kind));
                 }
                 _ => {}
             }
@@ -35,7 +44,7 @@ impl Identity {
     }
 
     fn declaration(&self, option: &str) -> Option<&(String, Option<OptionType>)> {
-        self.options.iter().find(|(name, _)| name.eq_ignore_ascii_case(option))
+        self.options.get(*self.places.get(&option.to_ascii_lowercase())?)
     }
 
     pub(crate) fn declares(&self, option: &str) -> bool {

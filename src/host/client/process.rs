@@ -65,6 +65,8 @@ pub(crate) enum Failure {
     /// It closed a pipe; with its status, if it also exited.
     Gone(Option<ExitStatus>),
     Memory(Excess),
+    /// It declared more options than this.
+    Options(usize),
     Interrupted,
 }
 
@@ -78,6 +80,7 @@ impl fmt::Display for Failure {
             },
             Failure::Gone(None) => f.write_str("closed its pipes"),
             Failure::Memory(Excess { held, allowed }) => write!(f, "held {held} MiB of memory, of {allowed} allowed"),
+            Failure::Options(most) => write!(f, "declared more than the {most} options that an engine may have"),
             Failure::Interrupted => f.write_str("was interrupted"),
         }
     }

@@ -15,7 +15,7 @@ use self::game::ReviewedGame;
 use self::judge::Judge;
 use self::report::Report;
 use crate::host::client::PlayerConfig;
-use crate::host::source::Source;
+use crate::host::source::{Pass, Source};
 use crate::host::{console, interrupt, jobs, solving};
 use crate::protocol::Go;
 use crate::run::{EngineSpec, GameRecord};
@@ -24,6 +24,10 @@ use crate::text::{self, quote};
 
 /// A PGN file may have any number of players to suggest.
 const LONGEST_HINT: usize = 1000;
+/// Each question repeats the game so far, so the time grows with the square of a game's length.
+const MOST_PLIES: usize = 10_000;
+/// They are all held in memory.
+const MOST_GAMES: usize = 1_000_000;
 
 pub(crate) struct Review {
     /// The engine that judges.
@@ -41,9 +45,20 @@ pub(crate) struct Review {
     pub jobs: usize,
 }
 
+/// The games that were asked for.
+struct Selection {
+    /// Those that can be reviewed.
+    records: Vec<GameRecord>,
+    /// All the players, in order.
+    names: Vec<String>,
+    /// How many cannot. Each has been named.
+    skipped: u64,
+}
+
 impl Review {
-    pub(crate) fn run(&self, source: &Source) -> anyhow::Result<Report> {
-        let (records, names) = self.select(source)?;
+    /// The review of the sound games, and how many others were skipped.
+    pub(crate) fn run(&self, source: &Source) -> anyhow::Result<(Report, u64)> {
+        let Selection { records, names, skipped } = self.select(source)?;
         let (engine, _tables) = self.with_tables(&records)?;
         let mut engine = PlayerConfig::new(engine, self.timeout)?;
         engine.launch = engine.launch.with_tables();
@@ -53,7 +68,7 @@ impl Review {
             self.of_game_twice(judge, record).with_context(|| format!("cannot review game {}", record.id))
         })?;
         games.sort_by_key(|game| game.id);
-        Ok(Report::new(self, &names, games))
+        Ok((Report::new(self, &names, games), skipped))
     }
 
     /// The engine, and a temporary folder with the tables of the games' boards if our own would otherwise estimate.
@@ -73,27 +88,37 @@ impl Review {
         Ok((engine, solved))
     }
 
-    /// The games that were asked for, all checked to be legal, and all the players' names in order.
-    fn select(&self, source: &Source) -> anyhow::Result<(Vec<GameRecord>, Vec<String>)> {
+    fn select(&self, source: &Source) -> anyhow::Result<Selection> {
         let engines = source.run().into_iter().flat_map(|run| &run.settings.engines);
         let mut names: Vec<String> = engines.map(|engine| engine.name.clone()).collect();
         let (mut known, mut records, mut missing) =
             (HashSet::<String>::from_iter(names.clone()), Vec::new(), self.ids.clone());
-        let (path, mut without_player) = (source.path.display(), None);
-        let last = source.games(
-            |id| self.ids.is_empty() || self.ids.contains(&id),
+        let (path, mut without_player, mut too_long) = (source.path.display(), None, 0);
+        let Pass { last, skipped } = source.games(
+            |id| {
+                missing.remove(&id);
+                self.ids.is_empty() || self.ids.contains(&id)
+            },
             |record, _| {
                 names.extend([&record.x, &record.o].into_iter().filter(|&name| known.insert(name.clone())).cloned());
-                if self.includes(&record.x) || self.includes(&record.o) {
+                let (id, plies) = (record.id, record.plies.len());
+                if !self.includes(&record.x) && !self.includes(&record.o) {
+                    without_player = without_player.or(self.ids.get(&id));
+                } else if plies > MOST_PLIES {
+                    console::notice(format!(
+                        "{path}: game {id} has {plies} plies, and a review takes up to {MOST_PLIES}"
+                    ));
+                    too_long += 1;
+                } else {
+                    ensure!(records.len() < MOST_GAMES, "{path}: a review takes up to {MOST_GAMES} games; name fewer");
                     record.end()?;
                     records.push(record.clone());
-                } else if !self.ids.is_empty() {
-                    without_player.get_or_insert(record.id);
                 }
-                missing.remove(&record.id);
                 Ok(())
             },
         )?;
+        let skipped = skipped + too_long;
+        ensure!(skipped == 0 || !records.is_empty(), "{path}: no game can be reviewed");
         let player = quote(self.player.as_deref().unwrap_or_default());
         if let Some(stranger) = self.player.as_ref().filter(|&player| !known.contains(player) && !names.is_empty()) {
             let hint = text::suggest(stranger, names.iter().map(String::as_str));
@@ -110,7 +135,7 @@ impl Review {
             bail!("{path}: there is no game {id} among those that count; the last is game {last}");
         }
         ensure!(!records.is_empty(), "{path}: no game of {player} counts");
-        Ok((records, names))
+        Ok(Selection { records, names, skipped })
     }
 
     /// Tries a second time with a new process, since one crash must not cost a long review.

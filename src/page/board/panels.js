@@ -67,7 +67,7 @@ function playerCard(session, side) {
 /** @param {Session} session @param {string[]} ruleSets */
 export function wirePanels(session, ruleSets) {
   byId("players").append(...SIDES.map((side) => playerCard(session, side)));
-  for (const id of ["rule-set", "rules-of"]) {
+  for (const id of ["rule-set", "rules-of", "pgn-rules"]) {
     byId(id).append(
       ...Object.entries(TITLES).map(([kind, label]) =>
         html(

@@ -3,42 +3,39 @@
 import { parseJson } from "../shared/formats.js";
 import { sourceOf } from "./journal.js";
 import { readPgn, writePgn } from "./server.js";
-import { kindOf } from "./words.js";
 
 const TAG = /\[\s*\w+\s*["“]/;
-/** A plain list of moves is left to `parseCommands`, which tries every rule set. */
-const ANNOTATED_MOVES = /^\s*1\.[^]*([{(*!?$]|1-0|0-1|1\/2)/;
+const NUMBERED_MOVES = /^\s*1\./;
+const NO_RULE_SET = "Choose its rule set under “PGN with no Variant tag”, and open it again.";
 
 /** @param {string} text */
 export const isPgn = (text) =>
-  (TAG.test(text.replace(/^#.*/gm, "")) || ANNOTATED_MOVES.test(text)) && parseJson(text) === null;
+  (TAG.test(text.replace(/^#.*/gm, "")) || NUMBERED_MOVES.test(text)) && parseJson(text) === null;
 
 /**
- * A game that names no rule set gets the one on the board, or else the other game's first.
- * @param {import("./session.js").Session} session @param {Input} input
+ * @param {Input} input @param {string} game the rule set of the games that name none, if the person has chosen one
  * @returns {Promise<Offer>}
  */
-export async function offerOfPgn(session, { text, bytes, isCut }) {
-  const [{ rules }, { choices, default: usual }] = [session.game.record, await session.ruleSets()];
-  const other = [usual, ...choices].find((name) => kindOf(name) !== kindOf(rules)) ?? usual;
-  const kind = /[xo][a-z]@-?\d|\d\.\s*-?\d+,-?\d/i.test(text) ? "trek" : "two";
-  const game = kind === kindOf(rules) ? rules : other;
+export async function offerOfPgn({ text, bytes, isCut }, game) {
   // The library gets a file's own bytes, as it knows where one that is not valid is harmless.
-  const { games, errors, warnings, has_more } = await readPgn(bytes ?? text, { game });
+  const { games, errors, lacks_rule_set, has_more } = await readPgn(bytes ?? text, { game });
   if (isCut && !has_more && games.length > 1) games.pop();
-  if (!games.length) throw new Error(`That PGN cannot be opened: ${errors[0] ?? "it holds no game"}.`);
+  const advice = lacks_rule_set ? [NO_RULE_SET] : [];
+  if (!games.length)
+    throw new Error([`That PGN cannot be opened: ${errors[0] ?? "it holds no game"}.`, ...advice].join(" "));
   const omissions = [
     errors.length === 1 && `One game is left out: ${errors[0]}.`,
     errors.length > 1 && `${errors.length} games are left out; the first is at ${errors[0]}.`,
+    ...advice,
     (isCut || has_more) && `The page stopped reading after game ${games[games.length - 1].id}.`,
-    ...warnings.map((warning) => `Note: ${warning}.`),
   ];
+  const note = errors.length > 1 ? errors.map((error) => `Left out at ${error}.`).join(" ") : "";
   const entries = games.map((game) => ({
     name: `Game ${game.id}`,
     label: `Game ${game.id}: ${game.x || "X"} – ${game.o || "O"}${game.result === "none" ? "" : `, ${game.result}`}`,
     source: { ...sourceOf(game), seed: game.seed ?? undefined },
   }));
-  return { entries, note: "", omissions: omissions.filter((sentence) => sentence !== false) };
+  return { entries, note, omissions: omissions.filter((sentence) => sentence !== false) };
 }
 
 /** @param {Shared} shared */

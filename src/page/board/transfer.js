@@ -39,7 +39,7 @@ function save(record, text, extension) {
 async function open(session, input) {
   const journal = offerOfJournal(input);
   const { entries, note, omissions } =
-    !journal.entries.length && isPgn(input.text) ? await offerOfPgn(session, input) : journal;
+    !journal.entries.length && isPgn(input.text) ? await offerOfPgn(input, field("pgn-rules").value) : journal;
   if (!entries.length) return openText(session, input).then(() => tell("It is on the board."));
 
   const list = field("journal-lines");

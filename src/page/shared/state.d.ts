@@ -85,7 +85,8 @@ export interface PgnContents {
   games: (Required<PgnGame> & { id: number; seed: string | null })[];
   /** One for each game that cannot be read, with its line. */
   errors: string[];
-  warnings: string[];
+  /** Whether a game is among the errors because neither it nor the caller named a rule set. */
+  lacks_rule_set: boolean;
   /** Only the first 5000 games are read. */
   has_more: boolean;
 }
