@@ -162,7 +162,10 @@ impl<'a> Reader<'a> {
     fn repeats(&self, tag: &str) -> bool {
         let is_it = |name: &str| name.eq_ignore_ascii_case(tag);
         let is_single = writer::is_derived(tag) || is_it("Event") || writer::PLAYERS.into_iter().any(is_it);
-        is_single && self.draft.tags.iter().any(|(name, ..)| is_it(name))
+        // A game may break off within its first tag.
+        let began_with_it =
+            tag == "Event" && self.has_begun && self.tokens.text[self.draft.start..].starts_with("[Event ");
+        began_with_it || is_single && self.draft.tags.iter().any(|(name, ..)| is_it(name))
     }
 
     fn blame(&mut self, offset: usize, cause: impl FnOnce() -> String) {

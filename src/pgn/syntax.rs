@@ -155,7 +155,8 @@ fn comment_in_braces(input: &str) -> Parsed<'_, Token<'_>> {
             _ => {}
         }
     }
-    Ok((&body[game.unwrap_or(body.len())..], Token::UnclosedComment))
+    let broken = body[..game.unwrap_or(body.len())].trim_end_matches(is_space);
+    Ok((&body[broken.len()..], Token::UnclosedComment))
 }
 
 /// Whether a word is written as a move of either game, legal or not.

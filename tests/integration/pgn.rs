@@ -212,8 +212,8 @@ fn damage_costs_only_its_own_game() {
             assert!(is_comment || players(&text) == "a!c", "{}: {text}", players(&text));
         }
     }
-    for cut in 1..b.len() {
-        for gap in ["", "\n", "\n\n"].into_iter().filter(|_| cut > "[Event \"e\"".len()) {
+    for cut in "[Event ".len()..b.len() {
+        for gap in ["", "\n", "\n\n"] {
             let text = format!("{a}{}{gap}{c}{a}", &b[..cut]);
             let read: Vec<_> = pgn::read(&text, None).collect();
             assert_eq!(read.len(), 4, "{text}");
