@@ -74,7 +74,8 @@ impl<'a> Iterator for Tokens<'a> {
         let rest = self.text[self.offset..].trim_start_matches(|c| is_space(c) || c == '\x1a');
         let offset = self.text.len() - rest.len();
         let line_ends = line_ends(&self.text[self.offset..offset]) + usize::from(self.offset == 0);
-        let (after, token) = headless_tag(rest, line_ends > 0).or_else(|_| token(rest)).ok()?;
+        let parsed = if line_ends > 0 { alt((headless_tag, token)).parse(rest) } else { token(rest) };
+        let (after, token) = parsed.ok()?;
         self.offset = self.text.len() - after.len();
         Some(Lexeme { token, written: &self.text[offset..self.offset], offset, line_ends })
     }
@@ -127,8 +128,8 @@ fn bad_tag(input: &str) -> Parsed<'_, Token<'_>> {
 }
 
 /// A line that would be a tag, if it had not lost its `[`.
-fn headless_tag(input: &str, begins_line: bool) -> Parsed<'_, Token<'_>> {
-    let line = take_till(|c| !begins_line || "[{;%#".contains(c) || is_line_end(c));
+fn headless_tag(input: &str) -> Parsed<'_, Token<'_>> {
+    let line = take_till(|c| "[{;%#".contains(c) || is_line_end(c));
     value(Token::BadTag, verify(line, |line: &str| line.trim_end().ends_with("\"]"))).parse(input)
 }
 

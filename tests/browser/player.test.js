@@ -197,7 +197,10 @@ for (const [kind, naming] of Object.entries(NAMING)) {
 
 asPerson("a byte that is not valid is harmless in a comment, and costs a journal only its line", async (person) => {
   const windows = (text) => Buffer.from(text, "latin1");
-  await openBytes(person, Buffer.concat([Buffer.from('[White "Zoë"] [Variant "two-hard"]\n'), windows("1. c3 {José} b2 ; José\n*")]));
+  await openBytes(
+    person,
+    Buffer.concat([Buffer.from('[White "Zoë"] [Variant "two-hard"]\n'), windows("1. c3 {José} b2 ; José\n*")]),
+  );
   await person.seesMoves("c3 b2");
   await person.reads("#x-name", /^Zoë$/);
   await openBytes(person, windows("# by José\nd4"));
