@@ -73,12 +73,12 @@ impl Args {
         let (suite, pgn) = (self.suite.as_deref(), self.pgn.as_deref());
         outputs::check([("--suite", None, suite), ("--pgn", Some(Kind::ReviewedGames), pgn)], None)?;
         suite.map(GrowingSuite::open).transpose().context("--suite")?;
-        let source = self.source.open()?;
+        let mut source = self.source.open()?;
         if let Some(pgn) = pgn {
             // Only the games that were reviewed are written.
             let is_source = same_file::is_same_file(pgn, &source.path).unwrap_or(false);
             ensure!(!is_source, "--pgn would overwrite {}, which is the input; name another place", pgn.display());
-            source.check_copyable()?;
+            source.is_copied = true;
         }
         let review = Review {
             engine: self.engine.engine(&options)?,
@@ -90,7 +90,7 @@ impl Args {
             wants_suite: self.suite.is_some(),
             jobs: self.jobs.unwrap_or_else(cores),
         };
-        let report = review.run(&source)?;
+        let (report, skipped) = review.run(&source)?;
         show(&report, self.json)?;
         if let Some(path) = suite {
             // It is read again, as it may have been edited meanwhile.
@@ -99,6 +99,12 @@ impl Args {
             console::notice(format!("The suite {name} has {positions}, of which {added} new"));
         }
         pgn.map(|path| Kind::ReviewedGames.write(path, |file| report.write_pgn(&source, file))).transpose()?;
+        ensure!(
+            skipped == 0,
+            "{}: the review leaves out {}, named above",
+            source.path.display(),
+            count(skipped, "game")
+        );
         Ok(Status::Ok)
     }
 }
