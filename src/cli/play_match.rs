@@ -14,7 +14,7 @@ use crate::host::{console, interrupt, suspension};
 Keys of --engine and --each:
   name=NAME  cmd=PROGRAM  arg=A (repeatable)  dir=DIR  option.NAME=VALUE
   args='A B'  memory=MIB  restart=on  sandbox=on  allow=PATH  watch=PATH  unwatch=PATH
-  tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=on
+  tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=true
 Without cmd, the engine is this program. Without a limit, it gets tc=1+0.01.
 Without sandbox=on, which needs Linux and bubblewrap, an engine runs with your rights.
 Every switch takes on, off, true or false. So do --gauntlet, --affinity, --keep-going and --json after an =.

@@ -48,7 +48,7 @@ fn tip(kind: ErrorKind, subcommand: &str, word: &str) -> Option<&'static str> {
             ("", "play") => "to play, run 'tictac gui'",
             (_, word) if word.parse::<RuleSet>().is_ok() => "a rule set is named with '--game'",
             ("match", "--arg") => "after '--engine', write 'arg=A'",
-            ("match", "--legal-moves") => "after '--engine', write 'legalmoves=on'",
+            ("match", "--legal-moves") => "after '--engine', write 'legalmoves=true'",
             ("match" | "tune", "--sandbox" | "--allow" | "--memory") => {
                 "after '--engine', write 'sandbox=on', 'allow=PATH' or 'memory=MIB'"
             }

@@ -74,6 +74,11 @@ impl OutputFolder {
             Work::Tuning => (has_tuning, has_run, "match"),
         };
         ensure!(own || !other, "{} holds a {noun}; give another --out", self.path().display());
+        ensure!(
+            !has_run || self.settings_file().exists(),
+            "{} is in the way, as no match.json says whose games these are; give another --out",
+            self.journal().display()
+        );
         Ok(own)
     }
 

@@ -50,10 +50,11 @@ fn a_baseline_that_forfeits_gives_no_h1() {
 fn what_an_engine_loads_is_part_of_it_unless_it_is_unwatched() {
     let engine = format!("--engine name=a cmd={} arg=none arg=bots/a.py arg=net.bin arg=--log=bot.log depth=1", mock());
     let rival = format!("--engine name=b cmd={} arg=none arg=bots/b.py depth=1", mock());
-    let tuning = "tune --game trek --param name=Level start=5 min=0 max=10 --pairs 8 --out run".to_owned();
+    let tuning = "tune --game trek --params params --pairs 8 --out run".to_owned();
     for command in [format!("match --game trek --pairs 1 --out run {rival}"), tuning] {
         let files = ["bots/a.py", "bots/b.py", "bots/lib.py", "bots/notes.txt", "net.bin"];
         let folder = Folder::with(&files.map(|file| (file, "1")));
+        folder.write("params", "Level, int, 5, 0, 10, 2, 0.02");
         let go_on = |keys: &str| folder.line(format!("{command} {engine} {keys}").trim());
         go_on("").expect(0, "");
         ["bots/notes.txt", "bots/new.py", "bot.log"].iter().for_each(|file| folder.write(file, "2"));
@@ -82,7 +83,8 @@ fn a_rival_s_script_is_no_part_of_an_engine() {
 #[test]
 fn an_engine_that_lost_everything_shifts_no_rating() {
     let folder = Folder::new();
-    let field = "--each depth=1 --engine name=a option.Skill=0 --engine name=b option.Skill=1 --engine name=c";
+    let field =
+        "--each depth=1 --engine name=a option.Skill=0 --engine name=b option.Skill=0 --engine name=c option.Skill=1";
     let broken = format!("--engine name=broken cmd={} arg=illegal", mock());
     let play = format!("match --game trek --seed 1 --pairs 30 --out run --json {field}");
     let [without, with] = [play.clone(), format!("{play} {broken}")].map(|line| folder.line(&line).json(0));

@@ -15,7 +15,7 @@ fn a_command_line() {
         ("match --engine ./bot", "did you mean 'cmd=./bot'"),
         ("match --engine cmd=python3 bot.py", "did you mean 'arg=bot.py'"),
         ("match --each Skill=3", "'option.Skill'"),
-        ("match --legal-moves", "legalmoves=on"),
+        ("match --legal-moves", "legalmoves=true"),
         ("check --engine python3 bot.py", "'--arg' before each argument"),
         ("test lost", "cannot read lost"),
         ("report runs", "name the folders within it"),
@@ -66,5 +66,5 @@ fn an_update_that_pins_less_than_it_seems_to() {
 fn an_engine_that_forfeits_every_game() {
     let broken = format!("cmd={}", mock());
     let run = Folder::new().run(&["match", "--pairs", "1", "--engine", "depth=1", "--engine", &broken, "arg=illegal"]);
-    run.expect(0, "'mock-engine' forfeited every game").expect(0, "legalmoves=on");
+    run.expect(0, "'mock-engine' forfeited every game").expect(0, "legalmoves=true");
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use crate::common::*;
 use crate::tournament::QUICK;
 
-const TUNE: &str = "tune --game trek --pairs 8 --out t --engine depth=1 --param name=Skill start=5 min=0 max=20";
+const TUNE: &str = "tune --game trek --pairs 8 --out t --engine depth=1 --params params";
+const PARAMS: &str = "Skill, int, 5, 0, 20, 2, 0.02";
 
 fn contents(folder: &Folder) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = walkdir::WalkDir::new(folder.path("")).into_iter().map(|entry| entry.unwrap().into_path());
@@ -70,6 +71,7 @@ fn each_output_replaces_its_own_kind_and_an_empty_file_and_no_other() {
     let folder = Folder::with(&[("a.ugi", "> isready\n< readyok"), ("b.ugi", "> isready\n< readyok"), ("empty", "")]);
     let play = format!("match --game trek --pairs 1 --out r {QUICK}");
     folder.line(&play).expect(0, "2 games");
+    folder.write("params", PARAMS);
     folder.line(TUNE).expect(0, "Skill");
     let outputs = [
         ("test a.ugi --junit", "junit"),
@@ -101,6 +103,7 @@ fn each_output_replaces_its_own_kind_and_an_empty_file_and_no_other() {
 fn a_run_and_a_tuning_take_no_folder_in_which_they_would_replace_something() {
     let files = ["a/games.pgn", "b/report.html", "c/games.jsonl", "d/forfeits/1.log", "e/tune.html", "f/notes.txt"];
     let folder = Folder::with(&files.map(|file| (file, "mine\n")));
+    folder.write("params", PARAMS);
     folder.line(TUNE).expect(0, "Skill");
     let before = contents(&folder);
     for out in ["a", "b", "c", "d", "t"] {

@@ -71,7 +71,8 @@ impl Identity {
         if let Some(declared) = self.ruling_out(option, value) {
             return Some(format!("{} is ruled out, as it declares {option} as '{declared}'", text::quote(value)));
         }
-        if self.declares(option) {
+        // A short name is near any other.
+        if self.declares(option) || option.len() < 4 {
             return None;
         }
         let is_slip_for = |name: &&String| strsim::damerau_levenshtein(&text::plain(name), &text::plain(option)) == 1;

@@ -95,7 +95,7 @@ pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     let mut plan = Plan::new(request, out.as_ref())?;
     out.as_mut().map(OutputFolder::claim).transpose()?;
     let out = out.as_ref();
-    let (scoreboard, Findings { warnings, end }) = read_back(&plan.settings, &plan.replaced, out)?;
+    let (scoreboard, Findings { warnings, end, .. }) = read_back(&plan.settings, &plan.replaced, out)?;
     warnings.iter().for_each(console::warn);
     try_engines(&mut plan, request)?;
 

@@ -225,7 +225,7 @@ fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]
     let broken = standings.iter().filter(|standing| standing.games > 0 && standing.forfeits == standing.games);
     let broken = broken.map(|Standing { name, .. }| {
         let is_told = settings.engine(name).is_some_and(|entrant| entrant.engine.lists_moves);
-        let hint = if is_told { "" } else { ", or it may need legalmoves=on" };
+        let hint = if is_told { "" } else { ", or it may need legalmoves=true" };
         format!("{} forfeited every game; tictac check may say why{hint}", quote(name))
     });
     repeats.into_iter().chain(hopeless).chain(broken).collect()
