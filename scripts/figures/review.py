@@ -91,7 +91,7 @@ def pgn() -> None:
             last = run(f"replay many.pgn {count}")
             # Every game is played through before the review finds that the player is in none but the last.
             with open("many.pgn", "a") as file:
-                file.write('[Variant "trek"] [White "last"] 1. 0,1 *')
+                file.write('[Variant "trek"] [FEN "xl@0,0/om@1,0 x f"] [White "last"] 1. 0,1 *')
             every = run("review many.pgn --player last")
             costs = [f"{it.seconds:.1f} s and {it.peak_mb:.0f} MB" for it in (last, every)]
             print(f"{count} games of {game}, {size:.0f} MB: finding the last {costs[0]}; checking all {costs[1]}")
