@@ -76,6 +76,9 @@ impl fmt::Display for Solved {
                 false => writeln!(f, "  {fen}  {value} on the board, {with_repetition} by repetition")?,
             }
         }
+        if repetition.draws < draws {
+            writeln!(f, "These are the table's values; a draw may hide a rare win by repetition")?;
+        }
         write!(f, "Stored {:.1} MB in {}", self.bytes as f64 / 1e6, self.path)
     }
 }

@@ -49,6 +49,8 @@ impl OutputFolder {
         outputs::check(reports.chain([("--log", Some(Kind::Log), log)]), Some(path))?;
         if path.is_dir() {
             if !out.holds_work()? && work == Work::Match {
+                let has_games = out.pgn().metadata().is_ok_and(|file| file.len() > 0);
+                ensure!(!has_games, "{} has the games of another run; give another --out", out.pgn().display());
                 let logs = fs::read_dir(path.join("forfeits")).into_iter().flatten().flatten();
                 logs.map(|entry| entry.path()).try_for_each(|log| Kind::ForfeitLog.check(&log))?;
             }

@@ -69,12 +69,18 @@ impl Kind {
         Ok(beginning.is_match(&head) && (!is_pgn || self.wrote_each_game(path)?))
     }
 
-    /// People add their own games to a PGN file.
+    /// People add their own games to a PGN file, and join the files of several runs.
     fn wrote_each_game(self, path: &Path) -> io::Result<bool> {
         let reviewer = format!("[{} \"{}\"]", REVIEWER_TAG[0], REVIEWER_TAG[1]);
         let [mut games, mut played, mut reviewed] = [0; 3];
+        let mut first_id = None;
         for line in BufReader::new(File::open(path)?).split(b'\n') {
             let line = line?;
+            if self == Kind::Games && first_id.as_ref() == Some(&line) {
+                return Ok(false);
+            } else if line.starts_with(b"[GameId ") {
+                first_id.get_or_insert(line.clone());
+            }
             games += u64::from(line.starts_with(b"[White "));
             played += u64::from(line == b"[Event \"tictac match\"]");
             reviewed += u64::from(line == reviewer.as_bytes());
@@ -89,7 +95,7 @@ impl Kind {
         ensure!(!found.is_dir(), "{name} is a folder, so {kind} cannot be written there");
         if found.is_file() && found.len() > 0 && !self.wrote(path).with_context(|| format!("cannot read {name}"))? {
             bail!(
-                "this would overwrite {name}, which is not {kind} that tictac wrote; move it away, or name another place"
+                "this would overwrite {name}, which is not {kind} as this tictac writes it; move it away, or name another place"
             );
         }
         Ok(())
@@ -118,6 +124,9 @@ pub(crate) fn check<'a>(
     for (flag, kind, path) in outputs {
         let Some(path) = path else { continue };
         kind.map_or(Ok(()), |kind| kind.check(path)).context(flag.to_owned())?;
+        if let Some(file) = path.ancestors().skip(1).find(|folder| folder.is_file()) {
+            bail!("{flag}: {} is a file, where a folder is needed; name another place", file.display());
+        }
         let (real, name) = (resolve(path), path.display());
         // A record may be empty, or still to be written.
         let is_run = |folder: &Path| Folder::new(folder).has_run() || out.is_some_and(|out| resolve(out) == folder);

@@ -17,7 +17,7 @@ fn a_pair_that_repeats_an_earlier_one_is_no_evidence() {
     assert_eq!(once["standings"][0]["elo_error"], often["standings"][0]["elo_error"]);
 
     let test = format!("{play} {SPRT} --concurrency 2 --out run");
-    let ended = folder.line(&test).expect(3, "only repeated earlier ones").json(3);
+    let ended = folder.line(&test).expect(3, "only repeats are left").json(3);
     assert_eq!(
         (&ended["stats"]["verdict"], &ended["stats"]["pentanomial"]),
         (&Value::Null, &once["stats"]["pentanomial"])
@@ -72,6 +72,17 @@ fn what_an_engine_loads_is_part_of_it_unless_it_is_unwatched() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs Unix")]
+fn a_game_in_which_an_engine_s_data_changed_does_not_count() {
+    let edits = "while read -r line; do case $line in go*) echo >> net.bin ;; esac; echo \"$line\"; done";
+    let folder = Folder::with(&[("net.bin", "1"), ("bot.sh", &format!("{edits} | '{}'", mock()))]);
+    let play = "match --pairs 1 --out run --each depth=1 --engine --engine cmd=sh arg=bot.sh arg=net.bin";
+    folder.line(play).expect(2, "net.bin has changed during the run");
+    assert_eq!(folder.read("run/games.jsonl"), "");
+    folder.line(&format!("{play} unwatch=net.bin")).expect(0, "2 games");
+}
+
+#[test]
 fn a_rival_s_script_is_no_part_of_an_engine() {
     let folder = Folder::with(&[("a.py", "1"), ("b.py", "1")]);
     let play = format!("match --pairs 1 --out run --each cmd={} depth=1 --engine arg=a.py --engine arg=b.py", mock());
@@ -106,5 +117,6 @@ fn no_rating_spans_a_gap_that_is_unknown() {
     let rated =
         |summary: Value| summary["standings"].as_array().unwrap().iter().filter(|it| it["elo"].is_f64()).count();
     assert_eq!(rated(summary.json(0)), 0);
+    folder.line("report run").expect(0, "--anchor");
     assert_eq!(rated(folder.line("report run --anchor a=1000 --json").json(0)), 2);
 }

@@ -87,6 +87,8 @@ fn each_output_replaces_its_own_kind_and_an_empty_file_and_no_other() {
         }
         folder.write("empty", "");
     }
+    folder.write("one/games.pgn", folder.read("pgn"));
+    folder.write("two/games.pgn", folder.read("pgn").repeat(2));
     folder.write("joined", folder.read("pgn") + "[Event \"Club\"]\n[White \"A\"]\n\n1. c3 *\n");
     let before = contents(&folder);
     for (command, own) in outputs {
@@ -95,6 +97,8 @@ fn each_output_replaces_its_own_kind_and_an_empty_file_and_no_other() {
             assert_eq!(folder.line(&format!("{command} {output}")).expect(2, "this would overwrite").stdout, "");
         }
     }
+    folder.line("report r --pgn two/games.pgn").expect(2, "this would overwrite");
+    folder.line(&play.replace("--out r", "--out one")).expect(2, "the games of another run");
     folder.line("test --junit a.ugi b.ugi").expect(2, "a.ugi, which is not a JUnit report");
     assert!(contents(&folder) == before);
 }
@@ -113,7 +117,7 @@ fn a_run_and_a_tuning_take_no_folder_in_which_they_would_replace_something() {
     assert!(contents(&folder) == before);
     folder.line(TUNE).expect(0, "Skill");
     folder.line(&format!("match --pairs 1 --out f {QUICK}")).expect(0, "2 games");
-    folder.line(&TUNE.replace("--out t", "--out f")).expect(2, "run");
+    folder.line(&TUNE.replace("--out t", "--out f")).expect(2, "f holds a match");
 }
 
 #[test]

@@ -106,7 +106,9 @@ fn a_baseline_knows_a_position_wherever_it_stands() {
     folder.write("c.epd", won.replace("bm", "am"));
     folder.line("suite c.epd --depth 2 --baseline strong.json").expect(0, "0 gained and 0 lost, of 1 position");
     folder.write("d.epd", other);
-    score(&folder, "d.epd --baseline weak.json").expect(2, "has none of these positions");
+    score(&folder, "d.epd --baseline weak.json").expect(2, "has a move for none of these positions");
+    folder.write("crashed.json", folder.line(&format!("suite a.epd --json --engine {} --arg crash", mock())).stdout);
+    score(&folder, "a.epd --baseline crashed.json").expect(2, "has a move for none of these positions");
     score(&folder, "a.epd --baseline a.epd").expect(2, "a.epd is not what tictac suite --json prints");
 }
 

@@ -145,7 +145,7 @@ fn writing_a_site_again_removes_its_old_games_and_nothing_else() {
     assert!(!folder.path(&old).exists() && folder.path("site/games/backup.js").exists());
 
     folder.line("report run --site other").expect(2, "which is not the page of a site");
-    folder.line("report run --site site/CNAME").expect(2, "cannot write");
+    folder.line("report run --site site/CNAME").expect(2, "is a file");
     own.iter().for_each(|file| assert_eq!(folder.read(file), "mine"));
 }
 

@@ -86,10 +86,16 @@ impl Fingerprint {
         Ok(fingerprint)
     }
 
-    /// Fails if the engine's files are no longer those that `take` found.
-    pub(super) fn verify(&self, engine: &EngineSpec) -> Result<(), Unfit> {
+    /// Fails if the engine's files are no longer those that `take` found. A running engine has read its code, so with
+    /// `only_data` just the single files count that it may read at any time.
+    pub(super) fn verify(&self, engine: &EngineSpec, only_data: bool) -> Result<(), Unfit> {
         let mut linked = Sha256::new();
-        for (part, Hashed { path, sha256 }) in &self.parts {
+        let is_data = |part: &Part, path: &Path| {
+            matches!(part, Part::Argument(_) | Part::Option(_) | Part::Watched(_)) && !path.is_dir()
+        };
+        for (part, Hashed { path, sha256 }) in
+            self.parts.iter().filter(|(part, it)| !only_data || is_data(part, &it.path))
+        {
             if !of_part(engine, part, path, &mut linked).is_ok_and(|now| now == *sha256) {
                 return Err(Unfit::Changed { path: path.clone(), hint: part.hint(path) });
             }

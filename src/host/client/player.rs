@@ -33,6 +33,10 @@ impl PlayerConfig {
         Ok(Self { launch: Launch::of(&engine)?, engine, title: "the engine".into(), timeout, fingerprint: None })
     }
 
+    pub(crate) fn verify_files(&self, only_data: bool) -> Result<(), Fault> {
+        self.fingerprint.iter().try_for_each(|it| it.verify(&self.engine, only_data)).map_err(|why| self.unfit(why))
+    }
+
     fn unfit(&self, why: Unfit) -> Fault {
         let (title, cause) = (self.title.as_str().into(), why.to_string());
         Fault { kind: FaultKind::Unfit(why.into()), title, cause, diagnostics: Diagnostics::default() }
@@ -166,9 +170,7 @@ impl Player {
     pub(crate) fn set_up(&mut self, rules: Option<Setup>) -> Result<(), Fault> {
         let deadline = self.deadline();
         let identity = Identity::ask(&mut self.process, deadline);
-        if let Some(fingerprint) = &self.config.fingerprint {
-            fingerprint.verify(&self.config.engine).map_err(|why| self.config.unfit(why))?;
-        }
+        self.config.verify_files(false)?;
         self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
         self.process.find_children();
 

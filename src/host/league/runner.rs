@@ -124,6 +124,9 @@ pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     let goes_on = if out.is_some() { ", and its folder can be resumed" } else { "" };
     played.and(synced).with_context(|| format!("the run stopped early{goes_on}"))?;
 
+    if scoreboard.sprt_state.as_ref().is_some_and(|test| test.repeats_in_a_row >= most_repeats) {
+        console::notice("The test has ended with no verdict, as only repeats are left");
+    }
     let summary = Summary::new(&absences::noted(absences, &settings), scoreboard, None);
     if let Some(out) = out {
         report::write_html(&out.page(), &settings, scoreboard, &summary)?;

@@ -27,7 +27,10 @@ impl Referee {
 
     /// Plays until the game ends or `is_void` holds. Returns the fault of a side that forfeits.
     pub(super) fn play(&mut self, players: &mut [Player; 2], is_void: impl Fn() -> bool) -> Option<(Side, Fault)> {
-        let (side, fault) = self.play_on(players, is_void).err()?;
+        let played = self.play_on(players, is_void);
+        // However the game ended, it is no evidence if an engine's data changed meanwhile.
+        let verify = |side: Side| players[side.index()].config.verify_files(true).map_err(|fault| (side, fault));
+        let (side, fault) = Side::BOTH.into_iter().try_for_each(verify).and(played).err()?;
         let reason = match fault.kind {
             FaultKind::Failed(Failure::Timeout(_)) => ForfeitReason::Time,
             FaultKind::Failed(Failure::Memory(_)) => ForfeitReason::Memory,

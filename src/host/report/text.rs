@@ -9,6 +9,7 @@ use crate::host::stats::Verdict;
 use crate::run::Settings;
 use crate::text::{count, excerpt, join, one_line};
 
+const UNKNOWN: &str = "unknown";
 const FORFEITS_SHOWN: usize = 10;
 const LONGEST_FORFEIT_LINE: usize = 500;
 /// A wider crosstable would not fit a terminal.
@@ -45,7 +46,7 @@ impl Standing {
             record if record.games() == 0 => "no games",
             Wdl { wins: 0, draws: 0, .. } => "lost all",
             Wdl { draws: 0, losses: 0, .. } => "won all",
-            _ => "unknown",
+            _ => UNKNOWN,
         };
         with_error(self.rating.elo, self.rating.elo_error).unwrap_or(unrated.into())
     }
@@ -122,6 +123,12 @@ impl Summary {
             if rated {
                 write!(f, "  {}", standing.rating_text())?;
             }
+        }
+        if rated && self.standings.iter().any(|standing| standing.rating_text() == UNKNOWN) {
+            f.write_str(
+                "\n\nA rating is unknown where the games leave the gap to some other engines open. \
+                 report --anchor NAME=ELO rates those that can be compared with one of them.",
+            )?;
         }
         if self.stats.is_none() && self.standings.len() <= WIDEST_CROSSTABLE {
             write!(f, "\n\n    {}", column[1])?;

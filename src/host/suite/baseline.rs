@@ -35,14 +35,18 @@ pub(super) struct Changes {
 }
 
 impl Baseline {
-    /// Fails if it has none of the positions, as comparing them would then pass on nothing.
+    /// Fails if it has a move for none of the positions, as comparing them would then pass on nothing.
     pub(crate) fn read(path: &Path, entries: &[Entry]) -> anyhow::Result<Self> {
         let (file, name) = (TextFile::read(path, LARGEST_BASELINE_MIB, |line| line)?, path.display());
         let baseline: Self = serde_json::from_str(&file.text)
             .with_context(|| format!("{name} is not what tictac suite --json prints"))?;
-        let known: HashSet<_> = baseline.positions.iter().map(|earlier| earlier.question.situation()).collect();
+        let answered = baseline.positions.iter().filter(|earlier| earlier.played.is_some());
+        let known: HashSet<_> = answered.map(|earlier| earlier.question.situation()).collect();
         let shares_any = entries.iter().any(|entry| known.contains(&Question::of(&entry.problem).situation()));
-        ensure!(shares_any, "the baseline {name} has none of these positions; make one from this suite with --json");
+        ensure!(
+            shares_any,
+            "the baseline {name} has a move for none of these positions; make one from this suite with --json"
+        );
         Ok(baseline)
     }
 
