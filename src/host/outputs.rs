@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -12,8 +13,9 @@ use crate::run::Folder;
 
 /// Every kind shows within this many bytes what it is.
 const HEAD_BYTES: u64 = 4096;
-/// The tag by which `review --pgn` marks its games.
+/// The tag by which `review --pgn` marks its games. `sealed` adds a checksum to its value.
 pub(crate) const REVIEWER_TAG: [&str; 2] = ["Reviewer", "tictac"];
+const SEAL: &str = "[Reviewer \"tictac";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -65,27 +67,17 @@ impl Kind {
         let mut head = Vec::new();
         File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         let beginning = Regex::new(&format!("(?-u)^{}", self.traits().1)).map_err(io::Error::other)?;
-        let is_pgn = matches!(self, Kind::Games | Kind::ReviewedGames);
-        Ok(beginning.is_match(&head) && (!is_pgn || self.wrote_each_game(path)?))
-    }
-
-    /// People add their own games to a PGN file, and join the files of several runs.
-    fn wrote_each_game(self, path: &Path) -> io::Result<bool> {
-        let reviewer = format!("[{} \"{}\"]", REVIEWER_TAG[0], REVIEWER_TAG[1]);
-        let [mut games, mut played, mut reviewed] = [0; 3];
-        let mut first_id = None;
-        for line in BufReader::new(File::open(path)?).split(b'\n') {
-            let line = line?;
-            if self == Kind::Games && first_id.as_ref() == Some(&line) {
-                return Ok(false);
-            } else if line.starts_with(b"[GameId ") {
-                first_id.get_or_insert(line.clone());
-            }
-            games += u64::from(line.starts_with(b"[White "));
-            played += u64::from(line == b"[Event \"tictac match\"]");
-            reviewed += u64::from(line == reviewer.as_bytes());
+        if !beginning.is_match(&head) {
+            return Ok(false);
         }
-        Ok(if self == Kind::Games { played == games && reviewed == 0 } else { reviewed == games.max(1) })
+        // People add their own games, comments and rows to these.
+        let lines = || File::open(path).map(|file| BufReader::new(file).split(b'\n'));
+        match self {
+            Kind::Games => has_only_games_of_one_run(lines()?),
+            Kind::ReviewedGames => has_only_sealed_games(lines()?),
+            Kind::Standings => Ok(csv::Reader::from_path(path)?.byte_records().all(|row| row.is_ok())),
+            _ => Ok(true),
+        }
     }
 
     /// Fails if the path holds anything else. A device or a pipe is written to, and not replaced.
@@ -95,7 +87,7 @@ impl Kind {
         ensure!(!found.is_dir(), "{name} is a folder, so {kind} cannot be written there");
         if found.is_file() && found.len() > 0 && !self.wrote(path).with_context(|| format!("cannot read {name}"))? {
             bail!(
-                "this would overwrite {name}, which is not {kind} as this tictac writes it; move it away, or name another place"
+                "this would overwrite {name}, which is not {kind} just as this tictac writes it; move it away, or name another place"
             );
         }
         Ok(())
@@ -113,6 +105,44 @@ impl Kind {
     pub(crate) fn write_bytes(self, path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
         self.write(path, |file| Ok(file.write_all(bytes)?))
     }
+}
+
+/// A game with the `REVIEWER_TAG`, and in that tag a checksum of the game.
+pub(crate) fn sealed(game: &str) -> String {
+    game.replacen(SEAL, &format!("{SEAL} {:08x}", crc32fast::hash(game.as_bytes())), 1)
+}
+
+fn has_only_sealed_games(lines: impl Iterator<Item = io::Result<Vec<u8>>>) -> io::Result<bool> {
+    let (mut written, mut unsealed) = (String::new(), String::new());
+    for line in lines {
+        let line = String::from_utf8_lossy(&line?).into_owned() + "\n";
+        if line.starts_with("[Event ") && !written.is_empty() && !is_sealed(&take(&mut written), &take(&mut unsealed)) {
+            return Ok(false);
+        }
+        unsealed += &if line.starts_with(SEAL) { format!("{SEAL}\"]\n") } else { line.clone() };
+        written += &line;
+    }
+    Ok(is_sealed(&written, &unsealed))
+}
+
+fn is_sealed(written: &str, unsealed: &str) -> bool {
+    written != unsealed && written == sealed(unsealed)
+}
+
+fn has_only_games_of_one_run(lines: impl Iterator<Item = io::Result<Vec<u8>>>) -> io::Result<bool> {
+    // A run's moves have no marks or variations, and `book` is the only word in their comments.
+    let remark = Regex::new(r"(?-u)\{book\}|[A-Za-z]{2}|[?!($;]|[^ -~]").map_err(io::Error::other)?;
+    let (mut first_id, mut unclaimed_games) = (None, 0);
+    for line in lines {
+        let line = line?;
+        let is_annotated = !line.starts_with(b"[") && remark.find_iter(&line).any(|it| it.as_bytes() != b"{book}");
+        if is_annotated || line.starts_with(SEAL.as_bytes()) || first_id.as_ref() == Some(&line) {
+            return Ok(false);
+        }
+        unclaimed_games += i64::from(line.starts_with(b"[White ")) - i64::from(line == b"[Event \"tictac match\"]");
+        first_id = first_id.or(line.starts_with(b"[GameId ").then_some(line));
+    }
+    Ok(unclaimed_games == 0)
 }
 
 /// Checks a command's outputs, each with its flag, before it does any work. `out` is a folder that may get a run.

@@ -78,7 +78,7 @@ fn each_output_replaces_its_own_kind_and_an_empty_file_and_no_other() {
         ("report r --pgn", "pgn"),
         ("report r --html", "html"),
         ("report r --csv", "csv"),
-        ("review r 1 --depth 1 --pgn", "reviewed"),
+        ("review r --depth 1 --pgn", "reviewed"),
         (&format!("match --pairs 1 {QUICK} --log"), "log"),
     ];
     for (command, own) in outputs {
@@ -89,11 +89,22 @@ fn each_output_replaces_its_own_kind_and_an_empty_file_and_no_other() {
     }
     folder.write("one/games.pgn", folder.read("pgn"));
     folder.write("two/games.pgn", folder.read("pgn").repeat(2));
+    folder.write("annotated-pgn", folder.read("pgn").replacen("2. ", "{a trap} 2. ", 1));
+    folder.write("annotated-reviewed", folder.read("reviewed").replacen("2. ", "{1} 2. ", 1));
+    folder.write("longer-csv", folder.read("csv") + "carl,absent\r\n");
     folder.write("joined", folder.read("pgn") + "[Event \"Club\"]\n[White \"A\"]\n\n1. c3 *\n");
     let before = contents(&folder);
     for (command, own) in outputs {
         let others = outputs.iter().map(|&(_, other)| other).filter(|&other| other != own);
-        for output in others.chain(["t/tune.json", "t/tune.html", "b.ugi", "joined"]) {
+        for output in others.chain([
+            "t/tune.json",
+            "t/tune.html",
+            "b.ugi",
+            "joined",
+            "annotated-pgn",
+            "annotated-reviewed",
+            "longer-csv",
+        ]) {
             assert_eq!(folder.line(&format!("{command} {output}")).expect(2, "this would overwrite").stdout, "");
         }
     }

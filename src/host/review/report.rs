@@ -10,7 +10,7 @@ use super::game::{Mistake, ReviewedGame};
 use super::value::tidy;
 use crate::game::Game;
 use crate::host::console::{LONGEST_NAME, aligned};
-use crate::host::outputs::REVIEWER_TAG;
+use crate::host::outputs::{REVIEWER_TAG, sealed};
 use crate::host::source::Source;
 use crate::host::suite::epd::Lesson;
 use crate::text::{count, excerpt, join};
@@ -82,7 +82,7 @@ impl Report {
                 pgn.add_variation(mistake.ply - 1, &mistake.best);
             }
             pgn.set_tag(REVIEWER_TAG[0], REVIEWER_TAG[1]);
-            Ok(write!(out, "{pgn}")?)
+            Ok(out.write_all(sealed(&pgn.to_string()).as_bytes())?)
         });
         written.map(drop)
     }
