@@ -9,6 +9,8 @@ import { buildSync } from "esbuild";
 
 const PAGE = "../../src/page";
 const WASM = "wasm32-unknown-unknown/release/tictac_wasm.wasm";
+/** Those that the compiler uses. A stripped module no longer names them. */
+const FEATURES = ["simd", "bulk-memory", "sign-ext", "nontrapping-float-to-int"];
 
 function run(program, args, advice = "") {
   const { status, error } = spawnSync(program, args, { stdio: "inherit" });
@@ -35,7 +37,8 @@ buildSync({
 });
 fs.copyFileSync("src/cli.js", "dist/cli.js");
 fs.chmodSync("dist/cli.js", 0o755);
-fs.copyFileSync(`${target}/${WASM}`, "dist/tictac.wasm");
+const shrink = ["-Oz", ...FEATURES.map((feature) => `--enable-${feature}`), "--output", "dist/tictac.wasm"];
+run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", `${target}/${WASM}`, ...shrink]);
 run(process.execPath, ["node_modules/typescript/bin/tsc"]);
 fs.cpSync(`${PAGE}/shared/state.d.ts`, "dist/types/src/page/shared/state.d.ts");
 // TypeScript tells the two kinds of module apart by the nearest package.json.

@@ -75,7 +75,7 @@ pub(crate) fn read_lines(
                 Err(error) if !error.is_data() && input.fill_buf()?.is_empty() && is_torn(text) => {
                     return Ok(ValidPart { torn_line: Some(number), ..end });
                 }
-                Err(_) if str::from_utf8(text).is_err() => bail!("{name}:{number}: {NOT_TEXT}"),
+                Err(_) if str::from_utf8(text).is_err() => bail!("{name}:{number}: {NOT_TEXT}, not UTF-16"),
                 Err(error) => bail!(
                     "{name}:{number}: this is not a game ({error}); give each game a line of its own, or delete the \
                      line to have it played again"
