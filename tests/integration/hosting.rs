@@ -237,7 +237,8 @@ mod signals {
             let folder = Folder::new();
             let run = begin(&folder, &["arg=think-and-save", "arg=work", "st=100"]);
             thinkers(&folder, 1);
-            for each in pair {
+            // On Windows, the first returns only when the run is ending.
+            for each in &pair[..if cfg!(windows) { 1 } else { 2 }] {
                 signal(each, run.id());
             }
             finish(run).expect(130, "The report is");

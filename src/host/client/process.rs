@@ -104,6 +104,7 @@ pub(crate) struct Process {
     unread: VecDeque<String>,
     unread_bytes: usize,
     output_ended: bool,
+    errors_ended: bool,
     /// A deadline that has passed. The pipes are read once more after it, and only once, so that an engine that
     /// prints without end still times out.
     spent: Option<Deadline>,
@@ -136,6 +137,7 @@ impl Process {
             unread: VecDeque::new(),
             unread_bytes: 0,
             output_ended: false,
+            errors_ended: false,
             spent: None,
             transcript: Transcript::default(),
             is_silent: true,
@@ -279,7 +281,11 @@ impl Process {
         if let Err(failure) = self.check_memory() {
             return failure;
         }
-        match self.exit_status(Deadline::after(TIME_TO_EXIT)) {
+        let deadline = Deadline::after(TIME_TO_EXIT);
+        let status = self.exit_status(deadline);
+        // Its last words say why it ended, and may still be on their way.
+        while status.is_ok() && !self.errors_ended && self.exchange(&[], deadline, POLL_INTERVAL).is_ok() {}
+        match status {
             Err(Failure::Interrupted) => Failure::Interrupted,
             status => Failure::Gone(status.ok()),
         }
@@ -296,6 +302,7 @@ impl Process {
         let has_room = self.unread_bytes < MOST_UNREAD;
         let mut sink = |stream, bytes: &[u8]| match stream {
             Stream::Errors => {
+                self.errors_ended |= bytes.is_empty();
                 self.transcript.record_errors(bytes);
                 self.error_lines.feed(bytes, |line, _| {
                     self.logger.iter().for_each(|logger| logger.record('!', line));
