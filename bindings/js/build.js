@@ -40,7 +40,7 @@ fs.chmodSync("dist/cli.js", 0o755);
 const shrink = ["-Oz", ...FEATURES.map((feature) => `--enable-${feature}`), "--output", "dist/tictac.wasm"];
 run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", `${target}/${WASM}`, ...shrink]);
 run(process.execPath, ["node_modules/typescript/bin/tsc"]);
-fs.cpSync(`${PAGE}/shared/state.d.ts`, "dist/types/src/page/shared/state.d.ts");
+fs.cpSync(`${PAGE}/common/state.d.ts`, "dist/types/src/page/common/state.d.ts");
 // TypeScript tells the two kinds of module apart by the nearest package.json.
 fs.cpSync("dist/types", "dist/cjs-types", { recursive: true });
 fs.writeFileSync("dist/cjs-types/package.json", '{ "type": "commonjs" }\n');
@@ -54,7 +54,7 @@ addToSite("from-disk.js", "site");
 addToSite("server.js", "site/board", { "globalThis.TICTAC_WASM_BYTES": String(fs.statSync("dist/tictac.wasm").size) });
 const digestOf = (bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
 const filesIn = (folder) => fs.readdirSync(`site/${folder}`).map((file) => `${folder}/${file}`);
-const files = ["index.html", "from-disk.js", ...filesIn("board"), ...filesIn("shared")].sort();
+const files = ["index.html", "from-disk.js", ...filesIn("board"), ...filesIn("common")].sort();
 const all = Object.fromEntries(files.map((file) => [file, digestOf(fs.readFileSync(`site/${file}`))]));
 const { "index.html": pageDigest, ...digests } = all;
 const hash = createHash("sha256")

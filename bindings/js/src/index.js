@@ -7,5 +7,5 @@ export { readPgn, writePgn } from "./pgn.js";
 /** @typedef {import("../../../src/page/board/client.js").Transport} Transport */
 /** @typedef {import("../../../src/page/board/client.js").Limits} Limits */
 /** @typedef {import("../../../src/page/board/client.js").Info} Info */
-/** @typedef {import("../../../src/page/shared/state.js").State} State */
-/** @typedef {import("../../../src/page/shared/state.js").PgnGame} PgnGame */
+/** @typedef {import("../../../src/page/common/state.js").State} State */
+/** @typedef {import("../../../src/page/common/state.js").PgnGame} PgnGame */

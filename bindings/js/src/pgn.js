@@ -20,13 +20,13 @@ async function ask(name, input, wasm) {
  * @param {string | Uint8Array} pgn the text, or a file's bytes
  * @param {{ game?: string, wasm?: import("./module.js").Wasm }} [options] `game` is the rule set of the games that name
  *   none
- * @returns {Promise<import("../../../src/page/shared/state.js").PgnContents>}
+ * @returns {Promise<import("../../../src/page/common/state.js").PgnContents>}
  */
 export const readPgn = async (pgn, { game = "", wasm } = {}) =>
   JSON.parse(await ask("read_pgn", [`${game}\n`, pgn], wasm));
 
 /**
- * @param {import("../../../src/page/shared/state.js").PgnGame} game
+ * @param {import("../../../src/page/common/state.js").PgnGame} game
  * @param {{ wasm?: import("./module.js").Wasm }} [options]
  */
 export const writePgn = (game, { wasm } = {}) => ask("write_pgn", [JSON.stringify(game)], wasm);

@@ -47,8 +47,8 @@ pub(crate) type PageFile = (&'static str, &'static str, &'static str);
 /// The first is also served as `/`, unless a run is.
 pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/html" in "/": "index.html";
-    "text/css" in "/shared/": "theme.css" "board.css" "record.css";
-    "text/javascript" in "/shared/": "board.js" "two.js" "trek.js" "dom.js" "move-list.js" "graph.js" "formats.js";
+    "text/css" in "/common/": "theme.css" "board.css" "record.css";
+    "text/javascript" in "/common/": "board.js" "two.js" "trek.js" "dom.js" "move-list.js" "graph.js" "formats.js";
     "text/css" in "/board/": "controls.css" "layout.css";
     "text/javascript" in "/board/": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js"
         "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "journal.js" "opening.js"

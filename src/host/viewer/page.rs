@@ -10,14 +10,14 @@ use serde::Serialize;
 
 use crate::host::gui::{self, PageFile, page_files};
 
-/// These draw with the shared files among `gui`'s, and are served beside them.
+/// These draw with the common files among `gui`'s, and are served beside them.
 pub(super) const FILES: &[PageFile] = &page_files! {
     "text/css" in "/viewer/": "viewer.css" "tables.css";
     "text/javascript" in "/viewer/": "viewer.js" "place.js" "tables.js" "games.js" "replay.js";
 };
 
 const STYLE_SHEETS: [&str; 5] =
-    ["shared/theme.css", "shared/board.css", "shared/record.css", "viewer/tables.css", "viewer/viewer.css"];
+    ["common/theme.css", "common/board.css", "common/record.css", "viewer/tables.css", "viewer/viewer.css"];
 
 /// JSON in which no name can close the script that holds it.
 pub(super) fn embeddable(value: &impl Serialize) -> anyhow::Result<String> {
@@ -32,7 +32,7 @@ fn source(name: &str) -> anyhow::Result<&'static str> {
 
 /// The viewer's modules as `data:` addresses, since a page at `file://` may not load modules from files.
 fn import_map() -> anyhow::Result<String> {
-    let import = Regex::new(r#"from "\.(?:\./shared)?/([\w.-]+)""#)?;
+    let import = Regex::new(r#"from "\.(?:\./common)?/([\w.-]+)""#)?;
     let (mut imports, mut wanted) = (BTreeMap::new(), vec!["viewer.js".to_owned()]);
     while let Some(name) = wanted.pop() {
         let text = source(&name)?;

@@ -177,7 +177,7 @@ export class Client {
     return this.#command(`query ${name}`);
   }
 
-  /** @returns {Promise<import("../shared/state.js").State>} */
+  /** @returns {Promise<import("../common/state.js").State>} */
   async state() {
     return JSON.parse(await this.query("state"));
   }

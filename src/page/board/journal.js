@@ -1,6 +1,6 @@
 // A run's games.jsonl, line by line. Which games count depends on the run's settings, which the page is not given.
 
-import { parseJson } from "../shared/formats.js";
+import { parseJson } from "../common/formats.js";
 import { LINE_END, notText } from "./file.js";
 import { count } from "./words.js";
 
@@ -60,7 +60,7 @@ function omissionsOf({ others, invalid, lastRead }) {
   ].filter((sentence) => sentence !== false);
 }
 
-/** @param {import("../shared/state.js").PgnGame} game @returns {import("../shared/formats.js").Source} */
+/** @param {import("../common/state.js").PgnGame} game @returns {import("../common/formats.js").Source} */
 export const sourceOf = ({ game, move_limit, x, o, fen, moves, result, reason, real_bag }) => ({
   rules: game && String(game),
   limit: move_limit,

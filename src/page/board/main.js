@@ -1,9 +1,9 @@
 // Wires the controls to the session, and draws the page from it.
 
-import { Board } from "../shared/board.js";
-import { button, byId, field, html, redraw } from "../shared/dom.js";
-import { parseFragment } from "../shared/formats.js";
-import { trekSupply } from "../shared/trek.js";
+import { Board } from "../common/board.js";
+import { button, byId, field, html, redraw } from "../common/dom.js";
+import { parseFragment } from "../common/formats.js";
+import { trekSupply } from "../common/trek.js";
 import { Analyst, badgeOf } from "./analysis.js";
 import { complain, guarded, tell } from "./messages.js";
 import { openSource } from "./opening.js";

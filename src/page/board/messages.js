@@ -1,6 +1,6 @@
 // Answers to what the player did. They are fixed to the window, so they are in view wherever the page is scrolled to.
 
-import { byId } from "../shared/dom.js";
+import { byId } from "../common/dom.js";
 
 const NOTICE_MS = 5000;
 let noticeTimer = 0;

@@ -1,6 +1,6 @@
 // Puts a game from outside on the board, or says in a player's words why it cannot be opened.
 
-import { isComment, parseCommands, parseFragment, parseJson, quote } from "../shared/formats.js";
+import { isComment, parseCommands, parseFragment, parseJson, quote } from "../common/formats.js";
 import { Refusal } from "./client.js";
 import { isAccepted } from "./engine.js";
 import { LINE_END, notText } from "./file.js";
@@ -46,7 +46,7 @@ async function explain(session, setup, position, { code, message }) {
   return `That game of ${title} cannot be opened. ${place} ${quote(word)}, is not possible: ${why}.`;
 }
 
-/** @param {import("./session.js").Session} session @param {import("../shared/formats.js").Source} source */
+/** @param {import("./session.js").Session} session @param {import("../common/formats.js").Source} source */
 export async function openSource(session, source) {
   const { rules, limit, names, ply, realBag } = source;
   const position = source.position

@@ -1,8 +1,8 @@
 // The panels beside the board: the players, the rules and the choice of a start.
 
-import { byId, field, html, icon, redraw } from "../shared/dom.js";
-import { trekStanding, trekStarts } from "../shared/trek.js";
-import { twoStanding, twoStarts } from "../shared/two.js";
+import { byId, field, html, icon, redraw } from "../common/dom.js";
+import { trekStanding, trekStarts } from "../common/trek.js";
+import { twoStanding, twoStarts } from "../common/two.js";
 import { OWN_ENGINE } from "./game.js";
 import { complain, guarded } from "./messages.js";
 import { TITLES, count, kindOf } from "./words.js";

@@ -1,6 +1,6 @@
 // The page's side of PGN. The engine's library reads and writes it.
 
-import { parseJson } from "../shared/formats.js";
+import { parseJson } from "../common/formats.js";
 import { sourceOf } from "./journal.js";
 import { readPgn, writePgn } from "./server.js";
 

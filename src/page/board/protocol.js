@@ -1,6 +1,6 @@
 // The Protocol panel. Each engine has its own lines, so that a busy one cannot push another's out.
 
-import { byId, field, html } from "../shared/dom.js";
+import { byId, field, html } from "../common/dom.js";
 
 const [MOST_LINES, LONGEST_LINE, REDRAW_MS] = [1000, 1000, 100];
 

@@ -1,6 +1,6 @@
 // The list of recent games.
 
-import { button, html, redraw } from "../shared/dom.js";
+import { button, html, redraw } from "../common/dom.js";
 import { pathTo } from "./game.js";
 import { guarded } from "./messages.js";
 import { count } from "./words.js";

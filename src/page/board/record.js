@@ -1,8 +1,8 @@
 // The game so far: its moves with the variations, and its review.
 
-import { button, byId, html, redraw } from "../shared/dom.js";
-import { graphOf } from "../shared/graph.js";
-import { drawMoveList, revealMove } from "../shared/move-list.js";
+import { button, byId, html, redraw } from "../common/dom.js";
+import { graphOf } from "../common/graph.js";
+import { drawMoveList, revealMove } from "../common/move-list.js";
 import { count, faultOf, inWords } from "./words.js";
 
 /** @typedef {import("./game.js").Game} Game */
@@ -27,7 +27,7 @@ export function drawMoves({ record, children, mainLine }, findings, goTo) {
       variations: others.map((other) => variationFrom(other, ply)),
     };
   };
-  /** @param {number} first @param {number} ply @returns {import("../shared/move-list.js").ListedMove[]} */
+  /** @param {number} first @param {number} ply @returns {import("../common/move-list.js").ListedMove[]} */
   function variationFrom(first, ply) {
     const moves = [];
     for (let choices = [first]; choices.length; choices = children[choices[0]])

@@ -1,6 +1,6 @@
 // The engines that play X and O.
 
-import { quote } from "../shared/formats.js";
+import { quote } from "../common/formats.js";
 import { Refusal } from "./client.js";
 import { Engine } from "./engine.js";
 import { OWN_ENGINE, randomNumber } from "./game.js";

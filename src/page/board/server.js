@@ -34,9 +34,9 @@ async function post(route, body) {
 
 /**
  * @param {string | Uint8Array<ArrayBuffer>} pgn @param {{ game: string }} settings
- * @returns {Promise<import("../shared/state.js").PgnContents>}
+ * @returns {Promise<import("../common/state.js").PgnContents>}
  */
 export const readPgn = async (pgn, { game }) => (await post(`pgn/read?${game}`, pgn)).json();
 
-/** @param {import("../shared/state.js").PgnGame} game */
+/** @param {import("../common/state.js").PgnGame} game */
 export const writePgn = async (game) => (await post("pgn/write", JSON.stringify(game))).text();

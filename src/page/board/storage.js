@@ -1,7 +1,7 @@
 // The recent games. Each has one entry in localStorage, which all tabs share. A tab keeps its own game in
 // sessionStorage too.
 
-import { parseJson } from "../shared/formats.js";
+import { parseJson } from "../common/formats.js";
 import { Game, VERSION } from "./game.js";
 import { recordIn } from "./saved.js";
 

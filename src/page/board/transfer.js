@@ -1,7 +1,7 @@
 // The controls that take games in and out of the page: copying, pasting, saving and opening a file.
 
-import { byId, field, html } from "../shared/dom.js";
-import { commandsOf, fragmentOf } from "../shared/formats.js";
+import { byId, field, html } from "../common/dom.js";
+import { commandsOf, fragmentOf } from "../common/formats.js";
 import { readFile } from "./file.js";
 import { offerOfJournal } from "./journal.js";
 import { guarded, tell } from "./messages.js";

@@ -84,7 +84,7 @@ interface Mistake {
 
 /** The games of a file, for a person to choose from. `omissions` says in sentences what is not among them. */
 interface Offer {
-  entries: { name: string; label: string; source: import("../shared/formats.js").Source }[];
+  entries: { name: string; label: string; source: import("../common/formats.js").Source }[];
   note: string;
   omissions: string[];
 }

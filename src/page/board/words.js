@@ -1,6 +1,6 @@
 // What the page says to a player: whose turn it is, what to do next, and why a click made no move.
 
-import { FRAME } from "../shared/board.js";
+import { FRAME } from "../common/board.js";
 import { repetitionText } from "./analysis.js";
 
 /** @param {string} rules */

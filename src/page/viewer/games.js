@@ -1,6 +1,6 @@
 // The list of games, with its filters.
 
-import { field, html, redraw } from "../shared/dom.js";
+import { field, html, redraw } from "../common/dom.js";
 import { linkTo, within } from "./place.js";
 
 const GAMES_A_PAGE = 100;

@@ -1,12 +1,12 @@
 // One game, stepped through on the board.
 
-import { Board } from "../shared/board.js";
-import { button, byId, html, icon, redraw } from "../shared/dom.js";
-import { fragmentOf } from "../shared/formats.js";
-import { graphOf } from "../shared/graph.js";
-import { drawMoveList } from "../shared/move-list.js";
-import { trekStanding, trekSupply } from "../shared/trek.js";
-import { twoStanding } from "../shared/two.js";
+import { Board } from "../common/board.js";
+import { button, byId, html, icon, redraw } from "../common/dom.js";
+import { fragmentOf } from "../common/formats.js";
+import { graphOf } from "../common/graph.js";
+import { drawMoveList } from "../common/move-list.js";
+import { trekStanding, trekSupply } from "../common/trek.js";
+import { twoStanding } from "../common/two.js";
 
 /** The list of moves shows only so many plies each way, as a game may have 100,000. */
 const PLIES_LISTED = 1000;

@@ -1,6 +1,6 @@
 // The top of the page, with the tables that the server has laid out. Each figure leads to the games behind it.
 
-import { byId, html, redraw } from "../shared/dom.js";
+import { byId, html, redraw } from "../common/dom.js";
 import { linkTo } from "./place.js";
 
 /** @param {RunIndex} run */

@@ -1,7 +1,7 @@
 // The viewer of a run. A site holds the run's index in its page; `gui --run` is asked for it again and again.
 
-import { byId, field, html, redraw } from "../shared/dom.js";
-import { revealMove } from "../shared/move-list.js";
+import { byId, field, html, redraw } from "../common/dom.js";
+import { revealMove } from "../common/move-list.js";
 import { drawGames, gamesAt, pageOf } from "./games.js";
 import { linkTo, placeInAddress, within } from "./place.js";
 import { drawReplay, loadBatch } from "./replay.js";
