@@ -111,7 +111,10 @@ impl Review {
                     too_long += 1;
                 } else {
                     ensure!(records.len() < MOST_GAMES, "{path}: a review takes up to {MOST_GAMES} games; name fewer");
-                    record.end()?;
+                    // A game with a result has been played through already.
+                    if record.result.is_none() {
+                        record.end()?;
+                    }
                     records.push(record.clone());
                 }
                 Ok(())

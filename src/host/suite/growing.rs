@@ -29,7 +29,9 @@ impl<'a> GrowingSuite<'a> {
         for (number, line) in load::lines(&file) {
             // A line that names no rule set may be meant for any.
             let readings: Vec<Problem> = RuleSet::all().flat_map(|rule_set| Problem::parse(line, rule_set)).collect();
-            if let (true, Err(why)) = (readings.is_empty(), Problem::parse(line, RuleSet::default())) {
+            if readings.is_empty()
+                && let Err(why) = Problem::parse(line, RuleSet::default())
+            {
                 return Err(anyhow::anyhow!("line {number}: {why}").context(refusal()));
             }
             positions.extend(readings.iter().map(Problem::key));
