@@ -276,7 +276,8 @@ impl Game {
             return game.sorted_legal_moves().into_iter().map(Move::Two).collect();
         }
         let mut moves = self.unsorted_moves();
-        moves.sort_unstable();
+        // The unstable sort would add 3 kB to the web download.
+        moves.sort();
         moves
     }
 
