@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 
-from figures import common, hosts, review, trek, two
+from figures import classes, common, hosts, review, trek, two
 
 
 def engine() -> None:
@@ -30,7 +30,7 @@ def python() -> None:
     subprocess.run([sys.executable, "bindings/python/bench.py"], cwd=common.ROOT, check=True)
 
 
-FIGURES = [engine, *hosts.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly, python]
+FIGURES = [engine, *hosts.FIGURES, *classes.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly, python]
 
 
 def main() -> None:

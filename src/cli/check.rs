@@ -8,7 +8,6 @@ use crate::game::RuleSet;
 use crate::host::check::check;
 use crate::host::client::PlayerConfig;
 use crate::host::rule_sets::RuleSetParser;
-use crate::run::EngineSpec;
 use crate::text;
 
 const TIME_TO_START: Duration = Duration::from_secs(10);
@@ -18,7 +17,7 @@ const TIME_TO_REPLY: Duration = Duration::from_secs(2);
 /// Find out whether an engine will survive being hosted
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves\n  tictac check --engine bots/ada --game trek --sandbox --memory 512"
+    after_help = "Example:\n  tictac check --engine python3 --arg my_bot.py --game trek --legal-moves\n  tictac check --engine bots/ada --game trek"
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -26,7 +25,7 @@ pub(super) struct Args {
     /// The rule set to check [default: each that the engine's option Game lists, or two-hard]
     #[arg(long, value_name = "G", value_parser = RuleSetParser::OfferingAll)]
     game: Option<RuleSet>,
-    /// End each go with the legal moves, as match does with legalmoves=true
+    /// End each go with the legal moves, as match does with legalmoves=true [default: only for a bot's folder]
     #[arg(long)]
     legal_moves: bool,
     /// The longest wait for an answer that no clock bounds [default: 10 at the start, and then 2]
@@ -39,7 +38,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&[])? };
+        let mut engine = self.engine.engine(&[])?;
+        engine.lists_moves |= self.legal_moves;
         let engine = PlayerConfig::new(engine, self.timeout.unwrap_or(TIME_TO_START))?;
         let report = check(&engine, self.game, self.timeout.unwrap_or(TIME_TO_REPLY))?;
         show_painted(&report, self.json)?;

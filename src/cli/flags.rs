@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use clap::builder::RangedU64ValueParser;
 
 use crate::game::RuleSet;
@@ -18,24 +19,34 @@ use crate::text;
 /// The flags that say what an engine may do.
 #[derive(clap::Args)]
 pub(super) struct ConfinementArgs {
-    /// Run the engine in a sandbox, as match does with sandbox=on
+    /// Run the engine in a sandbox, as match does with sandbox=on [default: only a bot's folder]
     #[arg(long)]
     sandbox: bool,
+    /// Accept the risk of running a bot's folder with your own rights
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
     /// Let the engine read this in its sandbox, as match does with allow=PATH; repeat it for more
-    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    #[arg(long, value_name = "PATH")]
     allow: Vec<PathBuf>,
-    /// Limit the engine's memory, as match does with memory=MIB
+    /// Limit the engine's memory, as match does with memory=MIB [default: 1024 for a bot's folder]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
     memory: Option<u64>,
 }
 
 impl ConfinementArgs {
-    /// The engine of an `--engine` and its `--arg`s.
+    /// The engine of an `--engine` and its `--arg`s. A bot's folder gets the conditions that it has in a class.
     pub(super) fn engine(&self, command: Option<&PathBuf>, args: Vec<String>) -> anyhow::Result<EngineSpec> {
-        let allow = files::expanded(self.allow.clone())?;
-        let confinement = Confinement { sandbox: self.sandbox, allow, memory: self.memory, restart: false };
         let program = command.cloned().map_or(Program::Own, Program::Command);
-        Ok(EngineSpec { program, args, confinement, ..EngineSpec::default() }.or_bot_folder())
+        let args = args.into_iter().map(Into::into).collect();
+        let mut engine = EngineSpec { program, args, ..EngineSpec::default() };
+        if let Some(folder) = engine.named_folder() {
+            engine = EngineSpec { args: engine.args, ..EngineSpec::stranger() }.in_folder(&folder);
+        }
+        let Confinement { sandbox, allow, memory, .. } = &mut engine.confinement;
+        *sandbox = self.sandbox || *sandbox && !self.no_sandbox;
+        ensure!(*sandbox || self.no_sandbox || self.allow.is_empty(), "--allow needs --sandbox");
+        (*allow, *memory) = (files::expanded(self.allow.clone())?, self.memory.or(*memory));
+        Ok(engine)
     }
 }
 
@@ -129,10 +140,6 @@ pub(super) fn parse_share(word: &str) -> Result<f64, &'static str> {
 
 pub(super) fn jobs_parser() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
-}
-
-pub(super) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// The flags that say how the results of tests are given.

@@ -98,6 +98,7 @@ pub fn run() -> ExitCode {
         Some(Tool::Check(args)) => hosting(|| args.run()),
         Some(Tool::Match(_)) => hosting(|| play_match::Args::run(matches)),
         Some(Tool::Tune(args)) => hosting(|| args.run()),
+        Some(Tool::Report(args)) if args.starts_engines() => hosting(|| args.run()),
         Some(Tool::Report(args)) => args.run(),
         Some(Tool::Book(args)) => args.run(),
         Some(Tool::Replay(args)) => args.run(),

@@ -16,13 +16,13 @@ Keys of --engine and --each:
   args='A B'  memory=MIB  restart=on  sandbox=on  allow=PATH  watch=PATH  unwatch=PATH
   tc=[MOVES/]BASE+INC  st=SECONDS  depth=N  nodes=N  timemargin=MS  legalmoves=true
 Without cmd, the engine is this program. Without a limit, it gets tc=1+0.01.
-Without sandbox=on, which needs Linux and bubblewrap, an engine runs with your rights.
+--bots and a bot's folder get sandbox=on, which needs Linux and bubblewrap. Any other engine runs with your rights.
 Every switch takes on, off, true or false. So do --gauntlet, --affinity, --keep-going and --json after an =.
 
 Example:
   tictac match --game trek --pairs 50 --concurrency 2 --out runs/first \\
       --engine name=full --engine name=weak option.Skill=10 --each st=0.02
-  tictac match --bots bots/*/ --each sandbox=on st=0.5 legalmoves=true --keep-going --out runs/class")]
+  tictac match --game trek --bots submissions/*/ --pairs 20 --out runs/class")]
 pub(super) struct Args {
     #[command(flatten)]
     _request: Request,

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::{Status, show};
 use crate::host::files;
 use crate::host::outputs::{self, Kind};
-use crate::host::report::{self, Anchor, Stats, Summary};
+use crate::host::report::{self, Anchor, Merged, Stats, Summary};
 use crate::host::stats::{Pentanomial, Verdict};
-use crate::host::{console, viewer};
+use crate::host::{console, feedback, viewer};
 use crate::run::{Run, Sprt};
 use crate::text::{self, count};
 
@@ -27,7 +27,7 @@ With an SPRT, the exit status is as for match: 0 for H1, 1 for H0, 3 for no verd
 Example:
   tictac report runs/big/shard-* --sprt elo0=0 elo1=10 --html big.html
   tictac report runs/class --site public
-  tictac report runs/class --anchor reference=1500 --csv grades.csv
+  tictac report runs/class --csv grades.csv --feedback feedback
   tictac report --counts 12,48,110,61,19")]
 pub(super) struct Args {
     /// A run's folder, or those of its shards
@@ -51,6 +51,9 @@ pub(super) struct Args {
     /// Also write the standings as CSV, for a spreadsheet
     #[arg(long, value_name = "FILE", conflicts_with = "counts")]
     csv: Option<PathBuf>,
+    /// Also write a page for each bot's author, NAME.html, with its rank, forfeits and worst mistakes
+    #[arg(long, value_name = "DIR", conflicts_with = "counts")]
+    feedback: Option<PathBuf>,
     /// Give this engine this rating, and rate the others against it [default: against their average]
     #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor, conflicts_with = "counts")]
     anchor: Option<Anchor>,
@@ -110,6 +113,11 @@ pub(super) fn conclude(summary: &Summary, json: bool) -> anyhow::Result<Status> 
 }
 
 impl Args {
+    /// The feedback's mistakes are judged by an engine.
+    pub(super) fn starts_engines(&self) -> bool {
+        self.feedback.is_some()
+    }
+
     pub(super) fn run(mut self) -> anyhow::Result<Status> {
         // `--sprt` takes every word after it, so folders that come last land there.
         let folders_given_last = self.sprt.extract_if(.., |word| !word.contains('=') || Path::new(word).is_dir());
@@ -134,21 +142,35 @@ impl Args {
             ("--pgn", Kind::Games, &self.pgn),
             ("--csv", Kind::Standings, &self.csv),
         ];
-        outputs::check(named.map(|(flag, kind, path)| (flag, Some(kind), path.as_deref())), None)?;
-        let mut site = self.site.as_deref().map(viewer::Site::begin).transpose()?;
-        let summary = report::merge(&run, sprt, self.anchor, self.html.as_deref(), |game| {
-            site.as_mut().map_or(Ok(()), |site| site.add(game))
-        })?;
-        if let Some(site) = site {
-            console::notice(format!("The site is {}", site.finish(&summary)?.display()));
-        }
-        self.pgn.map(|path| report::write_pgn(&path, &run)).transpose()?;
-        if self.csv.is_some() && !summary.sat_out.is_empty() {
-            console::warn(
-                "the CSV does not say who sat out. Until they are mended or dropped, the others' games are not alike",
+        let pages = self.feedback.as_deref().map(|folder| feedback::pages(folder, &run.settings)).unwrap_or_default();
+        let of_bots = pages.values().map(|path| ("--feedback", Some(Kind::Feedback), Some(path.as_path())));
+        let named = named.map(|(flag, kind, path)| (flag, Some(kind), path.as_deref()));
+        outputs::check(named.into_iter().chain(of_bots), None)?;
+        let Merged { settings, scoreboard, summary } = report::merge(&run, sprt, self.anchor, |_| Ok(()))?;
+        let is_round_robin = !settings.gauntlet && settings.sprt.is_none();
+        if let Some(planned) = summary.unmet_plan().filter(|_| is_round_robin && self.csv.is_some()) {
+            bail!(
+                "--csv: the run has {} still to play, so its standings are no grades yet. To finish it, give its match \
+                 command again{}",
+                count(planned - summary.games - summary.walkovers, "game"),
+                if run.shards().iter().any(Option::is_some) {
+                    " for each shard, and name all their folders here"
+                } else {
+                    ""
+                }
             );
         }
+
         self.csv.map(|path| report::write_csv(&path, &summary)).transpose()?;
+        self.html.map(|path| report::write_html(&path, &settings, &scoreboard, &summary)).transpose()?;
+        self.pgn.map(|path| report::write_pgn(&path, &run)).transpose()?;
+        if let Some(folder) = self.site {
+            console::notice(format!("The site is {}", viewer::Site::write(&folder, &run, &summary)?.display()));
+        }
+        if let Some(folder) = self.feedback {
+            feedback::write(&pages, &run, &summary)?;
+            console::notice(format!("The feedback is in {}, a page for each engine", folder.display()));
+        }
         conclude(&summary, self.json)
     }
 }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 
-use super::flags::{EngineArgs, LimitArgs, OptionArgs, SourceArgs, cores, jobs_parser, parse_share};
+use super::flags::{EngineArgs, LimitArgs, OptionArgs, SourceArgs, jobs_parser, parse_share};
 use super::{Status, show};
 use crate::host::console;
+use crate::host::jobs::cores;
 use crate::host::outputs::{self, Kind};
 use crate::host::review::Review;
 use crate::host::suite::GrowingSuite;
@@ -43,7 +44,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// Without proof, a move is a mistake if it gives up more than this expected score
-    #[arg(long, value_name = "LOSS", default_value = "0.1", value_parser = parse_share)]
+    #[arg(long, value_name = "LOSS", default_value_t = Review::default().threshold, value_parser = parse_share)]
     threshold: f64,
     #[command(flatten)]
     engine: EngineArgs,

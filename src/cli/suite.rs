@@ -13,7 +13,7 @@ use crate::host::rule_sets::RuleSetParser;
 use crate::host::suite::{self, Baseline, Score};
 use crate::host::{console, files};
 use crate::protocol::{Go, Limit};
-use crate::run::{EngineSpec, Options};
+use crate::run::Options;
 use crate::text;
 
 const USUAL_MOVETIME_MS: i64 = 100;
@@ -83,7 +83,8 @@ impl Args {
         let timeout = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let with_overtime = |ms: i64| Duration::from_millis(ms.unsigned_abs()) + self.timeout.unwrap_or(USUAL_OVERTIME);
         let time_to_move = go.limit(Limit::MoveTime).map_or(timeout, with_overtime);
-        let engine = EngineSpec { lists_moves: self.legal_moves, ..self.engine.engine(&options)? };
+        let mut engine = self.engine.engine(&options)?;
+        engine.lists_moves |= self.legal_moves;
         let engine = PlayerConfig::new(engine, timeout)?;
         let mut score = suite::run(&entries, &engine, &go, time_to_move, self.jobs)?;
 

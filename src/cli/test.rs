@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Status;
-use super::flags::{EngineArgs, OptionArgs, ResultArgs, cores, jobs_parser};
+use super::flags::{EngineArgs, OptionArgs, ResultArgs, jobs_parser};
 use crate::host::client::PlayerConfig;
 use crate::host::files;
+use crate::host::jobs::cores;
 use crate::host::script::{self, Results, ScriptRunner};
 use crate::text;
 

@@ -10,7 +10,6 @@ use serde_json::{Map, Value};
 use super::flags::parse_share;
 use super::{Status, show};
 use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
-use crate::host::client::EngineKeys;
 use crate::host::league::PlayRequest;
 use crate::host::tune::{self, Schedule, Tuned};
 use crate::host::{console, interrupt, suspension};
@@ -93,10 +92,11 @@ impl Args {
                 "--timeout",
                 Some(timeout.as_secs_f64()).filter(|&it| it != USUAL_TIMEOUT_SECONDS).map(|it| it.to_string()),
             ),
-            ("--concurrency", (*concurrency > 1).then(|| concurrency.to_string())),
+            ("--concurrency", concurrency.map(|games| games.to_string())),
         ];
         let mut words = vec!["tictac".into(), "match".into()];
         words.extend(flags.into_iter().flat_map(|(flag, value)| value.map(|value| [flag.into(), value])).flatten());
+        words.extend(self.play.no_sandbox.then(|| "--no-sandbox".into()));
         words.extend((!self.engine.is_empty()).then(|| "--each".into()).into_iter().chain(self.engine.clone()));
         for name in ["tuned", "start"] {
             words.extend(["--engine".into(), format!("name={name}")]);
@@ -108,7 +108,7 @@ impl Args {
     }
 
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let keys = EngineKeys::from_words(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?;
+        let keys = self.play.keys(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?;
         let Self { pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
         suspension::watch().context("there is no room for another thread")?;
         let tuned =

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle, WeakProgressBar};
 use unicode_width::UnicodeWidthStr;
 
 use crate::lock;
@@ -81,47 +81,66 @@ pub(crate) fn aligned<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Strin
     names.iter().map(|name| format!("{name}{}", " ".repeat(width - name.width()))).collect()
 }
 
-/// A bar on standard error that shows only on a terminal. With no `length`, it just counts.
-pub(crate) fn progress(length: Option<u64>) -> ProgressBar {
-    let (bar, template) = match length {
-        Some(length) => (ProgressBar::new(length), "{bar:16} {pos}/{len}, {eta} left  {wide_msg}"),
-        None => (ProgressBar::no_length(), "{spinner} {pos}, {elapsed}  {wide_msg}"),
-    };
+fn bar_with(template: &str, length: Option<u64>) -> ProgressBar {
+    let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new);
     *lock(&BAR) = Some(bar.downgrade());
     bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// A bar on standard error that shows only on a terminal. With no `length`, it just counts.
+pub(crate) fn progress(length: Option<u64>) -> ProgressBar {
+    let with_length = "{bar:16} {pos} of {len}, {eta} left  {wide_msg}";
+    bar_with(if length.is_some() { with_length } else { "{spinner} {pos}, {elapsed}  {wide_msg}" }, length)
 }
 
 /// A long run's progress and latest figures: a bar on a terminal, and elsewhere a line now and then.
 pub(crate) struct Headline {
     bar: ProgressBar,
+    pub planned: Option<u64>,
+    noun: &'static str,
+    /// When this command began, and how much had been done by then.
+    start: (Instant, u64),
     next: Instant,
 }
 
 impl Headline {
     /// Rating hundreds of engines takes a while, so the work gets at least this many times as long as the figures.
     const WORK_PER_UPDATE: u32 = 50;
+    /// A log's first line comes sooner than the others, to tell how long the run will take.
+    const FIRST_PAUSE: Duration = Duration::from_secs(2);
 
-    pub(crate) fn new(planned: Option<u64>, done: u64) -> Self {
-        let bar = progress(planned).with_position(done);
-        bar.reset_eta();
-        Self { next: Instant::now() + Self::pause(&bar), bar }
+    pub(crate) fn new(planned: Option<u64>, done: u64, noun: &'static str) -> Self {
+        let bar = bar_with(if planned.is_some() { "{bar:12} {wide_msg}" } else { "{spinner} {wide_msg}" }, planned);
+        let now = Instant::now();
+        Self { next: now + Self::pause(&bar).min(Self::FIRST_PAUSE), bar, planned, noun, start: (now, done) }
     }
 
     fn pause(bar: &ProgressBar) -> Duration {
         Duration::from_millis(if bar.is_hidden() { 10_000 } else { 200 })
     }
 
-    pub(crate) fn update(&mut self, done: u64, noun: &str, figures: impl FnOnce() -> String) {
-        self.bar.set_position(done);
+    /// As in "120 of 2640 games, 25 minutes left". Games differ in length, so all of them so far give the pace.
+    fn extent(&self, done: u64) -> String {
+        let Some(planned) = self.planned else { return count(done, self.noun) };
+        let share = planned.saturating_sub(done) as f64 / done.saturating_sub(self.start.1) as f64;
+        let left = Duration::try_from_secs_f64(self.start.0.elapsed().as_secs_f64() * share);
+        let left = left.map(|left| format!(", {} left", HumanDuration(left))).unwrap_or_default();
+        format!("{done} of {}{left}", count(planned, self.noun))
+    }
+
+    pub(crate) fn update(&mut self, done: u64, figures: impl FnOnce() -> String) {
         let now = Instant::now();
-        if now >= self.next {
-            let figures = figures();
-            self.next = now + Self::pause(&self.bar).max(now.elapsed() * Self::WORK_PER_UPDATE);
-            match self.bar.is_hidden() {
-                true => notice(format!("{}: {figures}", count(done, noun))),
-                false => self.bar.set_message(escaped(figures)),
-            }
+        if now < self.next {
+            return;
         }
+        let line = format!("{}: {}", self.extent(done), figures());
+        self.next = now + Self::pause(&self.bar).max(now.elapsed() * Self::WORK_PER_UPDATE);
+        if self.bar.is_hidden() {
+            return notice(line);
+        }
+        self.planned.into_iter().for_each(|planned| self.bar.set_length(planned));
+        self.bar.set_position(done);
+        self.bar.set_message(escaped(line));
     }
 
     pub(crate) fn clear(&self) {

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail, ensure};
 use tempfile::NamedTempFile;
 
+use super::names;
 use crate::lock;
 use crate::text::one_line;
 
@@ -24,21 +25,37 @@ const DRAFT_SUFFIX: &str = ".draft";
 const PATIENCE_WITH_READERS: Duration = Duration::from_secs(2);
 const RENAME_RETRY: Duration = Duration::from_millis(20);
 
-/// Puts what it matches in the place of each pattern, such as `bots/*/`, since the shells of Windows do not.
-pub(crate) fn expanded(paths: Vec<PathBuf>) -> anyhow::Result<Vec<PathBuf>> {
+/// The paths that fit a pattern, part by part. glob's own walk passes over a name that is not UTF-8, or panics on it.
+fn matches(pattern: &Path) -> Vec<PathBuf> {
     let options =
         glob::MatchOptions { case_sensitive: !cfg!(windows), require_literal_leading_dot: true, ..Default::default() };
+    let mut found = vec![PathBuf::new()];
+    for part in pattern.components() {
+        let wanted = glob::Pattern::new(&names::spelled(part).replace('[', "[[]")).unwrap_or_default();
+        let within = |folder: PathBuf| {
+            if !matches!(part, Component::Normal(_)) || folder.join(part).exists() {
+                return vec![folder.join(part)];
+            }
+            let entries = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten();
+            let fitting =
+                entries.map(|it| it.file_name()).filter(|it| wanted.matches_with(&names::spelled(it), options));
+            fitting.map(|name| folder.join(name)).collect()
+        };
+        found = found.into_iter().flat_map(within).collect();
+    }
+    found.retain(|path| path.is_dir() || !pattern.to_string_lossy().ends_with(std::path::is_separator));
+    found.sort();
+    found
+}
+
+/// Puts what it matches in the place of each pattern, such as `bots/*/`, since the shells of Windows do not.
+pub(crate) fn expanded(paths: Vec<PathBuf>) -> anyhow::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
-        let has_wildcard = |pattern: &str| pattern.trim_start_matches(r"\\?\").contains(['*', '?']);
-        let Some(pattern) = path.to_str().filter(|text| has_wildcard(text) && !path.exists()) else {
-            found.push(path);
-            continue;
-        };
-        let matches = glob::glob_with(&pattern.replace('[', "[[]"), options).with_context(|| one_line(pattern))?;
-        let matches: Vec<PathBuf> = matches.collect::<Result<_, _>>()?;
-        ensure!(!matches.is_empty(), "nothing matches {}", one_line(pattern));
-        found.extend(matches);
+        let (fitting, text) = (if path.exists() { Vec::new() } else { matches(&path) }, path.to_string_lossy());
+        let has_wildcard = text.trim_start_matches(r"\\?\").contains(['*', '?']);
+        ensure!(!fitting.is_empty() || !has_wildcard || path.exists(), "nothing matches {}", one_line(&text));
+        found.extend(if fitting.is_empty() { vec![path] } else { fitting });
     }
     Ok(found)
 }

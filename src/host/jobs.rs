@@ -8,6 +8,10 @@ use anyhow::{anyhow, ensure};
 use super::{console, interrupt};
 use crate::{has_room, lock};
 
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Gives each task to `work`, on one of `jobs` threads, each with the state that `start` makes from its number.
 /// After an error or Ctrl-C, no more tasks are begun.
 pub(crate) fn run<T, S>(

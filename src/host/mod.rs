@@ -4,12 +4,14 @@
 pub(crate) mod check;
 pub(crate) mod client;
 pub(crate) mod console;
+pub(crate) mod feedback;
 pub(crate) mod files;
 pub(crate) mod gui;
 pub(crate) mod interrupt;
-mod jobs;
+pub(crate) mod jobs;
 mod junit;
 pub(crate) mod league;
+pub(crate) mod names;
 mod output_folder;
 pub(crate) mod outputs;
 mod referee;

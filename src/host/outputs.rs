@@ -22,6 +22,7 @@ pub(crate) enum Kind {
     Junit,
     Report,
     TuningPage,
+    Feedback,
     SitePage,
     SiteGames,
     Standings,
@@ -44,6 +45,7 @@ impl Kind {
             Kind::TuningPage => {
                 ("the page of a tuning", r"<!doctype html>(\s*<[^>]*>){4}\s*<title>Tuning</title>\s*<style>")
             }
+            Kind::Feedback => ("a bot's feedback", r"<!doctype html>(\s*<[^>]*>){4}\s*<title>tictac: feedback for "),
             Kind::SitePage => {
                 ("the page of a site", r#"<!doctype html>(\s*<[^>]*>){3}\s*<meta name="generator" content="tictac">"#)
             }
@@ -52,7 +54,7 @@ impl Kind {
             }
             Kind::Standings => (
                 "a CSV of standings",
-                r#"\xef\xbb\xbf"name","wins","draws","losses","games","score","elo","elo_error","forfeits"\r\n"#,
+                r#"\xef\xbb\xbf"name","wins","draws","losses","games","score","elo","elo_error","forfeits"(,"rank","note")?\r\n"#,
             ),
             Kind::Games => ("the PGN of a run", r#"\[Event "tictac match"\]\n"#),
             Kind::ReviewedGames => ("the PGN of a review", r"\[Event "),

@@ -7,9 +7,9 @@ use anyhow::{Context, ensure};
 
 use crate::game::{Game, Side};
 use crate::host::client::with_legal_moves;
-use crate::host::console;
 use crate::host::referee::{Clocks, duration};
 use crate::host::source::{Pass, Source};
+use crate::host::{console, names};
 use crate::protocol::{Command, Go};
 use crate::run::settings::USUAL_TIMEOUT_SECONDS;
 use crate::run::{Confinement, EngineSpec, Folder, GameRecord, Ply, Run, Schedule};
@@ -144,7 +144,7 @@ impl Replay {
     /// Asks for every move in turn, since what an engine has searched may decide its later moves.
     fn pin_moves(&self, script: &mut String, name: &str) -> anyhow::Result<()> {
         let (id, [x, o]) = (self.record.id, Side::BOTH.map(|side| text::quote(self.record.player(side))));
-        let side = Side::BOTH.into_iter().find(|&side| self.record.player(side) == name);
+        let side = Side::BOTH.into_iter().find(|&side| names::are_same(self.record.player(side), name));
         let name = text::quote(name);
         let side = side.with_context(|| format!("{name} did not play game {id}; its players are {x} and {o}"))?;
         begin_game(script, &self.players[side.index()])?;

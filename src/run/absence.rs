@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::game::RuleSet;
-use crate::text::quote;
+use crate::text::{error_line, quote};
 
 /// It displays as what is said of the engine, as in "does not play trek".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,7 @@ pub(crate) enum Unfit {
     /// As in "the program" PATH "was not found". Only `path` and `detail` may show where things are.
     File {
         noun: String,
+        #[serde(serialize_with = "write_path")]
         path: PathBuf,
         flaw: String,
         detail: Option<String>,
@@ -22,6 +23,8 @@ pub(crate) enum Unfit {
     /// What it did instead of shaking hands.
     Handshake {
         conduct: String,
+        #[serde(default)]
+        stderr: Vec<String>,
     },
     Rules {
         game: RuleSet,
@@ -31,18 +34,20 @@ pub(crate) enum Unfit {
         said: String,
     },
     Changed {
+        #[serde(serialize_with = "write_path")]
         path: PathBuf,
         hint: String,
-    },
-    Forfeits {
-        games: u32,
-        last: String,
     },
     /// Release 1.2 stored only a sentence.
     Worded {
         whole: String,
         public: String,
     },
+}
+
+/// JSON cannot hold a path that is not UTF-8.
+fn write_path<S: Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(&path.display())
 }
 
 impl Unfit {
@@ -62,14 +67,13 @@ impl Unfit {
             Self::File { noun, path, flaw, detail } => {
                 format!("cannot start: {noun} {} {flaw}{}", shown(path), quoted(detail.as_ref()))
             }
-            Self::Handshake { conduct } => format!("cannot start: it {conduct}"),
+            Self::Handshake { conduct, stderr } => format!("cannot start: it {conduct}{}", quoted(error_line(stderr))),
             Self::Rules { game } => format!("does not play {game}: its option Game lacks that value"),
             Self::Refusal { said } => format!("refused an option{}", quoted(Some(said))),
             Self::Changed { path, hint } => {
                 let hint = if is_public { "" } else { hint };
                 format!("is no longer the same program: {} has changed during the run{hint}", shown(path))
             }
-            Self::Forfeits { games, last } => format!("forfeited {games} games in a row; in the last, it {last}"),
             Self::Worded { whole, public } => if is_public { public } else { whole }.clone(),
         }
     }
@@ -87,7 +91,7 @@ pub(super) fn last_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-/// An engine that `--keep-going` took out of a run.
+/// An engine that `--keep-going` took out of a run. It loses the games that it has not played.
 #[derive(Clone, Debug)]
 pub(crate) struct Absence {
     pub name: String,
@@ -95,9 +99,9 @@ pub(crate) struct Absence {
 }
 
 impl Absence {
-    /// What a web site may say.
-    pub(crate) fn in_public(&self) -> String {
-        format!("{} sat out: it {}", quote(&self.name), self.why.describe(true))
+    /// What may be published beside its name.
+    pub(crate) fn note(&self) -> String {
+        format!("sat out: it {}", self.why.describe(true))
     }
 }
 

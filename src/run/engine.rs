@@ -1,5 +1,6 @@
 //! What the user's words about an engine resolve to. Every command starts its engines from this.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,8 +10,8 @@ use super::{Options, Part, TimeControl, Unfit};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EngineSpec {
     pub program: Program,
-    pub args: Vec<String>,
-    /// Its working folder. A bot's folder is its own.
+    pub args: Vec<OsString>,
+    /// Its working folder. For a bot's folder, that is where its program or script lies.
     pub dir: Option<PathBuf>,
     /// Further files and folders that count as part of it.
     pub watch: Vec<PathBuf>,
@@ -72,6 +73,12 @@ impl Limits {
 }
 
 impl EngineSpec {
+    /// What holds for a stranger's bot, unless the user says otherwise.
+    pub(crate) fn stranger() -> Self {
+        let confinement = Confinement { memory: Some(1024), restart: true, sandbox: true, allow: Vec::new() };
+        Self { lists_moves: true, confinement, ..Self::default() }
+    }
+
     pub(crate) fn command(&self) -> Option<&Path> {
         match &self.program {
             Program::Own => None,
@@ -91,8 +98,8 @@ impl EngineSpec {
 
     /// Each word that may name a file: its arguments other than scripts, what follows an `=` in one, and its options.
     pub(crate) fn named(&self) -> impl Iterator<Item = (Part, &str)> {
-        let plain = self.args.iter().map(String::as_str).filter(|arg| !is_script(arg));
-        let values = self.args.iter().filter_map(|arg| Some(arg.split_once('=')?.1));
+        let plain = self.args.iter().flat_map(|arg| arg.to_str()).filter(|arg| !is_script(arg));
+        let values = self.args.iter().filter_map(|arg| Some(arg.to_str()?.split_once('=')?.1));
         let options = self.options.values().iter().filter(|(name, _)| !name.eq_ignore_ascii_case("LogFile"));
         let options = options.map(|(name, value)| (Part::Option(name.to_lowercase()), value.as_str()));
         plain.chain(values).map(|name| (Part::Argument(name.into()), name)).chain(options)

@@ -1,6 +1,6 @@
 //! An engine as a run knows it, and whether it is still the one that played.
 
-use std::path::Path;
+use std::ffi::OsStr;
 
 use serde_json::{Value, json};
 
@@ -13,6 +13,8 @@ pub(crate) struct Entrant {
     pub engine: EngineSpec,
     /// `None` until its files have been found. Without one, it has no games.
     pub fingerprint: Option<Fingerprint>,
+    /// Only in a class, where it counts the engine's changes. Each version has its own deals against each opponent.
+    pub version: Option<u64>,
 }
 
 /// How an engine differs from an earlier version of it.
@@ -26,7 +28,7 @@ pub(crate) struct Comparison {
 
 impl Entrant {
     pub(crate) fn new(name: String, engine: EngineSpec) -> Self {
-        Self { name, engine, fingerprint: None }
+        Self { name, engine, fingerprint: None, version: None }
     }
 
     /// Leaves out of its fingerprint the files that were not there when an earlier version joined, such as its logs.
@@ -88,12 +90,11 @@ fn upgradable(old: &EngineSpec, new: &EngineSpec, is_other_release: bool) -> Opt
 
 /// An engine's keys, without the places of the files that are known by their hashes.
 fn keys(engine: &EngineSpec, may_move_scripts: bool, may_move_dir: bool) -> Value {
-    let is_hashed =
-        |arg: &str| may_move_scripts && is_script(arg) || engine.watch.iter().any(|it| it == Path::new(arg));
-    let args: Vec<&str> = engine.args.iter().map(|arg| if is_hashed(arg) { "SCRIPT" } else { arg }).collect();
+    let is_hashed = |arg: &OsStr| may_move_scripts && is_script(arg) || engine.watch.iter().any(|it| it == arg);
+    let args = engine.args.iter().map(|arg| if is_hashed(arg) { "SCRIPT".into() } else { arg.to_string_lossy() });
     json!({
         "cmd": if engine.command().is_some() { "given" } else { "left out" },
-        "args": args,
+        "args": Vec::from_iter(args),
         "dir": engine.dir.as_ref().filter(|_| !may_move_dir).map(|dir| dir.to_string_lossy()),
         "options": engine.options,
         "legalmoves": engine.lists_moves,

@@ -52,6 +52,10 @@ impl Book {
     pub(crate) fn lines(&self) -> &[String] {
         &self.0
     }
+
+    fn line(&self, round: u64) -> &str {
+        &self.0[(round % self.0.len() as u64) as usize]
+    }
 }
 
 enum Source {
@@ -74,9 +78,24 @@ impl Openings {
         Self { source: book.map_or_else(made, Source::Book), setup: terms.setup(), seed: terms.seed, kept }
     }
 
+    /// For a pairing that may have a seed of its own. Tic Tac Two hides nothing, so there all get the same starts.
+    pub(crate) fn of_pairing(
+        &mut self,
+        round: u64,
+        seed: Option<u64>,
+        is_interrupted: fn() -> bool,
+    ) -> anyhow::Result<Game> {
+        let deal = seed.filter(|_| self.setup.rule_set.is_trek()).map(|seed| random::output(seed, round));
+        match (deal, &self.source) {
+            (None, _) => self.of_round(round, is_interrupted),
+            (Some(deal), Source::Book(book)) => dealt(book.line(round), self.setup, deal, false),
+            (Some(deal), Source::Made(..)) => Ok(Game::start(self.setup.with_seed(deal))),
+        }
+    }
+
     pub(crate) fn of_round(&mut self, round: u64, is_interrupted: fn() -> bool) -> anyhow::Result<Game> {
         let (line, first_pass) = match &mut self.source {
-            Source::Book(Book(lines)) => (&lines[(round % lines.len() as u64) as usize], round < lines.len() as u64),
+            Source::Book(book) => (book.line(round), round < book.0.len() as u64),
             Source::Made(maker, made, last) => {
                 // A shard or a resumed run must make the starts that it passes over, which can take a while.
                 while *made <= round {
@@ -85,13 +104,16 @@ impl Openings {
                     last.truncate(self.kept);
                     *made += 1;
                 }
-                (&last[(*made - 1 - round) as usize], true)
+                (last[(*made - 1 - round) as usize].as_str(), true)
             }
         };
-        let deal = random::output(self.seed, round);
-        // If the line's moves fit only the deal that they were checked with, the new one begins after them.
-        game_of(line, self.setup.with_seed(deal), first_pass)
-            .or_else(|_| game_of(line, self.setup, true).map(|game| game.dealing_from(deal)))
-            .map_err(anyhow::Error::msg)
+        dealt(line, self.setup, random::output(self.seed, round), first_pass)
     }
+}
+
+fn dealt(line: &str, setup: Setup, deal: u64, with_seed: bool) -> anyhow::Result<Game> {
+    // If the line's moves fit only the deal that they were checked with, the new one begins after them.
+    game_of(line, setup.with_seed(deal), with_seed)
+        .or_else(|_| game_of(line, setup, true).map(|game| game.dealing_from(deal)))
+        .map_err(anyhow::Error::msg)
 }

@@ -8,8 +8,8 @@ use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
 use super::difference::first_difference;
-use super::{Absence, Entrant, Shard, Sprt};
-use crate::game::{RuleSet, Setup};
+use super::{Absence, Entrant, Shard, Sprt, Unfit};
+use crate::game::{RuleSet, Setup, random};
 
 pub(crate) const USUAL_TIMEOUT_SECONDS: f64 = 30.0;
 const MOST_ENGINES: usize = 500;
@@ -72,6 +72,8 @@ pub(crate) struct Settings {
     pub stages: Vec<Stage>,
     #[serde(default)]
     pub sharing: Sharing,
+    /// The release that began it. Those before 2.0 did not say.
+    pub begun_by: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -144,13 +146,30 @@ impl Settings {
         self.engines.iter().find(|engine| engine.name == name)
     }
 
+    pub(crate) fn absence(&self, name: &str) -> Option<&Absence> {
+        self.sat_out.iter().find(|absence| absence.name == name)
+    }
+
+    /// An engine keeps the first cause that it is given. The list is in the order of the engines.
+    pub(crate) fn sit_out(&mut self, engine: usize, why: Unfit) {
+        let name = self.engines[engine].name.clone();
+        self.sat_out.push(Absence { name, why });
+        self.sat_out = self.engines.iter().filter_map(|engine| self.absence(&engine.name)).cloned().collect();
+    }
+
     /// The engines that have not been dropped.
     pub(crate) fn counted_engines(&self) -> impl Iterator<Item = &Entrant> {
         self.engines.iter().filter(|engine| !self.dropped.contains(&engine.name))
     }
 
-    pub(crate) fn most_threads(&self) -> usize {
-        self.counted_engines().map(|entrant| entrant.engine.threads()).fold(1, usize::max)
+    /// The seed of two engines' own deals, if they have any. It is the same in every shard, whoever joined first.
+    pub(crate) fn pairing_seed(&self, players: [usize; 2]) -> Option<u64> {
+        let mut players = players.map(|engine| (&self.engines[engine].name, self.engines[engine].version));
+        players.sort();
+        // A version has its high bits set, so that it is not taken for a byte of a name.
+        let words =
+            players.iter().flat_map(|(name, version)| name.bytes().map(u64::from).chain([!version.unwrap_or(0)]));
+        players.iter().any(|(_, version)| version.is_some()).then(|| words.fold(self.terms.seed, random::output))
     }
 
     /// Adds those of `engines` that are new. `pairs` is how many each pairing had been given before they came.

@@ -99,6 +99,13 @@ impl From<ForfeitReason> for &str {
     }
 }
 
+impl Forfeit {
+    /// How the log of this forfeit in a game begins.
+    pub(crate) fn heading(&self, id: u64) -> String {
+        format!("Game {id}: {} {}", self.engine, self.cause)
+    }
+}
+
 impl ForfeitReason {
     pub(super) fn named(word: &str) -> Option<Self> {
         [Self::IllegalMove, Self::Time, Self::Crash, Self::Memory].into_iter().find(|&it| <&str>::from(it) == word)

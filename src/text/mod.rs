@@ -116,6 +116,14 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
     }
 }
 
+/// The line of a program's standard error that names its error. Node ends with its version, and Java with its frames.
+pub(crate) fn error_line(lines: &[String]) -> Option<&String> {
+    let names_error = |line: &&String| {
+        !line.starts_with(char::is_whitespace) && ["Error", "Exception"].iter().any(|word| line.contains(word))
+    };
+    lines.iter().rfind(names_error).or(lines.last())
+}
+
 pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

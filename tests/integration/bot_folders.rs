@@ -9,7 +9,8 @@ pub fn write_bot(folder: &Folder, name: &str, first: &str) {
 }
 
 fn play(folder: &Folder, bots: &str, flags: &str) -> Run {
-    folder.line(format!("match --game trek --pairs 1 --out run --each depth=1 --bots {bots} {flags}").trim())
+    folder
+        .line(format!("match --game trek --pairs 1 --out run --each depth=1 sandbox=off --bots {bots} {flags}").trim())
 }
 
 #[test]
@@ -25,22 +26,23 @@ fn a_bot_is_named_after_its_folder_and_runs_in_it() {
     assert_eq!(summary["forfeits"], json!([]));
     play(&Folder::with(&[("x/src/bot", ""), ("y/src/bot", "")]), "x/src y/src", "")
         .expect(2, "y/src would be named 'src'");
-    folder.line("check --engine a/j.doe --game trek").expect(0, "Fit for tictac match: yes");
+    folder.line("check --engine a/j.doe --game trek --no-sandbox").expect(0, "Fit for tictac match: yes");
 }
 
 #[test]
 #[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_folder_needs_exactly_one_bot() {
-    let folder = Folder::with(&[("none/main.py", ""), ("two/bot.py", ""), ("two/bot.js", ""), ("plain/bot", "")]);
+    let folder = Folder::with(&[("none/notes.txt", ""), ("two/bot.py", ""), ("two/bot.js", ""), ("plain/bot", "")]);
     ["a", "b"].iter().for_each(|name| write_bot(&folder, name, ""));
-    for (name, cause) in [("none", "holds no bot.py"), ("two", "holds bot.py and bot.js"), ("plain", "not executable")]
+    for (name, cause) in
+        [("none", "holds no bot: found notes.txt"), ("two", "holds bot.js and bot.py"), ("plain", "not executable")]
     {
-        play(&folder, &format!("a b {name}"), "").expect(2, cause);
+        play(&folder, &format!("a b {name}"), "--keep-going=off").expect(2, cause);
     }
-    play(&folder, "a b none", "--keep-going").expect(0, "'none' sat out: it cannot start: the folder none holds no");
+    play(&folder, "a b none", "").expect(0, "'none' sat out: it cannot start: the folder none holds no");
     write_bot(&folder, "none", "");
     play(&folder, "a b none", "").expect(0, "6 games of");
-    folder.line("match --engine cmd=./two --engine").expect(2, "holds bot.py and bot.js");
+    folder.line("match --engine cmd=./two --engine --no-sandbox").expect(2, "holds bot.js and bot.py");
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn another_interpreter_is_only_a_warning() {
     let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
     for (version, said) in [(1, "2 games"), (2, "engine 'a': it now runs on another copy of python3")] {
         folder.write_program("bin/python3", &format!("exec '{}' {version}", mock()));
-        let words = ["match", "--pairs", "1", "--out", "run", "--bots", "a", "b"];
+        let words = ["match", "--pairs", "1", "--out", "run", "--no-sandbox", "--bots", "a", "b"];
         Run::of(folder.command(&words).env("PATH", &path)).expect(0, said);
     }
 }

@@ -219,6 +219,20 @@ pub fn say_left_out(need: &str) {
     writeln!(std::io::stderr(), "left out: {test}, which needs {need}").ok();
 }
 
+pub fn has_sandbox() -> bool {
+    has_program("bwrap", &["--unshare-all", "--unshare-user", "--disable-userns", "--ro-bind", "/", "/", "true"])
+}
+
+/// A shell script that knows no rules, and runs `on_go` with the last of the legal moves in `$move`.
+pub fn shell_bot(on_go: &str) -> String {
+    format!(
+        "while read -r line; do move=${{line##* }}; case $line in ugi) echo 'option name Game type string'; echo ugiok;; \
+         isready) echo readyok;; go*) {on_go};; quit) exit;; esac; done"
+    )
+}
+
+pub const ANSWER: &str = "echo bestmove $move";
+
 pub fn has_python() -> bool {
     has_program("python3", &["-c", "import sys; assert sys.version_info >= (3, 10)"])
 }

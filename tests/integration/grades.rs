@@ -29,7 +29,7 @@ fn the_csv_has_the_standings_and_no_formula() {
         let name = row["name"].as_str().unwrap();
         assert_eq!(record[0], if name.starts_with(char::is_alphabetic) { name.into() } else { format!("'{name}") });
         for (column, cell) in columns.iter().zip(record).skip(1) {
-            assert_eq!(cell.parse().ok(), row[column].as_f64());
+            assert_eq!(cell.parse().ok(), row[column].as_f64().map(|figure| (figure * 100.0).round() / 100.0));
         }
     }
 }

@@ -82,7 +82,7 @@ fn a_socket_carries_an_engines_lines_and_its_end_ends_the_engine() {
 fn a_bots_folder_is_offered_and_runs_in_its_folder() {
     let folder = Folder::with(&[("bots/ada/weights.txt", "1")]);
     crate::bot_folders::write_bot(&folder, "bots/ada", "test -f weights.txt || exit 1");
-    let server = Server::start(&folder, &["--engine", "bots/ada", "--memory", "100"]);
+    let server = Server::start(&folder, &["--engine", "bots/ada", "--memory", "100", "--no-sandbox"]);
     assert_eq!(server.json("/engines"), json!(["tictac", "bots/ada"]));
     let (mut socket, _) = tungstenite::connect(format!("ws://{}/engines/1", server.address)).unwrap();
     socket.send("isready".into()).unwrap();

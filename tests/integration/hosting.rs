@@ -126,7 +126,7 @@ fn the_pgn_has_the_standards_values() {
 fn a_silent_engine_is_told_to_flush() {
     play("arg=silent --timeout 0.3").1.expect(2, "flushes its output");
     let (folder, run) = play("arg=hang st=0.01");
-    run.expect(0, "flushes its output");
+    assert!(!run.expect(0, "endless loop").stdout.contains("flush"));
     assert!(folder.read("run/games.pgn").contains("[Termination \"time forfeit\"]"));
     let check = folder.run(&["check", "--engine", &mock(), "--arg", "silent", "--timeout", "0.3"]);
     check.expect(1, "timed out after 0.3 s").expect(1, "flush");

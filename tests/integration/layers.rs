@@ -11,7 +11,8 @@ use crate::common::project;
 /// What any file may import.
 const BASICS: &[&str] = &["text", "lock", "has_room"];
 /// What any host may import too.
-const HOST_BASICS: &[&str] = &["game", "protocol", "host::console", "host::files", "host::interrupt", "host::jobs"];
+const HOST_BASICS: &[&str] =
+    &["game", "protocol", "host::console", "host::files", "host::interrupt", "host::jobs", "host::names"];
 
 /// Each folder or file, and what else it may import beside itself. The first row that holds a file applies to it.
 const LAYERS: &[(&str, &[&str])] = &[
@@ -58,9 +59,11 @@ const LAYERS: &[(&str, &[&str])] = &[
             "host::source",
             "host::suite::epd",
             "run",
-            "solve::folder_named",
+            "search",
+            "solve",
         ],
     ),
+    ("host::feedback", &["host::client", "host::outputs", "host::report", "host::review", "run"]),
     ("host::solving", &["host::outputs", "solve"]),
     ("host::gui", &["host::client", "pgn"]),
     ("host::viewer", &["host::gui", "host::outputs", "host::report", "run"]),

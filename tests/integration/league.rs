@@ -164,7 +164,9 @@ mod bots {
 
     fn class(folder: &Folder, names: &str, flags: &str) -> Run {
         let paths: String = names.split(' ').map(|name| format!(" bots/{name}/bot.sh")).collect();
-        folder.line(&format!("match --game trek --out run --each cmd=sh depth=1 --bots{paths} {flags}"))
+        folder.line(&format!(
+            "match --game trek --out run --each cmd=sh depth=1 sandbox=off restart=off --bots{paths} {flags}"
+        ))
     }
 
     #[test]
@@ -177,7 +179,7 @@ mod bots {
         class(&folder, "a b c", flags)
             .expect(0, "'c' sat out: it cannot start: the file bots/c/bot.sh was not found")
             .expect(0, "6 games of");
-        class(&folder, "a b", &format!("{flags} --engine name=c arg=bots/c/bot.sh"))
+        class(&folder, "a b", &format!("{flags} --engine name=c arg=bots/c/bot.sh legalmoves=on memory=1024"))
             .expect(2, "engine 'c': bots/c/bot.sh was not found");
         write_bot(&folder, "c", "");
         class(&folder, "a b c", flags).expect(0, "Resuming after 6 games");
@@ -190,13 +192,12 @@ mod bots {
         for (name, fault) in all.split(' ').zip(["none", "none", "crash", "crash", "'"]) {
             write_bot(&folder, name, fault);
         }
-        class(&folder, all, "--pairs 6").expect(2, "engine 'typo'");
+        class(&folder, all, "--pairs 6 --keep-going=off").expect(2, "engine 'typo'");
         let run = class(&folder, all, "--pairs 6 --keep-going");
         run.expect(0, "'typo' sat out: it cannot start");
-        // Each wins a game against the other without moving, which must not break its row.
-        run.expect(0, "'crash1' sat out: it forfeited 10 games").expect(0, "'crash2' sat out: it forfeited 10 games");
+        // Nobody is taken out for forfeiting. Each wins the games in which the other crashes first.
         let forfeits = games(&folder, "run").iter().filter(|game| game["forfeit"]["engine"] == "crash1").count();
-        assert_eq!(forfeits, 10);
+        assert_eq!(forfeits, 12 + 12 + 6);
 
         ["typo", "crash1"].iter().for_each(|name| write_bot(&folder, name, "none"));
         let summary = class(&folder, all, "--pairs 6 --replace crash1 --drop crash2 --json").json(0);
@@ -207,7 +208,7 @@ mod bots {
     #[test]
     #[cfg_attr(not(unix), ignore = "it needs Unix")]
     fn a_bot_that_changes_during_a_run_plays_no_more() {
-        for (flags, status) in [("--pairs 2", 2), ("--pairs 2 --keep-going", 0)] {
+        for (flags, status) in [("--pairs 2 --keep-going=off", 2), ("--pairs 2", 0)] {
             let folder = Folder::new();
             ["a", "b"].iter().for_each(|name| write_bot(&folder, name, "none"));
             folder.write("bots/c/bot.sh", format!("'{}' crash\necho '# rebuilt' >> \"$0\"; exit 1\n", mock()));
@@ -220,7 +221,11 @@ mod bots {
 #[test]
 #[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_bots_name_follows_from_its_own_path_and_a_clash_is_refused() {
-    let play = |paths: &str| Folder::new().line(&format!("match --keep-going --json --engine name=- --bots {paths}"));
+    let play = |paths: &str| {
+        Folder::new().line(&format!(
+            "match --pairs 1 --no-sandbox --json --each depth=1 --engine name=- --engine --bots {paths}"
+        ))
+    };
     let named = [
         ("bots/ann/bot.py", "ann"),
         ("bots/late/j.doe/Main.js", "j.doe"),
@@ -229,8 +234,8 @@ fn a_bots_name_follows_from_its_own_path_and_a_clash_is_refused() {
         ("/bots/only.py", "only"),
     ];
     let together = play(&named.map(|(path, _)| path).join(" ")).json(0);
-    for (at, (path, name)) in (1..).zip(named) {
-        assert_eq!(play(path).json(0)["engines"][1], name);
+    for (at, (path, name)) in (2..).zip(named) {
+        assert_eq!(play(path).json(0)["engines"][2], name);
         assert_eq!(together["engines"][at], name);
     }
     for paths in ["bots/a.py bots/a.js", "x/a/bot.py y/a/bot.py", "bots/a.py --engine name=a"] {

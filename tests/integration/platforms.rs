@@ -15,7 +15,7 @@ fn the_class_recipe_works_where_no_shell_expands_its_pattern() {
     let own = if cfg!(windows) { "bots [1]/ben/bot.exe" } else { "bots [1]/ben/bot" };
     ["bots [1]/ada/bot.exe", own].iter().for_each(|name| folder.install(Path::new(&mock()), name));
     let play = |pattern| {
-        let flags = "--game trek --each depth=1 memory=512 legalmoves=true --pairs 1 --keep-going --out run --json";
+        let flags = "--game trek --each depth=1 --no-sandbox --pairs 1 --out run --json";
         folder.run(&Vec::from_iter(["match", "--engine", "--bots", pattern].into_iter().chain(flags.split(' '))))
     };
     play("bot/*/").expect(2, "nothing matches bot/*/");
@@ -80,7 +80,8 @@ fn python3_is_any_python_and_an_app_alias_comes_last() {
             folder.install(Path::new(&if program.starts_with(chosen) { mock() } else { TICTAC.into() }), program);
         }
         let path = std::env::join_paths(["WindowsApps", "bin"].map(|name| folder.path(name))).unwrap();
-        let mut command = folder.command(&["match", "--pairs", "1", "--out", "run", "--bots", "a", "b"]);
+        let mut command =
+            folder.command(&["match", "--pairs", "1", "--out", "run", "--no-sandbox", "--bots", "a", "b"]);
         Run::of(command.env("PATH", path)).expect(0, "2 games");
         // An alias cannot be read, so its contents must play no part.
         programs.iter().filter(|name| name.starts_with("Windows")).for_each(|name| {
@@ -94,7 +95,7 @@ fn python3_is_any_python_and_an_app_alias_comes_last() {
 #[cfg(windows)]
 fn a_script_gets_a_hint_and_arguments_keep_their_backslashes() {
     let folder = Folder::with(&[("bot.py", "")]);
-    for line in ["match --engine cmd=bot.py --engine", "match --engine --bots ./bot.py", "check --engine .\\bot.py"] {
+    for line in ["match --engine cmd=bot.py --engine", "check --engine .\\bot.py"] {
         folder.line(line).expect(2, "cmd=python3 arg=bot.py");
     }
     let (cmd, args) = (format!("cmd={}", mock()), r#"args=a\b '\\host\my net' "C:\x y\""#);

@@ -10,13 +10,16 @@ use crate::tournament::QUICK;
 
 const FLAGS: [(&str, &str); 14] = [
     ("", "--game --version --help"),
-    ("test", "--engine --arg --option --update --jobs --timeout --junit --json --sandbox --allow --memory"),
-    ("check", "--engine --arg --game --legal-moves --timeout --json --sandbox --allow --memory"),
+    (
+        "test",
+        "--engine --arg --option --update --jobs --timeout --junit --json --sandbox --no-sandbox --allow --memory",
+    ),
+    ("check", "--engine --arg --game --legal-moves --timeout --json --sandbox --no-sandbox --allow --memory"),
     (
         "match",
-        "--game --engine --each --pairs --gauntlet --book --seed --sprt --concurrency --timeout --move-limit --shard --out --config --json --bots --replace --drop --keep-going --affinity --log",
+        "--game --engine --each --pairs --gauntlet --book --seed --sprt --concurrency --timeout --move-limit --shard --out --config --json --bots --replace --drop --keep-going --affinity --log --no-sandbox",
     ),
-    ("report", "--counts --sprt --html --pgn --site --json --csv --anchor"),
+    ("report", "--counts --sprt --html --pgn --site --json --csv --anchor --feedback"),
     (
         "tune",
         "--game --engine --params --pairs --book --seed --concurrency --timeout --move-limit --out --log --json --pairs-per --alpha --gamma --a-ratio",
@@ -25,15 +28,15 @@ const FLAGS: [(&str, &str); 14] = [
     ("replay", "--script --player --json --game"),
     (
         "review",
-        "--player --suite --threshold --engine --arg --option --movetime --depth --nodes --timeout --jobs --json --pgn --game --sandbox --allow --memory",
+        "--player --suite --threshold --engine --arg --option --movetime --depth --nodes --timeout --jobs --json --pgn --game --sandbox --no-sandbox --allow --memory",
     ),
     (
         "suite",
-        "--engine --arg --option --legal-moves --game --movetime --depth --nodes --timeout --jobs --min --baseline --junit --json --sandbox --allow --memory",
+        "--engine --arg --option --legal-moves --game --movetime --depth --nodes --timeout --jobs --min --baseline --junit --json --sandbox --no-sandbox --allow --memory",
     ),
     ("solve", "--game --size --tables --json"),
     ("bench", "--json"),
-    ("gui", "--port --no-open --engine --arg --run --sandbox --allow --memory"),
+    ("gui", "--port --no-open --engine --arg --run --sandbox --no-sandbox --allow --memory"),
     ("completions", "<SHELL>"),
 ];
 
@@ -51,7 +54,7 @@ fn every_subcommand_has_its_flags_an_example_and_completions() {
         let help = Folder::new().line(format!("{subcommand} --help").trim());
         help.expect(0, "Example:\n  ");
         for flag in flags.split(' ') {
-            assert!(help.stdout.split([' ', '\n', ',']).any(|word| word == flag), "{subcommand} {flag}");
+            assert!(help.stdout.split([' ', '\n', ',', '[']).any(|word| word == flag), "{subcommand} {flag}");
             assert!(completions.contains(flag) || !flag.starts_with("--"));
         }
     }

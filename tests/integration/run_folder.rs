@@ -192,8 +192,8 @@ fn other_settings_are_refused() {
     folder.write("bot.py", "1");
     folder.write("book", "xl@0,0/om@1,0 x g");
     command("--pairs 3").expect(2, "the book has changed");
-    folder.write("run/match.json", folder.read("run/match.json").replace("\"format\": 2", "\"format\": 3"));
-    folder.line("report run").expect(2, "its format is version 3");
+    folder.write("run/match.json", folder.read("run/match.json").replace("\"format\": 2", "\"format\": 4"));
+    folder.line("report run").expect(2, "its format is version 4");
 }
 
 #[test]

@@ -16,8 +16,7 @@ fn class(commands: &str) -> Option<Folder> {
     let folder = Folder::with(&[("private.txt", "the teacher's"), ("bots/eve/weights.txt", "1")]);
     write_bot(&folder, "bots/ann", "");
     write_bot(&folder, "bots/eve", commands);
-    has_program("bwrap", &["--unshare-all", "--unshare-user", "--disable-userns", "--ro-bind", "/", "/", "true"])
-        .then_some(folder)
+    has_sandbox().then_some(folder)
 }
 
 fn command(folder: &Folder, keys: &str) -> Command {
@@ -35,7 +34,7 @@ fn play(folder: &Folder, keys: &str) -> Run {
 }
 
 /// Whether the attempt ever works without the sandbox, and with it.
-fn attempt(attempt: &str) -> Option<[bool; 2]> {
+pub fn attempt(attempt: &str) -> Option<[bool; 2]> {
     let works = |sandbox| {
         let folder = class(&format!("if ({attempt}) >/dev/null 2>&1; then echo WORKED >&2; else echo FAILED >&2; fi"))?;
         folder.link("bots/eve/link", "../../private.txt");
@@ -72,7 +71,7 @@ fn a_bot_reads_and_writes_only_what_is_its_own() {
     ] {
         assert!(attempt(forbidden).is_none_or(|works| works == [true, false]), "{forbidden}");
     }
-    for allowed in ["cat weights.txt", "rm $(mktemp)", "ls /usr/bin"] {
+    for allowed in ["cat weights.txt", "rm $(mktemp)", "ls /usr/bin", "cat /sys/devices/system/cpu/possible"] {
         assert!(attempt(allowed).is_none_or(|works| works == [true, true]), "{allowed}");
     }
 }
@@ -108,7 +107,7 @@ fn each_game_begins_with_nothing_from_the_last() {
     assert_eq!(folder.read("log").matches("! FOUND .\n").count(), 3);
 }
 
-fn processes_with(mark: &str) -> Vec<String> {
+pub fn processes_with(mark: &str) -> Vec<String> {
     let processes = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
     let is_marked = |it: &std::path::PathBuf| {
         std::fs::read_to_string(it.join("cmdline")).is_ok_and(|it| it.ends_with(&format!("\0{mark}\0")))
@@ -195,7 +194,7 @@ fn a_bots_links_and_names_get_it_nothing_from_outside() {
         Run::of(folder.command(&words).current_dir(folder.path(here))).expect(2, "No such file");
     }
     folder.write_program("bots/python3", "touch escaped");
-    folder.line(&format!("{line} bots/python3 bots/ann --each arg=--game arg=trek")).expect(2, "Read-only");
+    folder.line(&format!("{line} bots/python3 bots/ann --each arg=--game arg=trek")).expect(0, "Read-only");
     assert!(!folder.path("escaped").exists());
 }
 
@@ -262,16 +261,21 @@ fn a_forfeit_is_reproduced_under_the_conditions_that_it_happened_in() {
     let reads_outside = format!("cat ../../private.txt >/dev/null || exec '{}' crash", mock());
     for (bot, key, flag, cause) in [
         (reads_outside, "sandbox=on", format!("--sandbox --allow {}", mock()), "exited with status 3"),
-        (format!("exec '{}' greedy", mock()), "memory=40", "--memory 40".into(), "of 40 allowed"),
+        (
+            format!("exec '{}' greedy", mock()),
+            "memory=40 sandbox=off",
+            "--memory 40 --no-sandbox".into(),
+            "of 40 allowed",
+        ),
     ] {
         let Some(folder) = class(&bot) else { return };
         play(&folder, key).expect(0, "2 forfeits");
         folder.write("lost.ugi", folder.line("replay run 2 --script").stdout);
-        assert!(folder.read("lost.ugi").contains(flag.split(" --allow").next().unwrap()));
+        assert!(folder.read("lost.ugi").contains(flag.split(" --").next().unwrap()));
         folder.write("a.epd", "xl@0,0/om@1,0 x f am 0,1; game trek;");
-        folder.line("test lost.ugi --option GAME=trek --engine bots/eve").expect(0, "1 passed");
+        folder.line("test lost.ugi --option GAME=trek --engine bots/eve --no-sandbox").expect(0, "1 passed");
         folder.line(&format!("test lost.ugi --option GAME=trek --engine bots/eve {flag}")).expect(1, cause);
-        assert!(!folder.line("suite a.epd --engine bots/eve").expect(0, "Solved").stdout.contains(cause));
+        assert!(!folder.line("suite a.epd --engine bots/eve --no-sandbox").expect(0, "Solved").stdout.contains(cause));
         folder.line(&format!("suite a.epd --engine bots/eve {flag}")).expect(0, cause);
         folder.line(&format!("review run 1 --engine bots/eve {flag}")).expect(2, cause);
     }
@@ -292,10 +296,24 @@ fn a_review_in_a_sandbox_has_its_tables() {
 fn without_a_working_sandbox_nothing_is_played() {
     let folder = Folder::new();
     folder.write_program("broken/bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1");
-    for (path, cause) in [("empty", "needs the program bwrap"), ("broken", "uid map")] {
-        for line in ["match --engine --engine --each sandbox=on --keep-going --out run", "check --sandbox"] {
+    folder.write_program("old/bwrap", "echo 'bwrap: Unknown option --disable-userns' >&2; exit 1");
+    ["a.ugi", "a/bot.py", "b/bot.py"].iter().for_each(|name| folder.write(name, "> isready\n< readyok"));
+    folder.write("a.epd", "5/5/5/5/5 c3 x 4 4 am b2");
+    folder.write("a.pgn", "[Variant \"two-hard\"] [FEN \"6/6/6/6/6/6 b2 x 4 4\"] 1. a1");
+    for (path, cause) in [("empty", "needs the program bwrap"), ("broken", "{ userns, }"), ("old", "too old")] {
+        for line in [
+            "match --engine --engine --each sandbox=on --keep-going --out run",
+            "match --bots a b --out run",
+            "match --engine cmd=a --engine",
+            "check --sandbox",
+            "check --engine a",
+            "test a.ugi --engine a",
+            "suite a.epd --engine a",
+            "review a.pgn --engine a",
+            "gui --no-open --port 0 --engine a",
+        ] {
             let run = Run::of(folder.command(&line.split(' ').collect::<Vec<_>>()).env("PATH", folder.path(path)));
-            run.expect(2, cause).expect(2, "install bubblewrap");
+            run.expect(2, cause).expect(2, "install bubblewrap").expect(2, "--no-sandbox or the key sandbox=off");
         }
     }
     assert!(!folder.path("run").exists());

@@ -1,49 +1,124 @@
-//! A bot that is a folder: what in it is run, and how.
+//! A bot as it was handed in: what in its folder is run, and how.
 
+use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::endings::{advice_for, interpreter_for, is_in_usual_language};
+use super::program::starts_itself;
+use crate::host::names;
 use crate::run::{EngineSpec, Program, Unfit};
 use crate::text;
 
-/// What a bot's folder may hold, and the words before it in the command that runs it.
-const ENTRIES: [(&str, &[&str]); 5] =
-    [("bot.py", &["python3"]), ("bot.js", &["node"]), ("bot.jar", &["java", "-jar"]), ("bot", &[]), ("bot.exe", &[])];
+const USUAL_ENTRIES: [&str; 4] = ["bot.py", "bot.js", "bot.jar", if cfg!(windows) { "bot.exe" } else { "bot" }];
+/// What archivers and tools leave beside a student's work, apart from hidden files.
+const CLUTTER: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"];
+const MOST_NAMED: usize = 5;
 
-/// The program and the arguments that run the bot in a folder.
-fn command_of(folder: &Path) -> Result<(PathBuf, Vec<String>), Unfit> {
-    let found: Vec<_> = ENTRIES.into_iter().filter(|(entry, _)| folder.join(entry).is_file()).collect();
-    match found[..] {
-        [(unix, []), (windows, [])] => Ok((folder.join(if cfg!(windows) { windows } else { unix }), Vec::new())),
-        [(entry, [])] => Ok((folder.join(entry), Vec::new())),
-        [(entry, [program, flags @ ..])] => {
-            Ok((program.into(), flags.iter().chain([&entry]).map(ToString::to_string).collect()))
+/// How strongly a file claims to be the bot, the strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    Usual,
+    NamedBot,
+    NamedMain,
+    /// As `bot.cpp` is, beside which a script is only a helper.
+    NamedSource,
+    Script,
+    Unready,
+    /// Such as a shell script, which may only build the bot.
+    OtherScript,
+    Unknown,
+}
+
+fn claim_of(file: &Path) -> Claim {
+    let is_named = |stem| file.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem));
+    let is_program = file.extension().is_none_or(|end| end.eq_ignore_ascii_case("exe"));
+    let can_run = is_program || interpreter_for(file).is_some();
+    let is_source = advice_for(file).is_some_and(|advice| advice.starts_with("compile"));
+    match file {
+        _ if USUAL_ENTRIES.iter().any(|entry| file.ends_with(entry)) => Claim::Usual,
+        _ if can_run && is_named("bot") => Claim::NamedBot,
+        _ if can_run && is_named("main") => Claim::NamedMain,
+        _ if is_source && (is_named("bot") || is_named("main")) => Claim::NamedSource,
+        _ if is_in_usual_language(file) => Claim::Script,
+        _ if advice_for(file).is_some() => Claim::Unready,
+        _ if interpreter_for(file).is_some() => Claim::OtherScript,
+        _ => Claim::Unknown,
+    }
+}
+
+pub(crate) fn is_clutter(path: &Path) -> bool {
+    CLUTTER.iter().any(|name| path.ends_with(name))
+}
+
+fn listed(paths: &[&PathBuf]) -> String {
+    let more = if paths.len() > MOST_NAMED { " and more" } else { "" };
+    text::join(paths.iter().take(MOST_NAMED).map(|path| names::of_file(path)), " and ") + more
+}
+
+/// The file to run, in the folder or down through its lone subfolder. The error says what was found, and what to do.
+fn entry_of(folder: &Path) -> Result<PathBuf, String> {
+    let entries = fs::read_dir(folder).map_err(|why| format!("cannot be read: {why}"))?;
+    let mut found: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    found.retain(|path| !is_clutter(path) && !names::of_file(path).starts_with('.'));
+    found.sort();
+    let files = found.iter().filter(|path| path.is_file());
+    let claim = files.clone().map(|file| claim_of(file)).min().unwrap_or(Claim::Unknown);
+    let best: Vec<&PathBuf> = files.filter(|file| claim_of(file) == claim).collect();
+    // A link could lead to a rival.
+    let subfolders: Vec<&PathBuf> = found.iter().filter(|path| path.is_dir() && !path.is_symlink()).collect();
+    let below = || if let [lone] = subfolders[..] { Some(entry_of(lone)) } else { None };
+    let no_bot = |what: String, advice| Err(format!("holds no bot: found {what}; {advice}"));
+    match (claim, &best[..]) {
+        (Claim::NamedSource | Claim::Unready, [first, ..]) => match below() {
+            Some(Ok(entry)) => Ok(entry),
+            // An archive may have been unpacked beside itself.
+            Some(Err(why)) if claim == Claim::Unready => Err(why),
+            _ => no_bot(listed(&best), advice_for(first).unwrap_or_default()),
+        },
+        (Claim::Unknown, _) => below().unwrap_or_else(|| {
+            let what = if found.is_empty() { "nothing".into() } else { listed(&Vec::from_iter(&found)) };
+            no_bot(what, "it needs bot.py, bot.js, bot.jar or a program named bot")
+        }),
+        (Claim::OtherScript, [only]) => Ok(below().and_then(Result::ok).unwrap_or(only.into())),
+        (_, [only]) => Ok(only.into()),
+        (Claim::Script | Claim::OtherScript, [first, ..]) => {
+            let usual = Path::new("bot").with_extension(first.extension().unwrap_or_default());
+            no_bot(listed(&best), &format!("name the one to run {}", usual.display()))
         }
-        [] => Err(Unfit::file("the folder", folder, "holds no bot.py, bot.js, bot.jar, bot.exe or program named bot")),
-        _ => {
-            let entries = text::join(found.iter().map(|(entry, _)| entry), " and ");
-            Err(Unfit::file("the folder", folder, format!("holds {entries}; keep only one of them")))
-        }
+        _ => Err(format!("holds {}; keep only one of them", listed(&best))),
     }
 }
 
 impl EngineSpec {
-    /// With the bot in a folder as its program. Its arguments follow the bot's own.
-    pub(crate) fn in_folder(self, folder: &Path) -> Self {
-        let (command, own_args) = match command_of(folder) {
-            Ok((command, args)) => (Ok(command), args),
-            Err(why) => (Err(why), Vec::new()),
-        };
-        let program = Program::BotFolder { folder: folder.into(), command };
-        Self { program, args: [own_args, self.args].concat(), dir: Some(folder.into()), ..self }
+    /// With the program that runs a file, which the engine finds at `path`. Its arguments follow the file's own.
+    fn command_for(&mut self, file: &Path, path: &Path) -> PathBuf {
+        let Some([interpreter, flags @ ..]) = interpreter_for(file) else { return file.into() };
+        // A name that begins as a flag does must not be taken for one.
+        let path = if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() };
+        self.args.splice(..0, flags.iter().map(OsString::from).chain([path.into()]));
+        interpreter.into()
     }
 
-    /// If its command names a folder and no program, it is the bot in that folder.
-    pub(crate) fn or_bot_folder(self) -> Self {
-        match self.program.clone() {
-            Program::Command(path) if self.dir.is_none() && path.is_dir() && which::which(&path).is_err() => {
-                self.in_folder(&path)
-            }
-            _ => self,
-        }
+    /// With the bot in a folder as its program.
+    pub(crate) fn in_folder(mut self, folder: &Path) -> Self {
+        let entry = entry_of(folder).map_err(|flaw| Unfit::file("the folder", folder, flaw));
+        let dir = entry.as_deref().ok().and_then(Path::parent).unwrap_or(folder).to_owned();
+        let command = entry.map(|entry| self.command_for(&entry, entry.file_name().unwrap_or_default().as_ref()));
+        Self { program: Program::BotFolder { folder: folder.into(), command }, dir: Some(dir), ..self }
+    }
+
+    /// With a bot that is a single file as its program.
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        // A bare name would be looked for on PATH.
+        let own = if file.components().count() == 1 { Path::new(".").join(file) } else { file.into() };
+        let command = if own.is_file() && !starts_itself(&own) { self.command_for(&own, file) } else { own };
+        Self { program: Program::Command(command), ..self }
+    }
+
+    /// The bot's folder that its command names, if that names no program.
+    pub(crate) fn named_folder(&self) -> Option<PathBuf> {
+        let Program::Command(path) = &self.program else { return None };
+        (self.dir.is_none() && path.is_dir() && which::which(path).is_err()).then(|| path.clone())
     }
 }

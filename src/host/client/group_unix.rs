@@ -51,6 +51,13 @@ impl Group {
         self.status
     }
 
+    /// Stops or continues all of a sandbox's processes, which can neither leave the group nor wake themselves.
+    pub(super) fn set_paused(&self, is_paused: bool) {
+        if self.is_sandboxed && self.status.is_none() {
+            kill_process_group(Pid::from_child(&self.leader), if is_paused { Signal::STOP } else { Signal::CONT }).ok();
+        }
+    }
+
     pub(super) fn kill(&mut self) {
         if self.status.is_some() {
             return;

@@ -32,6 +32,9 @@ impl Group {
         self.leader.try_wait().ok().flatten().inspect(|_| self.job = None)
     }
 
+    /// Only a sandbox is ever paused.
+    pub(super) fn set_paused(&self, _is_paused: bool) {}
+
     pub(super) fn kill(&mut self) {
         self.job = None;
         self.leader.kill().ok();

@@ -1,5 +1,6 @@
 //! The keys of `--engine` and `--each`, and the engines that they describe.
 
+use std::ffi::OsString;
 use std::ops::Range;
 
 use crate::host::files::from_home;
@@ -14,10 +15,10 @@ const NUMBER_LIMIT: u64 = 1 << 62;
 const DEFAULT_CLOCK: TimeControl = TimeControl { base: 1.0, increment: 0.01, moves: None };
 
 /// Splits as a shell does, but expands nothing. On Windows a backslash is part of a path.
-fn split_arguments(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
+fn split_arguments(line: &str) -> Result<Vec<OsString>, shell_words::ParseError> {
     // The line has no control character of its own, so one can stand in for the backslash.
     let words = shell_words::split(&if cfg!(windows) { line.replace('\\', "\0") } else { line.into() })?;
-    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
+    Ok(words.iter().map(|word| word.replace('\0', "\\").into()).collect())
 }
 
 /// The keys of one `--engine`, or of `--each`, as the user gave them. Each has been checked.
@@ -50,10 +51,19 @@ impl EngineKeys {
         keys.iter().any(|key| self.value(key).is_some())
     }
 
-    /// The engine that some layers of keys describe, and its name if they give one. A later layer overrides the
-    /// earlier ones, but adds to their options and paths.
-    pub(crate) fn resolve(layers: &[&Self]) -> (Option<String>, EngineSpec) {
-        let mut engine = EngineSpec::default();
+    /// The name that some layers of keys give.
+    pub(crate) fn name(layers: &[&Self]) -> Option<String> {
+        layers.iter().rev().find_map(|layer| layer.value("name")).cloned()
+    }
+
+    /// The engine that some layers of keys describe. If its `cmd` is a bot's folder, they are laid over `stranger`.
+    pub(crate) fn resolve(layers: &[&Self], stranger: EngineSpec) -> EngineSpec {
+        let trusted = Self::lay_over(EngineSpec::default(), layers);
+        trusted.named_folder().map_or(trusted, |folder| Self::lay_over(stranger, layers).in_folder(&folder))
+    }
+
+    /// A later layer overrides the earlier ones, but adds to their options and paths.
+    pub(crate) fn lay_over(mut engine: EngineSpec, layers: &[&Self]) -> EngineSpec {
         for layer in layers {
             if layer.has(&["arg", "args"]) {
                 engine.args.clear();
@@ -68,7 +78,7 @@ impl EngineKeys {
         if !layers.iter().any(|layer| layer.has(&["tc", "st", "depth", "nodes"])) {
             engine.limits.tc = Some(DEFAULT_CLOCK);
         }
-        (layers.iter().rev().find_map(|layer| layer.value("name")).cloned(), engine)
+        engine
     }
 }
 
@@ -101,7 +111,8 @@ fn set(engine: &mut EngineSpec, key: &str, value: &str) -> Result<(), String> {
         ("depth", _) => limits.depth = Some(number(1..1 << 32, "a whole number from 1")? as u32),
         ("nodes", _) => limits.nodes = Some(number(1..NUMBER_LIMIT, "a whole number from 1")?),
         ("timemargin", _) => limits.timemargin = number(0..NUMBER_LIMIT, "a whole number of milliseconds")?,
-        ("memory", _) => confinement.memory = Some(number(1..1 << 40, "a whole number of MiB, such as 512")?),
+        ("memory", _) if text::switch(value) == Ok(false) => confinement.memory = None,
+        ("memory", _) => confinement.memory = Some(number(1..1 << 40, "a whole number of MiB, such as 512, or off")?),
         ("restart", _) => confinement.restart = text::switch(value).map_err(of_key)?,
         ("sandbox", _) => confinement.sandbox = text::switch(value).map_err(of_key)?,
         ("allow", _) => confinement.allow.push(from_home(value)),

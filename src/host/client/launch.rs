@@ -1,17 +1,19 @@
 //! How an engine's process is started. No shell is involved.
 
-use std::io;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::{env, io};
 
-use super::{Log, Sandbox, Sandboxes, program};
+use super::{Log, Sandbox, Sandboxes, memory, program};
 use crate::run::{EngineSpec, Program, Unfit};
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Launch {
     program: PathBuf,
-    args: Vec<String>,
+    args: Vec<OsString>,
     dir: Option<PathBuf>,
     /// Whether to send `Tables` off first, so that results do not depend on the user's cache.
     pub(super) without_tables: bool,
@@ -64,6 +66,11 @@ impl Launch {
         // There Python would write to a pipe in the local code page, and fail on any other character.
         if cfg!(windows) {
             command.env("PYTHONIOENCODING", "utf-8");
+        }
+        for (name, limit) in self.memory.into_iter().flat_map(memory::heap_limits) {
+            // The user's own options come later, and so override ours.
+            let own = env::var(name).ok().filter(|_| self.sandbox.is_none());
+            command.env(name, text::join([limit].into_iter().chain(own), " "));
         }
         if let Some(dir) = &self.dir {
             command.current_dir(dir);

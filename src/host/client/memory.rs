@@ -20,6 +20,10 @@ const LONGEST_REST: Duration = Duration::from_millis(50);
 /// Listing all the machine's processes is dear, so new children are looked for only in one round of so many.
 const ROUNDS_PER_CENSUS: usize = 4;
 
+/// What Java holds beside its heap, at the least.
+const RUNTIME_MIB: u64 = 80;
+const LEAST_HEAP_MIB: u64 = 16;
+
 /// `None` until the thread has started.
 static WATCHED: Mutex<Option<Vec<Weak<MemoryLimit>>>> = Mutex::new(None);
 
@@ -28,6 +32,12 @@ static WATCHED: Mutex<Option<Vec<Weak<MemoryLimit>>>> = Mutex::new(None);
 pub(crate) struct Excess {
     pub held: u64,
     pub allowed: u64,
+}
+
+/// The variables that tell Java and Node of a limit. They would size their heaps by the machine, and let garbage grow.
+pub(super) fn heap_limits(mebibytes: u64) -> [(&'static str, String); 2] {
+    let heap = mebibytes.saturating_sub(RUNTIME_MIB.max(mebibytes / 4)).max(LEAST_HEAP_MIB);
+    [("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m")), ("NODE_OPTIONS", format!("--max-old-space-size={heap}"))]
 }
 
 pub(super) struct MemoryLimit {
@@ -109,6 +119,11 @@ fn only_memory() -> ProcessRefreshKind {
 }
 
 fn keep_watch() {
+    // The thread that started this one may be bound to one game's core, whose engines would then pay for all the watching.
+    #[cfg(target_os = "linux")]
+    rustix::thread::sched_getaffinity(Some(rustix::process::getpid()))
+        .and_then(|cores| rustix::thread::sched_setaffinity(None, &cores))
+        .ok();
     let (mut system, memory) = (System::new(), only_memory());
     let mut rest = SHORTEST_REST;
     loop {

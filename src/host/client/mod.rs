@@ -4,6 +4,7 @@
 //! and the engine's process group is killed when its `Process` is dropped or this process dies.
 
 mod bot_folder;
+mod endings;
 mod engine_files;
 #[cfg_attr(unix, path = "group_unix.rs")]
 #[cfg_attr(windows, path = "group_windows.rs")]
@@ -20,10 +21,12 @@ mod polled_pipes;
 mod process;
 mod program;
 mod sandbox;
+mod silence;
 #[cfg(any(test, not(unix)))]
 mod threaded_pipes;
 mod transcript;
 
+pub(crate) use bot_folder::is_clutter;
 pub(crate) use group::{Reaper, allow_many_engines, reap};
 pub(crate) use hashes::hexadecimal;
 pub(crate) use identity::Identity;

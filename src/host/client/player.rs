@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::identity::Identity;
-use super::{Deadline, Diagnostics, Failure, Launch, Process, program};
+use super::{Deadline, Diagnostics, Failure, Launch, Process, program, silence};
 use crate::game::{Game, Move, Setup};
 use crate::host::console;
 use crate::protocol::{Command, Go, Info, Reply};
@@ -73,7 +73,7 @@ impl Fault {
     pub(crate) fn as_unfit(&self) -> Unfit {
         match &self.kind {
             FaultKind::Unfit(why) => (**why).clone(),
-            _ => Unfit::Handshake { conduct: self.cause.clone() },
+            _ => Unfit::Handshake { conduct: self.cause.clone(), stderr: self.diagnostics.last_errors().to_vec() },
         }
     }
 }
@@ -154,16 +154,18 @@ impl Player {
         Fault { kind, title: self.config.title.as_str().into(), cause, diagnostics: self.process.diagnostics() }
     }
 
+    /// `awaited` is the word of the handshake that was due, if it was not a move.
     fn failed(&mut self, failure: Failure, awaited: Option<&str>) -> Fault {
-        let has_flushed = self.has_moved || awaited == Some("readyok");
-        let awaited = awaited.map(|word| format!(", and never said {word}")).unwrap_or_default();
-        let may_be_buffered = self.process.is_silent && !has_flushed && matches!(failure, Failure::Timeout(_));
-        let hint = if may_be_buffered {
-            "; it printed nothing, so check that it flushes its output after each line"
-        } else {
-            ""
+        let unsaid = awaited.map(|word| format!(", and never said {word}")).unwrap_or_default();
+        let mut fault = self.fault(FaultKind::Failed(failure), format!("{failure}{unsaid}"));
+        let (process, is_told) = (&mut self.process, self.config.engine.lists_moves);
+        let hint = match awaited {
+            _ if !fault.is_timeout() => None,
+            Some(_) => Some(silence::of_handshake(process)),
+            None => silence::of_move(process, &fault.diagnostics, self.has_moved, is_told),
         };
-        self.fault(FaultKind::Failed(failure), format!("{failure}{awaited}{hint}"))
+        fault.cause.extend(hint.map(|hint| format!("; {hint}")));
+        fault
     }
 
     /// Shakes hands with a process that has just started, and sets its rules, if any are given, and its options.

@@ -94,6 +94,15 @@ pub(crate) struct PendingReplies {
     pub best_moves: usize,
 }
 
+/// What an engine has printed in place of an answer.
+#[derive(Default)]
+pub(super) struct Heard {
+    pub is_searching: bool,
+    /// The last line that is no reply and has the word `bestmove`, and the last that has not.
+    pub near_miss: Option<String>,
+    pub stray: Option<String>,
+}
+
 type ErrorListener = Box<dyn FnMut(&str) + Send>;
 
 pub(crate) struct Process {
@@ -113,8 +122,9 @@ pub(crate) struct Process {
     error_lines: Lines,
     /// Hears each line of standard error.
     pub(crate) on_error_line: Option<ErrorListener>,
-    /// Whether it has printed nothing since it was last sent a line.
-    pub(super) is_silent: bool,
+    /// Since it was last sent a line.
+    pub(super) heard: Heard,
+    is_paused: bool,
     /// Once it is told to quit, Ctrl-C no longer cuts a wait short.
     is_leaving: bool,
     time_to_quit: Duration,
@@ -140,7 +150,8 @@ impl Process {
             errors_ended: false,
             spent: None,
             transcript: Transcript::default(),
-            is_silent: true,
+            heard: Heard::default(),
+            is_paused: false,
             is_leaving: false,
             time_to_quit: if launch.sandbox.is_some() { TIME_TO_QUIT_SANDBOX } else { TIME_TO_QUIT },
         };
@@ -157,7 +168,10 @@ impl Process {
             self.transcript.record("> ", line);
             self.logger.iter().for_each(|logger| logger.record('>', line));
         }
-        self.is_silent = true;
+        self.heard = Heard::default();
+        if std::mem::take(&mut self.is_paused) {
+            self.group.set_paused(false);
+        }
         let text = [lines, "\n"].concat();
         let mut unsent = text.as_bytes();
         while !unsent.is_empty() {
@@ -187,7 +201,20 @@ impl Process {
     }
 
     pub(crate) fn reply(&mut self, deadline: Deadline) -> Result<Reply, Failure> {
-        self.receive(deadline).map(|line| Reply::parse(&line))
+        let reply = Reply::parse(&self.receive(deadline)?);
+        match &reply {
+            Reply::Info(_) => self.heard.is_searching = true,
+            Reply::Text(line) if line.to_lowercase().contains("bestmove") => self.heard.near_miss = Some(line.clone()),
+            Reply::Text(line) => self.heard.stray = Some(line.clone()),
+            _ => {}
+        }
+        Ok(reply)
+    }
+
+    /// A sandboxed engine gets no processor time until it is next sent a line.
+    pub(crate) fn pause(&mut self) {
+        self.is_paused = true;
+        self.group.set_paused(true);
     }
 
     /// Sends some commands and then `isready`, and reads up to `readyok`.
@@ -310,7 +337,6 @@ impl Process {
                 });
             }
             Stream::Output => {
-                self.is_silent = false;
                 self.output_ended |= bytes.is_empty();
                 self.lines.feed(bytes, |line, _| {
                     // No text file can hold a NUL, and the line may be written to one.

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use super::endings::advice_for;
 use crate::run::{EngineSpec, Program, Unfit, is_script};
 
 /// Linux reads no more than this of a `#!` line.
@@ -34,6 +35,7 @@ fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
         _ => folders.iter().find_map(|folder| which::which_in(command, env::var_os("PATH"), folder).ok()),
     };
     let (name, is_bare) = (command.display(), command.components().count() == 1);
+    let advice = advice_for(command);
     let flaw = match found {
         _ if cfg!(windows) && is_script(command) && (exists || found.is_some()) => {
             "is a script, which Windows cannot start; name its interpreter and give it as an argument, as in \
@@ -42,6 +44,7 @@ fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
         Some(found) if !has_unreadable_first_line(&found) => return Ok(found),
         Some(_) => "has a #! line that cannot be read; save it with LF line ends and no byte-order mark",
         None if exists && is_bare => &format!("is not on PATH; for the file here, write ./{name}"),
+        None if exists && advice.is_some() => &format!("cannot be run; {}", advice.unwrap_or_default()),
         None if exists => "is not executable; use chmod +x, or name its interpreter and give it as an argument",
         None if name.to_string().contains(' ') => {
             "was not found; a command is one program, and its arguments are given one by one, with --arg or arg="
@@ -52,10 +55,20 @@ fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
 }
 
 /// It is empty if the program cannot be read, which starting it will tell.
-pub(super) fn first_line(program: &Path) -> Vec<u8> {
+pub(super) fn head(program: &Path, bytes: u64) -> Vec<u8> {
     let mut start = Vec::new();
-    fs::File::open(program).and_then(|file| file.take(LONGEST_SHEBANG).read_to_end(&mut start)).ok();
-    start.into_iter().take_while(|&byte| byte != b'\n').collect()
+    fs::File::open(program).and_then(|file| file.take(bytes).read_to_end(&mut start)).ok();
+    start
+}
+
+pub(super) fn first_line(program: &Path) -> Vec<u8> {
+    head(program, LONGEST_SHEBANG).into_iter().take_while(|&byte| byte != b'\n').collect()
+}
+
+/// Whether the system can start a script by its `#!` line.
+pub(super) fn starts_itself(script: &Path) -> bool {
+    let is_executable = which::which_in(script, None::<&str>, ".").is_ok();
+    cfg!(unix) && is_executable && first_line(script).starts_with(b"#!") && !has_unreadable_first_line(script)
 }
 
 /// A script saved on Windows cannot be started, and the system's own message does not say why.

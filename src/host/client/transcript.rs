@@ -9,6 +9,8 @@ const MOST_LINE_BYTES: usize = 4000;
 const MOST_BYTES: usize = 256 << 10;
 const MOST_ERROR_BYTES: usize = 16 << 10;
 const BRIEF_LINES: usize = 12;
+const TRACEBACK_LINES: usize = 40;
+const ERRORS_TITLE: &str = "standard error";
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -40,9 +42,12 @@ impl Transcript {
 
     pub(super) fn diagnostics(&self) -> Diagnostics {
         let errors: Vec<u8> = self.errors.iter().copied().collect();
+        let errors = String::from_utf8_lossy(&errors);
+        // Java repeats the limit that it was told.
+        let errors = errors.lines().filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
         Diagnostics {
             conversation: self.lines.iter().map(|line| one_line(line)).collect(),
-            stderr: String::from_utf8_lossy(&errors).lines().map(|line| excerpt(line, MOST_LINE_BYTES)).collect(),
+            stderr: errors.map(|line| excerpt(line, MOST_LINE_BYTES)).collect(),
         }
     }
 }
@@ -55,6 +60,17 @@ pub(crate) struct Diagnostics {
 }
 
 impl Diagnostics {
+    /// Reads the standard error back from a text that ends in what this displays as.
+    pub(crate) fn errors_in(log: &str) -> Self {
+        let lines = log.lines().skip_while(|&line| line != format!("  {ERRORS_TITLE}:")).skip(1);
+        Self { stderr: lines.map(|line| line.strip_prefix("    ").unwrap_or(line).into()).collect(), ..Self::default() }
+    }
+
+    /// Enough for a traceback.
+    pub(crate) fn last_errors(&self) -> &[String] {
+        &self.stderr[self.stderr.len().saturating_sub(TRACEBACK_LINES)..]
+    }
+
     /// As much as a message shows.
     pub(crate) fn brief(&self) -> Self {
         let last = |lines: &[String]| lines[lines.len().saturating_sub(BRIEF_LINES)..].to_vec();
@@ -64,7 +80,7 @@ impl Diagnostics {
 
 impl std::fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        for (title, lines) in [("conversation", &self.conversation), ("standard error", &self.stderr)] {
+        for (title, lines) in [("conversation", &self.conversation), (ERRORS_TITLE, &self.stderr)] {
             if !lines.is_empty() {
                 write!(f, "\n  {title}:")?;
             }

@@ -112,12 +112,8 @@ fn relay(request: &Request, mut commands: Receiver<String>, replies: &Sender<Mes
     Ok(())
 }
 
-/// It quotes the line of standard error that names the error, as Node ends with its version and Java with its frames.
 fn describe_failure(engine: &mut Process, failure: Failure) -> String {
     let lines = engine.diagnostics().stderr;
-    let names_error = |line: &&String| {
-        !line.starts_with(char::is_whitespace) && ["Error", "Exception"].iter().any(|word| line.contains(word))
-    };
-    let cause = lines.iter().rfind(names_error).or(lines.last());
-    format!("{failure}{}", cause.map(|line| format!(": {}", excerpt(line, QUOTED_ERROR_CHARS))).unwrap_or_default())
+    let cause = text::error_line(&lines).map(|line| format!(": {}", excerpt(line, QUOTED_ERROR_CHARS)));
+    format!("{failure}{}", cause.unwrap_or_default())
 }

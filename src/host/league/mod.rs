@@ -1,7 +1,5 @@
 //! `tictac match`: who is to play, who has changed, and the order of the games.
 
-mod absences;
-mod affinity;
 pub(crate) mod config;
 mod journal_writer;
 mod lineup;

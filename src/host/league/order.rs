@@ -9,8 +9,12 @@ const RESIDENTS: usize = 24;
 /// How many rounds a visitor plays before it leaves. A gauntlet would otherwise start an engine for each pair.
 pub(super) const ROUNDS_A_VISIT: u64 = 8;
 
-/// Both games of each of these pairings in each round. Rounds never go back by `ROUNDS_A_VISIT` or more.
-pub(super) fn games(schedule: &Schedule, mut pairings: Vec<usize>, rounds: u64) -> impl Iterator<Item = ScheduledGame> {
+/// The two games of each of these pairings in each round. Rounds never go back by `ROUNDS_A_VISIT` or more.
+pub(super) fn pairs(
+    schedule: &Schedule,
+    mut pairings: Vec<usize>,
+    rounds: u64,
+) -> impl Iterator<Item = [ScheduledGame; 2]> {
     let visits: Vec<Vec<usize>> = if pairings.iter().all(|&pairing| schedule.pairings[pairing][1] <= RESIDENTS) {
         vec![pairings]
     } else {
@@ -23,6 +27,8 @@ pub(super) fn games(schedule: &Schedule, mut pairings: Vec<usize>, rounds: u64) 
     stays.flat_map(move |(first, visit)| {
         let stay = first..rounds.min(first + ROUNDS_A_VISIT);
         let pairs = stay.flat_map(move |round| visit.clone().into_iter().map(move |pairing| (pairing, round)));
-        pairs.flat_map(|(pairing, round)| [false, true].map(|swapped| schedule.game(pairing, round, swapped))).flatten()
+        pairs.flat_map(|(pairing, round)| {
+            Some([schedule.game(pairing, round, false)?, schedule.game(pairing, round, true)?])
+        })
     })
 }

@@ -1,51 +1,71 @@
 //! Turns a request, and what its folder holds already, into the settings of a run and its players.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{bail, ensure};
 
-use super::absences::Absences;
 use super::resume::resume;
 use super::{Lineup, Request, roster};
+use crate::host::client::{PlayerConfig, is_clutter};
 use crate::host::output_folder::OutputFolder;
-use crate::host::referee::Pool;
+use crate::host::referee::{Pool, Seating};
+use crate::host::{console, jobs, names};
 use crate::run::openings::Book;
 use crate::run::settings::Sharing;
-use crate::run::{Entrant, Settings, Sprt, Terms};
+use crate::run::{Absence, Entrant, Settings, Sprt, Terms};
 use crate::text::{self, quote};
 
 const DEFAULT_PAIRS: u64 = 100;
 
 pub(super) struct Plan {
+    /// So far, only the engines that were not found sit out.
     pub settings: Settings,
     pub pool: Pool,
     pub book: Option<Book>,
     /// The engines whose stored games must be set aside.
     pub replaced: Vec<String>,
-    /// The engines that were not found, with `--keep-going`.
-    pub absences: Absences,
 }
 
-/// Fails if `--replace` or `--drop` names no engine that it could.
-fn check_names(request: &Request, listed: &[Entrant], stored: Option<&Settings>) -> anyhow::Result<()> {
+/// The engines of `--replace` and of `--drop`, as the run spells them. Fails if one names no engine that it could.
+fn named(request: &Request, listed: &[Entrant], stored: Option<&Settings>) -> anyhow::Result<[Vec<String>; 2]> {
     let stored_names = stored.iter().flat_map(|run| run.engines.iter().map(|it| &it.name).chain(&run.dropped));
-    let mut known: Vec<&str> = listed.iter().map(|it| &it.name).chain(stored_names).map(String::as_str).collect();
-    known.sort_unstable();
-    known.dedup();
+    let known: BTreeSet<&String> = listed.iter().map(|it| &it.name).chain(stored_names).collect();
+    let [replace, mut drop] = [&request.replace, &request.drop]
+        .map(|typed| Vec::from_iter(typed.iter().map(|name| names::as_known(name, known.iter().copied()))));
     // A shard that starts late has never heard of an engine that the others drop.
-    let dropped = if request.shard.is_none() { &request.drop[..] } else { &[] };
-    for (flag, names) in [("--replace", &request.replace[..]), ("--drop", dropped)] {
-        if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
-            bail!("{flag}: there is no engine {}; {}", quote(name), text::suggest(name, known));
+    let dropped = if request.shard.is_none() { &drop[..] } else { &[] };
+    for (flag, names) in [("--replace", &replace[..]), ("--drop", dropped)] {
+        if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+            let hint = text::suggest(name, known.iter().map(|name| name.as_str()));
+            bail!("{flag}: there is no engine {}; {hint}", quote(name));
         }
     }
-    let drops_leader = request.gauntlet && listed.first().is_some_and(|first| request.drop.contains(&first.name));
+    let drops_leader = request.gauntlet && listed.first().is_some_and(|first| drop.contains(&first.name));
     ensure!(!drops_leader, "a gauntlet cannot drop its first engine");
-    Ok(())
+    // Earlier releases took `__MACOSX` for a bot.
+    let earlier = stored.iter().flat_map(|run| &run.engines);
+    drop.extend(
+        earlier.filter(|it| it.fingerprint.is_none() && is_clutter(it.name.as_ref())).map(|it| it.name.clone()),
+    );
+    Ok([replace, drop])
+}
+
+fn seating_of(request: &Request, engines: &[Entrant]) -> Seating {
+    let threads = engines.iter().map(|entrant| entrant.engine.threads()).fold(1, usize::max);
+    // Shards often share a machine.
+    let takes_all =
+        request.is_class() && request.shard.is_none() && engines.iter().any(|it| it.engine.confinement.sandbox);
+    let concurrency = request.play.concurrency.unwrap_or(if takes_all { jobs::cores() / threads } else { 1 }).max(1);
+    Seating { concurrency, threads, affinity: request.affinity, shard: request.shard }
 }
 
 /// The settings of the request, as if its run were new.
-fn settings_of(request: &Request, terms: Terms, engines: Vec<Entrant>) -> anyhow::Result<Settings> {
+fn settings_of(
+    request: &Request,
+    terms: Terms,
+    engines: Vec<Entrant>,
+    dropped: Vec<String>,
+) -> anyhow::Result<Settings> {
     let has_seed = request.shard.is_none() || request.play.seed.is_some();
     ensure!(has_seed, "--shard needs --seed, so that all shards draw the same starts");
     let sprt = Sprt::of_flag(&request.sprt)?;
@@ -55,11 +75,12 @@ fn settings_of(request: &Request, terms: Terms, engines: Vec<Entrant>) -> anyhow
         pairs: request.pairs.or(sprt.is_none().then_some(DEFAULT_PAIRS)),
         sprt,
         shard: request.shard,
-        concurrency: request.play.concurrency,
+        concurrency: seating_of(request, &engines).concurrency,
         timeout: request.play.timeout.as_secs_f64(),
         sharing: Sharing::Names,
         engines,
-        dropped: request.drop.clone(),
+        dropped,
+        begun_by: Some(env!("CARGO_PKG_VERSION").into()),
         sat_out: Vec::new(),
         stages: Vec::new(),
     })
@@ -69,13 +90,13 @@ impl Plan {
     pub(super) fn new(request: &Request, out: Option<&OutputFolder>) -> anyhow::Result<Self> {
         let (play, config) = (&request.play, request.config.as_deref());
         let mut stored = out.filter(|out| out.is_begun).map(|out| out.settings()).transpose()?;
-        let stored_engines = stored.as_ref().map_or(&[][..], |stored| &stored.engines);
-        let listed = roster::entrants(request, stored_engines)?;
-        check_names(request, &listed, stored.as_ref())?;
+        let listed = roster::entrants(request, stored.as_ref())?;
+        let [replace, drop] = named(request, &listed, stored.as_ref())?;
 
-        let (dropped, listed): (Vec<_>, Vec<_>) = listed.into_iter().partition(|it| request.drop.contains(&it.name));
+        let (dropped, listed): (Vec<_>, Vec<_>) = listed.into_iter().partition(|it| drop.contains(&it.name));
         let (terms, book) = play.terms(stored.as_ref().map(|stored| &stored.terms))?;
-        let mut settings = settings_of(request, terms, listed)?;
+        let seating = seating_of(request, &listed);
+        let mut settings = settings_of(request, terms, listed, drop)?;
         let is_sprt = stored.as_ref().is_some_and(|stored| stored.sprt.is_some());
         ensure!(
             !is_sprt || settings.engines.len() == 2,
@@ -85,28 +106,30 @@ impl Plan {
 
         let earlier = stored.as_mut().map_or(&mut [][..], |stored| &mut stored.engines);
         let lineup = Lineup::find(&mut settings.engines, earlier, play)?;
-        for Entrant { name, .. } in settings.engines.iter().filter(|_| !request.keep_going) {
-            lineup.players[name].as_ref().map_err(|why| anyhow!("engine {} {why}", quote(name)))?;
-        }
-        let (settings, replaced) = match out.zip(stored) {
-            Some((out, stored)) => resume(out, &stored, settings, &request.replace)?,
+        let (mut settings, replaced) = match out.zip(stored) {
+            Some((out, stored)) => resume(out, &stored, settings, &replace)?,
             None => (settings, Vec::new()),
         };
         lineup.keep_secrets(play, config, &[&settings.engines[..], &dropped].concat(), settings.terms.seed)?;
-        let (pool, absences) = seat(lineup, &settings, request)?;
-        Ok(Self { settings, pool, book, replaced, absences })
+        if request.is_class() && settings.begun_by.is_none() {
+            console::notice(
+                "An earlier release began this run, so --bots implies no keys, and it keeps those that it has",
+            );
+        }
+        let pool = Pool::new(seat(lineup, &mut settings), seating, play.log.as_deref())?;
+        Ok(Self { settings, pool, book, replaced })
     }
 }
 
-/// Numbers the players as the run does, and parts those that can play from those that cannot.
-fn seat(mut lineup: Lineup, settings: &Settings, request: &Request) -> anyhow::Result<(Pool, Absences)> {
-    let (mut players, mut absences) = (BTreeMap::new(), Absences::new());
+/// The players that were found, numbered as the run does. The others sit out.
+fn seat(mut lineup: Lineup, settings: &mut Settings) -> BTreeMap<usize, (String, PlayerConfig)> {
+    let mut players = BTreeMap::new();
     for (number, Entrant { name, .. }) in settings.engines.iter().enumerate() {
         match lineup.players.remove(name) {
             Some(Ok(player)) => drop(players.insert(number, (name.clone(), player))),
-            Some(Err(why)) => drop(absences.insert(number, why)),
+            Some(Err(why)) => settings.sat_out.push(Absence { name: name.clone(), why }),
             None => {}
         }
     }
-    Ok((Pool::new(players, settings.concurrency, request.play.log.as_deref())?, absences))
+    players
 }

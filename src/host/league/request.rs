@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{ArgPredicate, OsStringValueParser, PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches};
 use sha2::{Digest, Sha256};
 
@@ -13,8 +13,9 @@ use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
 use crate::host::client::{EngineKeys, hexadecimal};
 use crate::host::output_folder::{OutputFolder, Work};
 use crate::host::outputs::{self, Kind};
+use crate::host::referee::Seating;
 use crate::host::rule_sets::RuleSetParser;
-use crate::host::{console, files};
+use crate::host::{console, files, jobs, names};
 use crate::run::openings::Book;
 use crate::run::settings::{BookFingerprint, CONCURRENCY, MOVE_LIMIT, PAIRS};
 use crate::run::{Shard, Terms};
@@ -46,9 +47,12 @@ pub(crate) struct PlayRequest {
     /// Fixes the starts and deals [default: a new one, which is printed and stored]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Games to play at once
-    #[arg(long, value_name = "N", value_parser = CONCURRENCY.parser::<usize>(), default_value_t = 1)]
-    pub concurrency: usize,
+    /// Games to play at once [default: 1, or one on each core for --bots in a sandbox]
+    #[arg(long, value_name = "N", value_parser = CONCURRENCY.parser::<usize>())]
+    pub concurrency: Option<usize>,
+    /// Accept the risk of running bots with your own rights, as the key sandbox=off does
+    #[arg(long)]
+    pub no_sandbox: bool,
     /// The longest wait for an answer that no clock bounds
     #[arg(long, value_name = "SECONDS", value_parser = text::positive_seconds, default_value = "30")]
     pub timeout: Duration,
@@ -69,7 +73,7 @@ pub(crate) struct Request {
     /// An engine; give two or more
     #[arg(long = "engine", id = "engine", value_name = "KEY=VALUE", num_args = 0..)]
     engine_words: Vec<String>,
-    /// An engine for each program, or folder with bot.py, bot.js, bot.jar, bot.exe or bot; if --each has a cmd, the path is its argument
+    /// Strangers' bots, each a folder or a file. It implies --keep-going, and for them sandbox=on legalmoves=true memory=1024 restart=on
     #[arg(long, value_name = "PATH", num_args = 1.., value_parser = path())]
     pub bots: Vec<PathBuf>,
     /// Keys for every engine that does not say otherwise
@@ -93,13 +97,13 @@ pub(crate) struct Request {
     #[arg(long)]
     pub affinity: bool,
     /// Accept that this engine has changed: set its games aside, and play them again
-    #[arg(long, value_name = "NAME", num_args = 1..)]
+    #[arg(long, value_name = "NAME", num_args = 1.., value_parser = OsStringValueParser::new().map(names::spelled))]
     pub replace: Vec<String>,
     /// Go on without this engine; its games are kept, but no longer count
-    #[arg(long, value_name = "NAME", num_args = 1..)]
+    #[arg(long, value_name = "NAME", num_args = 1.., value_parser = OsStringValueParser::new().map(names::spelled))]
     pub drop: Vec<String>,
-    /// Let an engine sit out if it cannot start, changes during the run, or forfeits ten games in a row
-    #[arg(long)]
+    /// Let an engine that cannot start, or changes during the run, sit out and lose the games that it misses
+    #[arg(long, default_value_if("bots", ArgPredicate::IsPresent, "on"))]
     pub keep_going: bool,
     /// Read settings from a TOML file; flags override it
     #[arg(long, value_name = "FILE")]
@@ -115,9 +119,13 @@ pub(crate) struct Request {
 }
 
 impl Request {
+    pub(super) fn is_class(&self) -> bool {
+        !self.bots.is_empty()
+    }
+
     pub(super) fn of(matches: &ArgMatches) -> anyhow::Result<Self> {
         let mut request = Self::from_arg_matches(matches)?;
-        request.each[1] = EngineKeys::from_words(&request.each_words).map_err(|why| anyhow!("--each: {why}"))?;
+        request.each[1] = request.play.keys(&request.each_words).map_err(|why| anyhow!("--each: {why}"))?;
         // Only the matches tell which words belong to which `--engine`.
         for words in matches.get_occurrences("engine").into_iter().flatten() {
             request.engines.push(EngineKeys::from_words(words).map_err(|why| anyhow!("--engine: {why}"))?);
@@ -127,6 +135,11 @@ impl Request {
 }
 
 impl PlayRequest {
+    /// The keys that some words give to every engine, with that of `--no-sandbox`.
+    pub(crate) fn keys(&self, words: &[String]) -> Result<EngineKeys, String> {
+        EngineKeys::from_words(words.iter().chain(&self.no_sandbox.then(|| "sandbox=off".to_owned())))
+    }
+
     /// With the book's starts. A seed that is not given is the `stored` one, or a new one.
     pub(crate) fn terms(&self, stored: Option<&Terms>) -> anyhow::Result<(Terms, Option<Book>)> {
         let seed = self.seed.or(stored.map(|terms| terms.seed)).unwrap_or_else(secrets::new_seed);
@@ -147,15 +160,15 @@ impl PlayRequest {
         }
     }
 
-    /// Says what is kept, and how many games or pairs are `done`. `threads` is the most that an engine has.
-    pub(crate) fn announce(&self, done: u64, noun: &str, threads: usize) {
+    /// Says what is kept, and how many games or pairs are `done`.
+    pub(crate) fn announce(&self, done: u64, noun: &str, seating: Seating) {
         if self.out.is_none() {
             console::notice("Nothing is kept; give --out DIR for that");
         } else if done > 0 {
             console::notice(format!("Resuming after {}", count(done, noun)));
         }
         // Only one engine of a game thinks at a time.
-        let (games, cores) = (self.concurrency, std::thread::available_parallelism().map_or(usize::MAX, usize::from));
+        let (games, threads, cores) = (seating.concurrency, seating.threads, jobs::cores());
         if games.saturating_mul(threads) > cores {
             console::warn(format!(
                 "concurrency {games} times {} exceeds the {} here, so engines will slow each other and may lose on time",

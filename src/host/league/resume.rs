@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{bail, ensure};
 
 use crate::host::console;
-use crate::run::{Comparison, Folder, Settings};
+use crate::run::{Comparison, Entrant, Folder, Settings};
 use crate::text::{self, quote};
 
 fn obstacle(stored: &Settings, new: &Settings) -> Option<String> {
@@ -99,7 +99,11 @@ pub(super) fn resume(
         let Comparison { change, upgrade } = old.compared_with(listed);
         let upgrade = upgrade.map(|what| format!("it now runs on another {what}"));
         let is_replaced = replace.contains(&old.name);
-        match change.or(upgrade.clone().filter(|_| is_replaced)) {
+        let change = change.or(upgrade.clone().filter(|_| is_replaced));
+        // Its author may have seen the deals of every earlier version.
+        let version = old.version.or(listed.version).map(|version| version.wrapping_add(1));
+        engines.push(Entrant { version: if change.is_some() { version } else { old.version }, ..listed.clone() });
+        match change {
             Some(change) if stored.sprt.is_some() => bail!(
                 "{path} holds a different run: engine {name}: {change}. An SPRT's engines cannot change, even with \
                  --replace; give another --out for a new run"
@@ -113,7 +117,6 @@ pub(super) fn resume(
                 .iter()
                 .for_each(|it| console::warn(format!("engine {name}: {it}, and its earlier games still count"))),
         }
-        engines.push(listed.clone());
     }
     if !changed.is_empty() {
         // One that has not played yet, perhaps because it could not start, may change freely.
@@ -122,8 +125,8 @@ pub(super) fn resume(
     }
     check_accounted_for(folder, &missing, &changed)?;
 
-    let mut settings =
-        Settings { engines, dropped, stages: stored.stages.clone(), sharing: stored.sharing, ..new.clone() };
+    let Settings { stages, sharing, begun_by, .. } = stored.clone();
+    let mut settings = Settings { engines, dropped, stages, sharing, begun_by, ..new.clone() };
     settings.add_engines(&new.engines, stored.pairs);
     settings.validate()?;
     Ok((settings, replaced))

@@ -1,11 +1,10 @@
 //! Runs a tournament: resumes its folder, and plays its games side by side.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
 
-use super::absences::{self, Absences, Streaks};
-use super::affinity::Cores;
 use super::journal_writer::JournalWriter;
 use super::plan::Plan;
 use super::{Request, order};
@@ -18,25 +17,24 @@ use crate::host::stats::SprtState;
 use crate::host::{console, interrupt, jobs};
 use crate::lock;
 use crate::run::openings::Openings;
-use crate::run::{Findings, GameRecord, Run, ScheduledGame, Settings, Termination, Unfit};
-use crate::text::count;
+use crate::run::{Absence, Findings, GameRecord, Run, ScheduledGame, Settings, Termination};
+use crate::text::{self, count, one_line, quote};
 
 /// An SPRT goes through the whole book once more, and through at least so many pairs, in search of a new one.
 const LEAST_REPEATS: u64 = 100;
 
 /// What the threads that play games share, behind one lock.
 struct Results {
+    /// With those who sit out.
+    settings: Settings,
     scoreboard: Scoreboard,
     journal: Option<JournalWriter>,
-    absences: Absences,
-    streaks: Streaks,
     shown: console::Headline,
 }
 
 struct League<'a> {
-    settings: &'a Settings,
+    request: &'a Request,
     out: Option<&'a OutputFolder>,
-    keep_going: bool,
     /// After so many repeated pairs in a row, an SPRT takes it that only repeats are left.
     most_repeats: u64,
     pool: Pool,
@@ -77,139 +75,165 @@ fn read_back(
     Ok((scoreboard, findings))
 }
 
-/// Starts each engine once, so that one that cannot play is found before any game.
+/// Starts each engine once, so that all that cannot play are found, and named, before any game.
 fn try_engines(plan: &mut Plan, request: &Request) -> anyhow::Result<()> {
-    for engine in plan.pool.engines() {
-        // This process is bound to no cores, so with `--affinity` no game could use it.
-        let Err(fault) = plan.pool.check(engine, plan.settings.terms.setup(), !request.affinity) else { continue };
-        ensure!(request.keep_going && !interrupt::requested(), fault);
-        plan.absences.insert(engine, fault.as_unfit());
-        console::warn(fault);
+    let (Plan { settings, pool, .. }, faults) = (plan, Mutex::new(BTreeMap::new()));
+    let check = |job: &mut Option<usize>, engine| {
+        let fault = pool.check(engine, settings.terms.setup(), *job).err();
+        lock(&faults).extend(fault.map(|fault| (engine, fault)));
+        Ok(())
+    };
+    jobs::run(pool.seating.concurrency, Vec::from_iter(pool.engines()).into_iter(), |job| pool.bind(job), check)?;
+    ensure!(!interrupt::requested(), "interrupted");
+
+    let (faults, line) = (lock(&faults), |it: &Absence| one_line(&format!("engine {} {}", quote(&it.name), it.why)));
+    let in_full = settings.sat_out.iter().map(line).chain(faults.values().map(Fault::to_string)).collect::<Vec<_>>();
+    ensure!(request.keep_going || in_full.is_empty(), in_full.join("\n"));
+    faults.iter().for_each(|(&engine, fault)| settings.sit_out(engine, fault.as_unfit()));
+    if !settings.sat_out.is_empty() {
+        console::notice(format!(
+            "Of the {}, {} cannot play. Each loses its games unless it is mended, and the command is given again:\n  {}",
+            count(settings.counted_engines().count() as u64, "engine"),
+            settings.sat_out.len(),
+            text::join(settings.sat_out.iter().map(line), "\n  ")
+        ));
     }
     Ok(())
+}
+
+/// Fails unless some pairing has two engines that can play.
+fn check_playable(settings: &Settings, scoreboard: &Scoreboard) -> anyhow::Result<()> {
+    let is_fit = |engine: &usize| settings.absence(&scoreboard.names[*engine]).is_none();
+    let has_pairing = scoreboard.pairings.iter().any(|pairing| pairing.iter().all(is_fit));
+    ensure!(has_pairing, "fewer than two engines that are to meet are fit to play");
+    Ok(())
+}
+
+/// How many games will have been played in the end, if that is known.
+fn length(settings: &Settings, scoreboard: &Scoreboard) -> Option<u64> {
+    let walkovers: u64 = scoreboard.walkovers(settings).map(|walkovers| walkovers.games).sum();
+    Some(scoreboard.planned_games(settings.shard, settings.pairs?) - walkovers)
 }
 
 pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     let mut out = request.play.open_outputs(Work::Match)?;
     out.iter().filter(|out| out.is_begun).try_for_each(refuse_if_decided)?;
     let mut plan = Plan::new(request, out.as_ref())?;
-    out.as_mut().map(OutputFolder::claim).transpose()?;
-    let out = out.as_ref();
-    let (scoreboard, Findings { warnings, end, .. }) = read_back(&plan.settings, &plan.replaced, out)?;
+    let (scoreboard, Findings { warnings, end, .. }) = read_back(&plan.settings, &plan.replaced, out.as_ref())?;
     warnings.iter().for_each(console::warn);
     try_engines(&mut plan, request)?;
+    let Plan { settings, pool, book, replaced } = plan;
+    check_playable(&settings, &scoreboard)?;
 
-    let Plan { settings, pool, book, replaced, absences } = plan;
+    out.as_mut().map(OutputFolder::claim).transpose()?;
+    let out = out.as_ref();
     let open_journal = |out: &OutputFolder| {
         let end = if replaced.is_empty() { end } else { out.set_aside(&replaced)? };
-        out.store(absences::noted(&absences, &settings).to_json()?)?;
+        out.store(settings.to_json()?)?;
         JournalWriter::open(out.journal(), end)
     };
     let journal = out.map(open_journal).transpose()?;
-    let planned = settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds));
+    let planned = length(&settings, &scoreboard);
     let length = planned.map_or("until the SPRT ends".into(), |games| count(games, "game"));
     console::notice(format!("Playing {}, {length}, with seed {}", settings.terms.game, settings.terms.seed));
-    request.play.announce(scoreboard.games, "game", settings.most_threads());
+    request.play.announce(scoreboard.games, "game", pool.seating);
 
     let most_repeats = book.as_ref().map_or(0, |book| book.lines().len() as u64).max(LEAST_REPEATS);
-    let shown = console::Headline::new(planned, scoreboard.games);
-    let results = Mutex::new(Results { scoreboard, journal, absences, streaks: Streaks::default(), shown });
-    let league = League { settings: &settings, out, keep_going: request.keep_going, most_repeats, pool, results };
-    let played =
-        league.play_all(Openings::new(&settings.terms, book, order::ROUNDS_A_VISIT as usize), request.affinity);
+    let shown = console::Headline::new(planned, scoreboard.games, "game");
+    let openings = Openings::new(&settings.terms, book, order::ROUNDS_A_VISIT as usize);
+    let results = Mutex::new(Results { settings: settings.clone(), scoreboard, journal, shown });
+    let league = League { request, out, most_repeats, pool, results };
+    let played = league.play_all(&settings, openings);
     lock(&league.results).shown.clear();
     drop(league.pool);
-    let Results { scoreboard, journal, absences, .. } = &mut *lock(&league.results);
+    let Results { settings, scoreboard, journal, .. } = &mut *lock(&league.results);
     let synced = journal.as_mut().map_or(Ok(()), JournalWriter::sync);
     let goes_on = if out.is_some() { ", and its folder can be resumed" } else { "" };
-    played.and(synced).with_context(|| format!("the run stopped early{goes_on}"))?;
+    let playable = check_playable(settings, scoreboard).with_context(|| text::join(&settings.sat_out, "; "));
+    played.and(synced).and(playable).with_context(|| format!("the run stopped early{goes_on}"))?;
 
     if scoreboard.sprt_state.as_ref().is_some_and(|test| test.repeats_in_a_row >= most_repeats) {
         console::notice("The test has ended with no verdict, as only repeats are left");
     }
-    let summary = Summary::new(&absences::noted(absences, &settings), scoreboard, None);
+    let summary = Summary::new(settings, scoreboard, None);
     if let Some(out) = out {
-        report::write_html(&out.page(), &settings, scoreboard, &summary)?;
-        report::write_pgn(&out.pgn(), &Run::of_run(out, &settings))?;
+        report::write_html(&out.page(), settings, scoreboard, &summary)?;
+        report::write_pgn(&out.pgn(), &Run::of_run(out, settings))?;
         console::notice(format!("The report is {}", out.page().display()));
     }
     Ok(summary)
 }
 
+impl Results {
+    fn is_due(&self, game: ScheduledGame) -> bool {
+        let is_fit = |engine: &usize| self.settings.absence(&self.settings.engines[*engine].name).is_none();
+        game.players.iter().all(is_fit) && !self.scoreboard.has(game)
+    }
+}
+
 impl League<'_> {
-    fn play_all(&self, mut openings: Openings, binds_cores: bool) -> anyhow::Result<()> {
+    fn play_all(&self, settings: &Settings, mut openings: Openings) -> anyhow::Result<()> {
         let (schedule, pairings) = {
             let scoreboard = &lock(&self.results).scoreboard;
             (scoreboard.schedule.clone(), scoreboard.scheduled.clone())
         };
-        let mut games = order::games(&schedule, pairings, self.settings.pairs.unwrap_or(u64::MAX))
-            .filter(|game| schedule.is_in(self.settings.shard, game.pairing, game.round));
-        let cores = binds_cores.then(|| Cores::claim(self.settings)).transpose()?;
-        let next =
-            || self.next_game(&mut games).map(|game| (game, openings.of_round(game.round, interrupt::requested)));
-        jobs::run(
-            self.settings.concurrency,
-            std::iter::from_fn(next),
-            |job| cores.as_ref().map(|cores| cores.bind(job).map(|()| job)).transpose(),
-            |job, (scheduled, start)| self.play(scheduled, &start?, *job),
-        )
+        // The games of a pair have the same deal. In a class one job plays both in turn, so neither can tell the other.
+        let games_a_task = if self.request.is_class() { 2 } else { 1 };
+        let mut tasks = order::pairs(&schedule, pairings, settings.pairs.unwrap_or(u64::MAX))
+            .filter(|[game, _]| schedule.is_in(settings.shard, game.pairing, game.round))
+            .flat_map(|pair| Vec::from_iter(pair.chunks(games_a_task).map(<[_]>::to_vec)));
+        let next = || {
+            let games = self.next_task(&mut tasks)?;
+            let seed = settings.pairing_seed(games[0].players);
+            Some((openings.of_pairing(games[0].round, seed, interrupt::requested), games))
+        };
+        let play = |job: &mut Option<usize>, (start, games): (anyhow::Result<Game>, Vec<ScheduledGame>)| {
+            let start = start?;
+            let mut due = games.into_iter().filter(|&game| lock(&self.results).is_due(game) && !interrupt::requested());
+            due.try_for_each(|game| self.play(game, &start, *job))
+        };
+        jobs::run(settings.concurrency, std::iter::from_fn(next), |job| self.pool.bind(job), play)
     }
 
-    fn next_game(&self, games: &mut impl Iterator<Item = ScheduledGame>) -> Option<ScheduledGame> {
-        let Results { scoreboard, absences, .. } = &*lock(&self.results);
+    fn next_task(&self, tasks: &mut impl Iterator<Item = Vec<ScheduledGame>>) -> Option<Vec<ScheduledGame>> {
+        let results @ Results { settings, scoreboard, .. } = &*lock(&self.results);
         let is_settled = |test: &SprtState| {
             test.verdict().is_some()
                 || test.repeats_in_a_row >= self.most_repeats
-                || self.settings.pairs.is_none() && test.is_hopeless()
+                || settings.pairs.is_none() && test.is_hopeless()
         };
-        let can_play = |players: [usize; 2]| !players.iter().any(|engine| absences.contains_key(engine));
-        // Or the search below would go through every round that is left, and an SPRT's never end.
-        let has_pairing = scoreboard.scheduled.iter().any(|&pairing| can_play(scoreboard.schedule.pairings[pairing]));
-        if !has_pairing || scoreboard.sprt_state.as_ref().is_some_and(is_settled) {
+        // With no one to play, the search below would go through every round that is left, and an SPRT's never end.
+        if check_playable(settings, scoreboard).is_err() || scoreboard.sprt_state.as_ref().is_some_and(is_settled) {
             return None;
         }
-        games.find(|&game| can_play(game.players) && !scoreboard.has(game))
+        tasks.find(|games| games.iter().any(|&game| results.is_due(game)))
     }
 
     fn play(&self, scheduled: ScheduledGame, start: &Game, job: Option<usize>) -> anyhow::Result<()> {
         match self.pool.play(scheduled.id, scheduled.players, start, job, &[]) {
-            Played::Game(record, fault) => self.record(scheduled, start, *record, fault),
-            Played::Unfit(engine, fault) if self.keep_going => {
-                self.bench(&mut lock(&self.results).absences, engine, fault.as_unfit())
+            Played::Game(record, fault) => self.record(scheduled, *record, fault),
+            Played::Unfit(engine, fault) if self.request.keep_going => {
+                let Results { settings, scoreboard, shown, .. } = &mut *lock(&self.results);
+                settings.sit_out(engine, fault.as_unfit());
+                shown.planned = length(settings, scoreboard);
+                // It is stored at once, for those who watch the run, and in case it is killed.
+                self.out.map_or(Ok(()), |out| out.store(settings.to_json()?))
             }
             Played::Unfit(_, fault) => Err(fault.into()),
             Played::Interrupted => Ok(()),
         }
     }
 
-    /// A new absence is stored at once, for those who watch the run, and in case it is killed.
-    fn bench(&self, absences: &mut Absences, engine: usize, why: Unfit) -> anyhow::Result<()> {
-        absences.entry(engine).or_insert(why);
-        self.out.map_or(Ok(()), |out| out.store(absences::noted(absences, self.settings).to_json()?))
-    }
-
-    fn record(
-        &self,
-        scheduled: ScheduledGame,
-        start: &Game,
-        mut record: GameRecord,
-        fault: Option<Fault>,
-    ) -> anyhow::Result<()> {
-        record.seed = Some(self.settings.terms.seed);
+    fn record(&self, scheduled: ScheduledGame, mut record: GameRecord, fault: Option<Fault>) -> anyhow::Result<()> {
         if let (Termination::Forfeit(forfeit), Some(fault), Some(out)) = (&mut record.termination, fault, self.out) {
-            let text = format!("Game {}: {} {}{}\n", record.id, forfeit.engine, forfeit.cause, fault.diagnostics);
+            let text = format!("{}{}\n", forfeit.heading(record.id), fault.diagnostics);
             forfeit.log = Some(out.keep_forfeit(record.id, &text)?);
         }
-        let line = format!("{record}\n");
-
-        let Results { scoreboard, journal, absences, streaks, shown } = &mut *lock(&self.results);
-        journal.as_mut().map(|journal| journal.append(line.as_bytes())).transpose()?;
+        let Results { settings, scoreboard, journal, shown } = &mut *lock(&self.results);
+        record.seed = Some(settings.terms.seed);
+        journal.as_mut().map(|journal| journal.append(format!("{record}\n").as_bytes())).transpose()?;
         scoreboard.add(scheduled, &record);
-        if let Some((engine, why)) = streaks.note(scheduled.players, start.turn(), &record).filter(|_| self.keep_going)
-        {
-            self.bench(absences, engine, why)?;
-        }
-        shown.update(scoreboard.games, "game", || headline(self.settings, scoreboard));
+        shown.update(scoreboard.games, || headline(settings, scoreboard));
         Ok(())
     }
 }

@@ -48,11 +48,14 @@ impl Referee {
     }
 
     fn play_on(&mut self, players: &mut [Player; 2], is_void: impl Fn() -> bool) -> Result<(), (Side, Fault)> {
+        // In a sandbox, only the one who is being asked gets any processor time.
         for side in Side::BOTH {
+            players[(!side).index()].process.pause();
             players[side.index()].new_game(self.game.rules()).map_err(|fault| (side, fault))?;
         }
         while self.record.result.is_none() && !is_void() {
             let side = self.game.turn();
+            players[(!side).index()].process.pause();
             self.take_turn(&mut players[side.index()]).map_err(|fault| (side, fault))?;
             // An engine may also take memory on its opponent's time.
             players[(!side).index()].check_memory().map_err(|fault| (!side, fault))?;

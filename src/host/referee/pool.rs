@@ -6,13 +6,14 @@ use std::sync::Mutex;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::cores::Cores;
 use super::game::Referee;
 use crate::game::{Game, Setup, Side};
 use crate::host::client::{Failure, Fault, FaultKind, Log, Player, PlayerConfig};
 use crate::host::suspension::Moment;
 use crate::host::{console, interrupt};
 use crate::lock;
-use crate::run::{Confinement, GameRecord};
+use crate::run::{Confinement, GameRecord, Shard};
 
 /// How many idle players are kept beyond two for each concurrent game. The oldest are ended, to save open files.
 const MOST_IDLE: usize = 64;
@@ -23,7 +24,7 @@ const SIGNAL_DELAY: Duration = Duration::from_millis(50);
 /// On a machine that stalls all the time, a game must still come to an end.
 const MOST_REPLAYS: u32 = 10;
 
-/// An engine's number, and with `--affinity` the job whose cores its process is bound to.
+/// An engine's number, and the job whose cores its process is bound to, if it is bound.
 type Place = (usize, Option<usize>);
 
 pub(crate) enum Played {
@@ -34,7 +35,20 @@ pub(crate) enum Played {
     Interrupted,
 }
 
+/// How many games are played at once, and where.
+#[derive(Clone, Copy)]
+pub(crate) struct Seating {
+    pub concurrency: usize,
+    /// The most that an engine has.
+    pub threads: usize,
+    /// Whether each game has cores of its own. With a sandbox it always has.
+    pub affinity: bool,
+    pub shard: Option<Shard>,
+}
+
 pub(crate) struct Pool {
+    pub seating: Seating,
+    cores: Option<Cores>,
     /// The engines that can play, by their numbers, with their names.
     engines: BTreeMap<usize, (String, PlayerConfig)>,
     most_idle: usize,
@@ -46,13 +60,22 @@ impl Pool {
     /// `log` is a file for all their conversations.
     pub(crate) fn new(
         mut engines: BTreeMap<usize, (String, PlayerConfig)>,
-        concurrency: usize,
+        seating: Seating,
         log: Option<&Path>,
     ) -> anyhow::Result<Self> {
         if let Some(log) = log.map(Log::open).transpose()? {
             engines.values_mut().for_each(|(name, config)| config.launch.log = Some((log.clone(), name.clone())));
         }
-        Ok(Self { engines, most_idle: MOST_IDLE + 2 * concurrency, idle: Mutex::default(), quitting: Mutex::default() })
+        let Seating { concurrency, threads, affinity, shard } = seating;
+        let is_bound = affinity || engines.values().any(|(_, config)| config.engine.confinement.sandbox);
+        let cores = is_bound.then(|| Cores::claim(concurrency, threads, shard)).transpose()?;
+        let most_idle = MOST_IDLE + 2 * concurrency;
+        Ok(Self { seating, cores, engines, most_idle, idle: Mutex::default(), quitting: Mutex::default() })
+    }
+
+    /// Gives the calling thread a job's cores, if games have their own. The result is the `job` of its games.
+    pub(crate) fn bind(&self, job: usize) -> anyhow::Result<Option<usize>> {
+        self.cores.as_ref().map(|cores| cores.bind(job).map(|()| job)).transpose()
     }
 
     pub(crate) fn engines(&self) -> impl Iterator<Item = usize> {
@@ -63,16 +86,15 @@ impl Pool {
         Player::start(&self.engines[&engine].1)
     }
 
-    /// Starts an engine for the first time, and fails if it cannot take part. Its process is used for a game only if
-    /// `keep` is set.
-    pub(crate) fn check(&self, engine: usize, rules: Setup, keep: bool) -> Result<(), Fault> {
+    /// Starts an engine for the first time, and fails if it cannot take part.
+    pub(crate) fn check(&self, engine: usize, rules: Setup, job: Option<usize>) -> Result<(), Fault> {
         let (start, mut player) = (Moment::now(), self.start(engine)?);
         let mut ready = player.set_up(Some(rules));
         if ready.is_err() && start.suspended_since() {
             ready = player.restart().and_then(|()| player.set_up(Some(rules)));
         }
-        if keep && ready.is_ok() && !player.config.engine.confinement.sandbox {
-            self.keep((engine, None), player);
+        if ready.is_ok() && !player.config.engine.confinement.sandbox {
+            self.keep((engine, job), player);
         }
         // One that holds too much memory can take part, and forfeits each game in which it does so again.
         ready.or_else(

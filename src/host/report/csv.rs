@@ -19,7 +19,11 @@ fn cell(value: &Value) -> String {
         Value::Null => String::new(),
         Value::String(name) if text::trim(name).starts_with(FORMULA_MARKS) => format!("'{}", one_line(name)),
         Value::String(name) => one_line(name),
-        number => number.to_string(),
+        // Equal figures may differ in their last bits, by which a spreadsheet would rank them.
+        Value::Number(figure) if figure.is_f64() => {
+            ((figure.as_f64().unwrap_or_default() * 100.0).round() / 100.0 + 0.0).to_string()
+        }
+        other => other.to_string(),
     }
 }
 

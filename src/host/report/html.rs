@@ -6,11 +6,12 @@ use minijinja::{Environment, Value, context};
 
 use super::plot::{Plot, plots};
 use super::scoreboard::Scoreboard;
-use super::summary::{Summary, Wdl};
+use super::standings::Wdl;
+use super::summary::Summary;
 use crate::host::outputs::Kind;
 use crate::run::Settings;
 
-fn render(template: &str, values: Value) -> anyhow::Result<String> {
+pub(crate) fn render(template: &str, values: Value) -> anyhow::Result<String> {
     // The name's ending turns escaping on.
     Ok(Environment::new().render_named_str("page.html", template, values)?)
 }
@@ -26,6 +27,7 @@ pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
         let Wdl { wins, draws, losses } = standing.record;
         context! {
             name => standing.name,
+            rank => standing.rank,
             counts => [("won", wins), ("draw", draws), ("lost", losses), ("forfeit-lost", standing.forfeits)],
             score => standing.record.score_text(),
             rating => standing.rating_text(),
@@ -66,7 +68,7 @@ pub(crate) fn write_tuning(path: &Path, about: &str, plots: &[Plot]) -> anyhow::
     write_page(Kind::TuningPage, path, title, &render(template, context! { title, about, plots })?)
 }
 
-fn write_page(kind: Kind, path: &Path, title: &str, body: &str) -> anyhow::Result<()> {
+pub(crate) fn write_page(kind: Kind, path: &Path, title: &str, body: &str) -> anyhow::Result<()> {
     let styles = concat!(include_str!("../../page/viewer/tables.css"), include_str!("report.css"));
     kind.write_bytes(path, render(include_str!("page.html"), context! { title, styles, body })?.as_bytes())
 }

@@ -4,31 +4,40 @@ mod csv;
 mod html;
 mod plot;
 mod scoreboard;
+mod standings;
 mod summary;
 mod text;
 
 use std::path::Path;
 
 use anyhow::{Context, bail};
-pub(crate) use html::{tables, write_html, write_tuning};
+pub(crate) use html::{render, tables, write_html, write_page, write_tuning};
 pub(crate) use plot::Plot;
 pub(crate) use scoreboard::Scoreboard;
-pub(crate) use summary::{Anchor, Stats, Summary};
+pub(crate) use standings::{Anchor, Standing};
+pub(crate) use summary::{Stats, Summary};
 pub(crate) use text::headline;
 
 pub(crate) use self::csv::write_csv;
+use super::names;
 use super::outputs::Kind;
 use super::stats::SprtState;
 use crate::run::{GameRecord, Run, Settings, Sprt};
 
-/// Sums up one run or its shards, and visits each game that counts. Without `sprt`, the run's own applies.
+/// One run or its shards, summed up.
+pub(crate) struct Merged {
+    pub settings: Settings,
+    pub scoreboard: Scoreboard,
+    pub summary: Summary,
+}
+
+/// Visits each game that counts. Without `sprt`, the run's own applies.
 pub(crate) fn merge(
     run: &Run,
     sprt: Option<Sprt>,
     anchor: Option<Anchor>,
-    html: Option<&Path>,
     mut visit: impl FnMut(&GameRecord) -> anyhow::Result<()>,
-) -> anyhow::Result<Summary> {
+) -> anyhow::Result<Merged> {
     let parts = &run.parts;
     if let Some((other, _)) = parts.iter().find(|(_, part)| sprt.is_none() && part.sprt != parts[0].1.sprt) {
         bail!(
@@ -40,6 +49,8 @@ pub(crate) fn merge(
     let settings = Settings { sprt: sprt.or(run.settings.sprt), shard: None, ..run.settings.clone() };
     settings.validate()?;
 
+    let anchor =
+        anchor.map(|it| Anchor { name: names::as_known(&it.name, settings.engines.iter().map(|it| &it.name)), ..it });
     let mut scoreboard = Scoreboard::new(&settings, settings.sprt.map(SprtState::new), run.shards());
     let findings = run.games(|scheduled, game| {
         scoreboard.add(scheduled, &game);
@@ -47,15 +58,16 @@ pub(crate) fn merge(
     })?;
     let mut summary = Summary::new(&settings, &scoreboard, anchor);
     summary.warnings.extend(findings.warnings);
+    let done = summary.games + summary.walkovers;
     if let Some(planned) =
-        summary.planned_games.filter(|&planned| summary.games < planned && run.shards().iter().any(Option::is_some))
+        summary.planned_games.filter(|&planned| done < planned && run.shards().iter().any(Option::is_some))
     {
-        let hint = if summary.sat_out.is_empty() { ", so a shard is missing or unfinished" } else { "" };
-        summary.warnings.push(format!("only {} of the {planned} games are here{hint}", summary.games).into());
+        summary
+            .warnings
+            .push(format!("only {done} of the {planned} games are here, so a shard is missing or unfinished").into());
     }
     summary.check_anchor().context("--anchor")?;
-    html.map(|path| write_html(path, &settings, &scoreboard, &summary)).transpose()?;
-    Ok(summary)
+    Ok(Merged { settings, scoreboard, summary })
 }
 
 pub(crate) fn write_pgn(path: &Path, run: &Run) -> anyhow::Result<()> {

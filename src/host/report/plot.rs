@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::scoreboard::Scoreboard;
-use super::summary::{Standing, Summary};
+use super::standings::Standing;
+use super::summary::Summary;
 use crate::host::stats::{Estimate, Pentanomial};
 use crate::text::join;
 
@@ -178,7 +179,7 @@ pub(super) fn plots(scoreboard: &Scoreboard, summary: &Summary) -> Vec<Plot> {
 }
 
 fn rating_plot(scoreboard: &Scoreboard, summary: &Summary) -> Plot {
-    let lost_all = |standing: &&Standing| standing.games > 0 && standing.record.losses == standing.games;
+    let lost_all = |standing: &&Standing| standing.played.score() == Some(0.0);
     let (losers, others): (Vec<&Standing>, Vec<_>) = summary.standings.iter().partition(lost_all);
     let leaders = others.into_iter().take(MOST_CURVES - losers.len().min(MOST_LOSERS));
     let shown = leaders.chain(losers).take(MOST_CURVES);

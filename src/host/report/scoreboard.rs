@@ -17,6 +17,14 @@ pub(crate) struct ListedForfeit {
     pub forfeit: Forfeit,
 }
 
+/// The games that a pairing lacks because one of its engines sits out, or both do.
+pub(crate) struct Walkovers {
+    /// As places in `names`.
+    pub engines: [usize; 2],
+    pub games: u64,
+    pub loses: [bool; 2],
+}
+
 #[derive(Clone, Copy, Default)]
 struct Pair {
     /// The half points of its pairing's first engine in each game.
@@ -106,6 +114,17 @@ impl Scoreboard {
     /// How many games a shard, or else the whole run, has when it is over.
     pub(crate) fn planned_games(&self, shard: Option<Shard>, rounds: u64) -> u64 {
         self.scheduled.iter().map(|&pairing| 2 * self.schedule.share(shard, pairing, rounds)).sum()
+    }
+
+    /// The games that are not played, because an engine sits out.
+    pub(crate) fn walkovers(&self, settings: &Settings) -> impl Iterator<Item = Walkovers> {
+        let is_absent: Vec<bool> = self.names.iter().map(|name| settings.absence(name).is_some()).collect();
+        self.pairings.iter().enumerate().filter_map(move |(place, &engines)| {
+            let rounds = settings.pairs.filter(|_| engines.iter().any(|&engine| is_absent[engine]))?;
+            let planned = 2 * self.schedule.share(settings.shard, self.scheduled[place], rounds);
+            let games = planned.saturating_sub(self.records[place].iter().sum());
+            Some(Walkovers { engines, games, loses: engines.map(|engine| is_absent[engine]) })
+        })
     }
 
     /// Counts a game that has not been counted yet.

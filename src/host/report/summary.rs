@@ -1,62 +1,16 @@
 //! A run's results. This is what `--json` prints.
 
-use std::cmp::Ordering;
-
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use super::scoreboard::{ListedForfeit, Scoreboard};
-use crate::host::stats::{Estimate, Pentanomial, Rating, Verdict};
+use super::standings::{Anchor, Crosstable, Standing, Wdl, tables};
+use crate::host::stats::{Estimate, Pentanomial, Verdict};
 use crate::run::{Absence, Settings, Sprt, Warning};
 use crate::text::{count, quote, suggest};
 
 /// An SPRT gives no H1 if the second engine has forfeited more than one game in so many.
 const GAMES_A_FORFEIT: u64 = 10;
-
-#[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Wdl {
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-}
-
-impl Wdl {
-    pub(crate) fn of([losses, draws, wins]: [u64; 3]) -> Self {
-        Self { wins, draws, losses }
-    }
-
-    fn reversed(self) -> Self {
-        Self { wins: self.losses, losses: self.wins, ..self }
-    }
-
-    pub(crate) fn games(self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
-
-    /// The share of the points, in percent.
-    pub(crate) fn score(self) -> Option<f64> {
-        (self.games() > 0).then(|| 50.0 * (2 * self.wins + self.draws) as f64 / self.games() as f64)
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct Standing {
-    pub name: String,
-    #[serde(flatten)]
-    pub record: Wdl,
-    pub games: u64,
-    pub score: Option<f64>,
-    #[serde(flatten)]
-    pub rating: Rating,
-    pub forfeits: u64,
-}
-
-/// An engine whose rating is given, and which the others are rated against.
-#[derive(Clone, Serialize)]
-pub(crate) struct Anchor {
-    pub name: String,
-    pub elo: f64,
-}
 
 /// Two engines compared, from the side of the first.
 #[derive(Serialize)]
@@ -107,7 +61,10 @@ pub(crate) struct Summary {
     pub seed: u64,
     /// In the order given.
     pub engines: Vec<String>,
+    /// Those that were played.
     pub games: u64,
+    /// Those that were not, since an engine sat out.
+    pub walkovers: u64,
     /// An SPRT may need fewer, or have no such limit.
     pub planned_games: Option<u64>,
     pub distinct_games: u64,
@@ -117,7 +74,7 @@ pub(crate) struct Summary {
     /// The best first.
     pub standings: Vec<Standing>,
     /// Each engine's record against each other, in the order of `standings`.
-    pub crosstable: Vec<Vec<Option<Wdl>>>,
+    pub crosstable: Crosstable,
     /// The record of whoever played X.
     pub as_x: Wdl,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -145,62 +102,29 @@ impl Summary {
     /// How many games are planned, if some of them are yet to be played.
     pub(crate) fn unmet_plan(&self) -> Option<u64> {
         let has_verdict = self.stats.as_ref().is_some_and(|stats| stats.verdict.is_some() || stats.void.is_some());
-        self.planned_games.filter(|&planned| self.games < planned && !has_verdict)
+        self.planned_games.filter(|&planned| self.games + self.walkovers < planned && !has_verdict)
     }
 
     pub(crate) fn new(settings: &Settings, scoreboard: &Scoreboard, anchor: Option<Anchor>) -> Self {
-        let engines = scoreboard.names.len();
-        let mut records = vec![vec![None; engines]; engines];
-        for (&[first, second], &games) in scoreboard.pairings.iter().zip(&scoreboard.records) {
-            let record = Wdl::of(games);
-            (records[first][second], records[second][first]) = (Some(record), Some(record.reversed()));
-        }
-        let mut ratings = scoreboard.field(&scoreboard.evidence, anchor.as_ref().map(|it| &*it.name)).ratings();
-        ratings
-            .iter_mut()
-            .flat_map(|rating| &mut rating.elo)
-            .for_each(|elo| *elo += anchor.as_ref().map_or(0.0, |it| it.elo));
-        let standing = |engine: usize| {
-            let total = |part: fn(&Wdl) -> u64| records[engine].iter().flatten().map(part).sum();
-            let record = Wdl { wins: total(|of| of.wins), draws: total(|of| of.draws), losses: total(|of| of.losses) };
-            let (name, forfeits) = (scoreboard.names[engine].clone(), scoreboard.forfeit_counts[engine]);
-            (
-                engine,
-                Standing {
-                    name,
-                    record,
-                    games: record.games(),
-                    score: record.score(),
-                    rating: ratings[engine],
-                    forfeits,
-                },
-            )
-        };
-        let mut ranked: Vec<_> = (0..engines).map(standing).collect();
-        // The rated engines stay together, at the place of their mean score among the others.
-        let rated: Vec<f64> = ranked.iter().filter_map(|(_, it)| it.rating.elo.and(it.score)).collect();
-        let mean_score = rated.iter().sum::<f64>() / rated.len() as f64;
-        let merit = |standing: &Standing| match standing.rating.elo {
-            Some(elo) => (mean_score, (elo * 10.0).round()),
-            None => (standing.score.unwrap_or(-1.0), f64::MIN),
-        };
-        ranked.sort_by(|(_, a), (_, b)| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
-        let (order, standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
-
+        let walkovers = scoreboard.walkovers(settings).map(|walkovers| walkovers.games).sum();
+        let planned_games = settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds));
+        let is_finished = planned_games.is_some_and(|planned| scoreboard.games + walkovers >= planned);
+        let (standings, crosstable) = tables(settings, scoreboard, anchor.as_ref(), is_finished && !settings.gauntlet);
         let warnings = warnings(settings, scoreboard, &standings).into_iter().map(Warning::from).collect();
         Self {
             game: settings.terms.game.name(),
             seed: settings.terms.seed,
             engines: scoreboard.names.clone(),
             games: scoreboard.games,
-            planned_games: settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds)),
+            walkovers,
+            planned_games,
             anchor,
             repeated_pairs: scoreboard.repeated_pairs,
             distinct_games: scoreboard.distinct_games(),
             standings,
-            crosstable: order.iter().map(|&row| order.iter().map(|&column| records[row][column]).collect()).collect(),
+            crosstable,
             as_x: Wdl::of(scoreboard.by_side),
-            stats: (engines == 2).then(|| Stats::of_scoreboard(scoreboard)),
+            stats: (scoreboard.names.len() == 2).then(|| Stats::of_scoreboard(scoreboard)),
             forfeits: scoreboard.forfeits.values().cloned().collect(),
             sat_out: settings.sat_out.clone(),
             warnings,
@@ -222,7 +146,8 @@ fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]
         .is_some_and(|sprt_state| sprt_state.verdict().is_none() && sprt_state.is_hopeless());
     let hopeless =
         hopeless.then(|| "the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".to_owned());
-    let broken = standings.iter().filter(|standing| standing.games > 0 && standing.forfeits == standing.games);
+    let broken =
+        standings.iter().filter(|standing| standing.forfeits > 0 && standing.forfeits == standing.played.games());
     let broken = broken.map(|Standing { name, .. }| {
         let is_told = settings.engine(name).is_some_and(|entrant| entrant.engine.lists_moves);
         let hint = if is_told { "" } else { ", or it may need legalmoves=true" };

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::scoreboard::Scoreboard;
-use super::summary::{Standing, Stats, Summary, Wdl};
+use super::standings::{Standing, Wdl};
+use super::summary::{Stats, Summary};
 use crate::host::console::{LONGEST_NAME, aligned};
 use crate::host::stats::Verdict;
 use crate::run::Settings;
@@ -35,14 +36,14 @@ impl fmt::Display for Wdl {
 }
 
 impl Wdl {
-    pub(super) fn score_text(self) -> String {
+    pub(crate) fn score_text(self) -> String {
         self.score().map_or("-".into(), |score| format!("{score:.1}%"))
     }
 }
 
 impl Standing {
     pub(super) fn rating_text(&self) -> String {
-        let unrated = match self.record {
+        let unrated = match self.played {
             record if record.games() == 0 => "no games",
             Wdl { wins: 0, draws: 0, .. } => "lost all",
             Wdl { draws: 0, losses: 0, .. } => "won all",
@@ -117,7 +118,7 @@ impl Summary {
         let names = &column[2..];
         let rated = self.stats.is_none() || self.anchor.is_some();
         write!(f, "\n\n  # {}    Wins   Draws  Losses   Score{}", column[0], if rated { "  Elo" } else { "" })?;
-        for ((rank, name), standing) in (1..).zip(names).zip(&self.standings) {
+        for (name, standing @ Standing { rank, .. }) in names.iter().zip(&self.standings) {
             let Wdl { wins, draws, losses } = standing.record;
             write!(f, "\n{rank:>3} {name} {wins:>7} {draws:>7} {losses:>7} {:>7}", standing.record.score_text())?;
             if rated {
@@ -157,7 +158,10 @@ impl fmt::Display for Summary {
             self.as_x.score_text()
         )?;
         if let Some(planned) = self.unmet_plan() {
-            write!(f, "\nOnly {} of the {planned} planned games have been played", self.games)?;
+            write!(f, "\nOnly {} of the {} planned games have been played", self.games, planned - self.walkovers)?;
+        }
+        if self.walkovers > 0 {
+            write!(f, "\nThe standings also count {}, lost by those who sat out", count(self.walkovers, "walkover"))?;
         }
         self.write_standings(f)?;
         if let Some(stats) = &self.stats {

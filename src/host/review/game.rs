@@ -1,5 +1,7 @@
 //! The review of one game: its mistakes, its luck, and the problems that they make.
 
+use std::collections::HashSet;
+
 use anyhow::Context;
 use serde::Serialize;
 
@@ -7,11 +9,14 @@ use super::Review;
 use super::judge::{Judge, Verdict};
 use super::value::{Basis, Comparison, tidy};
 use crate::game::{Game, RuleSet, Setup, Side};
+use crate::host::names;
 use crate::host::suite::epd::{Lesson, Problem};
 use crate::run::{GameRecord, GameResult, result_or_none};
 
+const WORST_SHOWN: usize = 5;
+
 #[derive(Serialize)]
-pub(super) struct Mistake {
+pub(crate) struct Mistake {
     pub id: u64,
     pub ply: usize,
     pub player: String,
@@ -32,7 +37,7 @@ pub(super) struct Mistake {
 }
 
 impl Mistake {
-    fn new(record: &GameRecord, game: &Game, &Verdict { played, comparison, .. }: &Verdict) -> Self {
+    pub(super) fn new(record: &GameRecord, game: &Game, &Verdict { played, comparison, .. }: &Verdict) -> Self {
         Self {
             id: record.id,
             ply: game.plies() + 1,
@@ -54,7 +59,7 @@ impl Mistake {
     }
 
     /// What it cost, as in "expected score fell from 0.500 to 0.000 (proven)".
-    pub(super) fn cost(&self) -> String {
+    pub(crate) fn cost(&self) -> String {
         let basis = match (self.proven, self.table) {
             (true, _) => "proven",
             (_, true) => "by a table's draw",
@@ -63,6 +68,14 @@ impl Mistake {
         let after = tidy(self.before - self.loss);
         format!("expected score fell from {:.3} to {after:.3} ({basis})", self.before)
     }
+}
+
+/// The greatest losses, each from another position or move.
+pub(crate) fn worst_of<'a>(mistakes: impl IntoIterator<Item = &'a Mistake>) -> Vec<&'a Mistake> {
+    let (mut worst, mut seen) = (Vec::from_iter(mistakes), HashSet::new());
+    worst.sort_by_key(|it| (it.id, it.ply));
+    worst.sort_by(|a, b| b.loss.total_cmp(&a.loss).then(a.is_estimate().cmp(&b.is_estimate())));
+    worst.into_iter().filter(|mistake| seen.insert((&mistake.fen, &mistake.played))).take(WORST_SHOWN).collect()
 }
 
 #[derive(Serialize)]
@@ -84,7 +97,7 @@ pub(super) struct ReviewedGame {
 
 impl Review {
     pub(super) fn includes(&self, player: &str) -> bool {
-        self.player.as_ref().is_none_or(|wanted| wanted == player)
+        self.player.as_ref().is_none_or(|wanted| names::are_same(wanted, player))
     }
 
     pub(super) fn of_game(&self, judge: &mut Judge, record: &GameRecord) -> anyhow::Result<ReviewedGame> {

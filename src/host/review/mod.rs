@@ -4,6 +4,7 @@ mod game;
 mod judge;
 mod report;
 mod value;
+mod worst;
 
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
@@ -12,8 +13,10 @@ use anyhow::{Context, anyhow, bail, ensure};
 use tempfile::TempDir;
 
 use self::game::ReviewedGame;
+pub(crate) use self::game::{Mistake, worst_of};
 use self::judge::Judge;
 use self::report::Report;
+use crate::game::Game;
 use crate::host::client::PlayerConfig;
 use crate::host::source::{Pass, Source};
 use crate::host::{console, interrupt, jobs, solving};
@@ -45,6 +48,21 @@ pub(crate) struct Review {
     pub jobs: usize,
 }
 
+impl Default for Review {
+    fn default() -> Self {
+        Self {
+            engine: EngineSpec::default(),
+            timeout: Duration::from_secs(60),
+            limit: None,
+            threshold: 0.1,
+            ids: BTreeSet::new(),
+            player: None,
+            wants_suite: false,
+            jobs: jobs::cores(),
+        }
+    }
+}
+
 /// The games that were asked for.
 struct Selection {
     /// Those that can be reviewed.
@@ -59,9 +77,7 @@ impl Review {
     /// The review of the sound games, and how many others were skipped.
     pub(crate) fn run(&self, source: &Source) -> anyhow::Result<(Report, u64)> {
         let Selection { records, names, skipped } = self.select(source)?;
-        let (engine, _tables) = self.with_tables(&records)?;
-        let mut engine = PlayerConfig::new(engine, self.timeout)?;
-        engine.launch = engine.launch.with_tables();
+        let (engine, _tables) = self.player_for(records.iter().flat_map(GameRecord::start))?;
         let rules = records[0].start()?.rules();
         let start = || Judge::start(self, &engine, rules);
         let mut games = jobs::map(self.jobs, &records, start, |judge, record| {
@@ -72,12 +88,18 @@ impl Review {
     }
 
     /// The engine, and a temporary folder with the tables of the games' boards if our own would otherwise estimate.
-    fn with_tables(&self, records: &[GameRecord]) -> anyhow::Result<(EngineSpec, Option<TempDir>)> {
+    fn player_for(&self, starts: impl Iterator<Item = Game>) -> anyhow::Result<(PlayerConfig, Option<TempDir>)> {
+        let (engine, tables) = self.with_tables(starts)?;
+        let player = PlayerConfig::new(engine, self.timeout)?;
+        Ok((PlayerConfig { launch: player.launch.with_tables(), ..player }, tables))
+    }
+
+    fn with_tables(&self, starts: impl Iterator<Item = Game>) -> anyhow::Result<(EngineSpec, Option<TempDir>)> {
         let (mut engine, option) = (self.engine.clone(), self.engine.options.get("Tables"));
         if !engine.is_this_program() {
             return Ok((engine, None));
         }
-        let solved = solving::provide_tables(records.iter().flat_map(GameRecord::start), option)
+        let solved = solving::provide_tables(starts, option)
             .map_err(|error| anyhow!("{error:#}; run 'tictac solve' first, or give --option Tables=off"))?;
         // A sandbox has no cache of its own, so the folder is always named.
         let folder = solved.as_ref().map(|it| it.path().to_owned()).or(folder_named(option.unwrap_or("auto")));
@@ -123,7 +145,9 @@ impl Review {
         let skipped = skipped + too_long;
         ensure!(skipped == 0 || !records.is_empty(), "{path}: no game can be reviewed");
         let player = quote(self.player.as_deref().unwrap_or_default());
-        if let Some(stranger) = self.player.as_ref().filter(|&player| !known.contains(player) && !names.is_empty()) {
+        if let Some(stranger) =
+            self.player.as_ref().filter(|_| !names.is_empty() && !names.iter().any(|it| self.includes(it)))
+        {
             let hint = text::suggest(stranger, names.iter().map(String::as_str));
             bail!("{path}: there is no player {player}; {}", text::excerpt(&hint, LONGEST_HINT));
         } else if let Some(id) = without_player {

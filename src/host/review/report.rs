@@ -6,7 +6,7 @@ use std::{fmt, io};
 use serde::Serialize;
 
 use super::Review;
-use super::game::{Mistake, ReviewedGame};
+use super::game::{Mistake, ReviewedGame, worst_of};
 use super::value::tidy;
 use crate::game::Game;
 use crate::host::console::{LONGEST_NAME, aligned};
@@ -14,8 +14,6 @@ use crate::host::outputs::{REVIEWER_TAG, sealed};
 use crate::host::source::Source;
 use crate::host::suite::epd::Lesson;
 use crate::text::{count, excerpt, join};
-
-const WORST_SHOWN: usize = 5;
 
 #[derive(Default, Serialize)]
 struct Player {
@@ -109,13 +107,6 @@ impl Report {
         )?;
         f.write_str(if has_luck { "\nLuck is the points that the draws from the bag gave or took." } else { "" })
     }
-
-    /// The greatest losses, each from another position or move.
-    fn worst(&self) -> Vec<&Mistake> {
-        let (mut worst, mut seen) = (Vec::from_iter(&self.mistakes), HashSet::new());
-        worst.sort_by(|a, b| b.loss.total_cmp(&a.loss).then(a.is_estimate().cmp(&b.is_estimate())));
-        worst.into_iter().filter(|mistake| seen.insert((&mistake.fen, &mistake.played))).take(WORST_SHOWN).collect()
-    }
 }
 
 impl fmt::Display for Report {
@@ -127,7 +118,7 @@ impl fmt::Display for Report {
         if estimates > 0 {
             write!(f, "\nThe loss is only an estimate in {estimates} of the mistakes. A suite relies on no estimate.")?;
         }
-        let worst = self.worst();
+        let worst = worst_of(&self.mistakes);
         if worst.len() < self.mistakes.len() {
             write!(f, "\n\nThese are the worst mistakes; --json lists them all.")?;
         }

@@ -19,9 +19,9 @@ use crate::host::client::{EngineKeys, Player, PlayerConfig};
 use crate::host::console;
 use crate::host::league::{Lineup, PlayRequest};
 use crate::host::output_folder::{OutputFolder, Work};
-use crate::host::referee::Pool;
-use crate::run::Entrant;
+use crate::host::referee::{Pool, Seating};
 use crate::run::openings::Openings;
+use crate::run::{EngineSpec, Entrant};
 use crate::text::{count, quote};
 
 /// What the log calls the engine that is pushed, and its mirror image.
@@ -62,7 +62,9 @@ fn pool_of(entrant: &mut Entrant, stored: &mut [Entrant], request: &PlayRequest,
     let player = lineup.players[&entrant.name].as_ref().map_err(|why| anyhow!("the engine {why}"))?;
     lineup.keep_secrets(request, None, slice::from_ref(entrant), seed)?;
     let copies = COPIES.map(|name| (name.to_owned(), PlayerConfig { title: "the engine".into(), ..player.clone() }));
-    Pool::new((0..).zip(copies).collect(), request.concurrency, request.log.as_deref())
+    let (concurrency, threads) = (request.concurrency.unwrap_or(1), entrant.engine.threads());
+    let seating = Seating { concurrency, threads, affinity: false, shard: None };
+    Pool::new((0..).zip(copies).collect(), seating, request.log.as_deref())
 }
 
 pub(crate) fn run(
@@ -72,12 +74,12 @@ pub(crate) fn run(
     schedule: Schedule,
 ) -> anyhow::Result<Tuned> {
     let params = params::read(params_file)?;
-    let mut entrant = Entrant::new(COPIES[0].into(), EngineKeys::resolve(&[keys]).1.or_bot_folder());
+    let mut entrant = Entrant::new(COPIES[0].into(), EngineKeys::resolve(&[keys], EngineSpec::stranger()));
     let mut out = request.open_outputs(Work::Tuning)?;
     let mut stored = out.as_ref().filter(|out| out.is_begun).map(|out| State::read(out)).transpose()?;
     let (terms, book) = request.terms(stored.as_ref().map(|stored| &stored.settings.terms))?;
     let earlier = stored.as_mut().map_or(&mut [][..], |stored| &mut stored.settings.engines);
-    let (pool, threads) = (pool_of(&mut entrant, earlier, request, terms.seed)?, entrant.engine.threads());
+    let pool = pool_of(&mut entrant, earlier, request, terms.seed)?;
 
     let mut state = State::new(terms.clone(), entrant, Spsa { params, schedule, seed: terms.seed });
     if let Some((stored, out)) = stored.zip(out.as_ref()) {
@@ -88,11 +90,11 @@ pub(crate) fn run(
 
     let (tuned, pairs) = (count(state.spsa.params.len() as u64, "option"), count(schedule.pairs, "pair"));
     console::notice(format!("Tuning {tuned} over {pairs} of {}, with seed {}", terms.game, terms.seed));
-    request.announce(state.pairs(), "pair", threads);
+    request.announce(state.pairs(), "pair", pool.seating);
     for param in state.spsa.params.iter().filter(|param| param.c_end > param.max - param.min) {
         console::warn(format!("c_end of {} is wider than its range, so only the ends are tried", quote(&param.name)));
     }
-    let state = steps::play(state, &pool, request.concurrency, Openings::new(&terms, book, 1), out.as_ref())?;
+    let state = steps::play(state, &pool, Openings::new(&terms, book, 1), out.as_ref())?;
     if let Some(out) = out {
         console::notice(format!("The plots are in {}", out.tuning_page().display()));
     }

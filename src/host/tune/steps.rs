@@ -52,18 +52,17 @@ struct Tuner<'a> {
 pub(super) fn play(
     state: State,
     pool: &Pool,
-    concurrency: usize,
     mut openings: Openings,
     out: Option<&OutputFolder>,
 ) -> anyhow::Result<State> {
-    let plan = state.spsa.schedule;
+    let (plan, concurrency) = (state.spsa.schedule, pool.seating.concurrency);
     let pairs = state.pairs()..plan.pairs;
     let mut progress = Progress {
         values: state.spsa.replay(&state.results, |_, _| {}),
         open: VecDeque::new(),
         has_failed: false,
         next_store: Instant::now(),
-        shown: console::Headline::new(Some(plan.pairs), pairs.start),
+        shown: console::Headline::new(Some(plan.pairs), pairs.start, "pair"),
         state,
     };
     let steps_at_once = 1 + (GAMES_A_JOB * (concurrency as u64 - 1) / (2 * plan.pairs_per_step)) as usize;
@@ -71,14 +70,19 @@ pub(super) fn play(
     let tuner = Tuner { pool, out, steps_at_once, progress: progress.into(), step_opened: Condvar::new() };
     let games = pairs.flat_map(|pair| [(pair, [0, 1]), (pair, [1, 0])]);
     let tasks = games.map(|(pair, engines)| (pair, engines, openings.of_round(pair, interrupt::requested)));
-    let played = jobs::run(concurrency, tasks, Ok, |_, (pair, engines, start)| {
-        let id = 2 * pair + 1 + engines[0] as u64;
-        let played = start.and_then(|start| tuner.play(id, engines, pair / plan.pairs_per_step, &start));
-        // Those who wait for this game's step would wait for ever.
-        lock(&tuner.progress).has_failed |= played.is_err();
-        tuner.step_opened.notify_all();
-        played
-    });
+    let played = jobs::run(
+        concurrency,
+        tasks,
+        |job| pool.bind(job),
+        |job, (pair, engines, start)| {
+            let id = 2 * pair + 1 + engines[0] as u64;
+            let played = start.and_then(|start| tuner.play(id, engines, pair / plan.pairs_per_step, &start, *job));
+            // Those who wait for this game's step would wait for ever.
+            lock(&tuner.progress).has_failed |= played.is_err();
+            tuner.step_opened.notify_all();
+            played
+        },
+    );
     let Progress { state, shown, .. } = tuner.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
     shown.clear();
     let stored = out.map_or(Ok(()), |out| state.store(out));
@@ -117,12 +121,12 @@ impl Progress {
         }
         let (pairs, values) = (self.state.pairs(), self.state.spsa.params.iter().zip(&self.values));
         let values = values.map(|(param, &value)| format!("{} {}", param.name, param.rounded(value)));
-        self.shown.update(pairs, "pair", || text::join(values, ", "));
+        self.shown.update(pairs, || text::join(values, ", "));
     }
 }
 
 impl Tuner<'_> {
-    fn play(&self, id: u64, engines: [usize; 2], step: u64, start: &Game) -> anyhow::Result<()> {
+    fn play(&self, id: u64, engines: [usize; 2], step: u64, start: &Game, job: Option<usize>) -> anyhow::Result<()> {
         let place = |progress: &Progress| step as usize - progress.state.results.len();
         let must_wait = |progress: &mut Progress| place(progress) >= self.steps_at_once && !progress.has_failed;
         let progress =
@@ -130,7 +134,7 @@ impl Tuner<'_> {
         let Some(rivals) = progress.open.get(place(&progress)).map(|step| step.rivals.clone()) else { return Ok(()) };
         drop(progress);
 
-        let (record, fault) = match self.pool.play(id, engines, start, None, &rivals) {
+        let (record, fault) = match self.pool.play(id, engines, start, job, &rivals) {
             Played::Game(record, fault) => (record, fault),
             Played::Unfit(_, fault) => return Err(fault.into()),
             Played::Interrupted => bail!("interrupted"),

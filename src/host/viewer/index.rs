@@ -6,7 +6,8 @@ use sha2::{Digest, Sha256};
 use super::page::embeddable;
 use crate::game::RuleSet;
 use crate::host::report::{self, Summary};
-use crate::run::{Absence, GameRecord, GameResult};
+use crate::run::{GameRecord, GameResult};
+use crate::text::quote;
 
 #[derive(Serialize)]
 pub(super) struct Row {
@@ -63,7 +64,8 @@ pub(super) fn is_file_name(name: &str) -> bool {
 pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<String> {
     games.sort_by_key(|game| game.id);
     let Summary { game, engines, .. } = summary;
-    let mut warnings: Vec<String> = summary.sat_out.iter().map(Absence::in_public).collect();
+    let mut warnings: Vec<String> =
+        summary.sat_out.iter().map(|it| format!("{} {}", quote(&it.name), it.note())).collect();
     warnings.extend(summary.warnings.iter().map(|warning| warning.public.clone()));
     warnings.dedup();
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };

@@ -58,14 +58,14 @@ impl LiveRun {
         let stamp = self.stamp();
         let run = Run::open(&self.folders)?;
         let (mut rows, mut games) = (Vec::new(), HashMap::new());
-        let summary = report::merge(&run, None, None, None, |game| {
+        let merged = report::merge(&run, None, None, |game| {
             let (mut row, text) = (Row::new(game), game.to_string());
             row.file = index::file_name(&text);
             games.insert(row.file.clone(), text);
             rows.push(row);
             Ok(())
         })?;
-        let index = index::as_json(&summary, rows)?;
+        let index = index::as_json(&merged.summary, rows)?;
         Ok(Snapshot { stamp, tag: format!("\"{:x}\"", index::digest(&index)), index, games })
     }
 

@@ -12,7 +12,7 @@ use super::page;
 use crate::host::files;
 use crate::host::outputs::Kind;
 use crate::host::report::Summary;
-use crate::run::GameRecord;
+use crate::run::{GameRecord, Run};
 
 /// A batch is closed at this many positions, so that opening a game loads little.
 const POSITIONS_A_BATCH: usize = 4000;
@@ -46,13 +46,17 @@ impl Site {
         folder.join("index.html")
     }
 
-    pub(crate) fn begin(folder: &Path) -> anyhow::Result<Self> {
+    /// Returns the path of the page.
+    pub(crate) fn write(folder: &Path, run: &Run, summary: &Summary) -> anyhow::Result<PathBuf> {
         let (front, games) = (Self::front(folder), folder.join("games"));
         fs::create_dir_all(&games).with_context(|| format!("cannot write {}", games.display()))?;
-        Ok(Self { front, games, rows: Vec::new(), batch: Batch::default(), batch_rows: Vec::new(), positions: 0 })
+        let mut site =
+            Self { front, games, rows: Vec::new(), batch: Batch::default(), batch_rows: Vec::new(), positions: 0 };
+        run.games(|_, game| site.add(&game))?;
+        site.finish(summary)
     }
 
-    pub(crate) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
+    fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
         self.batch_rows.push(Row::new(game));
         self.batch.add(game)?;
         self.positions += 1 + game.plies.len();
@@ -68,8 +72,7 @@ impl Site {
         files::write_bytes(&self.games.join(name), script.as_bytes())
     }
 
-    /// Returns the path of the page.
-    pub(crate) fn finish(mut self, summary: &Summary) -> anyhow::Result<PathBuf> {
+    fn finish(mut self, summary: &Summary) -> anyhow::Result<PathBuf> {
         if self.positions > 0 {
             self.write_batch()?;
         }

@@ -17,6 +17,9 @@ struct StoredEngine {
     cmd: Option<PathBuf>,
     args: Vec<String>,
     dir: Option<PathBuf>,
+    /// A bot's folder, if its `dir` lies deeper.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    folder: Option<PathBuf>,
     options: Options,
     #[serde(flatten)]
     limits: Limits,
@@ -32,22 +35,28 @@ struct StoredEngine {
     /// For each script, the files beside it.
     module_files: Option<Vec<BTreeMap<String, String>>>,
     release: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u64>,
 }
 
 impl Serialize for Entrant {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let (engine, fingerprint) = (self.engine.clone(), self.fingerprint.clone().unwrap_or_default());
         let own_folder = engine.folder().map(|_| OWN_FOLDER.into());
+        // JSON cannot hold a path that is not UTF-8. Nothing is started from these, so a likeness will do.
+        let as_text = |path: &Path| PathBuf::from(&*path.to_string_lossy());
         let mut stored = StoredEngine {
             name: self.name.clone(),
-            cmd: engine.command().or(engine.folder()).map(Path::to_owned),
-            args: engine.args,
-            dir: engine.dir,
+            cmd: engine.command().or(engine.folder()).map(as_text),
+            args: engine.args.iter().map(|arg| arg.to_string_lossy().into()).collect(),
+            dir: engine.dir.as_deref().map(as_text),
+            folder: engine.folder().filter(|&folder| engine.dir.as_deref() != Some(folder)).map(as_text),
+            version: self.version,
             options: engine.options,
             limits: engine.limits,
             legalmoves: engine.lists_moves,
             confinement: engine.confinement,
-            watch: engine.watch.into_iter().chain(own_folder).collect(),
+            watch: engine.watch.iter().map(|path| as_text(path)).chain(own_folder).collect(),
             module_files: (!fingerprint.lacks_modules).then(Vec::new),
             release: fingerprint.release,
             ..StoredEngine::default()
@@ -108,20 +117,20 @@ impl StoredEngine {
 impl<'de> Deserialize<'de> for Entrant {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let stored = StoredEngine::deserialize(input)?;
-        let fingerprint = stored.fingerprint();
+        let (fingerprint, folder, version) = (stored.fingerprint(), stored.folder.clone(), stored.version);
         let StoredEngine { name, cmd, args, dir, options, mut limits, legalmoves, confinement, mut watch, .. } = stored;
         // Earlier releases wrote `tc=inf` as a clock with no time.
         limits.tc = limits.tc.filter(|clock| clock.base + clock.increment > 0.0);
         let program = match (cmd, &dir) {
-            (Some(command), Some(folder)) if watch.last().is_some_and(|path| path == Path::new(OWN_FOLDER)) => {
+            (Some(command), Some(dir)) if watch.last().is_some_and(|path| path == Path::new(OWN_FOLDER)) => {
                 watch.pop();
-                Program::BotFolder { folder: folder.clone(), command: Ok(command) }
+                Program::BotFolder { folder: folder.unwrap_or(dir.clone()), command: Ok(command) }
             }
             (cmd, _) => cmd.map_or(Program::Own, Program::Command),
         };
         let engine = EngineSpec {
             program,
-            args,
+            args: args.into_iter().map(Into::into).collect(),
             dir,
             watch,
             unwatch: Vec::new(),
@@ -130,6 +139,6 @@ impl<'de> Deserialize<'de> for Entrant {
             lists_moves: legalmoves,
             confinement,
         };
-        Ok(Self { name, engine, fingerprint })
+        Ok(Self { name, engine, fingerprint, version })
     }
 }

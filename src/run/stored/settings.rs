@@ -9,7 +9,9 @@ use crate::run::absence::last_name;
 use crate::run::{Absence, Entrant, Settings, Unfit};
 
 /// The version of the run folder's format. It also fixes how starts and deals follow from the seed.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
+/// This is written unless pairings have their own deals, which a release that knows only this format would get wrong.
+const FORMAT_WITH_COMMON_DEALS: u64 = 2;
 
 #[derive(Serialize)]
 struct Versioned<'a> {
@@ -45,7 +47,9 @@ impl Settings {
     }
 
     pub(crate) fn to_json(&self) -> serde_json::Result<String> {
-        serde_json::to_string_pretty(&Versioned { format: FORMAT, settings: self })
+        let has_own_deals = self.engines.iter().any(|engine| engine.version.is_some());
+        let format = if has_own_deals { FORMAT } else { FORMAT_WITH_COMMON_DEALS };
+        serde_json::to_string_pretty(&Versioned { format, settings: self })
     }
 }
 

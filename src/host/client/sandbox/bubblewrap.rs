@@ -1,22 +1,26 @@
 //! A sandbox as a command line of bubblewrap, which does the isolating.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use rustix::io::{FdFlags, fcntl_setfd};
-use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
-};
 
+use super::seccomp::filter;
 use super::{Sandbox, View};
+use crate::host::{console, files};
 use crate::text::excerpt;
 
-const INSTALL: &str = "install bubblewrap 0.8 or later, as with 'apt install bubblewrap' or 'dnf install bubblewrap'";
+const INSTALL: &str =
+    "install bubblewrap 0.8 or later, as with 'sudo apt install bubblewrap' or 'sudo dnf install bubblewrap'";
+const UPGRADE: &str = "Ubuntu 22.04 and older have no such package; there, use 'conda install -c conda-forge bubblewrap', or \
+    build it as tictac's docs/sandbox.md says";
+const PERMIT: &str =
+    "it must be allowed to make user namespaces, which most containers forbid. On Ubuntu 24.04 and later, run";
 const ISOLATION: [&str; 6] =
     ["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--die-with-parent"];
 /// The engine's temporary folder. `/tmp` is not always empty, as the engine's own files may be there.
@@ -30,23 +34,6 @@ pub(super) struct Bubblewrap {
     program: PathBuf,
     /// For `--seccomp`.
     filter: Vec<u8>,
-}
-
-/// Refuses what namespaces do not keep apart: the user's keyrings, where a bot could leave notes; a virtual machine's
-/// sockets to its host, which io_uring can open too; and taking over the process whose death ends the sandbox.
-fn filter() -> anyhow::Result<Vec<u8>> {
-    use libc::{SYS_add_key, SYS_io_uring_setup, SYS_keyctl, SYS_process_vm_writev, SYS_ptrace, SYS_request_key};
-    let refused = [SYS_add_key, SYS_keyctl, SYS_request_key, SYS_io_uring_setup, SYS_ptrace, SYS_process_vm_writev];
-    let mut rules: BTreeMap<_, _> = refused.into_iter().map(|call| (call, Vec::new())).collect();
-    let to_host = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, libc::AF_VSOCK as u64)?;
-    rules.insert(libc::SYS_socket, vec![SeccompRule::new(vec![to_host])?]);
-    let rules = rules.into_iter().map(|(call, rules)| (call as _, rules)).collect();
-    let (refusal, processor) = (SeccompAction::Errno(libc::ENOSYS as u32), std::env::consts::ARCH.try_into()?);
-    let program = BpfProgram::try_from(SeccompFilter::new(rules, SeccompAction::Allow, refusal, processor)?)?;
-    Ok(program
-        .iter()
-        .flat_map(|it| [&it.code.to_ne_bytes()[..], &[it.jt, it.jf], &it.k.to_ne_bytes()].concat())
-        .collect())
 }
 
 fn mount(command: &mut Command, view: &View, dir: &Path) {
@@ -76,19 +63,26 @@ fn mount(command: &mut Command, view: &View, dir: &Path) {
 impl Bubblewrap {
     pub(super) fn find() -> anyhow::Result<Self> {
         let program = which::which_global("bwrap").ok();
-        let program = program.with_context(|| format!("the sandbox needs the program bwrap; {INSTALL}"))?;
+        let program = program.with_context(|| format!("the sandbox needs the program bwrap; {INSTALL}. {UPGRADE}"))?;
         Ok(Self { program, filter: filter().context("there is no sandbox for this kind of processor")? })
     }
 
     pub(super) fn try_out(&self, command: &mut Command) -> anyhow::Result<()> {
         let output = command.output().with_context(|| format!("cannot start {}; {INSTALL}", self.program.display()))?;
-        ensure!(
-            output.status.success(),
-            "the sandbox does not start here ({}); {INSTALL}, and let it make user namespaces, which containers and \
-             Ubuntu's AppArmor may forbid",
-            excerpt(String::from_utf8_lossy(&output.stderr).trim(), QUOTED_CHARS)
-        );
-        Ok(())
+        if output.status.success() {
+            return Ok(());
+        }
+        let said = excerpt(String::from_utf8_lossy(&output.stderr).trim(), QUOTED_CHARS);
+        if said.contains("Unknown option") {
+            bail!("this bubblewrap is too old ({said}); {INSTALL}. {UPGRADE}");
+        }
+        let program = files::resolve(&self.program).display().to_string();
+        let profile = format!("abi <abi/4.0>, profile bwrap \"{program}\" flags=(unconfined) {{ userns, }}");
+        bail!(
+            "the sandbox does not start here ({said}); {INSTALL}. And {PERMIT}:\n  \
+             echo {} | sudo tee /etc/apparmor.d/bwrap\n  sudo apparmor_parser -r /etc/apparmor.d/bwrap",
+            console::typed(&profile)
+        )
     }
 
     pub(super) fn command(&self, sandbox: &Sandbox) -> io::Result<Command> {

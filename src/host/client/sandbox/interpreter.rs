@@ -1,6 +1,6 @@
 //! What an engine's interpreter needs beyond the system, as Python from a virtual environment or pyenv does.
 //!
-//! Python and Node are asked, outside any sandbox. So a bot's own files never decide which program that is.
+//! Python, Node and Java are asked, outside any sandbox. So a bot's own files never decide which program that is.
 
 use std::collections::HashMap;
 use std::env;
@@ -8,15 +8,14 @@ use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::host::client::program::first_line;
+use crate::host::client::program::{first_line, head};
 use crate::host::files;
 use crate::run::{EngineSpec, Unfit};
 use crate::text::excerpt;
 
-/// A virtual environment may be made in a folder that holds other things too, so only these parts of it are named.
-const ASK_PYTHON: &str = "import site, sys
-parts = [f'{top}/{part}' for top in (sys.prefix, sys.base_prefix) for part in ('lib', 'lib64', 'pyvenv.cfg')]
-print(sys.executable, site.getuserbase(), *parts, *sys.path, sep='\\n')";
+const ASK_PYTHON: &str = include_str!("ask_python.py");
+/// A script that starts an interpreter names it within so many bytes.
+const WRAPPER_BYTES: u64 = 4096;
 const QUOTED_CHARS: usize = 300;
 
 #[derive(Clone)]
@@ -31,6 +30,7 @@ pub(super) struct Interpreter {
 enum Language {
     Python,
     Node,
+    Java,
     Other,
 }
 
@@ -39,6 +39,7 @@ fn language(program: &Path) -> Language {
     match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
         "python" | "pypy" => Language::Python,
         "node" | "nodejs" => Language::Node,
+        "java" => Language::Java,
         _ => Language::Other,
     }
 }
@@ -74,17 +75,28 @@ fn ask(command: &mut Command) -> Result<Vec<PathBuf>, Unfit> {
 }
 
 impl Interpreter {
-    pub(super) fn at(program: PathBuf) -> Self {
-        Self { program, paths: Vec::new(), variables: Vec::new() }
-    }
-
     /// With the libraries that are installed beside its `bin`.
     fn installed(program: PathBuf) -> Self {
         let real = files::resolve(&program);
         let top = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
         let top = top.filter(|&top| env::home_dir().is_none_or(|home| files::resolve(&home) != top));
-        let beside = top.into_iter().flat_map(|top| ["lib", "lib64", "libexec", "conf"].map(|part| top.join(part)));
-        Self { paths: beside.chain([program.clone()]).collect(), ..Self::at(program) }
+        let parts = ["lib", "lib64", "libexec", "conf", "jre"];
+        let beside = top.into_iter().flat_map(|top| parts.map(|part| top.join(part)));
+        Self { paths: beside.chain([program.clone()]).collect(), program, variables: Vec::new() }
+    }
+
+    fn java(program: &Path) -> Self {
+        let said = Command::new(program).args(["-XshowSettings:properties", "-version"]).stdin(Stdio::null()).output();
+        let said = String::from_utf8_lossy(&said.map(|it| it.stderr).unwrap_or_default()).into_owned();
+        let home = said.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+        let real = home.map(|home| Path::new(home).join("bin/java")).filter(|real| real.is_file());
+        let mut java = Self::installed(real.unwrap_or(program.into()));
+        // Conda keeps the libraries that Java needs outside its home, beside the link to it.
+        java.paths.extend(Self::installed(program.into()).paths);
+        java.paths.extend(
+            program.ancestors().nth(2).filter(|top| top.join("conda-meta").is_dir()).map(|top| top.join("lib")),
+        );
+        java
     }
 
     fn python(program: &Path) -> Result<Self, Unfit> {
@@ -104,6 +116,7 @@ impl Interpreter {
     fn find(program: &Path) -> Result<Self, Unfit> {
         let real = match language(program) {
             Language::Python => return Self::python(program),
+            Language::Java => return Ok(Self::java(program)),
             Language::Node => ask(Command::new(program).args(["-p", "process.execPath"]))?.pop(),
             Language::Other => None,
         };
@@ -130,15 +143,23 @@ impl Interpreters {
         Ok(interpreter)
     }
 
-    /// An engine's interpreter, and the program to start in place of its own.
-    pub(super) fn of(&mut self, engine: &EngineSpec, program: &Path) -> Result<(Interpreter, PathBuf), Unfit> {
-        if is_installed(engine) && !engine.holds(program) {
-            return self.get(program, engine).map(|found| (found.clone(), found.program));
+    /// An engine's interpreters, and the program to start in place of its own.
+    pub(super) fn of(&mut self, engine: &EngineSpec, program: &Path) -> Result<(Vec<Interpreter>, PathBuf), Unfit> {
+        let is_installed = is_installed(engine) && !engine.holds(program);
+        let mut found = Vec::from_iter(is_installed.then(|| self.get(program, engine)).transpose()?);
+        let started = found.first().map_or(program, |own| &own.program).to_owned();
+        let script = match is_installed {
+            true => engine.scripts().find(|script| script.extension().is_some_and(|end| end == "sh")),
+            false => Some(program.into()).filter(|_| !named_by(program).is_empty()),
+        };
+        // Of what a script says, only the name is believed.
+        let text = script.map(|script| head(&script, WRAPPER_BYTES)).unwrap_or_default();
+        let text = String::from_utf8_lossy(&text);
+        let names = text.split_whitespace().flat_map(|word| Path::new(word).file_name());
+        for name in names.filter(|name| language(name.as_ref()) != Language::Other) {
+            // A word may be there by chance, so an interpreter that fails is left for the script to report.
+            found.extend(which::which_global(name).ok().and_then(|on_path| self.get(&on_path, engine).ok()));
         }
-        // Of a `#!` line, only the name is believed.
-        let named = named_by(program).into_iter().find(|word| language(word) != Language::Other);
-        let on_path = named.and_then(|word| which::which_global(word.file_name()?).ok());
-        let interpreter = on_path.map_or(Ok(Interpreter::at(program.into())), |found| self.get(&found, engine))?;
-        Ok((interpreter, program.into()))
+        Ok((found, started))
     }
 }

@@ -3,6 +3,8 @@
 #[cfg_attr(not(target_os = "linux"), path = "unavailable.rs")]
 mod bubblewrap;
 mod interpreter;
+#[cfg(target_os = "linux")]
+mod seccomp;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -16,7 +18,10 @@ use super::program;
 use crate::host::files;
 use crate::run::{EngineSpec, Part, Unfit};
 
-const SYSTEM: [&str; 8] = ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+const RISK: &str = "To go on with no sandbox, and accept that a bot can then do all that you can, give --no-sandbox or the key sandbox=off";
+/// Libraries such as PyTorch read the last to learn what the processor can do.
+const SYSTEM: [&str; 9] =
+    ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu"];
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// The rest of the environment may hold the user's secrets, or the seed.
 const VARIABLES: [&str; 7] =
@@ -106,16 +111,21 @@ impl Sandboxes {
         if !engines.into_iter().any(|engine| engine.confinement.sandbox) {
             return Ok(None);
         }
-        let sandboxes =
-            Self { bubblewrap: Bubblewrap::find()?, system: View::of_system(), interpreters: Interpreters::default() };
-        let trial = sandboxes.with_view(sandboxes.system.clone(), "/".into(), Interpreter::at("/bin/sh".into()));
-        sandboxes.bubblewrap.try_out(trial.command()?.args(["-c", ":"])).map(|()| Some(sandboxes))
+        Self::new().map(Some).map_err(|why| anyhow::anyhow!("{why:#}\n{RISK}"))
     }
 
-    fn with_view(&self, mut view: View, dir: PathBuf, interpreter: Interpreter) -> Sandbox {
-        let Interpreter { program, paths, mut variables } = interpreter;
-        paths.iter().for_each(|path| view.add(path));
-        let folders = program.parent().into_iter().chain(SYSTEM_PATH.map(Path::new));
+    fn new() -> anyhow::Result<Self> {
+        let sandboxes =
+            Self { bubblewrap: Bubblewrap::find()?, system: View::of_system(), interpreters: Interpreters::default() };
+        let trial = sandboxes.with_view(sandboxes.system.clone(), "/".into(), "/bin/sh".into(), &[]);
+        sandboxes.bubblewrap.try_out(trial.command()?.args(["-c", ":"])).map(|()| sandboxes)
+    }
+
+    fn with_view(&self, mut view: View, dir: PathBuf, program: PathBuf, interpreters: &[Interpreter]) -> Sandbox {
+        interpreters.iter().flat_map(|it| &it.paths).for_each(|path| view.add(path));
+        let mut variables: Vec<_> = interpreters.iter().flat_map(|it| it.variables.clone()).collect();
+        let programs = interpreters.iter().map(|it| &it.program).chain([&program]);
+        let folders = programs.flat_map(|program| program.parent()).chain(SYSTEM_PATH.map(Path::new));
         variables
             .push(("PATH", env::join_paths(folders).or_else(|_| env::join_paths(SYSTEM_PATH)).unwrap_or_default()));
         variables.extend(VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?))));
@@ -150,9 +160,8 @@ impl Sandboxes {
         if !engine.holds(program) {
             view.add(program);
         }
-        let (interpreter, started) = self.interpreters.of(engine, program)?;
-        let sandbox =
-            Sandbox { program: started, ..self.with_view(view, files::resolve(&engine.within_dir(".")), interpreter) };
+        let (interpreters, started) = self.interpreters.of(engine, program)?;
+        let sandbox = self.with_view(view, files::resolve(&engine.within_dir(".")), started, &interpreters);
 
         let mut needed =
             engine.named_files().map(|(_, path)| path).chain(engine.scripts()).chain(interpreter::named_by(program));

@@ -10,9 +10,7 @@ pub(super) struct Bubblewrap;
 
 impl Bubblewrap {
     pub(super) fn find() -> anyhow::Result<Self> {
-        anyhow::bail!(
-            "the sandbox needs Linux; install a Linux virtual machine, or on Windows WSL 2, with bubblewrap. Or leave the sandbox out, and the bots run with your rights"
-        )
+        anyhow::bail!("the sandbox needs Linux; install a Linux virtual machine, or on Windows WSL 2, with bubblewrap")
     }
 
     pub(super) fn try_out(&self, _command: &mut Command) -> anyhow::Result<()> {

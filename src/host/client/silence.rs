@@ -1,0 +1,66 @@
+//! Why an engine has not answered in time. It is prodded once more, since the likely causes look alike until then.
+
+use std::time::Duration;
+
+use super::process::Heard;
+use super::{Deadline, Diagnostics, Failure, Process};
+use crate::protocol::Reply;
+use crate::text::quote;
+
+/// A move that comes within this time, unprodded, was only late.
+const TIME_TO_CATCH_UP: Duration = Duration::from_millis(120);
+const TIME_TO_REACT: Duration = Duration::from_millis(300);
+/// A move that follows the prod so closely was waiting in a buffer.
+const AT_ONCE: Duration = Duration::from_millis(80);
+const TIME_TO_EXIT: Duration = Duration::from_secs(1);
+
+const FLUSH: &str = "flushes its output after each line";
+const FORM: &str = "but its answer must be a line that begins with bestmove";
+
+/// For a handshake. The end of its input makes a program print what it has held back.
+pub(super) fn of_handshake(process: &mut Process) -> String {
+    process.close_input();
+    match process.exit_status(Deadline::after(TIME_TO_EXIT)) {
+        Ok(_) => format!("it was waiting for input, so check that it answers, and {FLUSH}"),
+        Err(_) => format!("it was still busy, so look for an endless loop or a slow start, and check that it {FLUSH}"),
+    }
+}
+
+/// A cause may be published, so a line that could hold a path is not quoted.
+fn printed(line: &str) -> String {
+    format!("it printed {}, {FORM}", if line.contains(['/', '\\']) { "some text".into() } else { quote(line) })
+}
+
+/// For a move. `has_moved` is whether this process has ever sent one, and so is known to flush them.
+pub(super) fn of_move(process: &mut Process, said: &Diagnostics, has_moved: bool, is_told: bool) -> Option<String> {
+    let Heard { is_searching, near_miss, stray } = std::mem::take(&mut process.heard);
+    if near_miss.is_some() || is_searching {
+        return near_miss.as_deref().map(printed);
+    }
+    let late = Some("its move came a little later".to_owned());
+    if !has_moved && process.best_move(Deadline::after(TIME_TO_CATCH_UP), drop).is_ok() {
+        return late;
+    }
+    let prodded = Deadline::after(TIME_TO_REACT);
+    process.send("isready", prodded).ok()?;
+    loop {
+        return Some(match process.reply(prodded) {
+            Ok(Reply::BestMove(word)) if word.ends_with("readyok") => "it did not end its line after the move".into(),
+            Ok(Reply::BestMove(_)) if has_moved || prodded.elapsed() > AT_ONCE => return late,
+            Ok(Reply::BestMove(_)) => format!("its move came only with its next answer, so check that it {FLUSH}"),
+            Ok(Reply::ReadyOk) if said.stderr.last().is_some_and(|line| line.starts_with("bestmove")) => {
+                "it printed its move to standard error, not to standard output".into()
+            }
+            Ok(Reply::ReadyOk) => {
+                let conduct =
+                    stray.map_or("it was waiting for input, and had not answered go".into(), |it| printed(&it));
+                conduct + if is_told { "" } else { "; if it must be told the legal moves, give legalmoves=true" }
+            }
+            Ok(_) => continue,
+            Err(Failure::Timeout(_)) => {
+                "it was still busy, so look for an endless loop, or a search that ignores the clock".into()
+            }
+            Err(_) => return None,
+        });
+    }
+}
