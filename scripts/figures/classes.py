@@ -1,6 +1,9 @@
 """How a class uses the machine."""
 
 import statistics
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .common import ROOT, run
@@ -8,20 +11,29 @@ from .common import ROOT, run
 WORK = "sum(range(1_000_000))"
 
 
-def enrol(bots: int, work: str = "pass") -> None:
-    """Copies of the random bot, which do some work before each move."""
-    code = (ROOT / "scripts/random_bot.py").read_text().replace("    return random", f"    {work}\n    return random")
-    for number in range(bots):
-        Path(f"bots/{number}").mkdir(parents=True)
-        Path(f"bots/{number}/bot.py").write_text(code)
+def plain_seconds(cores: int) -> float:
+    """How long the same kind of work takes with no host, shared among some processes."""
+    start, task = time.monotonic(), f"-c 'for _ in range({200 // cores}): {WORK}'"
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: run(task, sys.executable), range(cores)))
+    return time.monotonic() - start
 
 
 def class_cores() -> None:
-    enrol(4, WORK)
+    # The bots are seeded, so that every run has the same games.
+    code = (ROOT / "scripts/random_bot.py").read_text()
+    for number in range(4):
+        Path(f"bots/{number}").mkdir(parents=True)
+        thinking = f"    {WORK}\n    random.seed({number} + len(position))\n    return random"
+        Path(f"bots/{number}/bot.py").write_text(code.replace("    return random", thinking))
     games, command = 60, "match --game trek --seed 123456789012345 --bots bots/* --pairs 5 --each st=1"
-    rounds = [[run(f"{command} --concurrency {cores}").seconds for cores in (1, 2)] for _ in range(3)]
-    one, two = (games / statistics.median(seconds) for seconds in zip(*rounds, strict=True))
-    print(f"{one:.2f} games a second on one core, and {two:.2f} on two: {two / one:.2f} times as many")
+    rounds = [
+        [*(run(f"{command} --concurrency {cores}").seconds for cores in (1, 2)), plain_seconds(1), plain_seconds(2)]
+        for _ in range(3)
+    ]
+    one, two, plain_one, plain_two = map(statistics.median, zip(*rounds, strict=True))
+    print(f"{games / one:.2f} games a second on one core, and {games / two:.2f} on two: {one / two:.2f} times as many")
+    print(f"plain processes: {plain_one / plain_two:.2f} times")
 
 
 def feedback() -> None:

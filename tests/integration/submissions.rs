@@ -26,7 +26,7 @@ fn the_file_to_run_is_found() {
         ("shouted", "BOT.JS", "main.py"),
         ("only", "my agent.py", "README.md run.sh fast.c lib/bot.py"),
         ("dashed", "-i.py", ""),
-        ("jar", "out/Player.jar", "Main.java"),
+        ("jar", "Player.jar", "Main.java build.py"),
         ("built", "build/bot", "bot.cpp"),
     ];
     let folder = Folder::with(&[("in/__MACOSX/main/._Main.py", "")]);

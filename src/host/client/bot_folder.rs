@@ -21,6 +21,8 @@ enum Claim {
     Usual,
     NamedBot,
     NamedMain,
+    /// It has been built from the sources beside it.
+    Jar,
     /// As `bot.cpp` is, beside which a script is only a helper.
     NamedSource,
     Script,
@@ -39,6 +41,7 @@ fn claim_of(file: &Path) -> Claim {
         _ if USUAL_ENTRIES.iter().any(|entry| file.ends_with(entry)) => Claim::Usual,
         _ if can_run && is_named("bot") => Claim::NamedBot,
         _ if can_run && is_named("main") => Claim::NamedMain,
+        _ if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("jar")) => Claim::Jar,
         _ if is_source && (is_named("bot") || is_named("main")) => Claim::NamedSource,
         _ if is_in_usual_language(file) => Claim::Script,
         _ if advice_for(file).is_some() => Claim::Unready,
@@ -82,7 +85,7 @@ fn entry_of(folder: &Path) -> Result<PathBuf, String> {
         }),
         (Claim::OtherScript, [only]) => Ok(below().and_then(Result::ok).unwrap_or(only.into())),
         (_, [only]) => Ok(only.into()),
-        (Claim::Script | Claim::OtherScript, [first, ..]) => {
+        (Claim::Jar | Claim::Script | Claim::OtherScript, [first, ..]) => {
             let usual = Path::new("bot").with_extension(first.extension().unwrap_or_default());
             no_bot(listed(&best), &format!("name the one to run {}", usual.display()))
         }

@@ -14,7 +14,7 @@ use crate::lock;
 
 const SHORTEST_REST: Duration = Duration::from_millis(10);
 /// The thread rests this many times as long as it works, so that it takes little from the engines.
-const REST_PER_WORK: u32 = 20;
+const REST_PER_WORK: u32 = 80;
 /// However long the work took, which it may have through a suspension.
 const LONGEST_REST: Duration = Duration::from_millis(50);
 /// Listing all the machine's processes is dear, so new children are looked for only in one round of so many.
