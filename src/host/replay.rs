@@ -177,11 +177,16 @@ impl Replay {
             writeln!(script, "# For the conditions of the match, give tictac test {}", text::join(flags, " "))?;
         }
         begin_game(script, &self.players[loser.index()])?;
-        let plies = self.record.plies.len();
+        let (plies, is_told) = (self.record.plies.len(), self.players[loser.index()].lists_moves);
         self.each_turn(|game, go, allowed, word| {
             match (word, self.record.forfeit()) {
                 (None, Some(_)) => {}
-                (Some(word), None) if game.turn() == loser && game.plies() + LAST_PLIES_ASKED >= plies => {
+                // What a bot has kept from its earlier moves may be what made it fail.
+                (Some(word), forfeit)
+                    if (forfeit.is_none() || is_told)
+                        && game.turn() == loser
+                        && game.plies() + LAST_PLIES_ASKED >= plies =>
+                {
                     writeln!(script, "\n# It played {}.", excerpt(word, QUOTED_MOVE_CHARS))?;
                 }
                 _ => return Ok(()),

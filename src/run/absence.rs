@@ -67,6 +67,11 @@ impl Unfit {
             Self::File { noun, path, flaw, detail } => {
                 format!("cannot start: {noun} {} {flaw}{}", shown(path), quoted(detail.as_ref()))
             }
+            Self::Handshake { conduct, stderr } if is_public => {
+                let is_name = |word: &&str| word.ends_with("Error") && word.chars().all(char::is_alphanumeric);
+                let name = error_line(stderr).and_then(|line| line.split([' ', '.', ':']).find(is_name));
+                format!("cannot start: it {conduct}{}", name.map(|name| format!(": {name}")).unwrap_or_default())
+            }
             Self::Handshake { conduct, stderr } => format!("cannot start: it {conduct}{}", quoted(error_line(stderr))),
             Self::Rules { game } => format!("does not play {game}: its option Game lacks that value"),
             Self::Refusal { said } => format!("refused an option{}", quoted(Some(said))),

@@ -100,6 +100,34 @@ fn walkovers_go_to_everyone_alike_and_ties_share_a_rank() {
 }
 
 #[test]
+fn resuming_a_finished_run_changes_no_grade_even_if_a_bot_no_longer_starts() {
+    let folder = class(&[("a", ANSWER), ("b", ANSWER)]);
+    ["in/x/bot.c", "package"].iter().for_each(|name| folder.write(name, ""));
+    folder.write_program("in/c/bot", &format!("test -f ../../package || exit 1\n{}", shell_bot(ANSWER)));
+    let before = play(&folder, "--pairs 1").json(0);
+    std::fs::remove_file(folder.path("package")).unwrap();
+    let after = play(&folder, "--pairs 1").json(0);
+    assert_eq!((&after["standings"], &after["sat_out"][0]["name"]), (&before["standings"], &json!("c")));
+}
+
+#[test]
+fn an_appeal_finds_a_crash_that_needs_the_earlier_moves() {
+    let folder = class(&[("a", "moves=.$moves; test $moves = ... && exit 1; echo bestmove $move"), ("b", ANSWER)]);
+    play(&folder, "--pairs 1").expect(0, "exited with status 1");
+    folder.write("appeal.ugi", folder.line("replay run 1 --script").stdout);
+    folder.line("test appeal.ugi --engine in/a --no-sandbox").expect(1, "exited with status 1");
+    folder.line("test appeal.ugi --engine in/b --no-sandbox").expect(0, "1 passed");
+}
+
+#[test]
+fn a_site_quotes_no_path_and_no_notes_of_a_bot() {
+    let folder = class(&[("a", "echo bestmove $PWD"), ("b", "echo my private weights are 3 1 4")]);
+    play(&folder, "st=0.05 --pairs 1").expect(0, "played some text").expect(0, "printed some text");
+    let journal = folder.read("run/games.jsonl");
+    assert!(!journal.contains("private") && !journal.contains(".tmp"), "{journal}");
+}
+
+#[test]
 fn a_bot_that_sits_out_after_a_win_does_not_head_the_table() {
     let folder =
         class(&[("a", "echo >> ../a/notes; echo bestmove $move"), ("b", "echo bestmove resign"), ("c", ANSWER)]);

@@ -28,6 +28,9 @@ fn a_page_has_its_own_bots_story_and_nothing_private() {
             assert!(!page.contains(private), "{private}");
         }
     }
+    play(&folder, "--pairs 2 --drop bob").expect(0, "games");
+    folder.line("report run --feedback pages").expect(0, "ImportError");
+    assert!(!folder.path("pages/bob.html").exists());
     folder.write("pages/ann.html", "my own notes");
     folder.line("report run --feedback pages --csv grades.csv").expect(2, "would overwrite");
     assert!(!folder.path("grades.csv").exists());

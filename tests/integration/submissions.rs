@@ -25,6 +25,7 @@ fn the_file_to_run_is_found() {
         ("main", "Main.py", "util.py"),
         ("shouted", "BOT.JS", "main.py"),
         ("only", "my agent.py", "README.md run.sh fast.c lib/bot.py"),
+        ("packaged", "src/bot.py", "setup.py"),
         ("dashed", "-i.py", ""),
         ("jar", "Player.jar", "Main.java build.py"),
         ("built", "build/bot", "bot.cpp"),

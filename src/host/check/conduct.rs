@@ -68,7 +68,9 @@ fn clock(tested: &mut EngineUnderTest) -> Checked {
         (&o_to_move, clocks(60_000, 200, 0), 200),
         (&x_to_move, clocks(100, 100, 1000), 100),
     ];
-    for (game, go, allowed) in cases {
+    // On a class's usual clock, a bot that takes its own time is soon left with one increment.
+    let at_the_end = tested.player.config.engine.folder().map(|_| (&x_to_move, clocks(10, 1000, 10), 10));
+    for (game, go, allowed) in cases.into_iter().chain(at_the_end) {
         let allowed = Duration::from_millis(allowed);
         // A busy machine can make one answer late, so the check fails only if three are.
         let mut taken = Duration::MAX;

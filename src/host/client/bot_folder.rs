@@ -27,7 +27,7 @@ enum Claim {
     NamedSource,
     Script,
     Unready,
-    /// Such as a shell script, which may only build the bot.
+    /// Such as a shell script or `setup.py`, which may only build the bot.
     OtherScript,
     Unknown,
 }
@@ -43,7 +43,7 @@ fn claim_of(file: &Path) -> Claim {
         _ if can_run && is_named("main") => Claim::NamedMain,
         _ if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("jar")) => Claim::Jar,
         _ if is_source && (is_named("bot") || is_named("main")) => Claim::NamedSource,
-        _ if is_in_usual_language(file) => Claim::Script,
+        _ if is_in_usual_language(file) && !is_named("setup") => Claim::Script,
         _ if advice_for(file).is_some() => Claim::Unready,
         _ if interpreter_for(file).is_some() => Claim::OtherScript,
         _ => Claim::Unknown,
@@ -117,6 +117,13 @@ impl EngineSpec {
         let own = if file.components().count() == 1 { Path::new(".").join(file) } else { file.into() };
         let command = if own.is_file() && !starts_itself(&own) { self.command_for(&own, file) } else { own };
         Self { program: Program::Command(command), ..self }
+    }
+
+    /// The name of the file that was chosen in its folder.
+    pub(super) fn entry(&self) -> Option<String> {
+        let command = self.folder().and(self.command())?;
+        let script = self.args.iter().map(Path::new).find(|arg| interpreter_for(arg).is_some());
+        Some(names::of_file(script.unwrap_or(command)))
     }
 
     /// The bot's folder that its command names, if that names no program.

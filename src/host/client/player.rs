@@ -9,7 +9,7 @@ use crate::game::{Game, Move, Setup};
 use crate::host::console;
 use crate::protocol::{Command, Go, Info, Reply};
 use crate::run::{EngineSpec, Fingerprint, Unfit};
-use crate::text::{excerpt, quote};
+use crate::text::excerpt;
 
 const QUOTED_CHARS: usize = 300;
 
@@ -157,7 +157,9 @@ impl Player {
     /// `awaited` is the word of the handshake that was due, if it was not a move.
     fn failed(&mut self, failure: Failure, awaited: Option<&str>) -> Fault {
         let unsaid = awaited.map(|word| format!(", and never said {word}")).unwrap_or_default();
-        let mut fault = self.fault(FaultKind::Failed(failure), format!("{failure}{unsaid}"));
+        let entry = self.config.engine.entry().filter(|_| awaited.is_some());
+        let entry = entry.map(|file| format!(" (the file that was run is {file})")).unwrap_or_default();
+        let mut fault = self.fault(FaultKind::Failed(failure), format!("{failure}{unsaid}{entry}"));
         let (process, is_told) = (&mut self.process, self.config.engine.lists_moves);
         let hint = match awaited {
             _ if !fault.is_timeout() => None,
@@ -280,7 +282,8 @@ impl Player {
             return Err(self.fault(FaultKind::Failed(Failure::Timeout(allowed)), cause));
         }
         let mv = (!word.eq_ignore_ascii_case("resign")).then(|| game.parse_move(&word)).transpose();
-        let mv = mv.map_err(|why| self.fault(FaultKind::IllegalMove, format!("played {}: {why}", quote(&word))))?;
+        let mv =
+            mv.map_err(|why| self.fault(FaultKind::IllegalMove, format!("played {}: {why}", silence::quoted(&word))))?;
         Ok(Choice { mv, info, taken })
     }
 }

@@ -45,7 +45,9 @@ fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
         Some(_) => "has a #! line that cannot be read; save it with LF line ends and no byte-order mark",
         None if exists && is_bare => &format!("is not on PATH; for the file here, write ./{name}"),
         None if exists && advice.is_some() => &format!("cannot be run; {}", advice.unwrap_or_default()),
-        None if exists => "is not executable; use chmod +x, or name its interpreter and give it as an argument",
+        None if exists => {
+            "is not executable; if it is a program, use chmod +x, or name its interpreter and give it as an argument"
+        }
         None if name.to_string().contains(' ') => {
             "was not found; a command is one program, and its arguments are given one by one, with --arg or arg="
         }

@@ -14,6 +14,7 @@ const TIME_TO_REACT: Duration = Duration::from_millis(300);
 const AT_ONCE: Duration = Duration::from_millis(80);
 const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 
+const LONGEST_MOVE: usize = "-10,-10:-10,-10".len();
 const FLUSH: &str = "flushes its output after each line";
 const FORM: &str = "but its answer must be a line that begins with bestmove";
 
@@ -26,16 +27,21 @@ pub(super) fn of_handshake(process: &mut Process) -> String {
     }
 }
 
-/// A cause may be published, so a line that could hold a path is not quoted.
-fn printed(line: &str) -> String {
-    format!("it printed {}, {FORM}", if line.contains(['/', '\\']) { "some text".into() } else { quote(line) })
+/// What an engine said, for a cause. That may be published, so nothing is quoted that could hold a path.
+pub(super) fn quoted(said: &str) -> String {
+    if said.contains(['/', '\\']) { "some text".into() } else { quote(said) }
+}
+
+/// Other text than an attempt at a move is its author's own business.
+fn printed(line: &str, is_attempt: bool) -> String {
+    format!("it printed {}, {FORM}", if is_attempt { quoted(line) } else { "some text".into() })
 }
 
 /// For a move. `has_moved` is whether this process has ever sent one, and so is known to flush them.
 pub(super) fn of_move(process: &mut Process, said: &Diagnostics, has_moved: bool, is_told: bool) -> Option<String> {
     let Heard { is_searching, near_miss, stray } = std::mem::take(&mut process.heard);
     if near_miss.is_some() || is_searching {
-        return near_miss.as_deref().map(printed);
+        return near_miss.map(|line| printed(&line, true));
     }
     let late = Some("its move came a little later".to_owned());
     if !has_moved && process.best_move(Deadline::after(TIME_TO_CATCH_UP), drop).is_ok() {
@@ -46,14 +52,16 @@ pub(super) fn of_move(process: &mut Process, said: &Diagnostics, has_moved: bool
     loop {
         return Some(match process.reply(prodded) {
             Ok(Reply::BestMove(word)) if word.ends_with("readyok") => "it did not end its line after the move".into(),
-            Ok(Reply::BestMove(_)) if has_moved || prodded.elapsed() > AT_ONCE => return late,
+            Ok(Reply::BestMove(_)) if prodded.elapsed() > AT_ONCE => return late,
+            Ok(Reply::BestMove(_)) if has_moved => "it was a little late, or was waiting for more input".into(),
             Ok(Reply::BestMove(_)) => format!("its move came only with its next answer, so check that it {FLUSH}"),
             Ok(Reply::ReadyOk) if said.stderr.last().is_some_and(|line| line.starts_with("bestmove")) => {
                 "it printed its move to standard error, not to standard output".into()
             }
             Ok(Reply::ReadyOk) => {
-                let conduct =
-                    stray.map_or("it was waiting for input, and had not answered go".into(), |it| printed(&it));
+                let conduct = stray.map_or("it was waiting for input, and had not answered go".into(), |it| {
+                    printed(&it, it.len() <= LONGEST_MOVE)
+                });
                 conduct + if is_told { "" } else { "; if it must be told the legal moves, give legalmoves=true" }
             }
             Ok(_) => continue,

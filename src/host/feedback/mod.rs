@@ -6,6 +6,7 @@ mod forfeits;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use minijinja::context;
 
 use self::board::Board;
@@ -19,7 +20,7 @@ use crate::text;
 /// Leaves room for a number and the ending in the 255 bytes of a file's name.
 const LONGEST_STEM: usize = 230;
 
-/// Each engine's page, by its name. What some system cannot have in a file's name is written as in `%2F`.
+/// Each engine's page, by its name, with those of the dropped ones. What some system cannot have in a file's name is written as in `%2F`.
 pub(crate) fn pages(folder: &Path, settings: &Settings) -> BTreeMap<String, PathBuf> {
     let mut taken = HashSet::new();
     let mut page = |name: &str| {
@@ -30,12 +31,17 @@ pub(crate) fn pages(folder: &Path, settings: &Settings) -> BTreeMap<String, Path
         let mut files = [format!("{stem}.html")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.html")));
         folder.join(files.find(|file| taken.insert(file.to_lowercase())).unwrap_or_default())
     };
-    settings.counted_engines().map(|engine| (engine.name.clone(), page(&engine.name))).collect()
+    settings.engines.iter().map(|engine| (engine.name.clone(), page(&engine.name))).collect()
 }
 
 pub(crate) fn write(pages: &BTreeMap<String, PathBuf>, run: &Run, summary: &Summary) -> anyhow::Result<()> {
     let scrubber = Scrubber::new(&run.settings)?;
     let (forfeits, mistakes) = (Group::all(run, &scrubber)?, Review::default().worst_mistakes(run)?);
+    for stale in run.settings.dropped.iter().flat_map(|name| pages.get(name)) {
+        if Kind::Feedback.wrote(stale).unwrap_or(false) {
+            std::fs::remove_file(stale).with_context(|| format!("cannot remove {}", stale.display()))?;
+        }
+    }
     for standing @ Standing { name, record, played, rank, .. } in &summary.standings {
         let with_board = |it: &Mistake| anyhow::Ok(context! { it, cost => it.cost(), board => Board::of(it)? });
         let worst = worst_of(mistakes.iter().filter(|mistake| mistake.player == *name)).into_iter().map(with_board);

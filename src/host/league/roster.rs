@@ -104,7 +104,7 @@ pub(super) fn entrants(request: &Request, stored: Option<&Settings>) -> anyhow::
         let name = kept.unwrap_or_else(|| as_stored(&bot_name(path), stored));
         if !is_free(&name) {
             bail!(
-                "{} would be named {}, as another engine is. Rename it, or give it as --engine with a name= and sandbox=on",
+                "{} would be named {}, as another engine is. Remove or rename it, or give it as --engine with a name= and sandbox=on",
                 path.display(),
                 quote(&name)
             );

@@ -83,6 +83,9 @@ fn try_engines(plan: &mut Plan, request: &Request) -> anyhow::Result<()> {
         lock(&faults).extend(fault.map(|fault| (engine, fault)));
         Ok(())
     };
+    if request.is_class() {
+        console::notice(format!("Starting each bot once, which may take {} s if one hangs", settings.timeout));
+    }
     jobs::run(pool.seating.concurrency, Vec::from_iter(pool.engines()).into_iter(), |job| pool.bind(job), check)?;
     ensure!(!interrupt::requested(), "interrupted");
 

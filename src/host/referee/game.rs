@@ -66,7 +66,12 @@ impl Referee {
     fn take_turn(&mut self, player: &mut Player) -> Result<(), Fault> {
         let mover = self.game.turn();
         let (go, allowed) = self.clocks.request(mover, player.config.timeout);
-        let choice = player.choose(&self.game, &self.history, go, allowed)?;
+        let has_spent = player.config.engine.limits.tc.is_some_and(|clock| allowed.as_secs_f64() < clock.base);
+        let choice = player.choose(&self.game, &self.history, go, allowed).map_err(|mut fault| {
+            fault.cause +=
+                if fault.is_timeout() && has_spent { "; its earlier moves had used up part of its clock" } else { "" };
+            fault
+        })?;
         let Some(mv) = choice.mv.filter(|&mv| self.game.play(mv).is_ok()) else {
             self.end(Some(!mover), Termination::Resignation);
             return Ok(());

@@ -119,11 +119,23 @@ impl Scoreboard {
     /// The games that are not played, because an engine sits out.
     pub(crate) fn walkovers(&self, settings: &Settings) -> impl Iterator<Item = Walkovers> {
         let is_absent: Vec<bool> = self.names.iter().map(|name| settings.absence(name).is_some()).collect();
-        self.pairings.iter().enumerate().filter_map(move |(place, &engines)| {
-            let rounds = settings.pairs.filter(|_| engines.iter().any(|&engine| is_absent[engine]))?;
-            let planned = 2 * self.schedule.share(settings.shard, self.scheduled[place], rounds);
-            let games = planned.saturating_sub(self.records[place].iter().sum());
-            Some(Walkovers { engines, games, loses: engines.map(|engine| is_absent[engine]) })
+        let (mut all, mut has_played, mut has_missed) =
+            (Vec::new(), vec![false; is_absent.len()], vec![false; is_absent.len()]);
+        for (place, &engines) in self.pairings.iter().enumerate() {
+            let (played, loses) = (self.records[place].iter().sum(), engines.map(|engine| is_absent[engine]));
+            let rounds = settings.pairs.filter(|_| loses.contains(&true)).unwrap_or(0);
+            let games = (2 * self.schedule.share(settings.shard, self.scheduled[place], rounds)).saturating_sub(played);
+            for engine in engines {
+                has_played[engine] |= played > 0;
+                has_missed[engine] |= games > 0 && loses.contains(&false);
+            }
+            all.extend((games > 0).then_some(Walkovers { engines, games, loses }));
+        }
+        // An engine that has played all whom it could keeps its walkovers, even if it no longer starts on resuming.
+        all.into_iter().map(move |walkovers| {
+            let is_done = walkovers.engines.map(|engine| has_played[engine] && !has_missed[engine]);
+            let is_spared = walkovers.loses == [true; 2] && is_done[0] != is_done[1];
+            Walkovers { loses: if is_spared { is_done.map(|it| !it) } else { walkovers.loses }, ..walkovers }
         })
     }
 

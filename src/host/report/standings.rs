@@ -93,7 +93,7 @@ pub(super) fn tables(
         let (name, record, played) = (scoreboard.names[engine].clone(), Wdl::total(&records[engine]), played[engine]);
         let elo = ratings[engine].elo.map(|elo| elo + anchor.map_or(0.0, |it| it.elo));
         Standing {
-            note: settings.absence(&name).filter(|_| record.games() > played.games()).map(Absence::note),
+            note: settings.absence(&name).filter(|_| record.losses > played.losses).map(Absence::note),
             name,
             record,
             games: record.games(),
@@ -105,13 +105,14 @@ pub(super) fn tables(
         }
     };
     let mut ranked: Vec<_> = (0..engines).map(|engine| (engine, standing(engine))).collect();
-    // The rated engines stay together, at the place of their mean score among the others.
-    let rated: Vec<f64> = ranked.iter().filter_map(|(_, it)| it.rating.elo.and(it.score)).collect();
+    // The rated engines stay together, at the place of their mean score among the others. Free wins say nothing.
+    let earned = |standing: &Standing| Wdl { losses: standing.record.losses, ..standing.played }.score();
+    let rated: Vec<f64> = ranked.iter().filter_map(|(_, it)| it.rating.elo.and(earned(it))).collect();
     let mean_score = rated.iter().sum::<f64>() / rated.len() as f64;
     let merit = |standing: &Standing| match standing.rating.elo {
         _ if by_points => (standing.record.points(), 0.0),
         Some(elo) => (mean_score, (elo * 10.0).round()),
-        None => (standing.score.unwrap_or(-1.0), f64::MIN),
+        None => (earned(standing).unwrap_or(-1.0), f64::MIN),
     };
     ranked.sort_by(|(_, a), (_, b)| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
     let (order, mut standings): (Vec<usize>, Vec<_>) = ranked.into_iter().unzip();
