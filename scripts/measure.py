@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 
-from figures import classes, common, hosts, review, trek, two
+from figures import classes, common, hosts, review, rules, trek, two
 
 
 def engine() -> None:
@@ -30,7 +30,7 @@ def python() -> None:
     subprocess.run([sys.executable, "bindings/python/bench.py"], cwd=common.ROOT, check=True)
 
 
-FIGURES = [engine, *hosts.FIGURES, *classes.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly, python]
+FIGURES = [engine, *hosts.FIGURES, *classes.FIGURES, *rules.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly, python]
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def main() -> None:
     if unknown := set(names) - set(by_name):
         parser.error(f"there is no figure {unknown.pop()}")
     if "TICTAC" not in os.environ:
-        subprocess.run(["cargo", "build", "--release", "--bins", "--example", "uct"], cwd=common.ROOT, check=True)
+        subprocess.run(["cargo", "build", "--release", "--bins", "--examples"], cwd=common.ROOT, check=True)
     for name in names:
         print(f"== {name}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:

@@ -3,7 +3,7 @@
 with ugi.Engine("tictac") as engine:
     engine.set_option("Game", "trek")
     while engine.result() == "none":
-        engine.play(engine.best_move(movetime=100) or "")
+        engine.play_best_move(engine.best_move(movetime=100))
 """
 
 from __future__ import annotations
@@ -349,6 +349,25 @@ class Engine:
     def play(self, *moves: str) -> None:
         """Plays moves and draws: all of them, or none."""
         self.command(f"play {' '.join(moves)}")
+
+    def play_best_move(self, answer: str | None) -> None:
+        """Plays a player's answer, which is exactly one ply or `resign`: what `best_move` returned, or the whole line."""
+        self.command("bestmove " + re.sub(r"(?i)^\s*bestmove\s", "", answer or "none").strip())
+
+    def end(self, result: str, reason: str) -> None:
+        """Ends the game off the board, as in `end("p2win", "time")`."""
+        self.command(f"end {result} {reason}")
+
+    def set_tag(self, name: str, value: object) -> None:
+        if len(name.split()) != 1:
+            raise ValueError(f"a tag's name is one word: {name!r}")
+        self.command(f"settag {name} {value}")
+
+    def set_pgn(self, pgn: str) -> None:
+        """Sets the game from one game of PGN, on any number of lines. If this is refused, there is no game."""
+        # A comment that ends with its line would swallow the rest.
+        uncommented = re.sub(r'(?m)("(?:[^"\\\n]|\\.)*"|\{[^}]*\})|;.*|^[%#].*', r"\1", pgn)
+        self.command("position pgn " + re.sub(r"[\r\n]+", " ", uncommented))
 
     def undo(self, plies: int = 1) -> None:
         self.command(f"undo {plies}")

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::ensure;
+
 use super::Status;
 use super::flags::{EngineArgs, OptionArgs, ResultArgs, jobs_parser};
 use crate::host::client::PlayerConfig;
@@ -14,7 +16,8 @@ use crate::text;
 /// Run .ugi regression scripts against an engine
 #[derive(clap::Args)]
 #[command(after_help = "\
-A script's lines: '> TEXT' sends; '< TEXT' and '~ REGEX' expect the next line; '* REGEX' skips to a line.
+A script's lines: '> TEXT' sends; '< TEXT' and '~ REGEX' expect the next line; '* REGEX' skips to a line;
+'@game G' sets the rule set, and skips the script if the engine does not play it.
 
 Example:
   printf '> play c3\\n> query fen\\n' > first.ugi
@@ -50,6 +53,10 @@ impl Args {
         let results =
             ScriptRunner { player, update: self.update, jobs: self.jobs.unwrap_or_else(cores) }.run(scripts)?;
         self.results.show(&results, Results::junit)?;
+        ensure!(
+            !results.are_all_skipped(),
+            "nothing was tested, as the engine's option Game rules out every script's @game"
+        );
         Ok(if results.failed == 0 { Status::Ok } else { Status::Failed })
     }
 }

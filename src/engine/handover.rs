@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::output::{Output, Sink};
 use super::search::{Work, perft_reply};
 use super::{Engine, Stage};
-use crate::game::{Game, RuleSet, Setup};
+use crate::game::{Game, Outcome, Reason, RuleSet, Setup};
 use crate::lock;
 use crate::protocol::{Error, Reply};
 use crate::search::Tuning;
@@ -20,6 +20,7 @@ struct Ticket {
     rule_set: RuleSet,
     move_limit: u32,
     history: String,
+    is_over: bool,
     command: String,
     elapsed: Duration,
     tuning: Tuning,
@@ -51,6 +52,7 @@ impl<S: Sink> Engine<S> {
             rule_set: search.game.rule_set(),
             move_limit: search.game.move_limit(),
             history: search.game.history(),
+            is_over: search.game.ending().is_some(),
             command: search.command.to_string(),
             elapsed: searcher.now().saturating_sub(search.start),
             tuning: searcher.lend_tuning(),
@@ -66,7 +68,8 @@ impl<S: Sink> Engine<S> {
         }
         let ticket: Ticket = serde_json::from_str(ticket).map_err(Error::bad_argument)?;
         let setup = Setup::new(ticket.rule_set).with_move_limit(ticket.move_limit);
-        let game = Game::from_history(setup, &ticket.history).map_err(Error::bad_argument)?;
+        let mut game = Game::from_history(setup, &ticket.history).map_err(Error::bad_argument)?;
+        game.set_ending(ticket.is_over.then(|| Outcome::draw(Reason::Unknown)));
         // The first engine has already reported the words that `go` skips.
         let mut search = self.session.search(game.into(), ticket.command.parse()?, &mut Output::default())?;
         lock(&search.searcher).retune(ticket.tuning);

@@ -12,6 +12,7 @@
 // the last one.
 
 mod handover;
+mod hosted;
 mod options;
 mod output;
 mod own_options;

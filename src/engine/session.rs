@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::hosted::HostedGame;
 use super::options::Settings;
 use super::output::Output;
 use super::queries;
 use super::search::{Search, Work, best_move_reply, perft_reply};
-use crate::game::{Game, PositionError, RuleSet, Setup};
+use crate::game::{Game, Outcome, RuleSet, Setup};
 use crate::protocol::lines::Fault;
 use crate::protocol::{Command, Error, ErrorCode, Query, Reply, Verb};
 use crate::search::Searcher;
@@ -15,11 +16,14 @@ use crate::text::{self, quote};
 const HELP: &str = "\
 d                              draw the game
 play MOVES                     make moves: c3, c3d4 or @d3; in Trek 0,1, and +m for a draw
-undo [N]                       take back N plies
+bestmove MOVE|resign           play a player's answer
+end RESULT REASON              end the game off the board, as in end p2win time
+undo [N]                       take back N plies, or such an ending
+settag NAME VALUE              set a tag of the PGN
 go [movetime MS] [depth N]     suggest a move; go infinite thinks until stop
 stop, wait                     end the search, or let it end
 query Q                        ask for moves, result, fen, history, pgn, score, bag, state or legal M
-position startpos|fen F [moves MOVES]
+position startpos|fen F [moves MOVES], or position pgn TEXT
 setoption name N value V       such as: setoption name Game value trek
 uginewgame                     begin again
 ugi, isready, debug on|off     list the options; wait for readyok; log to standard error
@@ -43,8 +47,8 @@ struct LastPosition {
 
 pub(super) struct Session {
     pub settings: Settings,
-    /// `None` after a refused `position`. Shared only with a search, during which nothing changes it.
-    game: Option<Arc<Game>>,
+    /// `None` after a refused `position`.
+    game: Option<HostedGame>,
     last_position: Option<LastPosition>,
 }
 
@@ -55,7 +59,7 @@ fn no_position() -> Error {
 impl Session {
     pub(super) fn new(rule_set: RuleSet, searcher: Searcher) -> Self {
         let settings = Settings::new(rule_set, searcher);
-        let game = Some(Arc::new(Game::start(settings.setup)));
+        let game = Some(HostedGame::new(Game::start(settings.setup)));
         Self { settings, game, last_position: None }
     }
 
@@ -113,18 +117,17 @@ impl Session {
                 self.restart();
             }
             Command::Position(fen, moves) => self.set_position(fen, moves)?,
-            Command::Play(moves) => {
-                self.game_to_change()?.play_all(&moves).map_err(|why| Error::new(ErrorCode::IllegalMove, why))?;
+            Command::PositionPgn(text) => {
+                (self.game, self.last_position) = (Some(HostedGame::of_pgn(&text, self.settings.setup.seed)?), None);
             }
-            Command::Undo(plies) => {
-                let game = self.game_to_change()?;
-                if !game.undo(plies) {
-                    return Err(Error::bad_argument(format!(
-                        "undo {plies} goes too far; {} can be taken back",
-                        game.plies()
-                    )));
-                }
+            Command::Play(moves) => self.game_to_change()?.play(&moves, 0).map(drop)?,
+            Command::BestMove(word) => self.game_to_change()?.answer(&word)?,
+            Command::End(result, reason) => {
+                let ending = Outcome::stated(&result, &reason).map_err(Error::bad_argument)?;
+                self.game_to_change()?.end(ending)?;
             }
+            Command::Undo(steps) => self.game_to_change()?.undo(steps)?,
+            Command::SetTag(name, value) => self.game_to_change()?.set_tag(&name, &value)?,
             Command::Go(_) | Command::Perft(_) => {
                 let game = Arc::clone(self.game()?);
                 return Ok(Effect::Start(self.search(game, command, output)?.into()));
@@ -133,6 +136,9 @@ impl Session {
             Command::Stop | Command::Wait => {}
             Command::Quit => return Ok(Effect::Quit),
             Command::Query(Query::GameOver) if self.game.is_none() => output.say(Reply::Response("true".into())),
+            Command::Query(Query::Pgn) => {
+                output.say(Reply::Response(self.game.as_ref().ok_or_else(no_position)?.pgn()))
+            }
             Command::Query(query) => output.say(Reply::Response(queries::answer(self.game()?, query)?)),
             Command::Legal(mv) => output.say(Reply::Response(queries::legality(self.game()?, &mv))),
             Command::Diagram => output.say(Reply::Text(self.game()?.to_string())),
@@ -150,16 +156,16 @@ impl Session {
     }
 
     fn game(&self) -> Result<&Arc<Game>, Error> {
-        self.game.as_ref().ok_or_else(no_position)
+        self.game.as_ref().map(|hosted| &hosted.game).ok_or_else(no_position)
     }
 
-    fn game_to_change(&mut self) -> Result<&mut Game, Error> {
+    fn game_to_change(&mut self) -> Result<&mut HostedGame, Error> {
         self.last_position = None;
-        self.game.as_mut().map(Arc::make_mut).ok_or_else(no_position)
+        self.game.as_mut().ok_or_else(no_position)
     }
 
     fn restart(&mut self) {
-        (self.game, self.last_position) = (Some(Arc::new(Game::start(self.settings.setup))), None);
+        (self.game, self.last_position) = (Some(HostedGame::new(Game::start(self.settings.setup))), None);
     }
 
     fn set_position(&mut self, fen: Option<String>, moves: String) -> Result<(), Error> {
@@ -170,13 +176,9 @@ impl Session {
                 (last.words == 0 || new.chars().next().is_none_or(text::is_space)).then_some((new, last.words))
             });
         let words = if let Some((new, earlier)) = continued {
-            self.game_to_change()?.play_on(new, earlier).map_err(|why| Error::new(ErrorCode::IllegalMove, why))?
+            self.game_to_change()?.play(new, earlier)?
         } else {
-            let game = Game::from_position(setup, fen.as_deref(), &moves).map_err(|why| match why {
-                PositionError::Fen(_) => Error::new(ErrorCode::BadFen, why),
-                PositionError::Move(_) => Error::new(ErrorCode::IllegalMove, why),
-            });
-            self.game = Some(Arc::new(game?));
+            self.game = Some(HostedGame::at(setup, fen.as_deref(), &moves)?);
             text::words(&moves).count()
         };
         self.last_position = Some(LastPosition { setup, fen, moves, words });

@@ -42,8 +42,8 @@ pub fn describe(game: &Game) -> String {
         "rules": rules(game),
     });
     let own = match game.by_kind() {
-        AnyGame::Two(record) => board(record),
-        AnyGame::Trek(record) => table(record.position()),
+        AnyGame::Two(record) => board(record, outcome.is_some()),
+        AnyGame::Trek(record) => table(record.position(), outcome.is_some()),
     };
     let facts = facts::of(game, None).into_iter().map(Fact::as_state);
     let position = facts.fold(merged(common, own), merged);
@@ -79,12 +79,12 @@ fn describe_move(game: &Game, mv: Move) -> Value {
     merged(parts(mv), effect)
 }
 
-fn board(record: &two::TwoGame) -> Value {
+fn board(record: &two::TwoGame, is_over: bool) -> Value {
     let (position, legal) = (record.position(), record.legal_moves());
     let lines = Side::BOTH.into_iter().flat_map(|side| {
         facts::lines(position, side).map(move |line| json!({ "side": side.to_string(), "squares": texts(line) }))
     });
-    let barred: Vec<_> = position.moves().into_iter().filter(|mv| !legal.is_empty() && !legal.contains(mv)).collect();
+    let barred: Vec<_> = position.moves().into_iter().filter(|mv| !is_over && !legal.contains(mv)).collect();
     let start = |centre| {
         let fen = two::Position::empty(position.rules(), position.size(), centre).to_string();
         merged(board_square(centre), json!({ "fen": fen }))
@@ -101,11 +101,12 @@ fn board(record: &two::TwoGame) -> Value {
     })
 }
 
-fn table(position: &trek::Position) -> Value {
-    let mut open: Vec<trek::Square> = position.legal_moves().iter().map(|mv| mv.square()).collect();
+fn table(position: &trek::Position, is_over: bool) -> Value {
+    let mut open: Vec<trek::Square> =
+        position.legal_moves().iter().filter(|_| !is_over).map(|mv| mv.square()).collect();
     open.sort_by_key(trek::Square::y_then_x);
     open.dedup();
-    let draws = position.unlaid().terrains().filter(|_| position.hand().is_some());
+    let draws = position.unlaid().terrains().filter(|_| !is_over);
     let start = |[x, o]: [trek::Terrain; 2]| json!({ "terrains": [x.name(), o.name()], "fen": format!("x{x}@0,0/o{o}@1,0 x -") });
     let starts = trek::Terrain::ALL.into_iter().flat_map(|x| trek::Terrain::ALL.map(|o| start([x, o])));
     json!({

@@ -89,6 +89,8 @@ pub(crate) enum AnyGame {
 pub struct Game {
     setup: Setup,
     inner: AnyGame,
+    /// How it was ended off the board. This overrules the position.
+    ending: Option<Outcome>,
 }
 
 /// The FEN, unless the game begins at `startpos`, and the moves.
@@ -141,11 +143,11 @@ impl Game {
     }
 
     fn of_two(setup: Setup, position: two::Position) -> Self {
-        Self { setup, inner: AnyGame::Two(two::TwoGame::new(position, setup.move_limit)) }
+        Self { setup, inner: AnyGame::Two(two::TwoGame::new(position, setup.move_limit)), ending: None }
     }
 
     fn of_trek(setup: Setup, position: trek::Position) -> Self {
-        Self { setup, inner: AnyGame::Trek(Box::new(trek::TrekGame::new(position, setup.seed))) }
+        Self { setup, inner: AnyGame::Trek(Box::new(trek::TrekGame::new(position, setup.seed))), ending: None }
     }
 
     /// The same game, with its later tiles dealt from another seed.
@@ -213,10 +215,23 @@ impl Game {
 
     /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        match &self.inner {
+        self.ending.or_else(|| match &self.inner {
             AnyGame::Two(game) => game.outcome(),
             AnyGame::Trek(game) => game.position().outcome(),
-        }
+        })
+    }
+
+    pub(crate) fn ending(&self) -> Option<Outcome> {
+        self.ending
+    }
+
+    /// Ends the game off the board, or with `None` lets it go on.
+    pub(crate) fn set_ending(&mut self, ending: Option<Outcome>) {
+        self.ending = ending;
+    }
+
+    fn check_not_ended(&self) -> Result<(), IllegalMove> {
+        self.ending.map_or(Ok(()), |_| Err(IllegalMove::game_over()))
     }
 
     /// `p1win`, `p2win`, `draw` or `none`, as in UGI.
@@ -272,7 +287,7 @@ impl Game {
 
     /// The legal moves, in the byte order of their notation.
     pub fn legal_moves(&self) -> Vec<Move> {
-        if let AnyGame::Two(game) = &self.inner {
+        if let (AnyGame::Two(game), None) = (&self.inner, self.ending) {
             return game.sorted_legal_moves().into_iter().map(Move::Two).collect();
         }
         let mut moves = self.unsorted_moves();
@@ -288,6 +303,7 @@ impl Game {
 
     pub(crate) fn unsorted_moves(&self) -> Vec<Move> {
         match &self.inner {
+            _ if self.ending.is_some() => Vec::new(),
             AnyGame::Two(game) => game.legal_moves().into_iter().map(Move::Two).collect(),
             AnyGame::Trek(game) => game.position().legal_moves().into_iter().map(Move::Trek).collect(),
         }
@@ -295,6 +311,7 @@ impl Game {
 
     /// Reads a move and checks that it is legal now.
     pub fn parse_move(&self, word: &str) -> Result<Move, IllegalMove> {
+        self.check_not_ended()?;
         let word = text::plain(word);
         match &self.inner {
             AnyGame::Two(game) => word.parse().and_then(|mv| game.check(mv).map(|()| Move::Two(mv))),
@@ -304,6 +321,7 @@ impl Game {
 
     /// Plays a move. In Trek, the next tile is then dealt from the seed.
     pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        self.check_not_ended()?;
         match (&mut self.inner, mv) {
             (AnyGame::Two(game), Move::Two(mv)) => game.play(mv),
             (AnyGame::Trek(game), Move::Trek(mv)) => game.play(mv),
@@ -347,6 +365,7 @@ impl Game {
     }
 
     pub(crate) fn play_word(&mut self, word: &str) -> Result<(), IllegalMove> {
+        self.check_not_ended()?;
         if self.plies() >= LONGEST_GAME {
             return Err(IllegalMove::new(
                 IllegalMoveKind::GameTooLong,

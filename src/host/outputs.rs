@@ -17,9 +17,12 @@ const HEAD_BYTES: u64 = 4096;
 pub(crate) const REVIEWER_TAG: [&str; 2] = ["Reviewer", "tictac"];
 const SEAL: &str = "[Reviewer \"tictac";
 
+const SCRIPT_SEAL: &str = "# Written by tictac check ";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     Junit,
+    Difference,
     Report,
     TuningPage,
     Feedback,
@@ -39,6 +42,7 @@ impl Kind {
     fn traits(self) -> (&'static str, &'static str) {
         match self {
             Kind::Junit => ("a JUnit report", r#"<\?xml [^>]*>\s*<testsuites name="tictac"#),
+            Kind::Difference => ("a script from check", SCRIPT_SEAL),
             Kind::Report => {
                 ("the report of a run", r"<!doctype html>(\s*<[^>]*>){4}\s*<title>[a-z-]+: [0-9]+ games</title>")
             }
@@ -75,6 +79,10 @@ impl Kind {
         // People add their own games, comments and rows to these.
         let lines = || File::open(path).map(|file| BufReader::new(file).split(b'\n'));
         match self {
+            Kind::Difference => {
+                let text = String::from_utf8_lossy(&std::fs::read(path)?).into_owned();
+                Ok(text.split_once('\n').is_some_and(|(_, script)| sealed_script(script) == text))
+            }
             Kind::Games => has_only_games_of_one_run(lines()?),
             Kind::ReviewedGames => has_only_sealed_games(lines()?),
             Kind::Standings => Ok(csv::Reader::from_path(path)?.byte_records().all(|row| row.is_ok())),
@@ -107,6 +115,11 @@ impl Kind {
     pub(crate) fn write_bytes(self, path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
         self.write(path, |file| Ok(file.write_all(bytes)?))
     }
+}
+
+/// A script with its checksum in a first line, so that it is not replaced once it has been edited.
+pub(crate) fn sealed_script(script: &str) -> String {
+    format!("{SCRIPT_SEAL}{:08x}\n{script}", crc32fast::hash(script.as_bytes()))
 }
 
 /// A game with the `REVIEWER_TAG`, and in that tag a checksum of the game.

@@ -1,12 +1,12 @@
 //! Where each game of a text begins and ends. Damage is kept within its game, so that the others keep their numbers.
 
 use super::syntax::{self, Lexeme, Token, Tokens, unescaped};
-use super::{Error, writer};
+use super::{Error, ErrorKind, writer};
 use crate::text::file::{NOT_TEXT, is_garbled};
 use crate::text::{self, quote};
 
 /// Each tag is compared with the others.
-const MOST_TAGS: usize = 200;
+pub(crate) const MOST_TAGS: usize = 200;
 
 /// A game that has been told from its neighbours, but not played through. Its size does not depend on the game's.
 pub(crate) struct Draft<'a> {
@@ -49,7 +49,7 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn error_at(&self, offset: usize, cause: impl ToString) -> Error {
-        Error { line: self.line_at(offset), game: self.number, cause: cause.to_string(), lacks_rule_set: false }
+        Error { line: self.line_at(offset), game: self.number, cause: cause.to_string(), kind: ErrorKind::Other }
     }
 
     /// An error of the game as a whole.

@@ -21,15 +21,17 @@ mod writer;
 
 use std::fmt;
 
-pub(crate) use self::draft::{Draft, drafts};
-use crate::game::{Game, RuleSet, Setup, Side};
+pub(crate) use self::draft::{Draft, MOST_TAGS, drafts};
+pub(crate) use self::syntax::is_tag_name;
+pub(crate) use self::writer::is_derived;
+use crate::game::{Game, Outcome, Reason, RuleSet, Setup, Side};
 use crate::text;
 
 /// One game with its tags and notes. It displays as PGN, with every draw and never a seed.
 #[derive(Clone, Debug)]
 pub struct Pgn {
     /// In the order written. Those that say what game it is come from the fields below.
-    tags: Vec<(String, String)>,
+    pub(crate) tags: Vec<(String, String)>,
     /// With the seed of the FEN that was read, if it had one.
     setup: Setup,
     fen: String,
@@ -61,8 +63,16 @@ pub(crate) struct Ply {
 pub struct Error {
     line: usize,
     game: u64,
-    cause: String,
-    lacks_rule_set: bool,
+    pub(crate) cause: String,
+    pub(crate) kind: ErrorKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    NoRuleSet,
+    Fen,
+    Move,
+    Other,
 }
 
 impl Error {
@@ -78,7 +88,7 @@ impl Error {
 
     /// Whether the cause is that neither the game nor the caller named a rule set.
     pub fn lacks_rule_set(&self) -> bool {
-        self.lacks_rule_set
+        self.kind == ErrorKind::NoRuleSet
     }
 }
 
@@ -98,6 +108,22 @@ pub fn read(text: &str, rule_set: Option<RuleSet>) -> impl Iterator<Item = Resul
 
 pub(crate) fn result_for(winner: Option<Side>) -> &'static str {
     winner.map_or("1/2-1/2", |side| ["1-0", "0-1"][side.index()])
+}
+
+/// The tags that say why a game ended, with their values for a `reason` such as `time`.
+pub(crate) fn ending_tags(reason: &str) -> [(&'static str, &str); 2] {
+    let termination = match reason {
+        "time" => "time forfeit",
+        "crash" => "abandoned",
+        "illegal-move" | "memory" => "rules infraction",
+        "adjudication" => reason,
+        _ => "normal",
+    };
+    [("Termination", termination), ("Reason", reason)]
+}
+
+pub(crate) fn is_ending_tag(name: &str) -> bool {
+    ending_tags("").iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
 }
 
 impl Ply {
@@ -142,8 +168,25 @@ impl Pgn {
 
     /// The game at the end of the main line.
     pub fn game(&self) -> Game {
+        self.dealt_from(self.setup.seed)
+    }
+
+    fn dealt_from(&self, seed: u64) -> Game {
         let moves = text::join(self.plies.iter().flat_map(Ply::words), " ");
-        Game::from_position(self.setup, Some(&self.fen), &moves).expect("a public Pgn is made only from a legal game")
+        Game::from_position(self.setup.with_seed(seed), Some(&self.fen), &moves)
+            .expect("a public Pgn is made only from a legal game")
+    }
+
+    /// As `game`, with a result that the moves do not show. `seed` deals the tiles to come, unless the FEN had one.
+    pub(crate) fn whole_game(&self, seed: u64) -> Game {
+        let mut game = self.dealt_from(self.seed().unwrap_or(seed));
+        let winner = Side::BOTH.into_iter().find(|&side| result_for(Some(side)) == self.result);
+        let bare = winner.map_or(Outcome::draw(Reason::Unknown), |side| Outcome::win(side, Reason::Unknown));
+        let stated = Outcome::stated(bare.result(), self.tag("Reason").unwrap_or_default()).unwrap_or(bare);
+        // Only a forfeit for memory can follow the move that ends a game.
+        let is_off_board = game.outcome().is_none() || stated.reason() == Reason::Memory;
+        game.set_ending((self.result != "*" && is_off_board).then_some(stated));
+        game
     }
 
     /// The seed in the FEN that was read. Without one, the tiles still to come are dealt from seed 1.
@@ -158,7 +201,7 @@ impl Pgn {
 
     /// Sets a tag such as `White`. One that says what game it is, or whose name is no word, is ignored.
     pub fn set_tag(&mut self, name: &str, value: &str) {
-        if syntax::is_tag_name(name) && !writer::is_derived(name) {
+        if is_tag_name(name) && !is_derived(name) {
             self.tags.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
             self.tags.push((name.into(), value.into()));
         }

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::syntax::{self, Lexeme, Token, braced, unescaped};
-use super::{Error, Pgn, Ply, result_for};
+use super::{Error, ErrorKind, Pgn, Ply, is_ending_tag, result_for};
 use crate::game::{Game, Reason, RuleSet, Setup, USUAL_MOVE_LIMIT, split_history};
 use crate::text::{self, quote};
 
@@ -63,7 +63,7 @@ impl Draft<'_> {
         self.check_syntax()?;
         let rule_set = match self.tag("Variant") {
             Some((name, offset)) => name.parse().map_err(|why| self.error_at(offset, why))?,
-            None => given.ok_or_else(|| Error { lacks_rule_set: true, ..self.error(NO_RULE_SET) })?,
+            None => given.ok_or_else(|| Error { kind: ErrorKind::NoRuleSet, ..self.error(NO_RULE_SET) })?,
         };
         let mut line = self.opening(rule_set)?;
         let preface = self.play_moves(&mut line)?;
@@ -76,8 +76,7 @@ impl Draft<'_> {
         let mut pgn = Pgn { preface, plies, has_seed, ..Pgn::new(setup, game.first_fen(), &[], self.verdict(&game)?) };
         let is_overruled = self.stated_result().is_ok_and(|stated| stated != pgn.result);
         for (name, value, _) in &self.tags {
-            let explains_result = ["Reason", "Termination"].iter().any(|tag| tag.eq_ignore_ascii_case(name));
-            if !(is_overruled && explains_result) {
+            if !(is_overruled && is_ending_tag(name)) {
                 pgn.set_tag(name, &unescaped(value));
             }
         }
@@ -109,7 +108,7 @@ impl Draft<'_> {
             // A referee also checks memory after the last move.
             (Some(_), _) if self.has_reason("memory") && !matches!(stated, Ok("*" | DRAW)) => stated,
             (Some(outcome), _) => Ok(result_for(outcome.winner())),
-            (None, Some((reason, offset))) if Reason::ALL.iter().any(|it| it.name() == reason) => {
+            (None, Some((reason, offset))) if Reason::OF_THE_RULES.iter().any(|it| it.name() == reason) => {
                 let cause =
                     format!("its Reason is {reason}, but its moves do not end it so; restore the missing moves");
                 Err(self.error_at(offset, cause))
@@ -142,7 +141,8 @@ impl Draft<'_> {
             return Err(self.error_at(offset, NO_FIRST_TILES));
         }
         let from = |setup| {
-            Game::from_position(setup, fen.as_deref(), "").map_err(|why| self.error_at(offset, format!("FEN: {why}")))
+            Game::from_position(setup, fen.as_deref(), "")
+                .map_err(|why| Error { kind: ErrorKind::Fen, ..self.error_at(offset, format!("FEN: {why}")) })
         };
         let first_ply = from(Setup::new(rule_set))?.two().map_or(0, |position| position.ply());
         let plies = u32::try_from(self.words + text::words(moves).count()).unwrap_or(u32::MAX);
@@ -164,7 +164,7 @@ impl Draft<'_> {
                 Token::Glyph(glyph) => glyph.into(),
                 Token::Open => self.variation(&mut lexemes)?,
                 Token::Word(word) => {
-                    line.play(word).map_err(|why| self.error_at(offset, why))?;
+                    line.play(word).map_err(|why| Error { kind: ErrorKind::Move, ..self.error_at(offset, why) })?;
                     continue;
                 }
                 Token::Mark(mark) => {

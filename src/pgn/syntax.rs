@@ -98,7 +98,7 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-')
 }
 
-pub(super) fn is_tag_name(name: &str) -> bool {
+pub(crate) fn is_tag_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(is_in_name)
 }
 
@@ -111,7 +111,15 @@ fn tag_head(input: &str) -> Parsed<'_, (&str, char)> {
 /// broken off if another tag begins first.
 fn tag_pair(input: &str) -> Parsed<'_, Token<'_>> {
     let (input, (name, quote)) = tag_head(input)?;
-    let end = || (one_of(QUOTES), space, char(']'));
+    // Within straight quotes, a typographic one is text, unless the line ends there.
+    let end = || {
+        let is_text = move |(closing, _, _): &(char, &str, char)| quote == '"' && *closing != quote;
+        let closing = || (one_of(QUOTES), space, char(']'));
+        alt((
+            verify(closing(), move |it| !is_text(it)),
+            terminated(closing(), peek(alt((eof, take_while1(is_line_end))))),
+        ))
+    };
     let ends_line = (tag("\"]"), alt((eof, take_while1(is_line_end))));
     let escape = recognize((char('\\'), not(ends_line), one_of("\"\\")));
     let next_line = (satisfy(is_line_end), char('['));

@@ -12,7 +12,7 @@ const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), (PLAYERS[0], "?"), (PLAYERS[1], "?")];
 
 /// Whether a tag follows from the game itself.
-pub(super) fn is_derived(tag: &str) -> bool {
+pub(crate) fn is_derived(tag: &str) -> bool {
     ["Result", "Variant", "SetUp", "FEN", "MoveLimit"].iter().any(|name| name.eq_ignore_ascii_case(tag))
 }
 

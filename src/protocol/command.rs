@@ -55,6 +55,14 @@ pub enum Command {
     Debug(bool),
     /// `query legal`, with the move or the draw.
     Legal(String),
+    /// `position pgn`, with the text.
+    PositionPgn(String),
+    /// `bestmove`, with a player's move or `resign`.
+    BestMove(String),
+    /// `end`, with the result and the reason.
+    End(String, String),
+    /// `settag`, with the name and the value.
+    SetTag(String, String),
 }
 
 /// A question about the game.
@@ -115,6 +123,9 @@ pub(crate) enum Verb {
     NewGame,
     Position,
     Play,
+    BestMove,
+    End,
+    SetTag,
     Undo,
     Go,
     Stop,
@@ -136,6 +147,9 @@ const VERBS: &[(&str, Verb)] = &[
     ("uginewgame", Verb::NewGame),
     ("play", Verb::Play),
     ("undo", Verb::Undo),
+    ("bestmove", Verb::BestMove),
+    ("end", Verb::End),
+    ("settag", Verb::SetTag),
     ("stop", Verb::Stop),
     ("wait", Verb::Wait),
     ("quit", Verb::Quit),
@@ -173,6 +187,17 @@ impl FromStr for Command {
                 return Err(Error::bad_argument("play needs a move; query moves lists them"));
             }
             Verb::Play => Command::Play(rest.to_owned()),
+            // As in a match, all after the move is passed over, such as `ponder`.
+            Verb::BestMove => Command::BestMove(text::words(rest).next().unwrap_or("").into()),
+            Verb::End => match text::words(rest).collect::<Vec<_>>()[..] {
+                [result, reason] => Command::End(result.into(), reason.into()),
+                _ => return Err(Error::bad_argument("write end RESULT REASON, as in end p2win time")),
+            },
+            Verb::SetTag => {
+                let (value, name) =
+                    word(rest).map_err(|_| Error::bad_argument("write settag NAME VALUE, as in settag White Ada"))?;
+                Command::SetTag(name.into(), text::trim(value).into())
+            }
             Verb::Undo => undo(rest)?,
             Verb::Go => match go::parse(rest)? {
                 Asked::Search(go) => Command::Go(go),
@@ -225,6 +250,9 @@ fn set_option(input: &str) -> Result<Command, Error> {
 }
 
 fn position(input: &str) -> Result<Command, Error> {
+    if let Ok((text, _)) = keyword("pgn").parse(input) {
+        return Ok(Command::PositionPgn(text::trim(text).into()));
+    }
     let (start, moves) = split_at_keyword(input, "moves");
     let fen = match (keyword("fen").parse(start), keyword("startpos").parse(start)) {
         (Ok((fen, _)), _) => Some(text::trim(fen).to_owned()),
@@ -263,6 +291,10 @@ impl fmt::Display for Command {
                 if moves.is_empty() { Ok(()) } else { write!(f, " moves {moves}") }
             }
             Command::Play(moves) => write!(f, "play {moves}"),
+            Command::PositionPgn(text) => write!(f, "position pgn {text}"),
+            Command::BestMove(mv) => write!(f, "bestmove {mv}"),
+            Command::End(result, reason) => write!(f, "end {result} {reason}"),
+            Command::SetTag(name, value) => write!(f, "settag {name} {value}"),
             Command::Undo(plies) => write!(f, "undo {plies}"),
             Command::Go(go) => go.fmt(f),
             Command::Perft(depth) => write!(f, "go perft {depth}"),

@@ -2,7 +2,7 @@
 
 use super::{Forfeit, ForfeitReason, GameRecord, GameResult, Limits, Ply, Settings, Termination, TimeControl};
 use crate::game::{Game, Setup, Side};
-use crate::pgn::Pgn;
+use crate::pgn::{Pgn, ending_tags};
 use crate::protocol::InfoScore;
 
 const CLOCK_TAGS: [&str; 2] = ["WhiteTimeControl", "BlackTimeControl"];
@@ -50,12 +50,7 @@ impl GameRecord {
         }
         let clock_of = |name| settings.engine(name).map_or("?".into(), |entrant| time_control(entrant.engine.limits));
         let clocks = [clock_of(&self.x), clock_of(&self.o)];
-        let termination = match self.forfeit().map(|forfeit| forfeit.reason) {
-            None => "normal",
-            Some(ForfeitReason::Time) => "time forfeit",
-            Some(ForfeitReason::Crash) => "abandoned",
-            Some(ForfeitReason::IllegalMove | ForfeitReason::Memory) => "rules infraction",
-        };
+        let [termination, reason] = ending_tags(self.termination.name());
         let tags = [
             ("Event", "tictac match"),
             ("Date", &self.date.as_deref().unwrap_or("????.??.??").replace('-', ".")),
@@ -63,8 +58,8 @@ impl GameRecord {
             ("White", &self.x),
             ("Black", &self.o),
             ("GameId", &self.id.to_string()),
-            ("Termination", termination),
-            ("Reason", self.termination.name()),
+            termination,
+            reason,
             ("TimeControl", if clocks[0] == clocks[1] { &clocks[0] } else { "?" }),
         ];
         let own_clocks =

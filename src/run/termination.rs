@@ -126,7 +126,7 @@ impl Termination {
 
     /// The ending with this name, for a game that has a result and was not forfeited.
     pub(super) fn named(word: &str) -> Self {
-        let mut known = Reason::ALL.map(Self::Rules).into_iter().chain([Self::Resignation]);
+        let mut known = Reason::OF_THE_RULES.map(Self::Rules).into_iter().chain([Self::Resignation]);
         known.find(|ending| ending.name() == word).unwrap_or_else(|| Self::Other(word.into()))
     }
 }

@@ -38,6 +38,16 @@ test("calls wait their turn, and a refusal has the protocol's code", async (runn
   await assert.rejects(client.analysis().next(), { code: "no-position" });
 });
 
+test("it referees a game", async (running) => {
+  const client = start(running);
+  await client.setPgn('[White "a;  b"]\r\n[Variant "two-easy"]\r\n%x\r\n1. c3 ; b4\r\nb2 {;}\r\n2. c4 *\r\n');
+  await client.setTag("Black", "Zoë");
+  await client.playBestMove("bestmove b3 ponder c2");
+  await assert.rejects(client.playBestMove(null), { code: "illegal-move" });
+  await client.end("p2win", "illegal-move");
+  assert.match(await client.query("pgn"), /White "a; {2}b"\] \[Black "Zoë".*easy.* 1\. c3 b2 2\. c4 b3 0-1$/);
+});
+
 test("a signal, or leaving the loop, ends an endless analysis", async (running) => {
   const [client, stopper, depths] = [start(running), new AbortController(), []];
   await client.setOption("Tables", "off");

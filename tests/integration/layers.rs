@@ -49,7 +49,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("host::replay", &["host::client", "host::referee", "host::source", "run"]),
     ("host::script", &["host::client", "host::junit"]),
     ("host::suite", &["host::client", "host::junit"]),
-    ("host::check", &["host::client", "engine::queries"]),
+    ("host::check", &["host::client", "engine::queries", "pgn"]),
     (
         "host::review",
         &[

@@ -5,6 +5,7 @@ mod check;
 mod claims;
 mod class;
 mod common;
+mod differences;
 mod embedded;
 mod encodings;
 mod engine;
@@ -29,6 +30,8 @@ mod platforms;
 mod player;
 mod promises;
 mod properties;
+mod referee;
+#[allow(dead_code)]
 mod reference;
 mod repetition;
 mod review;

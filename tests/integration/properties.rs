@@ -67,7 +67,7 @@ fn two_agrees_with_the_reference() {
         let (size, x, y, move_limit) = (random.i32(3..=8), random.i32(0..6), random.i32(0..6), random.usize(..120));
         let owned = Some(random.usize(3..=16)).filter(|owned| owned % 3 == 0).unwrap_or(4);
         let board = Board { pieces: Default::default(), grid: (1 + x % (size - 2), 1 + y % (size - 2)), turn: 'x' };
-        let reference = Two { rules, size, owned, move_limit, board, history: Vec::new() };
+        let reference = Two { rules, size, owned: [owned; 2], move_limit, first_ply: 0, board, history: Vec::new() };
         let setup = Setup::new(rules.parse().unwrap()).with_move_limit(move_limit as u32);
         let mut choices = (0..90).map(|_| random.usize(..1 << 16));
         agree(setup, Game::from_fen(setup, &reference.fen()).unwrap(), reference, |now, moves| {

@@ -42,6 +42,25 @@ fn the_conversations_in_the_docs_pass() {
 }
 
 #[test]
+fn a_script_is_skipped_if_the_engine_does_not_play_its_game() {
+    let trek = "> position startpos moves 0,1\n> query p1turn\n< response false\n@GAME Trek";
+    let folder = Folder::with(&[("trek.ugi", trek), ("two.ugi", "@game two-easy\n> query result\n")]);
+    let only = format!("--engine {} --arg only --arg", mock());
+    let results = folder.line(&format!("test . --update --json --junit a.xml {only} trek")).json(0);
+    assert_eq!([&results["passed"], &results["skipped"], &results["updated"]], [1, 1, 0]);
+    assert_eq!(results["scripts"][1]["status"], "skipped");
+    assert!(folder.read("a.xml").contains("<skipped message=\"the engine does not play two-easy\"/>"));
+    folder.line(&format!("test trek.ugi {only} two-hard")).expect(2, "1 skipped").expect(2, "nothing was tested");
+    folder.line("test . --update --option Game=two-hard").expect(0, "2 passed, 0 failed, 1 updated");
+    assert_eq!(folder.read("two.ugi"), "@game two-easy\n> query result\n< response none\n");
+    for (directives, cause) in [("@game chess", "not a rule set"), ("@game trek\n@game two-hard", "about trek already")]
+    {
+        folder.write("bad.ugi", format!("{directives}\n> isready\n< readyok"));
+        folder.line("test bad.ugi").expect(2, cause);
+    }
+}
+
+#[test]
 fn the_protocol_page_explains_each_key_of_the_state() {
     let page = fs::read_to_string(project("protocol.md")).unwrap();
     let keys = regex::Regex::new(r#""(\w+)":"#).unwrap();

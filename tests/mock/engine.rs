@@ -106,6 +106,9 @@ impl Mock {
             }
             Command::Go(_) if self.fault == "think-and-save" => {}
             Command::Go(_) => self.answer()?,
+            Command::Perft(depth) if self.fault == "wrong-perft" => {
+                self.say(&format!("Nodes searched: {}", self.game.legal_moves().len().pow(depth.into())))
+            }
             Command::Stop if std::mem::take(&mut self.searching) => self.answer()?,
             Command::Query(Query::P1Turn) => self.say(&format!("response {}", self.game.turn() == Side::X)),
             Command::Query(Query::GameOver) => self.say(&format!("response {}", self.game.outcome().is_some())),

@@ -50,6 +50,14 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(line, ugi.Line(["c2"], 1, 1, None, 1, (1000, 0, 0), True))
         self.assertFalse(line.repetition)
 
+    def test_a_referee(self):
+        self.engine.set_pgn('\ufeff[White "a;  b"]\r\n[Variant "two-easy"]\r\n%x\r\n1. c3 ; b4\r\nb2 {;}\r\n2. c4 *\r\n')
+        self.engine.set_tag("Black", "Zoë")
+        self.engine.play_best_move("bestmove b3 ponder c2")
+        self.assertRaises(ugi.ProtocolError, self.engine.play_best_move, None)
+        self.engine.end("p2win", "illegal-move")
+        self.assertRegex(self.engine.query("pgn"), r'White "a;  b"\] \[Black "Zoë".*easy.* 1\. c3 b2 2\. c4 b3 0-1$')
+
     def test_a_tables_draw(self):
         line = ugi.Line.parse("info depth 1 score cp 0 wdl 1 998 1 table pv c3b4")
         self.assertEqual(line, ugi.Line(["c3b4"], 1, 1, 0, None, (1, 998, 1), False, table=True))

@@ -3,7 +3,7 @@
 import { EngineFailure } from "./client.js";
 import { createEngine } from "./index.js";
 
-export { readPgn, writePgn } from "./index.js";
+export { readPgn } from "./index.js";
 
 /** The build fills it in. A host that compresses the file gives another length, or none. */
 const WASM_BYTES = /** @type {number} */ (/** @type {any} */ (globalThis).TICTAC_WASM_BYTES);

@@ -59,18 +59,22 @@ impl Rules {
         format!("add={add} lift={lift} drop={drop} grid={step} both-lines={both_lines} repetition={repetition}")
     }
 
+    /// What a turn may be.
+    pub(crate) fn turn_in_words(self, is_opening: bool) -> String {
+        if is_opening {
+            return "Until both sides have two pieces down, you can only add a piece inside the grid.".into();
+        }
+        let [add, lift, drop] = [self.add, self.lift, self.drop].map(Zone::in_words);
+        let step = self.grid_step.in_words();
+        format!("Then add a piece {add}, move a piece from {lift} to an empty square {drop}, or move the grid {step}.")
+    }
+
     pub(crate) fn summary(self) -> Vec<String> {
         let both_lines = if self.both_lines_draw { "it is a draw" } else { "whoever moved it wins" };
         let mut sentences = vec![
             "Three of your pieces in a line inside the grid win.".to_owned(),
-            "Until both sides have two pieces down, you can only add a piece inside the grid.".to_owned(),
-            format!(
-                "Then add a piece {}, move a piece from {} to an empty square {}, or move the grid {}.",
-                self.add.in_words(),
-                self.lift.in_words(),
-                self.drop.in_words(),
-                self.grid_step.in_words()
-            ),
+            self.turn_in_words(true),
+            self.turn_in_words(false),
             "If you move the grid so that it shows only your opponent's line, you lose.".to_owned(),
             format!("If the grid shows a line for both, {both_lines}. With no move, you lose."),
         ];

@@ -1,75 +1,90 @@
 //! Finds out which of our additions to UGI an engine has, and whether they are right.
 
 use super::Check;
-use super::play::compare_everywhere;
+use super::question::Question;
 use super::report::NeededFor;
-use super::under_test::{Checked, EngineUnderTest, Problem, position_of, require};
-use crate::game::{Game, RuleSet, Side};
-use crate::protocol::{Command, Query, Reply};
+use super::rules::{Corpus, RESULTS};
+use super::under_test::{Checked, EngineUnderTest, Problem};
+use crate::game::Game;
+use crate::protocol::{Command, Query};
 
-pub(super) fn checks(rule_sets: &[RuleSet]) -> Vec<Check> {
+/// Each is asked in so many positions of each rule set. Those that show a rule that no other question does get more.
+const QUESTIONS: [(&str, Question, usize); 11] = [
+    ("query moves", Question::Query(Query::Moves), 500),
+    ("query fen", Question::Query(Query::Fen), 1000),
+    ("query score", Question::Query(Query::Score), 1000),
+    ("query bag", Question::Query(Query::Bag), 100),
+    ("query history", Question::Query(Query::History), 100),
+    ("query seed", Question::Query(Query::Seed), 1),
+    ("query state", Question::Query(Query::State), 50),
+    ("query pgn", Question::Query(Query::Pgn), 100),
+    ("query legal", Question::Legal, 200),
+    ("go searchmoves", Question::Forced, 50),
+    ("go perft", Question::Perft(2), 100),
+];
+const STEPS: usize = 100;
+
+pub(super) fn checks(corpora: &[Corpus]) -> Vec<Check> {
     let mut checks = Vec::new();
-    for query in [Query::Moves, Query::Fen, Query::History, Query::Seed, Query::State, Query::Score, Query::Bag] {
-        let applies = |rule_set: &&RuleSet| rule_set.is_trek() || !matches!(query, Query::Score | Query::Bag);
-        let relevant: Vec<RuleSet> = rule_sets.iter().filter(applies).copied().collect();
-        let Some(&first) = relevant.first() else { continue };
-        checks.push(Check::new(Command::Query(query).to_string(), NeededFor::Addition, first, move |tested| {
-            relevant.iter().try_for_each(|&rule_set| {
-                if std::mem::replace(&mut tested.rule_set, rule_set) != rule_set {
-                    tested.send(tested.player.identity.set_option("Game", rule_set.name()))?;
-                }
-                compare_everywhere(tested, &[query])
-            })
-        }));
+    for (name, question, positions) in QUESTIONS {
+        let is_of_trek = matches!(question, Question::Query(Query::Score | Query::Bag));
+        let corpora: Vec<Corpus> = corpora.iter().filter(|it| it.rule_set.is_trek() || !is_of_trek).cloned().collect();
+        let Some(first) = corpora.first().map(|corpus| corpus.rule_set) else { continue };
+        let run =
+            move |tested: &mut EngineUnderTest| corpora.iter().try_for_each(|it| ask(tested, it, question, positions));
+        checks.push(Check::new(name, NeededFor::Addition, first, run).of_rules());
     }
-    for verb in ["play", "moves"] {
-        checks.push(Check::new(verb, NeededFor::Addition, rule_sets[0], move |tested| play(tested, verb)));
+    for verb in ["play", "moves", "undo"] {
+        let corpus = corpora[0].clone();
+        checks.push(
+            Check::new(verb, NeededFor::Addition, corpus.rule_set, move |tested| step(tested, &corpus, verb))
+                .of_rules(),
+        );
     }
-    checks.push(Check::new("undo", NeededFor::Addition, rule_sets[0], undo));
-    checks.push(Check::new("go searchmoves", NeededFor::Addition, rule_sets[0], search_moves));
-    checks.push(Check::new("go perft", NeededFor::Addition, rule_sets[0], perft));
     checks
 }
 
-/// Present if, after the commands, the engine says that this side is to move.
-fn leads_to_turn(tested: &mut EngineUnderTest, game: &Game, command: &str, side: Side) -> Checked {
-    tested.send(format!("{}\n{command}", position_of(game)))?;
-    let answer = tested.synchronise(&[Command::Query(Query::P1Turn)])?;
-    if answer == Some((side == Side::X).to_string()) { Ok(()) } else { Err(Problem::Absent) }
+fn ask(tested: &mut EngineUnderTest, corpus: &Corpus, question: Question, positions: usize) -> Checked {
+    if std::mem::replace(&mut tested.rule_set, corpus.rule_set) != corpus.rule_set {
+        tested.restart()?;
+    }
+    if !tested.offers(question)? {
+        return Err(Problem::Absent);
+    }
+    if let Question::Perft(_) = question {
+        tested.compare([tested.new_game()].into_iter(), &[Question::Perft(3)], corpus.time)?;
+    }
+    let games = corpus.games().filter(|game| question != Question::Forced || game.outcome().is_none());
+    tested.compare(games.take(positions), &[question], corpus.time / 5)
 }
 
-fn play(tested: &mut EngineUnderTest, verb: &str) -> Checked {
-    let game = tested.new_game();
-    leads_to_turn(tested, &game, &format!("{verb} {}", game.legal_moves()[0]), Side::O)
-}
-
-fn undo(tested: &mut EngineUnderTest) -> Checked {
-    let mut game = tested.new_game();
-    game.play(game.legal_moves()[0]).ok();
-    leads_to_turn(tested, &game, &Command::Undo(1).to_string(), Side::X)
-}
-
-fn search_moves(tested: &mut EngineUnderTest) -> Checked {
-    let game = tested.new_game();
-    game.legal_moves().into_iter().take(3).try_for_each(|mv| {
-        tested.send(format!("{}\ngo movetime 5 searchmoves {mv}", position_of(&game)))?;
-        let answer = tested.best_move(tested.reply_timeout);
-        if answer.is_ok_and(|word| word == mv.to_string()) { Ok(()) } else { Err(Problem::Absent) }
+/// The commands that reach a position by way of `verb`, from a game's last move, and the game that they give.
+fn by_way_of(verb: &str, game: &Game) -> Option<(String, Game)> {
+    let (mut before, (mv, drawn)) = (game.clone(), game.played().pop()?);
+    before.undo(1);
+    let draw = drawn.map(|tile| format!(" {}", tile.as_draw())).unwrap_or_default();
+    Some(match verb {
+        "undo" => (format!("position {}\n{}", game.history(), Command::Undo(1)), before),
+        _ => (format!("position {}\n{verb} {mv}{draw}", before.history()), game.clone()),
     })
 }
 
-fn perft(tested: &mut EngineUnderTest) -> Checked {
-    const DEPTH: u8 = 3;
-    let (game, deadline) = (tested.new_game(), tested.reply_deadline());
-    tested.send(format!("{}\n{}", position_of(&game), Command::Perft(DEPTH)))?;
-    let right: u64 = game.legal_moves().into_iter().filter_map(|mv| game.perft(mv, DEPTH, &|| false)).sum();
-    loop {
-        match tested.player.process.reply(deadline) {
-            Ok(Reply::BestMove(_)) | Err(_) => return Err(Problem::Absent),
-            Ok(Reply::Text(line)) if line.starts_with("Nodes searched:") => {
-                return require(line == format!("Nodes searched: {right}"), format!("The total must be {right}."));
-            }
-            Ok(_) => {}
+/// It is present if it changes whose turn it is.
+fn step(tested: &mut EngineUnderTest, corpus: &Corpus, verb: &str) -> Checked {
+    let questions = tested.offered(&[&RESULTS[..], &[Query::Moves, Query::Fen].map(Question::Query)].concat())?;
+    let mut opened = tested.new_game();
+    opened.play(opened.legal_moves()[0]).ok();
+    for (earlier, (setting, game)) in
+        [opened].into_iter().chain(corpus.games().take(STEPS)).flat_map(|it| by_way_of(verb, &it)).enumerate()
+    {
+        if earlier == 0 && tested.difference(&game, &setting, &[Question::Query(Query::P1Turn)]).is_some() {
+            return Err(Problem::Absent);
+        } else if let Some(difference) = tested.difference(&game, &setting, &questions) {
+            let commands = setting.replace('\n', "' and '");
+            return Err(Problem::WrongAnswer(format!(
+                "After '{commands}', the engine does not hold this game:\n{difference}"
+            )));
         }
     }
+    Ok(())
 }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::Check;
+use super::question::move_time;
 use super::report::NeededFor;
-use super::under_test::{Checked, EngineUnderTest, Problem, advise, move_time, require};
+use super::under_test::{Checked, EngineUnderTest, Problem, advise, require};
 use crate::game::{Game, RuleSet};
 use crate::host::client::Failure;
 use crate::protocol::{Command, Go, Limit};
@@ -87,14 +88,16 @@ fn clock(tested: &mut EngineUnderTest) -> Checked {
 
 fn start_position(tested: &mut EngineUnderTest) -> Checked {
     let mut game = tested.new_game();
-    if tested.player.identity.declares("Seed") {
+    let deals = tested.player.identity.declares("Seed");
+    if deals {
         tested.send(tested.player.identity.set_option("Seed", &game.seed().to_string()))?;
     }
     let mut history = "startpos".to_owned();
     for _ in 0..4 {
         let mv = tested.quick_move(&game, &history).map_err(|problem| match problem {
             Problem::Wrong(what) => {
-                Problem::Wrong(format!("{what} startpos is {}; Trek deals from seed 1.", game.first_fen()))
+                let problem = if deals { Problem::WrongAnswer } else { Problem::Wrong };
+                problem(format!("{what} startpos is {}; Trek deals from seed 1.", game.first_fen()))
             }
             other => other,
         })?;
@@ -128,7 +131,11 @@ fn stop(tested: &mut EngineUnderTest) -> Checked {
         }
         Err(failure) => return Err(advise("Keep running until quit.")(failure)),
     };
-    require(game.parse_move(&word).is_ok(), "The move after go infinite is illegal. Always have a legal one ready.")?;
+    if game.parse_move(&word).is_err() && !word.eq_ignore_ascii_case("resign") {
+        return Err(Problem::WrongAnswer(
+            "The move after go infinite is illegal. Always have a legal one ready.".into(),
+        ));
+    }
     tested.send(Command::Stop)?;
     no_best_move(tested, "A stop with no search brought a bestmove. Ignore it.")?;
     if was_stopped { Ok(()) } else { Err(ended_by_itself()) }

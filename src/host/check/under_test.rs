@@ -1,19 +1,24 @@
 //! The engine under examination, and the steps that many checks share.
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::engine::queries;
+use super::difference::Difference;
+use super::question::{Error, Question, move_time};
 use crate::game::{Game, Move, RuleSet, Setup};
-use crate::host::client::{Deadline, Failure, Fault, FaultKind, Player, PlayerConfig};
-use crate::protocol::{Command, Go, Limit, Query};
-use crate::text::excerpt;
+use crate::host::client::{Deadline, Diagnostics, Failure, Fault, FaultKind, Player, PlayerConfig};
+use crate::lock;
+use crate::protocol::Go;
 
-const QUOTED_ANSWER_CHARS: usize = 2000;
 const QUICK_MOVE_MS: i64 = 5;
+const FORCED_TRIES: usize = 4;
 
 pub(super) enum Problem {
     /// What happened, and what to change.
     Wrong(String),
+    /// As `Wrong`, for a false answer. That fails the engine even where no answer at all would do.
+    WrongAnswer(String),
+    Differs(Box<Difference>),
     /// UGI allows it, but some hosts do not expect it.
     Doubtful(String),
     Absent,
@@ -30,23 +35,28 @@ pub(super) fn advise(advice: &str) -> impl Fn(Failure) -> Problem {
     move |failure| Problem::Wrong(format!("The engine {failure}. {advice}"))
 }
 
-pub(super) fn position_of(game: &Game) -> String {
-    format!("position {}", game.history())
-}
-
-pub(super) fn move_time(milliseconds: i64) -> Go {
-    Go::default().with_limit(Limit::MoveTime, milliseconds)
-}
+/// The questions that an engine has been found not to know. Finding that out may take a time-out, so all checks share it.
+pub(super) type Lacking = Arc<Mutex<Vec<Question>>>;
 
 pub(super) struct EngineUnderTest {
+    lacking: Lacking,
     pub player: Player,
     pub rule_set: RuleSet,
     pub reply_timeout: Duration,
+    /// How many it has answered for correctly.
+    pub positions: u64,
+    /// What explains a difference, if the conversation does.
+    pub diagnostics: Option<Diagnostics>,
 }
 
 impl EngineUnderTest {
-    pub(super) fn start(engine: &PlayerConfig, rule_set: RuleSet, reply_timeout: Duration) -> Result<Self, Fault> {
-        Ok(Self { player: Player::start(engine)?, rule_set, reply_timeout })
+    pub(super) fn start(
+        engine: &PlayerConfig,
+        rule_set: RuleSet,
+        reply_timeout: Duration,
+        lacking: Lacking,
+    ) -> Result<Self, Fault> {
+        Ok(Self { player: Player::start(engine)?, rule_set, reply_timeout, lacking, positions: 0, diagnostics: None })
     }
 
     pub(super) fn reply_deadline(&self) -> Deadline {
@@ -68,6 +78,46 @@ impl EngineUnderTest {
         }
     }
 
+    pub(super) fn restart(&mut self) -> Checked {
+        self.player.process.kill();
+        self.player.restart().map_err(|fault| Problem::Wrong(format!("The engine {}.", fault.cause)))?;
+        self.handshake()
+    }
+
+    pub(super) fn is_told(&self) -> bool {
+        self.player.config.engine.lists_moves
+    }
+
+    /// Whether it takes a question for what it is, rightly answered or not.
+    pub(super) fn offers(&mut self, question: Question) -> Checked<bool> {
+        let question = if let Question::Perft(_) = question { Question::Perft(1) } else { question };
+        let is_known_to_lack = lock(&self.lacking).contains(&question);
+        let offers = !is_known_to_lack && self.answers(question)?;
+        lock(&self.lacking).extend((!offers).then_some(question));
+        Ok(offers)
+    }
+
+    /// One that does not may be left confused, so it is started afresh.
+    fn answers(&mut self, question: Question) -> Checked<bool> {
+        let (mut game, is_forced) = (self.new_game(), question == Question::Forced);
+        // A move may be the one that it would have chosen anyway.
+        for _ in 0..if is_forced { FORCED_TRIES } else { 1 } {
+            self.send(format!("position {}", game.history()))?;
+            let deadline = self.reply_deadline();
+            match (question.put(&mut self.player, &game, deadline), question) {
+                (Ok(()), _) => game.play(game.legal_moves()[0]).ok(),
+                (Err(Error::Unanswered), Question::Query(_) | Question::Legal) => return Ok(false),
+                (Err(Error::Moves { .. } | Error::Answer(..)), _) if !is_forced => break,
+                (Err(_), _) => return self.restart().map(|()| false),
+            };
+        }
+        Ok(true)
+    }
+
+    pub(super) fn offered(&mut self, questions: &[Question]) -> Checked<Vec<Question>> {
+        questions.iter().filter_map(|&it| self.offers(it).map(|offers| offers.then_some(it)).transpose()).collect()
+    }
+
     pub(super) fn new_game(&self) -> Game {
         Game::start(Setup::new(self.rule_set))
     }
@@ -75,14 +125,6 @@ impl EngineUnderTest {
     pub(super) fn send(&mut self, line: impl ToString) -> Checked {
         let deadline = self.reply_deadline();
         self.player.process.send(&line.to_string(), deadline).map_err(advise("Keep reading standard input."))
-    }
-
-    /// Sends commands and `isready`, and returns the response that they bring.
-    pub(super) fn synchronise(&mut self, commands: &[Command]) -> Checked<Option<String>> {
-        let advice = "Answer isready with readyok at any time, and skip commands that you do not know.";
-        let deadline = self.reply_deadline();
-        let pending = self.player.process.synchronise(commands, deadline).map_err(advise(advice))?;
-        Ok(pending.response.filter(|response| response != "error"))
     }
 
     /// The word of the next `bestmove`, if one comes in this time.
@@ -98,7 +140,7 @@ impl EngineUnderTest {
         go: Go,
         thinking: Duration,
     ) -> Checked<(Move, Duration)> {
-        let lists_moves = self.player.config.engine.lists_moves;
+        let lists_moves = self.is_told();
         let choice = self.player.choose(game, history, go, thinking + self.reply_timeout).map_err(|fault| {
             let advice = match (fault.kind, lists_moves) {
                 (FaultKind::IllegalMove, true) => "Choose one of the moves after searchmoves.",
@@ -114,24 +156,5 @@ impl EngineUnderTest {
 
     pub(super) fn quick_move(&mut self, game: &Game, history: &str) -> Checked<Move> {
         self.choose(game, history, move_time(QUICK_MOVE_MS), Duration::ZERO).map(|(mv, _)| mv)
-    }
-
-    /// Compares an answer with the rules, in the game that the engine already holds.
-    pub(super) fn compare(&mut self, game: &Game, query: Query) -> Checked {
-        let command = Command::Query(query);
-        let answer = self.synchronise(std::slice::from_ref(&command))?.ok_or(Problem::Absent)?;
-        let (sent, right) = match query {
-            Query::Seed => return require(answer.parse::<u64>().is_ok(), "Answer query seed with a whole number."),
-            Query::State => {
-                let state: serde_json::Value = serde_json::from_str(&answer).unwrap_or_default();
-                (state["fen"].as_str().unwrap_or("no JSON with the key fen").into(), game.fen())
-            }
-            _ => (answer, queries::answer(game, query).unwrap_or_default()),
-        };
-        let sent = excerpt(&sent, QUOTED_ANSWER_CHARS);
-        require(
-            sent == right,
-            format!("{command} gave '{sent}' in {}. By the rules it must give '{right}'.", game.fen()),
-        )
     }
 }

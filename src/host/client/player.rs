@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::identity::Identity;
 use super::{Deadline, Diagnostics, Failure, Launch, Process, program, silence};
-use crate::game::{Game, Move, Setup};
+use crate::game::{Game, Move, RuleSet, Setup};
 use crate::host::console;
 use crate::protocol::{Command, Go, Info, Reply};
 use crate::run::{EngineSpec, Fingerprint, Unfit};
@@ -191,6 +191,11 @@ impl Player {
             return Ok(());
         };
         Err(self.config.unfit(Unfit::Refusal { said: excerpt(&error.to_string(), QUOTED_CHARS) }))
+    }
+
+    /// Sets the rule set alone, after `set_up`.
+    pub(crate) fn set_game(&mut self, rule_set: RuleSet) -> Result<(), Fault> {
+        self.set_options(&[self.identity.set_option("Game", rule_set.name())])
     }
 
     /// Gives options new values, from its next game on.

@@ -26,6 +26,7 @@ const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// What a socket has asked for.
 pub(super) struct Request {
     pub launch: Launch,
+    pub is_own: bool,
     /// Each line of standard error then comes as a binary message.
     pub wants_errors: bool,
 }
@@ -86,7 +87,7 @@ fn relay(request: &Request, mut commands: Receiver<String>, replies: &Sender<Mes
             Ok(lines) => {
                 last_command = Instant::now();
                 for line in lines.lines().filter(|line| !text::trim(line).is_empty()) {
-                    match admit(line) {
+                    match admit(line, request.is_own) {
                         Ok(line) => engine
                             .send(&line, Deadline::after(LONGEST_WRITE))
                             .map_err(|failure| describe_failure(&mut engine, failure))?,

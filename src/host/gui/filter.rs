@@ -16,13 +16,23 @@ const OPTIONS: [(&str, Option<u64>); 8] = [
 ];
 
 /// The line to send in place of the page's. It is written anew from what was understood.
-pub(super) fn admit(line: &str) -> Result<String, Error> {
+pub(super) fn admit(line: &str, is_own: bool) -> Result<String, Error> {
+    // Another engine may skip a word that it does not know, and take the text after it for a command.
+    if let (true, Ok(command @ (Command::SetTag(..) | Command::PositionPgn(_)))) =
+        (is_own, text::one_line(line).parse())
+    {
+        return Ok(command.to_string());
+    }
     let plain = text::plain(line);
     if !plain.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" @/*,:+-".contains(&byte)) {
         return Err(Error::bad_argument(format!("{} has characters that no position or move has", quote(line))));
     }
-    let Command::SetOption(name, value) = plain.parse()? else {
-        return plain.parse().map(|command: Command| command.to_string());
+    let (name, value) = match plain.parse()? {
+        Command::SetOption(name, value) => (name, value),
+        Command::SetTag(..) | Command::PositionPgn(_) => {
+            return Err(Error::bad_argument("only tictac itself is sent tags or PGN"));
+        }
+        command => return Ok(command.to_string()),
     };
     let (name, most) = OPTIONS
         .into_iter()
@@ -46,7 +56,7 @@ mod tests {
     fn only_harmless_lines_pass() {
         for line in ["setoption name Hash value 256", "position fen xl@0,0/om@1,0* x f moves -1,0:0,0 +g", "go depth 3"]
         {
-            assert_eq!(admit(line).as_deref(), Ok(line));
+            assert_eq!(admit(line, false).as_deref(), Ok(line));
         }
         let refused = [
             "setoption name LogFile value x",
@@ -57,8 +67,10 @@ mod tests {
             "setoption name Seed value 1 name LogFile value x",
             "setoption name Game value /etc",
             "exec sh",
+            "settag a setoption name LogFile value x",
         ];
-        refused.into_iter().for_each(|line| assert!(admit(line).is_err(), "{line}"));
-        assert_eq!(admit("isready\rsetoption name LogFile value x").as_deref(), Ok("isready"));
+        refused.into_iter().for_each(|line| assert!(admit(line, false).is_err(), "{line}"));
+        assert_eq!(admit("isready\rsetoption name LogFile value x", true).as_deref(), Ok("isready"));
+        assert_eq!(admit("settag White Zoë\rquit", true).as_deref(), Ok("settag White Zoë?quit"));
     }
 }

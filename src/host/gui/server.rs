@@ -52,7 +52,7 @@ pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/css" in "/board/": "controls.css" "layout.css";
     "text/javascript" in "/board/": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js"
         "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "journal.js" "opening.js"
-        "messages.js" "mistakes.js" "words.js" "pgn.js" "saved.js" "recent.js" "real-bag.js" "illegal.js" "file.js";
+        "messages.js" "mistakes.js" "words.js" "pgn.js" "referee.js" "saved.js" "recent.js" "real-bag.js" "illegal.js" "file.js";
 };
 
 /// An engine that the page may ask for.
@@ -74,7 +74,7 @@ pub(crate) fn file_routes(files: &[PageFile]) -> Router {
     files.iter().fold(Router::new(), add)
 }
 
-/// Serves until Ctrl-C. `front` has routes that take the board's place at `/`.
+/// Serves until Ctrl-C. The first offer is our own engine. `front` has routes that take the board's place at `/`.
 pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Option<Router>) -> anyhow::Result<()> {
     let server = Arc::new(ServerState {
         port: listener.local_addr()?.port(),
@@ -86,10 +86,6 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
         .route("/engines/{index}", get(engine))
         .with_state(Arc::clone(&server))
         .route("/pgn/read", post(read_pgn).layer(DefaultBodyLimit::max(LARGEST_PGN_BYTES)))
-        .route(
-            "/pgn/write",
-            post(async |game: String| pgn::json::write(&game).map_err(|why| (StatusCode::BAD_REQUEST, why))),
-        )
         .merge(file_routes(FILES))
         .merge(front.unwrap_or_else(|| file_routes(&[("/", FILES[0].1, FILES[0].2)])))
         .layer(middleware::from_fn_with_state(server, guard));
@@ -172,7 +168,11 @@ async fn engine(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let Some(offer) = server.offers.get(index) else { return StatusCode::NOT_FOUND.into_response() };
-    let request = bridge::Request { launch: offer.launch.clone(), wants_errors: query.as_deref() == Some("stderr") };
+    let request = bridge::Request {
+        launch: offer.launch.clone(),
+        is_own: index == 0,
+        wants_errors: query.as_deref() == Some("stderr"),
+    };
     let permit = Arc::clone(&server.permits).try_acquire_owned().ok();
     let upgrade = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
     upgrade.on_upgrade(|socket| bridge::connect(socket, request, permit))

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::run::Mismatch;
+use crate::game::RuleSet;
 use crate::host::client::Diagnostics;
 use crate::host::console::{BAD, DOUBTFUL, GOOD, paint};
 use crate::host::junit::{self, Case};
@@ -22,6 +23,8 @@ pub(super) enum TestStatus {
     Xfailed,
     /// It passed in spite of `@xfail`, which counts as failing.
     Xpassed,
+    /// The engine does not play the rule set of its `@game`.
+    Skipped,
 }
 
 #[derive(Serialize)]
@@ -30,6 +33,7 @@ pub(super) struct TestResult {
     pub status: TestStatus,
     pub updated: bool,
     pub seconds: f64,
+    pub game: Option<RuleSet>,
     pub xfail: Option<String>,
     #[serde(flatten)]
     pub mismatch: Option<Mismatch>,
@@ -42,6 +46,7 @@ pub(crate) struct Results {
     passed: usize,
     pub failed: usize,
     xfailed: usize,
+    skipped: usize,
     updated: usize,
     seconds: f64,
     scripts: Vec<TestResult>,
@@ -50,6 +55,10 @@ pub(crate) struct Results {
 impl TestResult {
     fn counts_as_failed(&self) -> bool {
         matches!(self.status, TestStatus::Failed | TestStatus::Xpassed)
+    }
+
+    fn why_skipped(&self) -> Option<String> {
+        self.game.filter(|_| self.status == TestStatus::Skipped).map(|game| format!("the engine does not play {game}"))
     }
 
     /// A file's name may hold a line end.
@@ -80,10 +89,15 @@ impl Results {
             passed: count(|result| result.status == TestStatus::Passed),
             failed: count(TestResult::counts_as_failed),
             xfailed: count(|result| result.status == TestStatus::Xfailed),
+            skipped: count(|result| result.status == TestStatus::Skipped),
             updated: count(|result| result.updated),
             seconds: time.as_secs_f64(),
             scripts,
         }
+    }
+
+    pub(crate) fn are_all_skipped(&self) -> bool {
+        self.skipped == self.scripts.len()
     }
 
     pub(crate) fn junit(&self) -> anyhow::Result<String> {
@@ -91,7 +105,7 @@ impl Results {
             name: result.name(),
             seconds: result.seconds,
             failure: result.counts_as_failed().then(|| [result.headline(), result.details()]),
-            skipped: result.xfail.clone().filter(|_| !result.counts_as_failed()),
+            skipped: result.why_skipped().or(result.xfail.clone().filter(|_| !result.counts_as_failed())),
         };
         junit::report("tictac test", "ugi", self.seconds, self.scripts.iter().map(case).collect())
     }
@@ -105,6 +119,8 @@ impl fmt::Display for Results {
             }
             if result.counts_as_failed() {
                 writeln!(f, "{}\n", paint("FAIL ", BAD, result.headline() + &result.details()))?;
+            } else if let Some(why) = result.why_skipped() {
+                writeln!(f, "{}", paint("SKIP ", DOUBTFUL, format!("{}: {why}", result.name())))?;
             } else if let Some(why) = &result.xfail {
                 let why = excerpt(why, QUOTED_REASON_CHARS);
                 writeln!(f, "{}", paint("XFAIL ", DOUBTFUL, format!("{}: {why}", result.name())))?;
@@ -112,7 +128,7 @@ impl fmt::Display for Results {
         }
         let tone = if self.failed == 0 { GOOD } else { BAD };
         f.write_str(&paint(&format!("{} passed, {} failed", self.passed, self.failed), tone, ""))?;
-        for (count, what) in [(self.xfailed, "known to fail"), (self.updated, "updated")] {
+        for (count, what) in [(self.skipped, "skipped"), (self.xfailed, "known to fail"), (self.updated, "updated")] {
             if count > 0 {
                 write!(f, ", {count} {what}")?;
             }

@@ -10,7 +10,7 @@ use super::report::{Results, TestResult, TestStatus};
 use super::rewrite::{rewrite, warnings};
 use super::run::{Mismatch, run};
 use super::syntax::{LARGEST_SCRIPT_MIB, Script, unless_comment};
-use crate::host::client::{Diagnostics, Fault, FaultKind, Player, PlayerConfig, Process};
+use crate::host::client::{Diagnostics, Fault, FaultKind, Identity, Player, PlayerConfig, Process};
 use crate::host::files::{self, LineErrors};
 use crate::host::{console, jobs};
 use crate::text::file::{NOT_TEXT, TextFile};
@@ -29,6 +29,21 @@ struct Case {
     path: PathBuf,
     file: TextFile,
     script: Script,
+}
+
+impl Case {
+    fn result(&self, status: TestStatus) -> TestResult {
+        TestResult {
+            path: self.path.display().to_string(),
+            status,
+            updated: false,
+            seconds: 0.0,
+            game: self.script.game,
+            xfail: self.script.known_failure.clone(),
+            mismatch: None,
+            diagnostics: None,
+        }
+    }
 }
 
 pub(crate) fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
@@ -55,8 +70,22 @@ pub(crate) fn find_scripts(roots: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 impl ScriptRunner {
     pub(crate) fn run(&self, paths: Vec<PathBuf>) -> anyhow::Result<Results> {
         let start = Instant::now();
-        let results = jobs::map(self.jobs, &self.load(paths)?, || Ok(()), |(), case| self.run_case(case))?;
-        Ok(Results::new(results, start.elapsed()))
+        let cases = self.load(paths)?;
+        let identity =
+            if cases.iter().any(|case| case.script.game.is_some()) { self.identity()? } else { Identity::default() };
+        let run_case = |(): &mut (), case: &Case| match case.script.game {
+            Some(game) if !identity.plays(game.name()) => Ok(case.result(TestStatus::Skipped)),
+            _ => self.run_case(case),
+        };
+        Ok(Results::new(jobs::map(self.jobs, &cases, || Ok(()), run_case)?, start.elapsed()))
+    }
+
+    /// If the engine does not shake hands, it rules out nothing, and each script says how it failed.
+    fn identity(&self) -> Result<Identity, Fault> {
+        let mut player = Player::start(&self.player)?;
+        player.set_up(None).ok();
+        player.process.kill();
+        Ok(player.identity.clone())
     }
 
     fn load(&self, paths: Vec<PathBuf>) -> anyhow::Result<Vec<Case>> {
@@ -78,13 +107,19 @@ impl ScriptRunner {
         errors.finish().map(|()| cases)
     }
 
-    /// Starts a new engine, and runs `talk` with it. With no options to set, the script has the first word.
-    fn converse<T>(&self, talk: impl FnOnce(&mut Process) -> Result<T, Mismatch>) -> anyhow::Result<Attempt<T>> {
+    /// Starts a new engine, and runs `talk` with it. With no options and no rule set, the script has the first word.
+    fn converse<T>(
+        &self,
+        script: &Script,
+        talk: impl FnOnce(&mut Process) -> Result<T, Mismatch>,
+    ) -> anyhow::Result<Attempt<T>> {
         let mut player = Player::start(&self.player)?;
-        let result = match if self.player.engine.options.values().is_empty() { Ok(()) } else { player.set_up(None) } {
+        let is_bare = self.player.engine.options.values().is_empty() && script.game.is_none();
+        let ready = if is_bare { Ok(()) } else { player.set_up(None) };
+        let result = match ready.and_then(|()| script.game.map_or(Ok(()), |game| player.set_game(game))) {
             Ok(()) => talk(&mut player.process),
             Err(Fault { kind: FaultKind::Failed(failure), .. }) => {
-                Err(Mismatch::of_failure(1, "ugiok and readyok, as --option was given", failure))
+                Err(Mismatch::of_failure(1, "ugiok and readyok, as --option or @game was given", failure))
             }
             Err(fault) => return Err(fault.into()),
         };
@@ -94,7 +129,7 @@ impl ScriptRunner {
     }
 
     fn try_script(&self, script: &Script) -> anyhow::Result<Attempt<()>> {
-        self.converse(|engine| run(script, engine, self.player.timeout))
+        self.converse(script, |engine| run(script, engine, self.player.timeout))
     }
 
     fn run_case(&self, case: &Case) -> anyhow::Result<TestResult> {
@@ -112,15 +147,7 @@ impl ScriptRunner {
             (Err(_), Some(_)) => TestStatus::Xfailed,
         };
         let (mismatch, diagnostics) = result.err().unzip();
-        Ok(TestResult {
-            path: case.path.display().to_string(),
-            status,
-            updated,
-            seconds: start.elapsed().as_secs_f64(),
-            xfail: case.script.known_failure.clone(),
-            mismatch,
-            diagnostics,
-        })
+        Ok(TestResult { updated, seconds: start.elapsed().as_secs_f64(), mismatch, diagnostics, ..case.result(status) })
     }
 
     /// Rewrites the script, tries the result, and says whether the file was changed.
@@ -134,7 +161,7 @@ impl ScriptRunner {
             );
             return Ok((Err((refusal, Diagnostics::default())), false));
         }
-        let recorded = self.converse(|engine| {
+        let recorded = self.converse(&case.script, |engine| {
             let said = record(&case.script, engine, self.player.timeout)?;
             if said.is_empty() {
                 return Err(Mismatch::of_line(

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::pattern::Pattern;
+use crate::game::RuleSet;
 use crate::host::files::LineErrors;
 use crate::text::{self, file::TextFile, quote};
 
@@ -38,6 +39,8 @@ pub(crate) struct Script {
     pub steps: Vec<Step>,
     /// Why it is known to fail.
     pub known_failure: Option<String>,
+    /// The rule set that it is about.
+    pub game: Option<RuleSet>,
 }
 
 /// A comment is a line of its own.
@@ -110,6 +113,15 @@ impl Script {
         let (name, value) = directive.split_once(text::is_space).unwrap_or((directive, ""));
         match (name.to_ascii_lowercase().as_str(), text::trim(value)) {
             ("timeout", value) => text::positive_seconds(value).map(|time| Some(Action::Timeout(time))),
+            ("game", name) => match (name.parse::<RuleSet>().map_err(|why| why.to_string())?, self.game) {
+                (new, Some(old)) if new != old => {
+                    Err(format!("the script is about {old} already; give {new} one of its own"))
+                }
+                (new, _) => {
+                    self.game = Some(new);
+                    Ok(None)
+                }
+            },
             ("xfail", "") => Err("@xfail needs the reason after it".into()),
             ("xfail", why) => {
                 self.known_failure = Some(why.into());
@@ -118,7 +130,7 @@ impl Script {
             _ => Err(format!(
                 "{} is no directive; {}",
                 quote(&format!("@{name}")),
-                text::suggest(&format!("@{name}"), ["@timeout", "@xfail"])
+                text::suggest(&format!("@{name}"), ["@game", "@timeout", "@xfail"])
             )),
         }
     }

@@ -51,6 +51,9 @@ export class EngineFailure extends Error {
   }
 }
 
+/** One space between words, except within a response, which may hold people's text. @param {string} line */
+const tidy = (line) => line.trim().replace(/^\s*response\s/.test(line) ? /\s+/ : /\s+/g, " ");
+
 /** @param {string} line @returns {Info[]} */
 function parseInfo(line) {
   const [head, pv] = line.split(" pv ");
@@ -132,7 +135,7 @@ export class Client {
   constructor(transport, { patience = 15000 } = {}) {
     this.#transport = transport;
     this.#patience = patience;
-    transport.onLine((line) => this.#listener?.hear(line.trim().replace(/\s+/g, " ")));
+    transport.onLine((line) => this.#listener?.hear(tidy(line)));
     transport.onClose?.((error) => this.#end(error));
   }
 
@@ -166,6 +169,32 @@ export class Client {
   /** Plays moves and draws: all of them, or none. @param {string[]} steps */
   async play(...steps) {
     await this.#command(`play ${steps.join(" ")}`);
+  }
+
+  /**
+   * Plays a player's answer, which is exactly one ply or `resign`.
+   * @param {string | null} answer what `bestMove` returned, or the whole line
+   */
+  async playBestMove(answer) {
+    await this.#command(`bestmove ${(answer ?? "none").replace(/^\s*bestmove\s/i, "")}`);
+  }
+
+  /** Ends the game off the board. @param {string} result such as `p2win` @param {string} reason such as `time` */
+  async end(result, reason) {
+    await this.#command(`end ${result} ${reason}`);
+  }
+
+  /** @param {string} name such as `White` @param {string} value */
+  async setTag(name, value) {
+    if (!/^\S+$/.test(name)) throw new Refusal("bad-argument", "a tag's name is one word");
+    await this.#command(`settag ${name} ${value}`);
+  }
+
+  /** Sets the game from one game of PGN, on any number of lines. @param {string} pgn */
+  async setPgn(pgn) {
+    // A comment that ends with its line would swallow the rest.
+    const uncommented = pgn.replace(/("(?:[^"\\\n]|\\.)*"|\{[^}]*\})|;.*|^[%#].*/gm, "$1");
+    await this.#command(`position pgn ${uncommented.replace(/[\r\n]+/g, " ")}`);
   }
 
   async undo(plies = 1) {

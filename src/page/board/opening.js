@@ -6,7 +6,7 @@ import { isAccepted } from "./engine.js";
 import { LINE_END, notText } from "./file.js";
 import { VERSION, randomNumber } from "./game.js";
 import { recordIn } from "./saved.js";
-import { TITLES, kindOf, statedEnding } from "./words.js";
+import { TITLES, kindOf } from "./words.js";
 
 const MOST_CHARACTERS = 200000;
 
@@ -70,7 +70,7 @@ export async function openSource(session, source) {
   const nextSeed = named ?? randomNumber();
   // Moves that do not name their tiles were played with the engine's usual deal. What is still to come is dealt anew.
   const seed = named ?? (/ moves /i.test(position) ? "1" : nextSeed);
-  const details = { nextSeed, ply, realBag, ending: statedEnding(source.result, source.reason) };
+  const details = { nextSeed, ply, realBag, result: source.result, reason: source.reason };
   const refusals = [];
   for (const name of new Set(candidates)) {
     const setup = { rules: name, seed, moveLimit, names };

@@ -1,8 +1,8 @@
-// The page's side of PGN. The engine's library reads and writes it.
+// The page's side of PGN. The engine's library reads it.
 
 import { parseJson } from "../common/formats.js";
 import { sourceOf } from "./journal.js";
-import { readPgn, writePgn } from "./server.js";
+import { readPgn } from "./server.js";
 
 const TAG = /\[\s*\w+\s*["“]/;
 const NUMBERED_MOVES = /^\s*1\./;
@@ -36,13 +36,4 @@ export async function offerOfPgn({ text, bytes, isCut }, game) {
     source: { ...sourceOf(game), seed: game.seed ?? undefined },
   }));
   return { entries, note, omissions: omissions.filter((sentence) => sentence !== false) };
-}
-
-/** @param {Shared} shared */
-export function pgnOf({ rules, moveLimit, names, position, realBag, result, reason }) {
-  if (!position.includes(" moves ") && /(^startpos| -)$/.test(position))
-    throw new Error("There is no game to save yet. First enter the tiles that were drawn.");
-  const [fen, moves] = position.replace(/^fen /, "").split(" moves ");
-  const game = { game: rules, move_limit: moveLimit, ...names, fen, moves: moves?.split(" ") ?? [] };
-  return writePgn({ ...game, result, reason, real_bag: realBag });
 }

@@ -33,7 +33,7 @@ export class Seats {
   }
 
   /**
-   * Asks the engine whose turn it is for its move.
+   * Asks the engine whose turn it is for its move, which may be `resign`.
    * @param {import("./game.js").Game} game @param {State} state @param {AbortSignal} signal
    */
   async choose(game, state, signal) {
@@ -54,7 +54,7 @@ export class Seats {
         return client.bestMove({ movetime: THINKING_MS, searchmoves: engine.isBot ? legal : [] }, { signal });
       });
       await pause;
-      if (move && legal.includes(move.toLowerCase())) return move.toLowerCase();
+      if (move && [...legal, "resign"].includes(move.toLowerCase())) return move.toLowerCase();
       throw new Error(`The ${engine.role} engine ${await this.#faultOf(position, move)}.`);
     } catch (error) {
       // Its author will mend it, and only a new process reads the new file.

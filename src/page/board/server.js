@@ -24,19 +24,13 @@ export async function connect(name, hear) {
   return overWebSocket(socket);
 }
 
-/** @param {string} route @param {BodyInit} body */
-async function post(route, body) {
-  const response = await fetch(route, { method: "POST", body }).catch(() => null);
-  if (!response) throw new Error("The server cannot be reached; is tictac gui still running?");
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
-
 /**
  * @param {string | Uint8Array<ArrayBuffer>} pgn @param {{ game: string }} settings
  * @returns {Promise<import("../common/state.js").PgnContents>}
  */
-export const readPgn = async (pgn, { game }) => (await post(`pgn/read?${game}`, pgn)).json();
-
-/** @param {import("../common/state.js").PgnGame} game */
-export const writePgn = async (game) => (await post("pgn/write", JSON.stringify(game))).text();
+export async function readPgn(pgn, { game }) {
+  const response = await fetch(`pgn/read?${game}`, { method: "POST", body: pgn }).catch(() => null);
+  if (!response) throw new Error("The server cannot be reached; is tictac gui still running?");
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}

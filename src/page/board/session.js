@@ -5,6 +5,7 @@ import { Engine } from "./engine.js";
 import { Game, OWN_ENGINE, randomNumber, recordOf, withHand } from "./game.js";
 import { whyIllegal } from "./illegal.js";
 import { concealed, impossibleAfter, startWith } from "./real-bag.js";
+import { endAs, endingOf, pgnOf } from "./referee.js";
 import { Seats } from "./seats.js";
 
 /**
@@ -12,9 +13,6 @@ import { Seats } from "./seats.js";
  * the end of the game. After an `undo` it waits, and after a change in `another tab`, that tab's engines play.
  * @typedef {"move" | "visit" | "undo" | "another tab"} Arrival
  */
-
-/** @param {State} state @returns {Ending | undefined} */
-const endingOf = ({ result, verdict }) => (verdict ? { result, verdict } : undefined);
 
 export class Session {
   game = new Game(recordOf({ rules: "", seed: "1", moveLimit: null }, "", []));
@@ -75,11 +73,11 @@ export class Session {
 
   /**
    * Asks the host about any position, and changes nothing.
-   * @param {Setup} setup @param {string} position @param {string} [step] played there first
+   * @param {Setup} setup @param {string} position @param {string} [step] a player's answer there
    */
   describe(setup, position, step) {
     return this.#ask(setup, position, async (client) => {
-      if (step) await client.play(step);
+      if (step) await client.playBestMove(step);
       return client.state();
     });
   }
@@ -87,6 +85,13 @@ export class Session {
   /** Null if the move is legal. @param {Setup} setup @param {string} position @param {string} move */
   whyIllegal(setup, position, move) {
     return this.#ask(setup, position, (client) => whyIllegal(client, move));
+  }
+
+  /** @param {Shared} shared */
+  pgn(shared) {
+    if (!shared.position.includes(" moves ") && /(^startpos| -)$/.test(shared.position))
+      throw new Error("There is no game to save yet. First enter the tiles that were drawn.");
+    return this.#ask({ ...shared, seed: "1" }, shared.position, (host) => pgnOf(host, shared));
   }
 
   /** Notes how a game's main line ends, which earlier releases did not store. @param {Game} game */
@@ -107,10 +112,10 @@ export class Session {
    * Opens a game from outside the page, with the engines paused.
    * @param {Setup} setup @param {string} position @param {Opening} details
    */
-  open(setup, position, { nextSeed, ply = Infinity, realBag = this.game.record.realBag, ending }) {
+  open(setup, position, { nextSeed, ply = Infinity, realBag = this.game.record.realBag, ...stated }) {
     return this.#act(async () => {
       const record = await this.#recordAt(setup, position);
-      record.steps[record.end].ending = ending;
+      record.steps[record.end].ending = await this.#ask(setup, position, (host) => endAs(host, stated));
       await this.#adopt({ ...record, seed: nextSeed, realBag, at: Math.min(ply, record.end) });
     });
   }
@@ -142,6 +147,10 @@ export class Session {
       const next = await (known
         ? this.#describeAt(game, known)
         : this.describe(game.record, game.position(step.parent), move));
+      if (move === "resign" && this.#dealt) {
+        game.step.ending = { result: next.result, verdict: next.verdict ?? "", reason: move };
+        return this.#show(this.#dealt, "visit");
+      }
       game.record.at = known ?? game.add(step);
       if (isLive) game.endAt(game.record.at);
       this.#uncorrected = null;

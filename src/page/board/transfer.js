@@ -6,7 +6,7 @@ import { readFile } from "./file.js";
 import { offerOfJournal } from "./journal.js";
 import { guarded, tell } from "./messages.js";
 import { openSource, openText } from "./opening.js";
-import { isPgn, offerOfPgn, pgnOf } from "./pgn.js";
+import { isPgn, offerOfPgn } from "./pgn.js";
 import { kindOf } from "./words.js";
 
 const FILE_TYPES = { json: "application/json", pgn: "application/x-chess-pgn" };
@@ -72,7 +72,7 @@ export function wireTransfer(session) {
     copy(new URL(fragmentOf(sharedOf(session.game), session.game.ply), location.href).href, "link"),
   );
   byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.record)}\n`, "json"));
-  byId("save-pgn").onclick = guarded(async () => save(session.game.record, await pgnOf(sharedOf(session.game)), "pgn"));
+  byId("save-pgn").onclick = guarded(async () => save(session.game.record, await session.pgn(sharedOf(session.game)), "pgn"));
   byId("paste").onclick = guarded(() => open(session, { text: field("text").value, invalidLines: [], isCut: false }));
   byId("file").onchange = guarded(async () => {
     const file = field("file").files?.[0];

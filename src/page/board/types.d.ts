@@ -42,7 +42,8 @@ interface Opening {
   nextSeed: string;
   ply?: number;
   realBag?: boolean;
-  ending?: Ending;
+  result?: unknown;
+  reason?: unknown;
 }
 
 interface EngineEvents {

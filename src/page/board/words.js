@@ -13,16 +13,6 @@ export const LEGENDS = {
   trek: "Each move's chance to win.",
 };
 
-const LONGEST_REASON = 40;
-/** @type {Record<string, string>} */
-const DEFEATS = {
-  resign: "resigned",
-  time: "ran out of time",
-  crash: "crashed",
-  memory: "used too much memory",
-  "illegal-move": "played an illegal move",
-};
-
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -35,15 +25,6 @@ export function inWords({ type, from, to }) {
 
 /** @param {Mistake} mistake */
 export const faultOf = ({ played, cost }) => `${inWords(played)} ${cost}.`;
-
-/** A result that the moves do not show, such as a resignation. @param {unknown} result @param {unknown} why */
-export function statedEnding(result, why) {
-  if (result !== "p1win" && result !== "p2win" && result !== "draw") return undefined;
-  const [reason, [winner, loser]] = [String(why ?? "").slice(0, LONGEST_REASON), result === "p1win" ? "XO" : "OX"];
-  const how = Object.hasOwn(DEFEATS, reason) ? `, as ${loser} ${DEFEATS[reason]}` : reason && ` (${reason})`;
-  const verdict = result === "draw" ? `Drawn${reason && ` (${reason})`}` : `${winner} wins${how}`;
-  return /** @type {Ending} */ ({ result, reason, verdict });
-}
 
 /** @param {State} state @param {string | null} selected */
 function promptOf(state, selected) {

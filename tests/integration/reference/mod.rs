@@ -1,5 +1,6 @@
 //! Slow and obvious implementations of both games, which share no code with the real ones.
 
+pub mod mistakes;
 pub mod trek;
 pub mod two;
 
@@ -13,6 +14,7 @@ pub fn win(side: char) -> &'static str {
 
 pub trait Reference: Clone {
     fn fen(&self) -> String;
+    fn turn(&self) -> char;
     fn result(&self) -> &'static str;
     /// In byte order.
     fn moves(&self) -> Vec<String>;

@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::mistakes::makes;
 use super::{Reference, other, win};
 
 /// y, then x, so that a map sorts as a FEN does.
@@ -18,7 +19,7 @@ pub struct Trek {
     seed: u64,
     pub tiles: BTreeMap<Square, Tile>,
     turn: char,
-    hand: char,
+    pub hand: char,
 }
 
 fn name((y, x): Square) -> String {
@@ -40,7 +41,22 @@ impl Trek {
         game
     }
 
-    fn bag(&self) -> Vec<char> {
+    pub fn from_fen(rules: &'static str, fen: &str) -> Self {
+        let fields: Vec<&str> = fen.split(' ').collect();
+        let tile = |text: &str| {
+            let [side, terrain] = [0, 1].map(|at| text.as_bytes()[at].into());
+            (square(text[3..].trim_end_matches('*')), Tile { side, terrain, fire: text.ends_with('*') })
+        };
+        let (tiles, seed) =
+            (fields[0].split('/').map(tile).collect(), fields.get(3).map_or(1, |seed| seed.parse().unwrap()));
+        let mut game = Trek { rules, seed, tiles, turn: fields[1].parse().unwrap(), hand: fields[2].parse().unwrap() };
+        if game.hand == '-' && game.result() == "none" {
+            game.hand = game.dealt();
+        }
+        game
+    }
+
+    pub fn bag(&self) -> Vec<char> {
         let mut bag = "ddddddffffffggggggllmmmmmm".to_owned();
         self.tiles.values().for_each(|tile| bag = bag.replacen(tile.terrain, "", 1));
         bag.chars().collect()
@@ -57,25 +73,32 @@ impl Trek {
         self.tiles.iter().filter(|(_, tile)| tile.fire && tile.side == side).map(|(&square, _)| square).collect()
     }
 
-    fn points(&self, side: char) -> usize {
-        let around = |(y, x): Square| (0..9).map(move |n| (y - 1 + n / 3, x - 1 + n % 3));
-        self.fires(side).into_iter().flat_map(around).filter(|square| !self.tiles.contains_key(square)).count()
+    pub fn points(&self, side: char) -> usize {
+        let scores = |n: &i32| n % 2 == 1 || !makes("four-neighbours");
+        let around = |(y, x): Square| (0..9).filter(scores).map(move |n| (y - 1 + n / 3, x - 1 + n % 3));
+        let empty = self.fires(side).into_iter().flat_map(around).filter(|square| !self.tiles.contains_key(square));
+        if makes("shared-square-once") { empty.collect::<BTreeSet<_>>().len() } else { empty.count() }
     }
 
     fn empty_beside(&self, wanted: impl Fn(char) -> bool) -> BTreeSet<Square> {
-        let beside = |&(y, x): &Square| [(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)];
+        let beside = |&(y, x): &Square| {
+            (0..9).filter(|n| n % 2 == 1 || makes("corners-touch")).map(move |n| (y - 1 + n / 3, x - 1 + n % 3))
+        };
         let squares = self.tiles.iter().filter(|(_, tile)| wanted(tile.terrain)).flat_map(|(square, _)| beside(square));
         squares.filter(|square| !self.tiles.contains_key(square)).collect()
     }
 
     fn makes_line(&self, (y, x): Square) -> bool {
         let counts = |square| {
-            let own = |tile: &Tile| tile.side == self.turn && !(tile.fire && self.rules == "trek-boxed");
+            let blocks = self.rules == "trek-boxed" && !makes("fire-counts") || makes("fire-blocks");
+            let fits = |tile: &Tile| tile.terrain == self.hand || !makes("same-terrain");
+            let own = |tile: &Tile| tile.side == self.turn && !(tile.fire && blocks) && fits(tile);
             square == (y, x) || self.tiles.get(&square).is_some_and(own)
         };
-        [(1, 0), (0, 1), (1, 1), (1, -1)]
+        let firsts = || (-2..=0).filter(|&first| first != -1 || !makes("line-at-end"));
+        [(1, 0), (0, 1), (1, 1), (1, -1)][..if makes("no-diagonals") { 2 } else { 4 }]
             .iter()
-            .any(|(dy, dx)| (-2..=0).any(|first| (first..first + 3).all(|n| counts((y + n * dy, x + n * dx)))))
+            .any(|(dy, dx)| firsts().any(|first| (first..first + 3).all(|n| counts((y + n * dy, x + n * dx)))))
     }
 }
 
@@ -87,11 +110,17 @@ impl Reference for Trek {
         format!("{} {} {}", self.tiles.iter().map(tile).collect::<Vec<_>>().join("/"), self.turn, self.hand)
     }
 
+    fn turn(&self) -> char {
+        self.turn
+    }
+
     fn result(&self) -> &'static str {
         let (x, o) = (self.fires('x').len(), self.fires('o').len());
-        let over =
-            self.tiles.len() == 26 || self.rules == "trek" && x + o == 12 || self.rules == "trek-race" && x.max(o) == 6;
-        let standing = |side| (self.points(side), self.fires(side).len(), side == self.turn);
+        let is_race = self.rules == "trek-race" && !makes("race-goes-on") || makes("ends-at-six");
+        let ends_at_twelve = self.rules != "trek-boxed" && !makes("twelve-goes-on") || makes("boxed-ends-at-twelve");
+        let over = self.tiles.len() == 26 || ends_at_twelve && x + o == 12 || is_race && x.max(o) == 6;
+        let fires = |side| if makes("tie-skips-fires") { 0 } else { self.fires(side).len() };
+        let standing = |side| (self.points(side), fires(side), (side == self.turn) != makes("last-mover-wins"));
         if over { win(if standing('x') > standing('o') { 'x' } else { 'o' }) } else { "none" }
     }
 
@@ -99,13 +128,15 @@ impl Reference for Trek {
         if self.result() != "none" {
             return Vec::new();
         }
-        let mut open = self.empty_beside(|terrain| terrain == self.hand || terrain == 'l');
-        if open.is_empty() || self.hand == 'l' {
+        let mut open = self.empty_beside(|terrain| terrain == self.hand || terrain == 'l' && !makes("lake-no-match"));
+        let is_stuck = makes("enclosed-is-stuck") && self.tiles.values().any(|tile| tile.terrain == self.hand);
+        if open.is_empty() && !is_stuck || self.hand == 'l' && !makes("lake-needs-lake") || makes("any-terrain") {
             open = self.empty_beside(|_| true);
         }
         let (fires, mut moves) = (self.fires(self.turn), Vec::new());
         for square in open {
-            if self.rules == "trek-boxed" && fires.len() == 6 && self.makes_line(square) {
+            if self.rules == "trek-boxed" && fires.len() == 6 && self.makes_line(square) && !makes("fire-stays") {
+                moves.extend(makes("fire-may-stay").then(|| name(square)));
                 moves.extend(fires.iter().map(|&fire| format!("{}:{}", name(square), name(fire))));
             } else {
                 moves.push(name(square));
@@ -121,7 +152,7 @@ impl Reference for Trek {
         if let Some(from) = squares.get(1) {
             self.tiles.get_mut(from).unwrap().fire = false;
         }
-        let fire = line && self.fires(self.turn).len() < 6;
+        let fire = line && (self.fires(self.turn).len() < 6 || makes("seventh-fire"));
         self.tiles.insert(squares[0], Tile { side: self.turn, terrain: self.hand, fire });
         self.turn = other(self.turn);
         self.hand = if self.result() == "none" { self.dealt() } else { '-' };

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use super::mistakes::makes;
 use super::{Reference, other, win};
 
 type Square = (i32, i32);
@@ -15,8 +16,9 @@ pub struct Board {
 pub struct Two {
     pub rules: &'static str,
     pub size: i32,
-    pub owned: usize,
+    pub owned: [usize; 2],
     pub move_limit: usize,
+    pub first_ply: usize,
     pub board: Board,
     pub history: Vec<(Board, String)>,
 }
@@ -39,9 +41,12 @@ impl Board {
     }
 
     fn has_line(&self, side: char) -> bool {
-        let counts = |square| self.in_grid(square) && self.pieces.get(&square) == Some(&side);
+        let counts =
+            |square| (self.in_grid(square) || makes("line-anywhere")) && self.pieces.get(&square) == Some(&side);
         self.pieces.keys().any(|&(x, y)| {
-            [(1, 0), (0, 1), (1, 1), (1, -1)].iter().any(|(dx, dy)| (0..3).all(|n| counts((x + n * dx, y + n * dy))))
+            [(1, 0), (0, 1), (1, 1), (1, if makes("one-diagonal") { 1 } else { -1 })]
+                .iter()
+                .any(|(dx, dy)| (0..3).all(|n| counts((x + n * dx, y + n * dy))))
         })
     }
 
@@ -58,9 +63,30 @@ impl Board {
 }
 
 impl Two {
+    pub fn from_fen(rules: &'static str, move_limit: usize, fen: &str) -> Self {
+        let fields: Vec<&str> = fen.split(' ').collect();
+        let (mut pieces, size) = (BTreeMap::new(), fields[0].split('/').count() as i32);
+        for (y, row) in (0..).zip(fields[0].rsplit('/')) {
+            let cells = row.chars().flat_map(|c| c.to_digit(10).map_or(vec![c], |gap| vec!['.'; gap as usize]));
+            pieces.extend((0..).zip(cells).filter(|&(_, c)| c != '.').map(|(x, side)| ((x, y), side)));
+        }
+        let board = Board { pieces, grid: square(fields[1]), turn: fields[2].parse().unwrap() };
+        let owned =
+            ['x', 'o'].map(|side| board.count(side) + fields[3 + usize::from(side == 'o')].parse::<usize>().unwrap());
+        let first_ply = fields.get(5).map_or(0, |ply| ply.parse().unwrap());
+        Self { rules, size, owned, move_limit, first_ply, board, history: Vec::new() }
+    }
+
+    fn reserve(&self, board: &Board, side: char) -> usize {
+        self.owned[usize::from(side == 'o')].saturating_sub(board.count(side))
+    }
+
     fn line_result(&self, board: &Board) -> Option<&'static str> {
         match (board.has_line('x'), board.has_line('o')) {
-            (true, true) if self.rules == "two-berkeley" => Some("draw"),
+            (true, true) if makes("both-lines-x-wins") => Some("p1win"),
+            (true, true) if makes("both-lines-draw") => Some("draw"),
+            (true, true) if self.rules == "two-berkeley" && !makes("both-lines-mover-wins") => Some("draw"),
+            _ if makes("only-own-line") && !board.has_line(other(board.turn)) => None,
             (true, true) => Some(win(other(board.turn))),
             (true, false) => Some("p1win"),
             (false, true) => Some("p2win"),
@@ -70,38 +96,51 @@ impl Two {
 
     fn board_moves(&self, board: &Board) -> Vec<String> {
         let is = |names: &[&str]| names.contains(&&self.rules[4..]);
-        let opening = board.count('x') < 2 || board.count('o') < 2;
+        let opening = board.count(board.turn) < 2 || board.count(other(board.turn)) < 2 && !makes("opening-own-pieces");
+        let has_reserve = self.reserve(board, board.turn) > 0;
         let mut moves = Vec::new();
         for to in (0..self.size).flat_map(|x| (0..self.size).map(move |y| (x, y))) {
             let empty = !board.pieces.contains_key(&to);
-            if empty
-                && board.count(board.turn) < self.owned
-                && (board.in_grid(to) || !opening && is(&["easy", "medium"]))
-            {
+            let adds_anywhere = is(&["easy", "medium"]) || makes("add-anywhere");
+            let adds = board.in_grid(to) || adds_anywhere && (!opening || makes("opening-anywhere"));
+            if empty && adds && (has_reserve || makes("endless-reserve")) {
                 moves.push(name(to));
             }
             if opening {
                 continue;
             }
             for (&from, _) in board.pieces.iter().filter(|&(_, &piece)| piece == board.turn) {
-                let lifts = board.in_grid(from) || !is(&["hard", "strict"]);
-                let drops = board.in_grid(to) || !is(&["strict", "berkeley"]);
-                if empty && lifts && drops {
+                let lifts = board.in_grid(from) || !is(&["hard", "strict"]) || makes("lift-anywhere");
+                let drops = board.in_grid(to)
+                    || !is(&["strict", "berkeley"]) && !makes("drop-in-grid")
+                    || makes("drop-anywhere");
+                let is_far = (from.0 - to.0).abs().max((from.1 - to.1).abs()) > 1;
+                let is_held = makes("one-step") && is_far || makes("add-first") && has_reserve;
+                if empty && lifts && drops && !is_held {
                     moves.push(name(from) + &name(to));
                 }
             }
             let (dx, dy) = ((to.0 - board.grid.0).abs(), (to.1 - board.grid.1).abs());
-            let reaches = dx + dy == 1 || is(&["berkeley"]) && (dx, dy) == (1, 1) || is(&["easy"]) && dx + dy > 0;
-            if reaches && [to.0, to.1].iter().all(|along| (1..self.size - 1).contains(along)) {
+            let diagonals = is(&["berkeley"]) && !makes("grid-straight") || makes("grid-diagonal");
+            let anywhere = is(&["easy"]) && (dx + dy > 0 || makes("grid-stays"));
+            let fits = [to.0, to.1].iter().all(|along| (1..self.size - 1).contains(along)) || makes("grid-overhangs");
+            if (dx + dy == 1 || diagonals && (dx, dy) == (1, 1) || anywhere) && fits {
                 moves.push(format!("@{}", name(to)));
             }
         }
+        moves.retain(|mv| {
+            !makes("suicide-barred") || self.line_result(&board.after(mv)) != Some(win(other(board.turn)))
+        });
         moves.sort();
         moves
     }
 
     fn can_win_at_once(&self, board: &Board) -> bool {
-        self.board_moves(board).iter().any(|mv| self.line_result(&board.after(mv)) == Some(win(board.turn)))
+        self.board_moves(board).iter().any(|mv| self.wins(board, mv))
+    }
+
+    fn wins(&self, board: &Board, mv: &str) -> bool {
+        self.line_result(&board.after(mv)) == Some(win(board.turn))
     }
 
     fn loses_at_once(&self, mv: &str) -> bool {
@@ -113,12 +152,23 @@ impl Two {
     }
 
     fn under_threat(&self) -> bool {
-        self.can_win_at_once(&Board { turn: other(self.board.turn), ..self.board.clone() })
+        let passed = Board { turn: other(self.board.turn), ..self.board.clone() };
+        let mut threats = self.board_moves(&passed).into_iter().filter(|mv| self.wins(&passed, mv));
+        !makes("threat-forgotten") && threats.any(|mv| !mv.starts_with('@') || !makes("threat-by-pieces"))
     }
 
     pub fn used_up(&self, mv: &str) -> bool {
-        let times = self.history.iter().filter(|(board, made)| made == mv && *board == self.board).count();
-        self.rules != "two-berkeley" && times >= 3
+        let is_here = |board: &Board| {
+            let same_grid = board.grid == self.board.grid || makes("any-grid");
+            let same_side = board.turn == self.board.turn || makes("any-side");
+            same_grid && same_side && board.pieces == self.board.pieces || makes("any-position")
+        };
+        let made_here = self.history.iter().rev().filter(|(board, _)| is_here(board)).map(|(_, made)| made);
+        let times =
+            made_here.take_while(|&made| made == mv || !makes("only-in-a-row")).filter(|&made| made == mv).count();
+        let bars = self.rules != "two-berkeley" && !makes("no-repetition") || makes("berkeley-repetition");
+        let most = 3 - usize::from(makes("barred-after-two")) + usize::from(makes("barred-after-four"));
+        bars && times >= most && (mv.starts_with('@') || !makes("only-grid-repeats"))
     }
 }
 
@@ -129,14 +179,22 @@ impl Reference for Two {
         for gap in (1..=8).rev() {
             rows = rows.replace(&".".repeat(gap), &gap.to_string());
         }
-        let [x, o] = ['x', 'o'].map(|side| self.owned - self.board.count(side));
-        format!("{rows} {} {} {x} {o} {}", name(self.board.grid), self.board.turn, self.history.len())
+        let [x, o] = ['x', 'o'].map(|side| self.reserve(&self.board, side));
+        format!("{rows} {} {} {x} {o} {}", name(self.board.grid), self.board.turn, self.first_ply + self.history.len())
+    }
+
+    fn turn(&self) -> char {
+        self.board.turn
     }
 
     fn result(&self) -> &'static str {
+        let limit = self.move_limit + usize::from(makes("limit-late"));
+        let is_at_limit = self.move_limit != 0 && self.first_ply + self.history.len() >= limit;
         match self.line_result(&self.board) {
+            _ if is_at_limit && makes("limit-beats-line") => "draw",
             Some(result) => result,
-            None if self.move_limit != 0 && self.history.len() >= self.move_limit => "draw",
+            None if is_at_limit => "draw",
+            None if self.board_moves(&self.board).is_empty() && makes("no-move-draws") => "draw",
             None if self.board_moves(&self.board).is_empty() => win(other(self.board.turn)),
             None => "none",
         }
@@ -148,7 +206,9 @@ impl Reference for Two {
         }
         let all = self.board_moves(&self.board);
         let fresh: Vec<String> = all.iter().filter(|mv| !self.used_up(mv)).cloned().collect();
-        let free = fresh.len() == all.len() || self.under_threat() || fresh.iter().all(|mv| self.loses_at_once(mv));
+        let is_no_choice = |mv: &String| self.loses_at_once(mv) && !makes("choice-is-any-move");
+        let has_no_choice = || !makes("choice-forgotten") && fresh.iter().all(is_no_choice);
+        let free = fresh.len() == all.len() || self.under_threat() || has_no_choice();
         if free { all } else { fresh }
     }
 
