@@ -10,14 +10,15 @@ import { after, beforeEach, test } from "node:test";
 import { scratchFolder, startBrowser, startGui, TICTAC } from "./harness.js";
 import { eventually, square, testsOfTheBoard } from "./person.js";
 
-const rude = path.join(scratchFolder(), "<b>rude");
-writeFileSync(
-  rude,
-  `#!/bin/sh\nwhile read -r word _; do case $word in ugi) echo ugiok;; isready) echo readyok;; go) echo 'bestmove <img>';; esac; done`,
-  { mode: 0o755 },
-);
+function botThatAnswers(name, move) {
+  const file = path.join(scratchFolder(), name);
+  const cases = `ugi) echo ugiok;; isready) echo readyok;; go) echo 'bestmove ${move}';;`;
+  writeFileSync(file, `#!/bin/sh\nwhile read -r word _; do case $word in ${cases} esac; done`, { mode: 0o755 });
+  return file;
+}
+const [rude, quitter] = [botThatAnswers("<b>rude", "<img>"), botThatAnswers("quitter", "resign")];
 const [site, browser] = await Promise.all([
-  startGui("--engine", "scripts/random_bot.py", "--engine", rude),
+  startGui("--engine", "scripts/random_bot.py", "--engine", rude, "--engine", quitter),
   startBrowser({ isStill: true }),
 ]);
 const onPage = testsOfTheBoard(browser, site.address);
@@ -191,6 +192,13 @@ onPage("two engines can be watched, and what they say stays text", async (person
   await person.isTold("#problem", /chose “<img>”/);
   assert.equal(await person.count("img, option b"), 0);
   assert.equal(await person.text("#pause"), "Resume");
+});
+
+onPage("an engine may resign", async (person, page) => {
+  await page.select("#o-player", quitter);
+  await person.play("c3");
+  await person.reads("#status", /O resign/);
+  assert.equal(await person.moves(), "c3");
 });
 
 onPage("copying, pasting, a moved fire, a real bag, and a run's games", async (person) => {

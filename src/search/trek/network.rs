@@ -28,7 +28,7 @@ pub(crate) struct Network(Vec<Row>);
 /// The first line of a weights file, which names its format and the network's shape.
 pub(crate) fn header() -> String {
     format!(
-        "tictac-trek-weights 1 i16-planes features={FEATURES} width={WIDTH} heads={HEADS} hidden={HIDDEN} shift={SHIFT}\n"
+        "tictac-trek-weights 2 zigzag-planes features={FEATURES} width={WIDTH} heads={HEADS} hidden={HIDDEN} shift={SHIFT}\n"
     )
 }
 
@@ -49,12 +49,15 @@ impl Network {
     }
 
     /// Reads a weights file: the `header`, the low bytes of `ROWS` rows of 16-bit weights, and then their high bytes.
-    /// Kept apart, they compress better, which makes the web's download a twelfth smaller.
+    /// The lowest bit is the sign (zigzag coding), so most high bytes are zero, and the web's download is smaller.
     pub(crate) fn from_bytes(file: &[u8]) -> Self {
         let bytes = file.strip_prefix(header().as_bytes()).expect("the weights are for another network; train again");
         assert_eq!(bytes.len(), ROWS * WIDTH * 2, "the weights do not have the shape that their header names");
         let (low, high) = bytes.split_at(ROWS * WIDTH);
-        let weight = |at: usize| i16::from_le_bytes([low[at], high[at]]);
+        let weight = |at: usize| {
+            let coded = i16::from_le_bytes([low[at], high[at]]);
+            (coded >> 1) ^ -(coded & 1)
+        };
         Self((0..ROWS).map(|row| Row(std::array::from_fn(|at| weight(row * WIDTH + at)))).collect())
     }
 

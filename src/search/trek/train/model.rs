@@ -55,7 +55,8 @@ impl Model {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let weights = self.weights.as_flattened().iter();
         let rounded = weights.map(|weight| (weight * SCALE + 0.5f32.copysign(*weight)) as i16);
-        let plane = |byte: usize| rounded.clone().map(move |weight| weight.to_le_bytes()[byte]);
+        let coded = rounded.map(|weight| (weight << 1) ^ (weight >> 15));
+        let plane = |byte: usize| coded.clone().map(move |weight| weight.to_le_bytes()[byte]);
         header().into_bytes().into_iter().chain(plane(0)).chain(plane(1)).collect()
     }
 
