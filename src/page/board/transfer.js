@@ -72,7 +72,9 @@ export function wireTransfer(session) {
     copy(new URL(fragmentOf(sharedOf(session.game), session.game.ply), location.href).href, "link"),
   );
   byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.record)}\n`, "json"));
-  byId("save-pgn").onclick = guarded(async () => save(session.game.record, await session.pgn(sharedOf(session.game)), "pgn"));
+  byId("save-pgn").onclick = guarded(async () =>
+    save(session.game.record, await session.pgn(sharedOf(session.game)), "pgn"),
+  );
   byId("paste").onclick = guarded(() => open(session, { text: field("text").value, invalidLines: [], isCut: false }));
   byId("file").onchange = guarded(async () => {
     const file = field("file").files?.[0];
