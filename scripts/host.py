@@ -13,22 +13,31 @@ import ugi
 MARGIN = 0.1  # The seconds by which a move may be late.
 
 
+def start_engine(command: list[str], game: str, **options: str) -> ugi.Engine:
+    try:
+        engine = ugi.Engine(command or [""])
+        option = next((name for name in engine.options if name.lower() == "game"), "Game")
+        if "var" in (declared := engine.options.get(option, "").lower().split()) and game.lower() not in declared:
+            raise ugi.EngineError(f"it does not play {game}")
+        for name, value in {option: game, **options}.items():
+            engine.set_option(name, value)
+        engine.new_game()
+    except (ugi.EngineError, OSError) as error:
+        sys.exit(f"error: {shlex.join(command)}: {error}")
+    return engine
+
+
 def take_turn(referee: ugi.Engine, players: list[ugi.Engine], clocks: list[float], increment: float) -> None:
     side = 0 if referee.query("p1turn") == "true" else 1
-    player, loss = players[side], ["p2win", "p1win"][side]
-    history, moves = referee.query("history"), referee.legal_moves()
-    times = {"p1time": clocks[0], "p2time": clocks[1], "p1inc": increment, "p2inc": increment}
-    limits = {name: round(1000 * seconds) for name, seconds in times.items()}
+    player, loss, history, moves = players[side], f"p{2 - side}win", referee.query("history"), referee.legal_moves()
+    p1time, p2time, inc = (round(1000 * seconds) for seconds in (*clocks, increment))
     flag = threading.Timer(clocks[side] + MARGIN, player.close, [0])
-    start = time.monotonic()
+    flag.daemon, start, answer, has_crashed = True, time.monotonic(), None, True
     flag.start()
-    try:
+    with contextlib.suppress(ugi.EngineError):
         player.command(f"position {history}")
-        answer, has_crashed = player.best_move(among=moves, **limits), False
-    except ugi.EngineError:
-        answer, has_crashed = None, True
-    finally:
-        flag.cancel()
+        answer, has_crashed = player.best_move(among=moves, p1time=p1time, p2time=p2time, p1inc=inc, p2inc=inc), False
+    flag.cancel()
     left = clocks[side] - (time.monotonic() - start)
     clocks[side] = max(left, 0.001) + increment
     if left <= -MARGIN or has_crashed:
@@ -48,28 +57,23 @@ def main() -> None:
     parser.add_argument("--seed", default="random", help="the deal")
     parser.add_argument("--referee", default="tictac", help="tictac's program")
     args = parser.parse_args()
+    if not (0 < args.time < 1e6 and 0 <= args.increment < 1e6):
+        parser.error("--time must be above 0, --increment at least 0, and both under a million")
 
-    with contextlib.ExitStack() as running:
-        commands = [[args.referee], *(shlex.split(line, posix=sys.platform != "win32") for line in args.players)]
-        referee, *players = (running.enter_context(ugi.Engine(command)) for command in commands)
-        referee.set_option("Seed", args.seed)
-        for engine in (referee, *players):
-            engine.set_option(next((name for name in engine.options if name.lower() == "game"), "Game"), args.game)
-            engine.new_game()
-        for tag, player, command in zip(("White", "Black"), players, args.players, strict=True):
-            referee.set_tag(tag, player.name or command)
-        referee.set_tag("Date", time.strftime("%Y.%m.%d"))
-        referee.set_tag("TimeControl", f"{args.time:g}+{args.increment:g}")
-        clocks = [args.time, args.time]
-        while referee.result() == "none":
-            take_turn(referee, players, clocks, args.increment)
-        print(referee.query("pgn"))
+    referee = start_engine([args.referee], args.game, Seed=args.seed)
+    players = [start_engine(shlex.split(line, posix=sys.platform != "win32"), args.game) for line in args.players]
+    for tag, player, command in zip(("White", "Black"), players, args.players, strict=True):
+        referee.set_tag(tag, player.name or command)
+    referee.set_tag("Date", time.strftime("%Y.%m.%d"))
+    referee.set_tag("TimeControl", f"{args.time:g}+{args.increment:g}")
+    clocks = [args.time, args.time]
+    while referee.result() == "none":
+        take_turn(referee, players, clocks, args.increment)
+    print(referee.query("pgn"))
 
 
 if __name__ == "__main__":
     try:
         main()
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except (ugi.EngineError, OSError, ValueError) as error:
-        sys.exit(f"error: {error}")
+    except (KeyboardInterrupt, ugi.EngineError, ValueError) as error:
+        sys.exit(130 if isinstance(error, KeyboardInterrupt) else f"error: {error}")

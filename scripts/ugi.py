@@ -17,6 +17,7 @@ import math
 import os
 import queue
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -26,6 +27,8 @@ from dataclasses import dataclass, field
 from typing import IO, Any, cast
 
 _ERROR = re.compile(r"\s*info\s+string\s+error\s+(.*)")
+# A search goes on after a damaged table, and after an error in a bot's own words, which has no code.
+_SEARCH_ERROR = re.compile(r"\s*info\s+string\s+error\s+(?!bad-table)[a-z]+-[a-z-]+: ")
 _INFO_KEYS = {"depth", "seldepth", "multipv", "score", "wdl", "nodes", "nps", "time", "hashfull", "tbhits"}
 _INFO_KEYS |= {"proven", "table", "repetition"}
 _TICK = 0.05
@@ -162,6 +165,7 @@ class _Dispatcher:
         self._search: _Call | None = None
         self._command: _Call | None = None
         self._room = threading.Semaphore(100)
+        self._group = threading.Lock()
         # Each pipe has a thread, so that neither a read nor a write can outlast a time-out.
         for job in (self._write, self._read, self._run):
             threading.Thread(target=job, daemon=True).start()
@@ -180,8 +184,16 @@ class _Dispatcher:
                     self.events.put(line.rstrip())
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(2)
+        self.events.put(EngineTerminated(f"the engine exited with status {self.kill()}"))
+
+    def kill(self) -> int:
+        """Ends the engine and what it has started, and returns its status."""
+        # Only once, as the group's number may later be another's.
+        if sys.platform != "win32" and self._group.acquire(blocking=False):
+            with contextlib.suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
-        self.events.put(EngineTerminated(f"the engine exited with status {self._process.wait()}"))
+        return self._process.wait()
 
     def _run(self) -> None:
         while True:
@@ -202,8 +214,7 @@ class _Dispatcher:
                 # A longer gap means that this program was not running, which is no fault of the engine's.
                 running.seconds_left -= min(time.monotonic() - start, 4 * _TICK)
                 if running.seconds_left <= 0:
-                    self._process.kill()
-                    self._process.wait()
+                    self.kill()
                     running.answer.put(EngineTimeout(f"the engine did not say {running.last_word} in time"))
                     return self._end(EngineTerminated("the engine has been ended, as it did not answer in time"))
             self._send_what_is_due()
@@ -331,8 +342,7 @@ class Engine:
         self._dispatcher.events.put(EngineTerminated("the engine has been closed"))
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(patience)
-        self._process.kill()
-        self._process.wait()
+        self._dispatcher.kill()
         atexit.unregister(self.close)
 
     def set_option(self, name: str, value: object) -> None:
@@ -462,8 +472,7 @@ class Engine:
                 first = _Call(f"setoption name MultiPV value {lines}", "readyok", self.timeout, then=search)
                 self._raise_refusal(list(self._ask(first)))
             for line in self._answer(search):
-                # After a damaged table, the search goes on without it.
-                if _ERROR.match(line) and "bad-table" not in line:
+                if _SEARCH_ERROR.match(line):
                     errors.append(line)
                 yield line
         finally:

@@ -65,3 +65,17 @@ fn a_difference_has_its_board_its_shortest_game_and_its_rule() {
     folder.write("a.ugi", folder.read("a.ugi") + "# my note");
     folder.line("check --script a.ugi").expect(2, "would overwrite");
 }
+
+#[test]
+fn a_difference_that_needs_earlier_positions_has_them_in_its_script() {
+    let (folder, stale) = (Folder::new(), ["two-hard", "none", "stale"]);
+    run(&folder, &["check", "--script", "a.ugi"], stale).expect(1, "'position' replaces the whole game");
+    run(&folder, &["test", "a.ugi"], stale).expect(1, "1 failed");
+    run(&folder, &["test", "a.ugi"], ["two-hard", "none", "moves"]).expect(0, "1 passed");
+}
+
+#[test]
+fn a_rule_set_that_the_engine_does_not_list_is_named_as_the_cause() {
+    run(&Folder::new(), &["check", "--game", "trek"], ["two-hard", "none", "moves"])
+        .expect(1, "Game does not list trek");
+}

@@ -91,4 +91,8 @@ fn the_example_host_keeps_the_clocks_and_the_rules() {
             run.stdout.contains(ending) && run.stdout.ends_with(" 0-1\n")
         });
     }
+    let picky = format!("'{}' two-hard none moves", example("reference-engine"));
+    let mut host = Command::new(python());
+    host.arg(project("scripts/host.py")).args(["--referee", TICTAC, "--game", "trek", &picky, &bot]);
+    Run::of(&mut host).expect(1, "two-hard none moves: it does not play trek");
 }

@@ -1,7 +1,7 @@
 //! The slow reference rules as an engine: `reference-engine RULE_SET MISTAKE WAY`.
 //!
 //! It plays only that rule set, and lists its moves backwards. WAY is how it shows them: `moves`, `perft`, or `choices`
-//! for none but its own choice and `searchmoves`.
+//! for none but its own choice and `searchmoves`. `stale` is as `moves`, but has none after a position with under five.
 
 #[allow(dead_code)]
 #[path = "../integration/reference/mod.rs"]
@@ -20,7 +20,7 @@ fn speak<R: Reference>(
     draw: fn(&mut R, char),
     extra: fn(&R, &str) -> Option<String>,
 ) {
-    let (mut game, mut limit) = (start(200, None), 200);
+    let (mut game, mut limit, mut was_cramped) = (start(200, None), 200, false);
     for line in io::stdin().lines().map(Result::unwrap) {
         let words: Vec<&str> = line.split_whitespace().collect();
         let moves = || Vec::from_iter(game.moves().into_iter().rev());
@@ -30,6 +30,7 @@ fn speak<R: Reference>(
             ["setoption", "name", "MoveLimit", "value", plies] => limit = plies.parse().unwrap(),
             ["position", ..] => {
                 let (first, list) = line.split_once(" moves ").unwrap_or((&line, ""));
+                was_cramped = game.moves().len() < 5;
                 game = start(limit, first.strip_prefix("position fen "));
                 for word in list.split_whitespace() {
                     match word.strip_prefix('+') {
@@ -41,7 +42,8 @@ fn speak<R: Reference>(
             ["query", "p1turn"] => println!("response {}", game.turn() == 'x'),
             ["query", "gameover"] => println!("response {}", game.result() != "none"),
             ["query", "result"] => println!("response {}", game.result()),
-            ["query", "moves"] if way == "moves" => {
+            ["query", "moves"] if way == "stale" && was_cramped => println!("response none"),
+            ["query", "moves"] if way == "moves" || way == "stale" => {
                 println!("response {}", Some(moves().join(" ")).filter(|it| !it.is_empty()).unwrap_or("none".into()))
             }
             ["query", "fen"] if way == "moves" => println!("response {}", game.fen()),

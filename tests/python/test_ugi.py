@@ -157,6 +157,16 @@ class ClientTest(unittest.TestCase):
                     self.assertEqual(engine.query("fen"), "fen")
                 self.assertRaises(ugi.ProtocolError, search.result)
 
+    def test_an_error_in_a_bots_own_words_does_not_cost_its_move(self):
+        with scripted("info string error could not open book", "bestmove c3") as engine:
+            self.assertEqual(engine.best_move(), "c3")
+
+    @unittest.skipIf(os.name != "posix", "it needs process groups")
+    def test_closing_ends_what_a_wrapper_has_started(self):
+        # The child holds the standard error, so the run ends only when the child does.
+        script = "import ugi; ugi.Engine(['sh', '-c', 'sleep 600 & echo ugiok; wait']).close(0)"
+        self.assertEqual(subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode, 0)
+
     def test_threads_get_their_own_answers(self):
         moves = self.engine.legal_moves()
 

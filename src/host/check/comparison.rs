@@ -1,5 +1,6 @@
 //! Looks for a difference of rules, and for the shortest game that shows it.
 
+use std::iter::successors;
 use std::time::{Duration, Instant};
 
 use super::difference::Difference;
@@ -16,7 +17,8 @@ impl EngineUnderTest {
         questions.iter().find_map(|&question| {
             let deadline = self.reply_deadline();
             let error = sent.clone().and_then(|()| question.put(&mut self.player, game, deadline)).err()?;
-            Some(Difference { game: game.clone(), question, command: question.command(game, self.is_told()), error })
+            let command = question.command(game, self.is_told());
+            Some(Difference { earlier: Vec::new(), game: game.clone(), question, command, error })
         })
     }
 
@@ -28,15 +30,35 @@ impl EngineUnderTest {
         questions: &[Question],
         time: Duration,
     ) -> Checked {
-        let start = Instant::now();
-        for (earlier, game) in games.take_while(|_| !questions.is_empty() && start.elapsed() < time).enumerate() {
-            match self.difference(&game, &format!("position {}", game.history()), questions) {
-                Some(Difference { error: Error::Unanswered, .. }) if earlier == 0 => return Err(Problem::Absent),
-                Some(difference) => return Err(Problem::Differs(Box::new(self.shortened(difference)))),
+        let (start, mut earlier) = (Instant::now(), Vec::new());
+        for game in games.take_while(|_| !questions.is_empty() && start.elapsed() < time) {
+            let setting = format!("position {}", game.history());
+            match self.difference(&game, &setting, questions) {
+                Some(Difference { error: Error::Unanswered, .. }) if earlier.is_empty() => return Err(Problem::Absent),
+                Some(difference) => return Err(Problem::Differs(Box::new(self.reproduced(difference, &earlier)))),
                 None => self.positions += 1,
             }
+            earlier.push(setting);
         }
         Ok(())
+    }
+
+    /// Its shortest form that a new process shows too, as a script must. That may need some `earlier` commands.
+    fn reproduced(&mut self, found: Difference, earlier: &[String]) -> Difference {
+        let short = self.shortened(found.clone());
+        // A choice may be by chance.
+        if found.question == Question::Choice || self.recurs(&short, &[]) {
+            return short;
+        }
+        let counts = successors(Some(0), |&count| (count < earlier.len()).then(|| earlier.len().min(2 * count + 1)));
+        let needed = counts.map(|count| &earlier[earlier.len() - count..]).find(|last| self.recurs(&found, last));
+        needed.map_or(short, |needed| Difference { earlier: needed.to_vec(), ..found })
+    }
+
+    fn recurs(&mut self, Difference { game, question, .. }: &Difference, earlier: &[String]) -> bool {
+        self.diagnostics.get_or_insert_with(|| self.player.process.diagnostics().brief());
+        self.restart().and_then(|()| earlier.iter().try_for_each(|line| self.send(line))).is_ok()
+            && self.difference(game, &format!("position {}", game.history()), &[*question]).is_some()
     }
 
     fn shortened(&mut self, mut best: Difference) -> Difference {

@@ -12,7 +12,10 @@ const LONGEST_LIST: usize = 200;
 /// An engine that chooses by chance is asked so often in a script.
 const CHOICES_ASKED: usize = 50;
 
+#[derive(Clone)]
 pub(super) struct Difference {
+    /// The `position` commands that must come first, for an engine that goes wrong only after them.
+    pub earlier: Vec<String>,
     pub game: Game,
     pub question: Question,
     pub command: Command,
@@ -49,6 +52,10 @@ impl Difference {
     fn rule(&self) -> Option<String> {
         let summary = || self.game.rule_set().summary().join(" ");
         Some(match (&self.error, self.game.outcome()) {
+            _ if !self.earlier.is_empty() => format!(
+                "'position' replaces the whole game. The engine is right here when it has just started, and wrong after {}.",
+                text::count(self.earlier.len() as u64, "other position")
+            ),
             (Error::Fault(_) | Error::Unanswered, _) => return None,
             (_, Some(outcome)) if outcome.reason() == Reason::BothLines && outcome.winner().is_some() => {
                 format!("{outcome}: whoever moved the grid wins.")
@@ -86,7 +93,7 @@ impl Difference {
             (Question::Perft(depth), error) => {
                 let lines = if matches!(error, Error::Moves { .. }) { count } else { 0 };
                 format!(
-                    "> {command}\n{}* {PERFT_TOTAL} *{}\n",
+                    "# One line for each move, in any order.\n> {command}\n{}* {PERFT_TOTAL} *{}\n",
                     format!("* (?i){any}:? +1\n").repeat(lines),
                     perft(game, depth)
                 )
@@ -94,12 +101,16 @@ impl Difference {
             (Question::Forced, Error::Moves { missing, .. }) => {
                 format!("> {command}\n{next} (?i)bestmove +{}( .*)?\n", listed(missing))
             }
-            _ => format!("> {command}\n{next} (?i)bestmove +({any}|resign)( .*)?\n").repeat(CHOICES_ASKED),
+            _ => {
+                let choice = format!("> {command}\n{next} (?i)bestmove +({any}|resign)( .*)?\n");
+                format!("# It is asked often, as it may choose by chance.\n{}", choice.repeat(CHOICES_ASKED))
+            }
         };
         let _ = write!(
             script,
-            "@game {}\n@timeout 5\n> position {}\n{exchange}> isready\n* readyok\n> quit\n",
+            "@game {}\n@timeout 5\n{}> position {}\n{exchange}> isready\n* readyok\n> quit\n",
             game.rule_set(),
+            self.earlier.iter().map(|line| format!("> {line}\n")).collect::<String>(),
             game.history()
         );
         script
@@ -112,7 +123,7 @@ impl fmt::Display for Difference {
         writeln!(f, "position {}\n{}", self.game.history(), self.game)?;
         match &self.error {
             Error::Moves { missing, extra } => {
-                write!(f, "'{asked}' shows other moves than the rules have.")?;
+                write!(f, "'{asked}' does not agree with the legal moves.")?;
                 let lists = [("Missing", missing), ("Extra", extra)].into_iter().filter(|(_, moves)| !moves.is_empty());
                 lists.into_iter().try_for_each(|(title, moves)| write!(f, "\n{title}: {}", listed(moves)))?;
             }

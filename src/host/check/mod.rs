@@ -26,7 +26,7 @@ struct Check {
     name: String,
     need: NeededFor,
     rule_set: RuleSet,
-    /// If so, it is skipped once the rules have been found to differ, which would only fail it too.
+    /// If so, it is skipped where it could only fail too: once the rules differ, or for a rule set that is not played.
     is_of_rules: bool,
     run: Box<dyn Fn(&mut EngineUnderTest) -> Checked + Sync>,
 }
@@ -109,6 +109,7 @@ pub(crate) fn check(
     let perform = |differing: &mut Option<RuleSet>, check: &Check| {
         // A wrong result also spoils the moves, in ways that are harder to follow. So the results are still compared.
         let is_moot = differing.is_some_and(|rule_set| (rule_set, NeededFor::Host) != (check.rule_set, check.need));
+        let is_moot = is_moot || !identity.plays(check.rule_set.name());
         if handshake.status != CheckStatus::Passed || check.is_of_rules && is_moot {
             return Ok(check.result(CheckStatus::Skipped));
         }

@@ -142,7 +142,7 @@ impl Report {
             (CheckStatus::Present, "found additions"),
             (CheckStatus::Warning, "gave advice"),
             (CheckStatus::Failed, "matter only to other hosts"),
-            (CheckStatus::Absent, "found something absent"),
+            (CheckStatus::Absent, "looked for what it does not offer"),
             (CheckStatus::Skipped, "were skipped"),
         ];
         let rest = statuses.into_iter().filter_map(|(status, words)| {
