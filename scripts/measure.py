@@ -30,7 +30,18 @@ def python() -> None:
     subprocess.run([sys.executable, "bindings/python/bench.py"], cwd=common.ROOT, check=True)
 
 
-FIGURES = [engine, *hosts.FIGURES, *classes.FIGURES, *rules.FIGURES, *two.FIGURES, *trek.FIGURES, *review.FIGURES, page, webassembly, python]
+FIGURES = [
+    engine,
+    *hosts.FIGURES,
+    *classes.FIGURES,
+    *rules.FIGURES,
+    *two.FIGURES,
+    *trek.FIGURES,
+    *review.FIGURES,
+    page,
+    webassembly,
+    python,
+]
 
 
 def main() -> None:

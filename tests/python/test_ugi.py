@@ -51,7 +51,9 @@ class ClientTest(unittest.TestCase):
         self.assertFalse(line.repetition)
 
     def test_a_referee(self):
-        self.engine.set_pgn('\ufeff[White "a;  b"]\r\n[Variant "two-easy"]\r\n%x\r\n1. c3 ; b4\r\nb2 {;}\r\n2. c4 *\r\n')
+        self.engine.set_pgn(
+            '\ufeff[White "a;  b"]\r\n[Variant "two-easy"]\r\n%x\r\n1. c3 ; b4\r\nb2 {;}\r\n2. c4 *\r\n'
+        )
         self.engine.set_tag("Black", "Zoë")
         self.engine.play_best_move("bestmove b3 ponder c2")
         self.assertRaises(ugi.ProtocolError, self.engine.play_best_move, None)

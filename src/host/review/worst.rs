@@ -103,7 +103,11 @@ impl Review {
     /// Some mistakes of each engine, among which are its worst.
     pub(crate) fn worst_mistakes(&self, run: &Run) -> anyhow::Result<Vec<Mistake>> {
         let mut boards = BTreeMap::new();
-        run.games(|_, game| Ok(boards.extend([game.start()?].map(|start| (start.two().map(|it| it.size()), start)))))?;
+        run.games(|_, game| {
+            let start = game.start()?;
+            boards.insert(start.two().map(|it| it.size()), start);
+            Ok(())
+        })?;
         let Some(rules) = boards.values().next().map(Game::rules) else { return Ok(Vec::new()) };
         let (engine, _solved) = self.player_for(boards.into_values())?;
         let tables = engine.engine.options.get("Tables").map(PathBuf::from).filter(|_| !rules.rule_set.is_trek());

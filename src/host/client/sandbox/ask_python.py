@@ -27,4 +27,4 @@ for origin in (origin for folder in sys.path for origin in Path(folder).glob("*.
 for name in editable:
     with suppress(Exception):
         if spec := find_spec(name):
-            print(*(spec.submodule_search_locations or [spec.origin]), sep="\n")
+            print(*(spec.submodule_search_locations or [spec.origin or ""]), sep="\n")
