@@ -166,7 +166,7 @@ class ClientTest(unittest.TestCase):
     @unittest.skipIf(os.name != "posix", "it needs process groups")
     def test_closing_ends_what_a_wrapper_has_started(self):
         # The child holds the standard error, so the run ends only when the child does.
-        script = "import ugi; ugi.Engine(['sh', '-c', 'sleep 600 & echo ugiok; wait']).close(0)"
+        script = "import ugi; ugi.Engine(['sh', '-c', 'read _; sleep 600 & echo ugiok; wait']).close(0)"
         self.assertEqual(subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode, 0)
 
     def test_threads_get_their_own_answers(self):
