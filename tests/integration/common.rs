@@ -224,6 +224,7 @@ pub fn has_sandbox() -> bool {
 }
 
 /// A shell script that knows no rules, and runs `on_go` with the last of the legal moves in `$move`.
+#[cfg(unix)]
 pub fn shell_bot(on_go: &str) -> String {
     format!(
         "while read -r line; do move=${{line##* }}; case $line in ugi) echo 'option name Game type string'; echo ugiok;; \
@@ -231,6 +232,7 @@ pub fn shell_bot(on_go: &str) -> String {
     )
 }
 
+#[cfg(unix)]
 pub const ANSWER: &str = "echo bestmove $move";
 
 pub fn has_python() -> bool {
