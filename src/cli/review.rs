@@ -21,7 +21,7 @@ use crate::text::{self, count, one_line, quote};
 #[command(after_help = "\
 With no limit, Trek is searched 2 plies deep, and exactly in its last 6 plies.
 Tic Tac Two is read from the tables of 'tictac solve', and is solved first if there are none.
-A board that cannot be solved is searched 4 plies deep, and 7 to confirm a mistake.
+On a board that cannot be solved, only moves that lose by force are marked.
 
 Example:
   tictac review runs/first

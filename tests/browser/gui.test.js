@@ -100,8 +100,8 @@ function standInForSearches(values) {
     if (message.includes("position ")) this.played = /position .* moves (.*)/.exec(message)?.[1].split(" ").length ?? 0;
     if (!message.startsWith("go ") || !values[this.played]) return send.call(this, message);
     const answer = (data) => setTimeout(() => this.dispatchEvent(new MessageEvent("message", { data })));
-    const only = /searchmoves (\S+)/.exec(message)?.[1];
-    const lines = Object.entries(values[this.played]).filter(([move]) => !only || move === only);
+    const only = /searchmoves (.*)/.exec(message)?.[1].split(" ");
+    const lines = Object.entries(values[this.played]).filter(([move]) => !only || only.includes(move));
     lines.forEach(([move, value], index) => answer(`info depth 9 multipv ${index + 1} score ${value} pv ${move}`));
     answer(`bestmove ${lines[0][0]}`);
   };
@@ -134,7 +134,8 @@ onPage("a table's draw is named, and counts as a proven one does", async (person
     { c3: drawn, b2: "cp 0 wdl 0 1000 0 proven" },
     { b4: drawn, b2: "cp -450 wdl 1 99 900" },
     { d2: won, c4: drawn },
-    { b3: drawn },
+    { c2: drawn, b3: "cp -450 wdl 1 99 900" },
+    { c2: drawn },
   ]);
   await person.click("#analyse");
   await person.reads(`${square("c3")} .value`, /^= tab$/);
@@ -143,7 +144,7 @@ onPage("a table's draw is named, and counts as a proven one does", async (person
   await person.play("c3", "b2", "c4", "b3", "c2");
   await person.reads("#review", /mistakes? found/);
   const titles = await page.$$eval("#moves button", (all) => all.slice(0, 4).map(({ title }) => title));
-  assert.deepEqual(titles, ["", "", "c4 gives up a win by repetition for a table's draw.", ""]);
+  assert.deepEqual(titles, ["", "b2 loses by force.", "c4 gives up a win by repetition for a table's draw.", ""]);
 });
 
 for (const rules of ["two-hard", "trek"]) {
@@ -172,6 +173,15 @@ for (const rules of ["two-hard", "trek"]) {
     }
   });
 }
+
+onPage("the review solves its board, and says so where it cannot be exact", async (person) => {
+  await person.load("c3 b2 c4 b3 c2");
+  await person.reads("#review", /mistakes? found\.(?! Some moves)/);
+  await person.reads("#protocol", /analysis < info .* proven repetition/);
+  await person.load("6/6/6/6/6/6 c3 x 4 4 moves c3 b2 c4 b3 c2");
+  await person.reads("#review", /mistakes? found\. .*earlier mistakes may be unseen/);
+  await person.reads("#moves .mistake", /b[23]/);
+});
 
 onPage("a killed engine is reported, and the game goes on", async (person, page) => {
   await page.select("#o-player", "tictac");

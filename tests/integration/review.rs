@@ -184,7 +184,7 @@ fn with_estimates_a_suite_only_names_moves_that_are_proven_to_lose() {
     folder.write("book", "4/4/4/4 b2 x 4 4");
     let engines = "--engine name=a option.Skill=5 --engine name=b option.Skill=3 --each depth=3";
     folder.line(&format!("match --seed 1 --pairs 4 --book book --out run {engines}")).expect(0, "");
-    folder.line(&format!("{BY_SEARCH} --depth 3 --suite out.epd")).expect(0, "(estimated)");
+    folder.line(&format!("{BY_SEARCH} --depth 3 --suite out.epd")).expect(0, "earlier mistakes may be unseen");
     let (suite, mut tables) = (folder.read("out.epd"), crate::tables::engine_with(&crate::tables::SOLVED.0));
     assert!(suite.contains(" am "), "{suite}");
     for line in suite.lines().filter(|line| line.contains(" am ")) {
@@ -192,6 +192,45 @@ fn with_estimates_a_suite_only_names_moves_that_are_proven_to_lose() {
         let (best_of_them, _) = tables.search(&format!("position fen {position}\ngo searchmoves {avoid}"));
         assert!(best_of_them.wdl == Some([0, 0, 1000]) && !line.contains(" bm "), "{line}");
     }
+}
+
+#[test]
+fn without_tables_each_mark_is_true_and_each_game_that_was_thrown_away_has_one() {
+    let folder = Folder::new();
+    folder.write("book", if is_exhaustive() { "5/5/5/5/5 c3 x 4 4" } else { "4/4/4/4 b2 x 4 4" });
+    let engines = "--engine name=a option.Skill=9 --engine name=b option.Skill=5 --each depth=4";
+    folder.line(&format!("match --seed 1 --pairs 10 --book book --out run {engines}")).expect(0, "");
+    let review = folder.line(&format!("{BY_SEARCH} --json")).json(0);
+    let exact =
+        folder.run(&["review", "run", "--json", "--option", &format!("Tables={}", crate::tables::SOLVED.0)]).json(0);
+    assert!(!mistakes(&review).is_empty());
+    let (marks, mut tables) =
+        (review["mistakes"].as_array().unwrap(), crate::tables::engine_with(&crate::tables::SOLVED.0));
+    for (game, reviewed) in stored(&folder).iter().zip(review["games"].as_array().unwrap()) {
+        let own = Vec::from_iter(marks.iter().filter(|mark| mark["id"] == game["id"]));
+        let loser = &game[if game["result"] == "p1win" { "o" } else { "x" }];
+        let is_fatal = |it: &Value| it["id"] == game["id"] && it["player"] == *loser && it["loss"] == it["before"];
+        let was_thrown = game["result"] != "draw" && exact["mistakes"].as_array().unwrap().iter().any(is_fatal);
+        assert!(!was_thrown || own.iter().any(|mark| mark["player"] == *loser), "{game}");
+        assert!(reviewed["incomplete"] == true || own.iter().all(|mark| mark["proven"] == true), "{reviewed}");
+        for mark in own {
+            let moves = game["moves"].as_array().unwrap()[..mark["ply"].as_u64().unwrap() as usize - 1].iter();
+            let moves = Vec::from_iter(moves.flat_map(Value::as_str)).join(" ");
+            let mut chance_after = |key: &str| {
+                let (fen, mv) = (game["fen"].as_str().unwrap(), mark[key].as_str().unwrap());
+                tables.search(&format!("position fen {fen} moves {moves}\ngo searchmoves {mv}")).0.wdl.unwrap()
+            };
+            assert_eq!(chance_after("move"), [0, 0, 1000], "{mark}");
+            assert!(mark["proven"] == false || chance_after("best") == [1000, 0, 0], "{mark}");
+        }
+    }
+}
+
+#[test]
+fn an_estimate_blames_no_move_in_tic_tac_two() {
+    let review =
+        run_of("--game two-hard", 0, "b3 c3 d4 b4 c4 d2").line(&format!("{BY_SEARCH} --json --threshold 0")).json(0);
+    assert!(mistakes(&review).iter().all(|mark| !mark.starts_with("3 ")), "{review}");
 }
 
 #[test]

@@ -5,6 +5,9 @@ import { createEngine } from "./index.js";
 
 export { readPgn } from "./index.js";
 
+/** A table takes more memory than a page should. @type {(record: unknown) => Promise<string | null>} */
+export const provideTable = async () => null;
+
 /** The build fills it in. A host that compresses the file gives another length, or none. */
 const WASM_BYTES = /** @type {number} */ (/** @type {any} */ (globalThis).TICTAC_WASM_BYTES);
 const WASM = new URL("tictac.wasm", import.meta.url);

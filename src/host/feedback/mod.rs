@@ -43,7 +43,8 @@ pub(crate) fn write(pages: &BTreeMap<String, PathBuf>, run: &Run, summary: &Summ
         }
     }
     for standing @ Standing { name, record, played, rank, .. } in &summary.standings {
-        let with_board = |it: &Mistake| anyhow::Ok(context! { it, cost => it.cost(), board => Board::of(it)? });
+        let with_board =
+            |it: &Mistake| anyhow::Ok(context! { it, merit => it.merit(), cost => it.cost(), board => Board::of(it)? });
         let worst = worst_of(mistakes.iter().filter(|mistake| mistake.player == *name)).into_iter().map(with_board);
         let last_words = match run.settings.absence(name).map(|absence| &absence.why) {
             Some(Unfit::Handshake { stderr, .. }) => scrubber.lines(stderr),

@@ -1,5 +1,6 @@
 //! One WebSocket and the engine behind it. When either ends, so does the other.
 
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -8,6 +9,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, Receiver, Sender, error::TryRecvError};
 
 use super::filter::admit;
+use super::tables::SolvedTables;
 use crate::host::client::{Deadline, Failure, Launch, Process};
 use crate::protocol::Reply;
 use crate::text::{self, excerpt};
@@ -26,7 +28,8 @@ const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// What a socket has asked for.
 pub(super) struct Request {
     pub launch: Launch,
-    pub is_own: bool,
+    /// Only for our own engine.
+    pub tables: Option<Arc<SolvedTables>>,
     /// Each line of standard error then comes as a binary message.
     pub wants_errors: bool,
 }
@@ -87,7 +90,7 @@ fn relay(request: &Request, mut commands: Receiver<String>, replies: &Sender<Mes
             Ok(lines) => {
                 last_command = Instant::now();
                 for line in lines.lines().filter(|line| !text::trim(line).is_empty()) {
-                    match admit(line, request.is_own) {
+                    match admit(line, request.tables.as_deref()) {
                         Ok(line) => engine
                             .send(&line, Deadline::after(LONGEST_WRITE))
                             .map_err(|failure| describe_failure(&mut engine, failure))?,

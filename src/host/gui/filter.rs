@@ -1,5 +1,6 @@
 //! What the page may say to an engine. Nothing that names a file or asks for much memory gets through.
 
+use super::tables::SolvedTables;
 use crate::protocol::{Command, Error, ErrorCode};
 use crate::text::{self, quote};
 
@@ -15,11 +16,11 @@ const OPTIONS: [(&str, Option<u64>); 8] = [
     ("Threads", Some(8)),
 ];
 
-/// The line to send in place of the page's. It is written anew from what was understood.
-pub(super) fn admit(line: &str, is_own: bool) -> Result<String, Error> {
+/// The line to send in place of the page's. It is written anew from what was understood. Only our own engine has `tables`.
+pub(super) fn admit(line: &str, tables: Option<&SolvedTables>) -> Result<String, Error> {
     // Another engine may skip a word that it does not know, and take the text after it for a command.
     if let (true, Ok(command @ (Command::SetTag(..) | Command::PositionPgn(_)))) =
-        (is_own, text::one_line(line).parse())
+        (tables.is_some(), text::one_line(line).parse())
     {
         return Ok(command.to_string());
     }
@@ -34,6 +35,9 @@ pub(super) fn admit(line: &str, is_own: bool) -> Result<String, Error> {
         }
         command => return Ok(command.to_string()),
     };
+    if let Some(folder) = tables.filter(|_| name.eq_ignore_ascii_case("Tables")).and_then(|it| it.folder(&value)) {
+        return Ok(Command::SetOption(name, folder.to_string_lossy().into()).to_string());
+    }
     let (name, most) = OPTIONS
         .into_iter()
         .find(|(known, _)| known.eq_ignore_ascii_case(&name))
@@ -56,7 +60,7 @@ mod tests {
     fn only_harmless_lines_pass() {
         for line in ["setoption name Hash value 256", "position fen xl@0,0/om@1,0* x f moves -1,0:0,0 +g", "go depth 3"]
         {
-            assert_eq!(admit(line, false).as_deref(), Ok(line));
+            assert_eq!(admit(line, None).as_deref(), Ok(line));
         }
         let refused = [
             "setoption name LogFile value x",
@@ -69,8 +73,13 @@ mod tests {
             "exec sh",
             "settag a setoption name LogFile value x",
         ];
-        refused.into_iter().for_each(|line| assert!(admit(line, false).is_err(), "{line}"));
-        assert_eq!(admit("isready\rsetoption name LogFile value x", true).as_deref(), Ok("isready"));
-        assert_eq!(admit("settag White Zoë\rquit", true).as_deref(), Ok("settag White Zoë?quit"));
+        let tables = Default::default();
+        let own = Some(&tables);
+        for folder in ["off", "/etc", "solved-0"] {
+            assert!(admit(&format!("setoption name Tables value {folder}"), own).is_err());
+        }
+        refused.into_iter().for_each(|line| assert!(admit(line, None).is_err(), "{line}"));
+        assert_eq!(admit("isready\rsetoption name LogFile value x", own).as_deref(), Ok("isready"));
+        assert_eq!(admit("settag White Zoë\rquit", own).as_deref(), Ok("settag White Zoë?quit"));
     }
 }

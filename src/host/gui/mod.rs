@@ -3,5 +3,6 @@
 mod bridge;
 mod filter;
 mod server;
+mod tables;
 
 pub(crate) use server::{FILES, OfferedEngine, PageFile, file_routes, page_files, serve};

@@ -14,8 +14,10 @@ use axum::routing::{get, post};
 use tokio::sync::Semaphore;
 
 use super::bridge;
+use super::tables::SolvedTables;
+use crate::game::{Game, Setup};
 use crate::host::client::Launch;
-use crate::host::interrupt;
+use crate::host::{console, interrupt};
 use crate::pgn;
 
 /// A tab uses up to four: the host, the analyst and two players.
@@ -65,6 +67,7 @@ struct ServerState {
     port: u16,
     offers: Vec<OfferedEngine>,
     permits: Arc<Semaphore>,
+    tables: Arc<SolvedTables>,
 }
 
 pub(crate) fn file_routes(files: &[PageFile]) -> Router {
@@ -76,7 +79,9 @@ pub(crate) fn file_routes(files: &[PageFile]) -> Router {
 
 /// Serves until Ctrl-C. The first offer is our own engine. `front` has routes that take the board's place at `/`.
 pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Option<Router>) -> anyhow::Result<()> {
+    let tables = Arc::<SolvedTables>::default();
     let server = Arc::new(ServerState {
+        tables: Arc::clone(&tables),
         port: listener.local_addr()?.port(),
         offers,
         permits: Arc::new(Semaphore::new(MOST_ENGINES)),
@@ -84,6 +89,7 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
     let routes = Router::new()
         .route("/engines", get(names))
         .route("/engines/{index}", get(engine))
+        .route("/tables/{rule_set}", post(table))
         .with_state(Arc::clone(&server))
         .route("/pgn/read", post(read_pgn).layer(DefaultBodyLimit::max(LARGEST_PGN_BYTES)))
         .merge(file_routes(FILES))
@@ -91,7 +97,7 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
         .layer(middleware::from_fn_with_state(server, guard));
 
     listener.set_nonblocking(true)?;
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    let served = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         use axum::serve::ListenerExt;
         // Lines are short and each is awaited, so they must not be held back to fill a packet.
         let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -104,7 +110,10 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
             served = axum::serve(listener, routes).into_future() => Ok(served?),
             () = interrupted => Ok(()),
         }
-    })
+    });
+    // An engine's thread may still hold them when the process ends.
+    tables.delete();
+    served
 }
 
 /// Refuses requests from other sites' pages. They can reach this port under our address, or under their own name by
@@ -155,6 +164,13 @@ async fn read_pgn(RawQuery(rule_set): RawQuery, file: Bytes) -> impl IntoRespons
     ([(header::CONTENT_TYPE, "application/json")], found)
 }
 
+/// Answers once the board of a FEN has its table, with the value for the option `Tables`. Without one, the search serves.
+async fn table(State(server): State<Arc<ServerState>>, Path(rule_set): Path<String>, fen: String) -> String {
+    let game = rule_set.parse().ok().and_then(|rule_set| Game::from_fen(Setup::new(rule_set), &fen).ok());
+    let provide = move || server.tables.provide(game?).map_err(|why| console::warn(format!("{why:#}"))).ok();
+    tokio::task::spawn_blocking(provide).await.ok().flatten().unwrap_or("auto".into())
+}
+
 async fn names(State(server): State<Arc<ServerState>>) -> impl IntoResponse {
     let names: serde_json::Value = server.offers.iter().map(|offer| offer.name.as_str()).collect();
     ([(header::CONTENT_TYPE, "application/json")], names.to_string())
@@ -170,7 +186,7 @@ async fn engine(
     let Some(offer) = server.offers.get(index) else { return StatusCode::NOT_FOUND.into_response() };
     let request = bridge::Request {
         launch: offer.launch.clone(),
-        is_own: index == 0,
+        tables: (index == 0).then(|| Arc::clone(&server.tables)),
         wants_errors: query.as_deref() == Some("stderr"),
     };
     let permit = Arc::clone(&server.permits).try_acquire_owned().ok();

@@ -58,8 +58,21 @@ impl Mistake {
         !self.proven && !self.table
     }
 
+    /// Whether `best` may lose too, beyond what the search saw.
+    fn is_unsure(&self) -> bool {
+        self.is_estimate() && !self.rules.rule_set.is_trek()
+    }
+
+    /// What is known of `best`, as in "was better".
+    pub(crate) fn merit(&self) -> &'static str {
+        if self.is_unsure() { "was better as far as the search saw" } else { "was better" }
+    }
+
     /// What it cost, as in "expected score fell from 0.500 to 0.000 (proven)".
     pub(crate) fn cost(&self) -> String {
+        if self.is_unsure() {
+            return "move loses by force".into();
+        }
         let basis = match (self.proven, self.table) {
             (true, _) => "proven",
             (_, true) => "by a table's draw",
@@ -88,11 +101,27 @@ pub(super) struct ReviewedGame {
     pub result: Option<GameResult>,
     /// What the draws changed in X's expected score.
     pub luck: Option<f64>,
+    /// Whether a move of Tic Tac Two had only an estimate, which may hide a mistake.
+    pub incomplete: bool,
     /// For each side, the moves that were judged and the sum of their losses.
     #[serde(skip)]
     pub sides: [(u64, f64); 2],
     #[serde(skip)]
     pub mistakes: Vec<Mistake>,
+}
+
+/// The verdicts on the moves that were chosen, the last first. Working back carries a forced result to the move that lost.
+fn verdicts_from_the_end(judge: &mut Judge, record: &GameRecord) -> anyhow::Result<Vec<Verdict>> {
+    let (mut game, mut verdicts, mut has_next) = (record.end()?, Vec::new(), false);
+    for (index, ply) in record.plies.iter().enumerate().rev() {
+        game.undo(1);
+        if !ply.is_book {
+            let verdict = judge.verdict(&game, game.parse_move(&ply.mv)?, verdicts.last().filter(|_| has_next));
+            verdicts.push(verdict.with_context(|| format!("ply {}", index + 1))?);
+        }
+        has_next = !ply.is_book;
+    }
+    Ok(verdicts)
 }
 
 impl Review {
@@ -102,19 +131,21 @@ impl Review {
 
     pub(super) fn of_game(&self, judge: &mut Judge, record: &GameRecord) -> anyhow::Result<ReviewedGame> {
         let mut game = record.start()?;
-        let mut history = game.history();
         let (mut sides, mut luck) = ([(0, 0.0); 2], 0.0);
         let (mut mistakes, mut verdicts) = (Vec::new(), Vec::new());
         // X's expected score before the last draw.
         let mut expected = None;
         // This makes the review independent of what the engine has judged so far.
         judge.player.new_game(game.rules())?;
+        let mut from_the_end = if record.game.is_trek() { Vec::new() } else { verdicts_from_the_end(judge, record)? };
+        let incomplete = from_the_end.iter().any(|verdict| !verdict.comparison.is_known());
         for (index, ply) in record.plies.iter().enumerate() {
             let (side, played) = (game.turn(), game.parse_move(&ply.mv)?);
             let player = record.player(side);
-            // The luck of a draw shows only in the position after it, whoever is to move there.
-            if !ply.is_book && (self.includes(player) || record.game.is_trek()) {
-                let verdict = judge.verdict(&game, &history, played).with_context(|| format!("ply {}", index + 1))?;
+            // Both players are judged, as the luck of a draw shows only in the position after it.
+            if !ply.is_book {
+                let verdict = from_the_end.pop().map_or_else(|| judge.verdict(&game, played, None), Ok);
+                let verdict = verdict.with_context(|| format!("ply {}", index + 1))?;
                 let (comparison, for_x) =
                     (verdict.comparison, |score| if side == Side::X { score } else { 1.0 - score });
                 luck += expected.map_or(0.0, |expected| for_x(comparison.best_value.score) - expected);
@@ -127,8 +158,6 @@ impl Review {
                     verdicts.extend(self.wants_suite.then_some(verdict));
                 }
             }
-            history += if index == 0 { " moves " } else { " " };
-            history += &ply.to_string();
             game.play_all(&ply.to_string())?;
         }
 
@@ -144,7 +173,17 @@ impl Review {
                 .map(|problem| Lesson { key: problem.key(), line: Problem { id: Some(id), ..problem }.to_string() });
         }
         let (x, o, luck) = (record.x.clone(), record.o.clone(), record.game.is_trek().then(|| tidy(luck)));
-        Ok(ReviewedGame { id: record.id, x, o, game: record.game, result: record.result, luck, sides, mistakes })
+        Ok(ReviewedGame {
+            id: record.id,
+            x,
+            o,
+            game: record.game,
+            result: record.result,
+            luck,
+            incomplete,
+            sides,
+            mistakes,
+        })
     }
 
     /// The position stands alone, unless the move is a mistake only because of the repetitions before it.
@@ -153,7 +192,7 @@ impl Review {
         if game.rule_set().is_trek() {
             return self.problem(judge, &alone, verdict);
         }
-        let afresh = judge.verdict(&alone, &alone.history(), verdict.played)?;
+        let afresh = judge.verdict(&alone, verdict.played, None)?;
         match afresh.comparison.is_mistake(self.threshold) {
             true => self.problem(judge, &alone, &afresh),
             false => self.problem(judge, game, verdict),

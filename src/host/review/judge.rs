@@ -15,8 +15,10 @@ const TREK_DEPTH: usize = 2;
 /// With no more tiles left than this, the search goes to the end, and so is exact.
 const TILES_SOLVED: usize = 6;
 const TWO_DEPTH: i64 = 4;
-/// What looks like a mistake may be a slower win, so it gets a deeper look.
-const TWO_SECOND_DEPTH: i64 = 7;
+/// A move that loses may have had no better alternative, so the others get a deeper look.
+const SECOND_LOOK_NODES: i64 = 1_000_000;
+/// In place of those nodes for another engine, which may not count them.
+const SECOND_LOOK_DEPTH: i64 = 7;
 const LONGEST_MESSAGE: usize = 500;
 
 /// Moves and their values, in the engine's order.
@@ -69,22 +71,31 @@ impl<'a> Judge<'a> {
         Ok(Self { player, review })
     }
 
-    /// Compares a legal move with the best one. `history` is the game's, which the caller can keep up cheaply.
-    pub(super) fn verdict(&mut self, game: &Game, history: &str, played: Move) -> anyhow::Result<Verdict> {
-        if let Some(go) = &self.review.limit {
-            return self.verdict_at(game, history, played, go.clone());
-        }
-        let verdict = self.verdict_at(game, history, played, default_limit(game))?;
-        let is_suspect = verdict.comparison.is_mistake(self.review.threshold) && !verdict.comparison.is_known();
-        if is_suspect && game.two().is_some() {
-            return self.verdict_at(game, history, played, to_depth(TWO_SECOND_DEPTH));
+    /// Compares a legal move with the best one. `next` is the verdict on the reply, if that has been judged: a result
+    /// that is forced there is forced by this move too, however far off it is.
+    pub(super) fn verdict(&mut self, game: &Game, played: Move, next: Option<&Verdict>) -> anyhow::Result<Verdict> {
+        let forced = next.map(|next| next.comparison.best_value.for_opponent()).filter(|value| value.is_decided());
+        let go = self.review.limit.clone().unwrap_or_else(|| default_limit(game));
+        let mut verdict = self.verdict_at(game, played, forced, go)?;
+        let Comparison { best_value, value, .. } = verdict.comparison;
+        if self.review.limit.is_none() && game.two().is_some() && value.is_forced_loss() && !best_value.is_known() {
+            let others = verdict.lines.iter().filter(|line| line.0 != played && !line.1.is_forced_loss());
+            let go = match self.review.engine.is_this_program() {
+                true => Go::default().with_limit(Limit::Nodes, SECOND_LOOK_NODES),
+                false => to_depth(SECOND_LOOK_DEPTH),
+            };
+            let is_whole = verdict.lines.len() == game.legal_moves().len();
+            let go = go.with_search_moves(others.filter(|_| is_whole).map(|line| line.0.to_string()).collect());
+            let (best, best_value) = self.search(game, &go, 1)?[0];
+            let (best, best_value) = if best == played { (played, value) } else { (best, best_value) };
+            verdict.comparison = Comparison { best, best_value, value };
         }
         Ok(verdict)
     }
 
-    fn verdict_at(&mut self, game: &Game, history: &str, played: Move, go: Go) -> anyhow::Result<Verdict> {
+    fn verdict_at(&mut self, game: &Game, played: Move, forced: Option<Value>, go: Go) -> anyhow::Result<Verdict> {
         let legal = game.legal_moves().len();
-        let mut lines = self.search(game, history, &go, legal)?;
+        let mut lines = self.search(game, &go, legal)?;
         if lines.len() < legal {
             let choice = lines[0].0;
             lines = vec![(choice, self.value_after(game, choice, &go)?)];
@@ -93,6 +104,8 @@ impl<'a> Judge<'a> {
             *value = value_by_the_rules(game, *mv).unwrap_or(*value);
         }
         let value = self.value_of(game, played, &lines, &go)?;
+        let value = forced.filter(|_| !value.is_known()).unwrap_or(value);
+        lines.iter_mut().filter(|line| line.0 == played).for_each(|line| line.1 = value);
         let better = |best: (Move, Value), &line: &(Move, Value)| if line.1.score > best.1.score { line } else { best };
         let (best, best_value) = lines.iter().fold((played, value), better);
         Ok(Verdict { played, comparison: Comparison { best, best_value, value }, lines, go })
@@ -132,14 +145,14 @@ impl<'a> Judge<'a> {
         let mut values = Vec::new();
         for (tiles, draw) in draws {
             next.play_all(&draw)?;
-            let (_, reply) = self.search(&next, &next.history(), shallower.as_ref().unwrap_or(go), 1)?[0];
+            let (_, reply) = self.search(&next, shallower.as_ref().unwrap_or(go), 1)?[0];
             values.push((f64::from(tiles), reply.for_opponent()));
         }
         Ok(Value::mean(&values))
     }
 
     /// The `wanted` lines of the last depth that had them all, or else the one line of the engine's move.
-    fn search(&mut self, game: &Game, history: &str, go: &Go, wanted: usize) -> anyhow::Result<Lines> {
+    fn search(&mut self, game: &Game, go: &Go, wanted: usize) -> anyhow::Result<Lines> {
         let thinking = Duration::from_millis(go.limit(Limit::MoveTime).unwrap_or(0).unsigned_abs());
         let (deadline, identity) = (Deadline::after(self.review.timeout + thinking), &self.player.identity);
         if identity.declares("MultiPV") {
@@ -166,7 +179,7 @@ impl<'a> Judge<'a> {
             }
             _ => {}
         };
-        let begun = self.player.go(game, history, go.clone(), deadline);
+        let begun = self.player.go(game, &game.history(), go.clone(), deadline);
         let word = begun.and_then(|()| self.player.best_move(deadline, listen)).map_err(with_hint)?;
         self.player.check_memory()?;
         if let Some(error) = refusal {

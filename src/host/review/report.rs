@@ -76,7 +76,7 @@ impl Report {
             for mistake in self.mistakes[first..].iter().take_while(|mistake| mistake.id == game.id) {
                 let Some(ply) = pgn.plies.get_mut(mistake.ply - 1) else { continue };
                 ply.mark_as_mistake();
-                ply.add_comment(&format!("{} was better. The {}.", mistake.best, mistake.cost()));
+                ply.add_comment(&format!("{} {}. The {}.", mistake.best, mistake.merit(), mistake.cost()));
                 pgn.add_variation(mistake.ply - 1, &mistake.best);
             }
             pgn.set_tag(REVIEWER_TAG[0], REVIEWER_TAG[1]);
@@ -114,9 +114,13 @@ impl fmt::Display for Report {
         let (games, mistakes) = (count(self.games.len() as u64, "game"), count(self.mistakes.len() as u64, "mistake"));
         write!(f, "{games} of {}, {mistakes}", self.game)?;
         self.write_players(f)?;
-        let estimates = self.mistakes.iter().filter(|it| it.is_estimate() && !it.rules.rule_set.is_trek()).count();
-        if estimates > 0 {
-            write!(f, "\nThe loss is only an estimate in {estimates} of the mistakes. A suite relies on no estimate.")?;
+        if let incomplete @ 1.. = self.games.iter().filter(|game| game.incomplete).count() as u64 {
+            write!(
+                f,
+                "\nIn {}, some moves had no exact value. In Tic Tac Two such a move is marked only if it loses by force,\n\
+                 so earlier mistakes may be unseen.",
+                count(incomplete, "game")
+            )?;
         }
         let worst = worst_of(&self.mistakes);
         if worst.len() < self.mistakes.len() {
@@ -124,7 +128,7 @@ impl fmt::Display for Report {
         }
         for mistake @ Mistake { id, ply, player, played, best, fen, rules, .. } in worst {
             let player = excerpt(player, LONGEST_NAME);
-            write!(f, "\n\nGame {id}, ply {ply}: {player} played {played}, and {best} was better.")?;
+            write!(f, "\n\nGame {id}, ply {ply}: {player} played {played}, and {best} {}.", mistake.merit())?;
             write!(f, "\nIts {}.", mistake.cost())?;
             Game::from_fen(*rules, fen).map_or(Ok(()), |game| write!(f, "\n{game}"))?;
         }

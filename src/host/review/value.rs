@@ -47,8 +47,17 @@ impl Value {
         Some(Self { score, basis: if is_proven { Basis::Proof } else { Basis::Estimate } })
     }
 
-    fn is_known(self) -> bool {
+    pub(super) fn is_known(self) -> bool {
         self.basis != Basis::Estimate
+    }
+
+    pub(super) fn is_forced_loss(self) -> bool {
+        self.is_known() && self.score == 0.0
+    }
+
+    /// Whether it is a forced win or loss. A known draw may stand beside estimates that hide a win.
+    pub(super) fn is_decided(self) -> bool {
+        self.is_forced_loss() || self.for_opponent().is_forced_loss()
     }
 
     pub(super) fn for_opponent(self) -> Self {
@@ -94,8 +103,10 @@ impl Comparison {
         self.basis() != Basis::Estimate
     }
 
+    /// In Tic Tac Two, an estimate is too rough to blame a move.
     pub(super) fn is_mistake(self, threshold: f64) -> bool {
-        self.loss() > if self.is_known() { ROUNDING } else { threshold }
+        let is_blamable = matches!(self.best, Move::Trek(_)) || self.is_known_bad();
+        is_blamable && self.loss() > if self.is_known() { ROUNDING } else { threshold }
     }
 
     /// Whether the move surely loses where the best is not known to, or is known to be worse than the best.

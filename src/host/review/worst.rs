@@ -119,7 +119,7 @@ impl Review {
             for Suspect { record, ply, key: (_, played), .. } in suspects {
                 let mut game = record.end()?;
                 game.undo(game.plies() - ply);
-                let verdict = judge.verdict(&game, &game.history(), *played)?;
+                let verdict = judge.verdict(&game, *played, None)?;
                 mistakes.extend(
                     verdict.comparison.is_mistake(self.threshold).then(|| Mistake::new(record, &game, &verdict)),
                 );

@@ -1,8 +1,9 @@
 // What the engine thinks: a hint, the value of every move, and a review of a finished game.
 
 import { Engine } from "./engine.js";
-import { OWN_ENGINE } from "./game.js";
-import { depthsFor, verdictOn } from "./mistakes.js";
+import { OWN_ENGINE, kindOf } from "./game.js";
+import { SECOND_LOOK_NODES, depthFor, isForcedLoss, isKnown, isMistake } from "./mistakes.js";
+import { provideTable } from "./server.js";
 
 /** The most that `MultiPV` takes. */
 const ALL_MOVES = 1000;
@@ -41,12 +42,14 @@ export function badgeOf(value, kind) {
  */
 function costOf(best, played, { kind, turn }) {
   if (played.repetition) return repetitionText(played);
-  if (played.mate !== null) return played.mate >= -1 ? "loses at once" : `loses in ${-played.mate} moves`;
-  if (best.repetition || best.mate !== null) {
+  if (played.mate !== null && played.mate >= -1) return "loses at once";
+  if (played.mate !== null && played.proven) return `loses in ${-played.mate} moves`;
+  if (kind === "two" && isForcedLoss(played)) return "loses by force";
+  if (kind === "two") {
     return `gives up a win${best.repetition ? " by repetition" : ""}${played.table ? " for a table's draw" : ""}`;
   }
   const [before, after] = [best, played].map((value) => valueText(value, kind));
-  return `lowers ${turn.toUpperCase()}'s ${kind === "trek" ? "chance" : "estimate"} from ${before} to ${after}`;
+  return `lowers ${turn.toUpperCase()}'s chance from ${before} to ${after}`;
 }
 
 /** @param {import("./client.js").Info} info @returns {Value} */
@@ -75,24 +78,34 @@ async function search(client, limits, signal) {
 /**
  * Compares a move with the best in its own position, so that a bad draw is nobody's mistake.
  * @param {import("./client.js").Client} client @param {string} move @param {AbortSignal} signal
+ * @param {Finding} [next] of the reply. A result that is forced there is forced by this move too, however far off it is.
  * @returns {Promise<Finding>}
  */
-async function judge(client, move, signal) {
+async function judge(client, move, signal, next) {
   const state = await client.state();
-  /** @type {Finding} */
-  let finding = { chance: 0.5 };
-  for (const depth of depthsFor(state)) {
-    const found = await search(client, { depth, movetime: LONGEST_SEARCH }, signal);
-    const [best, own] = [found.move, move].map((word) => found.values.get(word));
-    const [better, played] = [found.move, move].map((word) => state.moves.find((it) => it.move === word));
-    const chance = best?.chance ?? 0.5;
-    finding = { chance: state.turn === "x" ? chance : 1 - chance };
-    if (!best || !own || !better || !played) break;
-    const { isMistake, isKnown } = verdictOn(best, own);
-    if (isMistake) finding.mistake = { played, better, cost: costOf(best, own, state) };
-    if (!isMistake || isKnown) break;
+  const forX = (/** @type {number} */ chance) => (state.turn === "x" ? chance : 1 - chance);
+  const { values } = await search(client, { depth: depthFor(state), movetime: LONGEST_SEARCH }, signal);
+  let own = values.get(move);
+  if (!own) return { chance: 0.5, isExact: false };
+  if (next?.isDecided && !isKnown(own)) own = { ...own, chance: forX(next.chance), proven: true };
+  const others = [...values.values()].filter((value) => value.move !== move).sort((a, b) => a.rank - b.rank);
+  let best = others.reduce((best, value) => (value.chance > best.chance ? value : best), own);
+  if (state.kind === "two" && isForcedLoss(own) && !isKnown(best)) {
+    const searchmoves = others.filter((value) => !isForcedLoss(value)).map((value) => value.move);
+    await client.setOption("MultiPV", 1);
+    const deeper = await search(client, { nodes: SECOND_LOOK_NODES, searchmoves }, signal);
+    await client.setOption("MultiPV", ALL_MOVES);
+    best = deeper.values.get(deeper.move) ?? best;
   }
-  return finding;
+  const [better, played] = [best.move, move].map((word) => state.moves.find((it) => it.move === word));
+  const isUnsure = state.kind === "two" && !isKnown(best);
+  const mistake = better && played && { played, better, cost: costOf(best, own, state), isUnsure };
+  return {
+    chance: forX(best.chance),
+    isExact: isKnown(best) && isKnown(own),
+    isDecided: state.kind === "two" && isKnown(best) && best.chance !== 0.5,
+    mistake: isMistake(best, own, state.kind) ? mistake : undefined,
+  };
 }
 
 export class Analyst {
@@ -102,10 +115,12 @@ export class Analyst {
   hint = null;
   /** The value of the hint, if the engine gave one. @type {Value | undefined} */
   hintValue;
-  /** Once the game is over, one for each ply that has been reviewed so far. @type {Finding[] | null} */
+  /** Once the game is over, one for each ply, or null until that is reviewed. @type {(Finding | null)[] | null} */
   findings = null;
   /** The game that the findings are of. */
   #reviewed = "";
+  /** The value for the option `Tables`, and the board that it was found for. @type {{ board: string, value: string | null }} */
+  #table = { board: "", value: null };
   #working = new AbortController();
   #engine;
 
@@ -124,22 +139,32 @@ export class Analyst {
     const { record } = game;
     const finished =
       game.ending && record.end ? [record.rules, record.moveLimit, game.position(record.end)].join() : "";
-    if (finished !== this.#reviewed) [this.#reviewed, this.findings] = [finished, finished ? [] : null];
+    if (finished !== this.#reviewed)
+      [this.#reviewed, this.findings] = [finished, finished ? game.mainLine.slice(1).map(() => null) : null];
     const position = game.position(record.at);
+    const board = `${record.rules} ${record.start}`;
+    const needsTable = state.kind === "two" && (everyMove || wantsHint || this.findings?.includes(null));
+    const solving = needsTable && provideTable(record).then((value) => (this.#table = { board, value }));
+    const hadTable = !solving || this.#table.board === board;
+    if (!hadTable) this.#table = { board: "", value: null };
     if (wantsHint && state.moves.length) {
       const best = await this.#at(record, position, 1, signal, (client) => search(client, { movetime: 400 }, signal));
       if (!best || signal.aborted) return;
       [this.hint, this.hintValue] = [best.move, best.values.get(best.move)];
       this.events.changed();
     }
-    if (everyMove && state.moves.length) {
-      await this.#at(record, position, Math.min(ALL_MOVES, state.moves.length), signal, async (client) => {
+    const valueMoves = () =>
+      this.#at(record, position, Math.min(ALL_MOVES, state.moves.length), signal, async (client) => {
         for await (const info of client.analysis({ movetime: 2500 }, { signal })) {
           this.values.set(info.pv[0], valueOf(info));
           this.events.changed();
         }
       });
-    }
+    const wantsValues = everyMove && state.moves.length > 0;
+    // Estimates are shown while the board is being solved.
+    if (wantsValues && !hadTable) await valueMoves();
+    await solving;
+    if (wantsValues && (hadTable || this.#table.value)) await valueMoves();
     if (this.findings && !signal.aborted) await this.#continueReview(game, this.findings, signal);
   }
 
@@ -148,19 +173,20 @@ export class Analyst {
     return isInVariation ? undefined : this.findings?.[ply]?.mistake;
   }
 
-  /** @param {import("./game.js").Game} game @param {Finding[]} findings @param {AbortSignal} signal */
+  /** @param {import("./game.js").Game} game @param {(Finding | null)[]} findings @param {AbortSignal} signal */
   async #continueReview(game, findings, signal) {
     const { record, mainLine } = game;
     // This makes the review independent of what the engine has searched so far.
-    if (!findings.length) await this.#engine.turn((client) => client.newGame());
-    while (findings.length < mainLine.length - 1) {
-      const [position, { move }] = [
-        game.position(mainLine[findings.length]),
-        record.steps[mainLine[findings.length + 1]],
-      ];
-      const finding = await this.#at(record, position, ALL_MOVES, signal, (client) => judge(client, move, signal));
+    if (!findings.some(Boolean)) await this.#engine.turn((client) => client.newGame());
+    while (findings.includes(null)) {
+      // Working back carries a forced result to the move that lost.
+      const ply = kindOf(record.rules) === "two" ? findings.lastIndexOf(null) : findings.indexOf(null);
+      const [position, { move }] = [game.position(mainLine[ply]), record.steps[mainLine[ply + 1]]];
+      const finding = await this.#at(record, position, ALL_MOVES, signal, (client) =>
+        judge(client, move, signal, findings[ply + 1] ?? undefined),
+      );
       if (!finding || signal.aborted) return;
-      findings.push(finding);
+      findings[ply] = finding;
       this.events.changed();
     }
   }
@@ -174,7 +200,7 @@ export class Analyst {
   #at({ rules, moveLimit }, position, lines, signal, use) {
     return this.#engine.turn(async (client) => {
       if (signal.aborted) return null;
-      await this.#engine.configure({ Game: rules, MoveLimit: moveLimit, MultiPV: lines });
+      await this.#engine.configure({ Game: rules, MoveLimit: moveLimit, MultiPV: lines, Tables: this.#table.value });
       await client.setPosition(position);
       return use(client);
     });

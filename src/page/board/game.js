@@ -6,6 +6,9 @@ export const VERSION = 3;
 /** What the server calls the engine that it has built in. */
 export const OWN_ENGINE = "tictac";
 
+/** @param {string} rules */
+export const kindOf = (rules) => (rules.startsWith("trek") ? "trek" : "two");
+
 export const randomNumber = () => String(crypto.getRandomValues(new BigUint64Array(1))[0]);
 
 /** A FEN of Trek with another tile in hand, or with none named. @param {string} fen @param {string} [draw] */

@@ -7,24 +7,29 @@ const ROUNDING = 0.001;
 const TREK_DEPTH = 2;
 /** With no more tiles left than this, the search goes to the end. */
 const TILES_SOLVED = 6;
-/** What looks like a mistake in Tic Tac Two may be a slower win, so it gets a deeper look. */
-const TWO_DEPTHS = [4, 7];
+const TWO_DEPTH = 4;
+/** A move that loses may have had no better alternative, so the others get a deeper look. */
+export const SECOND_LOOK_NODES = 1000000;
 
 /** Whether it is no estimate. A table's draw counts as a proven one does. @param {Value} value */
-const isKnownValue = ({ proven, table, mate, repetition }) => proven || table || mate !== null || repetition;
+export const isKnown = ({ proven, table, mate, repetition }) => proven || table || mate !== null || repetition;
 
-/** The depths to search in turn, for as long as the move is a mistake only by an estimate. @param {State} state */
-export function depthsFor(state) {
-  if (state.kind !== "trek") return TWO_DEPTHS;
+/** @param {Value | undefined} value */
+export const isForcedLoss = (value) => value !== undefined && isKnown(value) && value.chance === 0;
+
+/** @param {State} state */
+export function depthFor(state) {
+  if (state.kind !== "trek") return TWO_DEPTH;
   const left = Object.values(state.bag).reduce((sum, tiles) => sum + tiles, 1);
-  return [left <= TILES_SOLVED ? left : TREK_DEPTH];
+  return left <= TILES_SOLVED ? left : TREK_DEPTH;
 }
 
-/** @param {Value} best @param {Value} played */
-export function verdictOn(best, played) {
-  const isKnown = isKnownValue(best) && isKnownValue(played);
-  // Beside a known draw, an estimate is of a result that may not come within the move limit.
-  const isInDoubt = !isKnown && [best, played].some((value) => isKnownValue(value) && value.chance === 0.5);
+/** @param {Value} best @param {Value} played @param {State["kind"]} kind */
+export function isMistake(best, played, kind) {
   const loss = Math.round((best.chance - played.chance) * 1e4) / 1e4;
-  return { isKnown, isMistake: !isInDoubt && loss > (isKnown ? ROUNDING : THRESHOLD) };
+  if (isKnown(best) && isKnown(played)) return loss > ROUNDING;
+  // Beside a known draw, an estimate is of a result that may not come within the move limit.
+  const isInDoubt = [best, played].some((value) => isKnown(value) && value.chance === 0.5);
+  // In Tic Tac Two, an estimate is too rough to blame a move.
+  return !isInDoubt && loss > THRESHOLD && (kind === "trek" || isForcedLoss(played));
 }

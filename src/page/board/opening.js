@@ -4,9 +4,9 @@ import { isComment, parseCommands, parseFragment, parseJson, quote } from "../co
 import { Refusal } from "./client.js";
 import { isAccepted } from "./engine.js";
 import { LINE_END, notText } from "./file.js";
-import { VERSION, randomNumber } from "./game.js";
+import { VERSION, kindOf, randomNumber } from "./game.js";
 import { recordIn } from "./saved.js";
-import { TITLES, kindOf } from "./words.js";
+import { TITLES } from "./words.js";
 
 const MOST_CHARACTERS = 200000;
 

@@ -3,9 +3,9 @@
 import { byId, field, html, icon, redraw } from "../common/dom.js";
 import { trekStanding, trekStarts } from "../common/trek.js";
 import { twoStanding, twoStarts } from "../common/two.js";
-import { OWN_ENGINE } from "./game.js";
+import { OWN_ENGINE, kindOf } from "./game.js";
 import { complain, guarded } from "./messages.js";
-import { TITLES, count, kindOf } from "./words.js";
+import { TITLES, count } from "./words.js";
 
 /** @typedef {import("./session.js").Session} Session */
 

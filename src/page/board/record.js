@@ -3,6 +3,7 @@
 import { button, byId, html, redraw } from "../common/dom.js";
 import { graphOf } from "../common/graph.js";
 import { drawMoveList, revealMove } from "../common/move-list.js";
+import { kindOf } from "./game.js";
 import { count, faultOf, inWords } from "./words.js";
 
 /** @typedef {import("./game.js").Game} Game */
@@ -10,10 +11,16 @@ import { count, faultOf, inWords } from "./words.js";
 /** @type {Record<string, number>} */
 const X_CHANCE_AT_END = { p1win: 1, p2win: 0, draw: 0.5 };
 
+/** @param {Mistake} mistake */
+const adviceOn = ({ better, isUnsure }) =>
+  isUnsure
+    ? `The board shows ${inWords(better)}, after which no forced loss was found.`
+    : `The board shows the better move, ${inWords(better)}.`;
+
 /** The game and the position that the list last scrolled to. */
 let revealed = "";
 
-/** @param {Game} game @param {Finding[] | null} findings @param {(at: number) => void} goTo */
+/** @param {Game} game @param {(Finding | null)[] | null} findings @param {(at: number) => void} goTo */
 export function drawMoves({ record, children, mainLine }, findings, goTo) {
   /** @param {number} at @param {number} ply @param {number[]} others the moves that were tried in its place */
   const listed = (at, ply, others) => {
@@ -45,14 +52,17 @@ export function drawMoves({ record, children, mainLine }, findings, goTo) {
   revealed = shown;
 }
 
-/** @param {Game} game @param {Finding[] | null} findings @param {(at: number) => void} goTo */
-export function drawReview({ mainLine, ply: shown, isInVariation, ending }, findings, goTo) {
+/** @param {Game} game @param {(Finding | null)[] | null} findings @param {(at: number) => void} goTo */
+export function drawReview({ record, mainLine, ply: shown, isInVariation, ending }, findings, goTo) {
   byId("review").hidden = !findings || !ending;
   if (!findings || !ending) return;
   const plies = mainLine.length - 1;
-  const done = findings.length === plies;
-  const chances = [...findings.map(({ chance }) => chance), ...(done ? [X_CHANCE_AT_END[ending.result]] : [])];
-  const points = chances.map((chance, ply) => ({ ply, lead: 2 * chance - 1 }));
+  const done = !findings.includes(null);
+  const chances = [...findings.map((finding) => finding?.chance), X_CHANCE_AT_END[ending.result]];
+  const points = chances.flatMap((chance, ply) =>
+    chance === undefined || (ply === plies && !findings[ply - 1]) ? [] : { ply, lead: 2 * chance - 1 },
+  );
+  const isIncomplete = done && kindOf(record.rules) === "two" && findings.some((finding) => !finding?.isExact);
   const dots = points.filter(({ ply }) => findings[ply]?.mistake);
   const label = "X's chances over the game";
   const graph = graphOf({ label, plies, shown, curves: { x: points }, dots }, (ply) => goTo(mainLine[ply]));
@@ -62,8 +72,9 @@ export function drawReview({ mainLine, ply: shown, isInVariation, ending }, find
   const sentences = [
     `${ending.verdict}.`,
     done ? `${count(dots.length, "mistake")} found.` : "Reviewing the game…",
+    isIncomplete && "Some moves had no exact value, so earlier mistakes may be unseen.",
     last && `Move ${shown}: ${faultOf(last)}`,
-    coming && `Move ${shown + 1}: ${faultOf(coming)} The board shows the better move, ${inWords(coming.better)}.`,
+    coming && `Move ${shown + 1}: ${faultOf(coming)} ${adviceOn(coming)}`,
   ];
   const next = dots.find(({ ply }) => ply > shown) ?? dots[0];
   // Both are always there, so that what stands below them does not move.

@@ -25,6 +25,15 @@ export async function connect(name, hear) {
 }
 
 /**
+ * Waits until a game's board is solved, if it can be.
+ * @param {GameRecord} record @returns {Promise<string | null>} the value for the option `Tables`
+ */
+export async function provideTable({ rules, start }) {
+  const response = await fetch(`tables/${rules}`, { method: "POST", body: start }).catch(() => null);
+  return response?.ok ? response.text() : null;
+}
+
+/**
  * @param {string | Uint8Array<ArrayBuffer>} pgn @param {{ game: string }} settings
  * @returns {Promise<import("../common/state.js").PgnContents>}
  */

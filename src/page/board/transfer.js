@@ -3,11 +3,11 @@
 import { byId, field, html } from "../common/dom.js";
 import { commandsOf, fragmentOf } from "../common/formats.js";
 import { readFile } from "./file.js";
+import { kindOf } from "./game.js";
 import { offerOfJournal } from "./journal.js";
 import { guarded, tell } from "./messages.js";
 import { openSource, openText } from "./opening.js";
 import { isPgn, offerOfPgn } from "./pgn.js";
-import { kindOf } from "./words.js";
 
 const FILE_TYPES = { json: "application/json", pgn: "application/x-chess-pgn" };
 

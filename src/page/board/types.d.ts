@@ -73,6 +73,10 @@ interface Value {
 /** What a review found of one ply. `chance` is X's before it. */
 interface Finding {
   chance: number;
+  /** Whether the move and the best one both have more than an estimate. */
+  isExact: boolean;
+  /** Whether one side can force a win before it. */
+  isDecided?: boolean;
   mistake?: Mistake;
 }
 
@@ -81,6 +85,8 @@ interface Mistake {
   played: Move;
   better: Move;
   cost: string;
+  /** Whether `better` may lose too, beyond what the search saw. */
+  isUnsure: boolean;
 }
 
 /** The games of a file, for a person to choose from. `omissions` says in sentences what is not among them. */

@@ -3,9 +3,6 @@
 import { FRAME } from "../common/board.js";
 import { repetitionText } from "./analysis.js";
 
-/** @param {string} rules */
-export const kindOf = (rules) => (rules.startsWith("trek") ? "trek" : "two");
-
 export const TITLES = { two: "Tic Tac Two", trek: "Tic Tac Trek" };
 
 export const LEGENDS = {
