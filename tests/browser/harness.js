@@ -46,7 +46,7 @@ export async function startGui(...flags) {
 }
 
 /**
- * Serves a folder as a subfolder, with no special headers, and not even the type of WebAssembly.
+ * Serves a folder as a subfolder, as a careless host does: with `Vary`, and without the type of WebAssembly.
  * `intercept` gets each file's name and the response, and returns true if it has answered.
  */
 export async function startPlainHost(folder, intercept = () => false) {
@@ -56,7 +56,10 @@ export async function startPlainHost(folder, intercept = () => false) {
     const file = path.join(folder, url.slice(subfolder.length) || "index.html");
     if (!url.startsWith(subfolder) || !fs.existsSync(file)) return response.writeHead(404).end();
     response
-      .writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" })
+      .writeHead(200, {
+        "content-type": TYPES[path.extname(file)] ?? "application/octet-stream",
+        vary: "Origin, Accept",
+      })
       .end(fs.readFileSync(file));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

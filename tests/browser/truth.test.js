@@ -37,7 +37,7 @@ asPerson("a what-if changes nothing of the game, until it is made the main line"
   await person.reads("#status", /This is a variation/);
   assert.equal(await person.mainLine(), "1c3 2b2 3d2 4b4 5b3 6d3");
   assert.match(await person.copy("#copy-game"), /moves c3 b2 d2 b4 b3 d3$/);
-  assert.match(await person.copy("#copy-link"), /b3\+d3&ply=2$/);
+  assert.match(await person.copy("#copy-link"), /b3\+d3&ply=2&/);
   assert.match((await person.recent()).join(), /^c3 b2 d2 b4 b3 d3two-hard · 6 moves/);
   await person.click("#back", "#forward");
   await person.reads(CURRENT, /^3d2/);
@@ -116,16 +116,69 @@ asPerson("a new tab has its own game, and one game in two tabs has one entry", a
   assert.equal((await first.recent()).length, 1);
 });
 
-asPerson("deleting games frees the storage, and can be undone", async (person, page) => {
-  for (const moves of ["c3", "b2", "d4"]) await person.load(moves);
+asPerson("deleting games frees the storage, and each deletion can be undone", async (person, page) => {
+  for (const moves of ["c3", "b2", "d4", "b4"]) await person.load(moves);
   const stored = () => page.evaluate(() => localStorage.length);
-  await person.click("#recent-games :last-child > .delete");
-  await eventually(stored, 2);
-  await person.click('#recent-actions [data-key="restore"]');
+  const twice = async (selector) => page.mouse.click(...(await person.find(selector)), { count: 2, delay: 50 });
+  const [restore, clear] = ["restore", "clear"].map((key) => `#recent-actions [data-key="${key}"]`);
+  await twice("#recent-games :nth-child(2) > .delete");
   await eventually(stored, 3);
-  await person.click('#recent-actions [data-key="clear"]');
+  await twice(restore);
+  await eventually(stored, 4);
+  await person.click("#recent-games :last-child > .delete", clear);
   await person.reload();
-  assert.deepEqual([await stored(), await person.texts(".entry span")], [1, ["d4"]]);
+  assert.deepEqual([await stored(), await person.texts(".entry span")], [1, ["b4"]]);
+  await person.click(restore);
+  await eventually(stored, 3);
+  await person.click(restore);
+  await eventually(stored, 4);
+});
+
+asPerson("a link shows its variation and its players, and its result changes no saved game", async (person, page) => {
+  await person.play("c3", "b2", "d2");
+  await person.click("#back");
+  await person.play("c4");
+  await person.click("#pause");
+  await page.select("#x-player", "tictac");
+  const link = await person.copy("#copy-link");
+  const friend = await Person.visit(await browser.createBrowserContext(), link);
+  await friend.reads(CURRENT, /^3c4/);
+  assert.equal(await friend.mainLine(), "1c3 2b2 3d2");
+  assert.deepEqual(await friend.page.$$eval("#players select", (all) => all.map(({ value }) => value)), ["tictac", ""]);
+  await friend.page.browserContext().close();
+
+  await person.load(`${link}&result=p2win&reason=resign`);
+  assert.deepEqual(
+    (await person.recent()).map((entry) => /resigned/.test(entry)),
+    [true, false],
+  );
+});
+
+asPerson("a pasted game takes no real bag from the last, and its engine answers a move", async (person, page) => {
+  await person.load("# real bag\nxf@0,0/om@1,0 x f moves 0,1");
+  await person.reads("#status", /Which tile did O draw/);
+  await person.load("xl@0,0/om@1,0 x f moves 0,1");
+  await person.reads("#status", /^O to move/);
+  await person.load("b2");
+  await page.select("#x-player", "tictac");
+  // The person moves for O, whose seat is theirs, and then for X, whose seat they take.
+  for (const [moves, plies] of [
+    ["c3", 3],
+    ["b3 b2", 4],
+  ]) {
+    await person.load(moves);
+    await person.play("d4");
+    await person.seesPlies(plies);
+  }
+});
+
+asPerson("a new game starts an edited bot afresh", async (person, page) => {
+  writeBot(ada, 'console.log("bestmove c3")');
+  await page.select("#x-player", ADA);
+  await person.seesMoves("c3");
+  writeBot(ada, 'console.log("bestmove b2")');
+  await person.click("#new-game");
+  await person.seesMoves("b2");
 });
 
 asPerson("a corrected tile changes the game, and keeps the moves that are still legal", async (person) => {
@@ -138,6 +191,8 @@ asPerson("a corrected tile changes the game, and keeps the moves that are still 
   await person.click(tile("mountain"));
   await person.isTold("#problem", /lost 1 later move/);
   assert.match(await person.copy("#copy-game"), /1,1 \+m$/);
+  await person.reload();
+  await person.reads("#status", /To correct a tile/);
   await person.click(tile("lake"));
   await person.seesMoves("0,1 1,1 0,2");
 

@@ -39,7 +39,7 @@ async function activate() {
 
 /** @param {Request} request */
 const answer = async (request) =>
-  (await caches.match(request, { cacheName: prefix + hash, ignoreSearch: true })) ?? fetch(request);
+  (await caches.match(request, { cacheName: prefix + hash, ignoreSearch: true, ignoreVary: true })) ?? fetch(request);
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));

@@ -155,6 +155,14 @@ export class Game {
     for (const at of this.mainLine.slice(1)) steps[steps[at].parent].draw = steps[at].tile;
   }
 
+  /** The first move in a game from outside sets its engines going. A person who makes it takes that side. @param {Side} side */
+  stopWaiting(side) {
+    const { record } = this;
+    const { x, o } = record.players;
+    if (record.isWaiting && record.players[side].engine && !(x.engine && o.engine)) record.players = { x: o, o: x };
+    delete record.isWaiting;
+  }
+
   /** Gives a position another tile in hand, which the moves from there then lay. @param {number} at @param {string} draw */
   setHand(at, draw) {
     const { steps } = this.record;

@@ -48,12 +48,12 @@ async function explain(session, setup, position, { code, message }) {
 
 /** @param {import("./session.js").Session} session @param {import("../common/formats.js").Source} source */
 export async function openSource(session, source) {
-  const { rules, limit, names, ply, realBag } = source;
+  const { rules, limit, names, ply, realBag, variation, players, result, reason } = source;
   const position = source.position
     .trim()
     .replace(/\s+/g, " ")
     .replace(/ moves$/i, "");
-  if (position.length > MOST_CHARACTERS)
+  if (Math.max(position.length, variation?.length ?? 0) > MOST_CHARACTERS)
     throw new Error("That game is too long: the page takes up to 200,000 characters.");
   if (limit && !/^\d{1,10}$/.test(String(limit)))
     throw new Error(`${quote(String(limit))} is not a move limit, which is a number of moves.`);
@@ -70,7 +70,7 @@ export async function openSource(session, source) {
   const nextSeed = named ?? randomNumber();
   // Moves that do not name their tiles were played with the engine's usual deal. What is still to come is dealt anew.
   const seed = named ?? (/ moves /i.test(position) ? "1" : nextSeed);
-  const details = { nextSeed, ply, realBag, result: source.result, reason: source.reason };
+  const details = { nextSeed, ply, realBag, variation, players, result, reason };
   const refusals = [];
   for (const name of new Set(candidates)) {
     const setup = { rules: name, seed, moveLimit, names };
@@ -82,6 +82,8 @@ export async function openSource(session, source) {
     }
   }
   const [{ setup, error }] = refusals;
+  if (variation && (await isAccepted(session.describe(setup, position))))
+    throw new Error("That link's variation cannot be played.");
   throw new Error(await explain(session, setup, position, error));
 }
 

@@ -30,7 +30,8 @@ const isRecord = (value) =>
   value.steps.every(isStep) &&
   [value.at, value.end].every((at) => Number.isInteger(at) && at in value.steps) &&
   [0, 1, 2].includes(value.dealtTiles) &&
-  [value.players.x, value.players.o].every(isPlayer);
+  [value.players.x, value.players.o].every(isPlayer) &&
+  (!value.uncorrected || isRecord({ ...value, ...value.uncorrected, uncorrected: undefined }));
 
 /** @param {Record<Side, { engine: number | null, skill: number }>} players @returns {GameRecord["players"]} */
 function byName(players) {

@@ -26,9 +26,9 @@ export class Seats {
     this.#whyIllegal = whyIllegal;
   }
 
-  /** Ends each bot that still owes an answer, as it may never give one. */
+  /** Each bot is started afresh, as its author may have edited it. */
   beginGame() {
-    this.#dismiss((engine) => engine.isBot && engine.busy);
+    this.#dismiss((engine) => engine.isBot);
     this.#told = new WeakSet();
   }
 

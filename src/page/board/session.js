@@ -22,8 +22,6 @@ export class Session {
   #dealt = null;
   /** @type {Arrival} */
   #arrival = "visit";
-  /** The moves before a tile was corrected, so that the next press can undo a wrong one. @type {Uncorrected | null} */
-  #uncorrected = null;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #thinking = new AbortController();
@@ -55,11 +53,12 @@ export class Session {
   get engineMoves() {
     const { record, isLive } = this.game;
     const isDue = this.#arrival === "move" || (this.#arrival === "visit" && isLive);
-    return this.isEnginesTurn && !record.paused && isDue;
+    return this.isEnginesTurn && !record.paused && !record.isWaiting && isDue;
   }
 
   get isPlayedElsewhere() {
-    return this.#arrival === "another tab" && this.isEnginesTurn && this.game.isLive && !this.game.record.paused;
+    const { isLive, record } = this.game;
+    return this.#arrival === "another tab" && this.isEnginesTurn && isLive && !record.paused && !record.isWaiting;
   }
 
   get personMoves() {
@@ -109,14 +108,17 @@ export class Session {
   }
 
   /**
-   * Opens a game from outside the page, with the engines paused.
+   * Opens a game from outside the page. The engines wait for a move.
    * @param {Setup} setup @param {string} position @param {Opening} details
    */
-  open(setup, position, { nextSeed, ply = Infinity, realBag = this.game.record.realBag, ...stated }) {
+  open(setup, position, { nextSeed, ply = Infinity, realBag = false, variation, players, ...stated }) {
     return this.#act(async () => {
       const record = await this.#recordAt(setup, position);
       record.steps[record.end].ending = await this.#ask(setup, position, (host) => endAs(host, stated));
-      await this.#adopt({ ...record, seed: nextSeed, realBag, at: Math.min(ply, record.end) });
+      const game = new Game({ ...record, seed: nextSeed, realBag, at: Math.min(ply, record.end) });
+      const line = variation && (await this.#recordAt(setup, variation));
+      if (line && line.start === record.start) game.record.at = game.graft(line.steps)[line.end];
+      await this.#adopt(game.record, players);
     });
   }
 
@@ -153,7 +155,8 @@ export class Session {
       }
       game.record.at = known ?? game.add(step);
       if (isLive) game.endAt(game.record.at);
-      this.#uncorrected = null;
+      delete game.record.uncorrected;
+      if (state) game.stopWaiting(state.turn);
       this.#show(next, "move");
     });
   }
@@ -218,6 +221,7 @@ export class Session {
   set(settings) {
     const { record, children } = this.game;
     Object.assign(record, settings);
+    if (settings.players || settings.paused === false) delete record.isWaiting;
     // Any tile that has not been laid was the engine's.
     if (settings.realBag) record.steps.forEach((step, at) => children[at].length || delete step.draw);
     const isPlaying = this.#arrival === "move" || settings.paused === false;
@@ -238,7 +242,7 @@ export class Session {
     const at = this.game.isLive || !(record.at in entry.steps) ? entry.end : record.at;
     const game = new Game({ ...entry, at });
     const state = await this.#describeAt(game, at);
-    [this.game, this.#uncorrected] = [game, null];
+    this.game = game;
     this.library.caughtUp();
     this.#show(state, "another tab");
   }
@@ -281,17 +285,20 @@ export class Session {
     return { ...record, players, realBag, dealtTiles: kind === "trek" && /^startpos$/i.test(position) ? 2 : 0 };
   }
 
-  /** A game from outside joins its entry, if it has one already. @param {GameRecord} record */
-  async #adopt(record) {
-    const game = new Game({ ...record, id: randomNumber(), updated: Date.now(), paused: true, opened: true });
+  /**
+   * A game from outside joins its entry, if it has one already.
+   * @param {GameRecord} record @param {GameRecord["players"]} [players] if a link names them
+   */
+  async #adopt(record, players) {
+    const seating = { paused: false, isWaiting: true, ...(players && { players }) };
+    const game = new Game({ ...record, ...seating, id: randomNumber(), updated: Date.now(), opened: true });
     const twin = this.library.twinOf(game);
     if (!twin) return this.#takeUp(game);
     const stamp = { id: twin.record.id, updated: Math.max(Date.now(), twin.record.updated + 1) };
     // A bare position has nothing to keep, and gets its new deal.
     if (twin.record.steps.length === 1) return this.#takeUp(new Game({ ...game.record, ...stamp }));
     twin.record.at = twin.graft(record.steps)[record.at];
-    twin.record.steps[twin.record.end].ending = game.ending ?? twin.ending;
-    Object.assign(twin.record, stamp);
+    Object.assign(twin.record, stamp, seating, { uncorrected: undefined });
     return this.#takeUp(twin);
   }
 
@@ -301,7 +308,7 @@ export class Session {
     const state = await this.#describeAt(game, game.record.at);
     this.#thinking.abort();
     this.#seats.beginGame();
-    [this.game, this.#uncorrected] = [game, null];
+    this.game = game;
     this.library.caughtUp();
     this.#show(state, "visit");
   }
@@ -315,20 +322,18 @@ export class Session {
 
   /** @param {string} fen @param {number} dealtTiles */
   #correctStart(fen, dealtTiles) {
-    // Those moves belong to another start.
-    const forget = () => (this.#uncorrected = null);
-    forget();
+    delete this.game.record.uncorrected;
     const start = withHand(fen);
-    return this.#correct(0, ({ record }) => Object.assign(record, { start, dealtTiles, at: record.end })).finally(
-      forget,
-    );
+    // The uncorrected moves belong to another start.
+    const mended = { start, dealtTiles, uncorrected: undefined };
+    return this.#correct(0, ({ record }) => Object.assign(record, mended, { at: record.end }));
   }
 
   /** What a correction makes impossible is kept as it was. @param {number} from @param {(game: Game) => unknown} mend */
   async #correct(from, mend) {
-    const { steps, end } = this.game.record;
-    if (this.#uncorrected?.at !== from) this.#uncorrected = structuredClone({ steps, end, at: from });
-    const before = { ...this.game.record, ...this.#uncorrected };
+    const { steps, end, uncorrected: earlier } = this.game.record;
+    const uncorrected = earlier?.at === from ? earlier : structuredClone({ steps, end, at: from });
+    const before = { ...this.game.record, ...structuredClone(uncorrected), uncorrected };
     const draft = new Game(structuredClone(before));
     mend(draft);
     const dropped = await impossibleAfter(draft, from, (at) => this.#describeAt(draft, at));

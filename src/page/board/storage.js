@@ -1,12 +1,12 @@
 // The recent games. Each has one entry in localStorage, which all tabs share. A tab keeps its own game in
-// sessionStorage too.
+// sessionStorage too, and the games that it has deleted.
 
 import { parseJson } from "../common/formats.js";
 import { Game, VERSION } from "./game.js";
 import { recordIn } from "./saved.js";
 
 /** The keys do not change with the format. */
-const [PREFIX, TAB_KEY] = ["tictac-2:", "tictac-2-tab"];
+const [PREFIX, TAB_KEY, DELETED_KEY] = ["tictac-2:", "tictac-2-tab", "tictac-2-deleted"];
 /** Where release 1.0 kept its one game. */
 const FIRST_KEY = "tictac-1";
 const USUAL_MOVE_LIMIT = 200;
@@ -14,9 +14,12 @@ const USUAL_MOVE_LIMIT = 200;
 /** All that is the same in each tab that shows the game. @param {GameRecord} record */
 const contentOf = (record) => JSON.stringify({ ...record, at: 0, updated: 0 });
 
-/** @param {GameRecord} record */
-const setupOf = ({ rules, moveLimit, names, start }) =>
-  JSON.stringify([rules, moveLimit ?? USUAL_MOVE_LIMIT, names.x || "", names.o || "", start]);
+/** All but the moves that two records of one game have in common. @param {GameRecord} record */
+function setupOf({ rules, moveLimit, names, start, steps, end }) {
+  const { result, reason } = steps[end].ending ?? {};
+  const offTheBoard = reason === undefined ? [] : [result, reason];
+  return JSON.stringify([rules, moveLimit ?? USUAL_MOVE_LIMIT, names.x || "", names.o || "", start, ...offTheBoard]);
+}
 
 /** Runs a user of storage, which may be forbidden or full. @template T @param {() => T} use */
 function attempt(use) {
@@ -36,6 +39,13 @@ export class Library {
   /** This tab's game, as it was when it was last saved. */
   #saved = { id: "", content: "" };
   #claim = { id: "", release() {} };
+  /** The games of each deletion in this tab, the latest last. @type {GameRecord[][]} */
+  #deleted =
+    attempt(() =>
+      JSON.parse(sessionStorage.getItem(DELETED_KEY) ?? "").map((/** @type {unknown[]} */ games) =>
+        games.flatMap((game) => recordIn(game) ?? []),
+      ),
+    ) ?? [];
 
   /** @param {() => void} changed called when another tab has stored or deleted a game */
   constructor(changed) {
@@ -107,11 +117,31 @@ export class Library {
     this.#records.set(PREFIX + record.id, structuredClone(record));
   }
 
-  /** @param {GameRecord} record */
-  remove({ id }) {
-    localStorage.removeItem(PREFIX + id);
-    if (recordIn(stored(FIRST_KEY))?.id === id) localStorage.removeItem(FIRST_KEY);
-    this.#records.delete(PREFIX + id);
+  /** How many games `restore` would bring back. */
+  get restorable() {
+    return this.#deleted.at(-1)?.length ?? 0;
+  }
+
+  /** Returns whether the deletion can still be undone after a reload. @param {GameRecord[]} records */
+  remove(records) {
+    this.#deleted.push(records);
+    for (const { id } of records) {
+      localStorage.removeItem(PREFIX + id);
+      if (recordIn(stored(FIRST_KEY))?.id === id) localStorage.removeItem(FIRST_KEY);
+      this.#records.delete(PREFIX + id);
+    }
+    return this.#keepDeleted();
+  }
+
+  /** Undoes the latest deletion. A game that another tab has stored again since stays as it is. */
+  restore() {
+    for (const record of this.#deleted.at(-1) ?? []) if (!this.#read(PREFIX + record.id)) this.store(record);
+    this.#deleted.pop();
+    this.#keepDeleted();
+  }
+
+  #keepDeleted() {
+    return attempt(() => sessionStorage.setItem(DELETED_KEY, JSON.stringify(this.#deleted))) !== null;
   }
 
   /** Writes the entries of earlier releases anew. @param {(game: Game) => Promise<unknown>} complete */

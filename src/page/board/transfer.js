@@ -68,9 +68,11 @@ export function wireTransfer(session) {
     return copy(commandsOf({ ...sharedOf(game), position, names: {}, result: undefined }), "position");
   });
   byId("copy-game").onclick = guarded(() => copy(commandsOf(sharedOf(session.game)), "game"));
-  byId("copy-link").onclick = guarded(() =>
-    copy(new URL(fragmentOf(sharedOf(session.game), session.game.ply), location.href).href, "link"),
-  );
+  byId("copy-link").onclick = guarded(() => {
+    const { game } = session;
+    const view = { players: game.record.players, variation: game.isInVariation ? game.position(game.record.at) : "" };
+    return copy(new URL(fragmentOf(sharedOf(game), game.ply, view), location.href).href, "link");
+  });
   byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.record)}\n`, "json"));
   byId("save-pgn").onclick = guarded(async () =>
     save(session.game.record, await session.pgn(sharedOf(session.game)), "pgn"),

@@ -33,15 +33,19 @@ interface GameRecord extends Setup {
   dealtTiles: number;
   /** Whether it came from outside the page, and so is worth keeping even with no moves. */
   opened: boolean;
+  /** Whether it has just come from outside, so that no engine moves until a person has. */
+  isWaiting?: boolean;
+  /** The moves before the tile at `at` was corrected, so that another correction can undo a wrong one. */
+  uncorrected?: Pick<GameRecord, "steps" | "end" | "at">;
 }
-
-type Uncorrected = Pick<GameRecord, "steps" | "end" | "at">;
 
 /** What comes with a game from outside. `nextSeed` deals the tiles that are yet to be drawn. */
 interface Opening {
   nextSeed: string;
   ply?: number;
   realBag?: boolean;
+  variation?: string;
+  players?: GameRecord["players"];
   result?: unknown;
   reason?: unknown;
 }

@@ -68,6 +68,8 @@ export function statusOf(session, state, selected, analyst) {
     paused && isEnginesTurn && game.isLive && "The engines are paused.",
   ].filter(Boolean);
   const prompt = !engineMoves && (selected || !(notes.length || isEnginesTurn)) ? [promptOf(state, selected)] : [];
+  if (state.kind === "trek" && game.record.realBag)
+    notes.push("To correct a tile, press the right one; step back first if it has been laid.");
   return [engineMoves ? `${side} is thinking…` : `${side} to move.`, ...place, ...prompt, ...notes].map(String);
 }
 

@@ -1,6 +1,9 @@
 // Games as text: what is copied, and what can be pasted, opened as a file, or given in a link.
 
 const QUOTED_CHARACTERS = 40;
+/** What a link calls a seat without an engine. */
+const PERSON = "person";
+const USUAL_SKILL = 10;
 /** A semicolon, or a comma that is not part of a Trek square such as 0,-1. */
 const BETWEEN_MOVES = /;|,(?!-?\d)/g;
 
@@ -14,6 +17,8 @@ const BETWEEN_MOVES = /;|,(?!-?\d)/g;
  * @property {string} position
  * @property {number} [ply]
  * @property {boolean} [realBag]
+ * @property {string} [variation] the position shown, if it is not of the main line
+ * @property {Record<Side, { engine: string | null, skill: number }>} [players]
  * @property {unknown} [result] as in a run's games, with its `reason`
  * @property {unknown} [reason]
  */
@@ -49,9 +54,17 @@ export function commandsOf({ rules, moveLimit, names = {}, position, realBag, re
   ].join("\n");
 }
 
-/** The fragment of an address that opens a game. @param {Shared} shared @param {number} ply */
-export function fragmentOf({ rules, moveLimit, names, position, realBag, result, reason }, ply) {
-  const fields = { game: rules, position, ply, limit: moveLimit, ...names, bag: realBag ? "real" : "", result, reason };
+/**
+ * The fragment of an address that opens a game.
+ * @param {Shared} shared @param {number} ply @param {Pick<Source, "variation" | "players">} view
+ */
+export function fragmentOf({ rules, moveLimit, names, position, realBag, result, reason }, ply, view = {}) {
+  const seats = Object.entries(view.players ?? {}).map(([side, { engine, skill }]) => ({
+    [`${side}player`]: engine ?? PERSON,
+    [`${side}skill`]: engine && skill,
+  }));
+  const game = { game: rules, position, ply, limit: moveLimit, ...names, bag: realBag ? "real" : "", result, reason };
+  const fields = Object.assign(game, { variation: view.variation }, ...seats);
   const given = Object.entries(fields).map(([key, value]) => [key, String(value ?? "")]);
   return `#${new URLSearchParams(given.filter(([, value]) => value))}`;
 }
@@ -62,7 +75,16 @@ export function parseFragment(fragment) {
   if (!values.has("game") && !values.has("position")) return null;
   const names = Object.fromEntries([...values].filter(([key]) => key === "x" || key === "o"));
   const ply = /^\d+$/.test(values.get("ply") ?? "") ? Number(values.get("ply")) : undefined;
+  const seat = (/** @type {Side} */ side) => {
+    const [player, skill] = [values.get(`${side}player`) || PERSON, values.get(`${side}skill`) ?? ""];
+    return {
+      engine: player === PERSON ? null : player,
+      skill: /^(1?\d|20)$/.test(skill) ? Number(skill) : USUAL_SKILL,
+    };
+  };
   return {
+    variation: values.get("variation")?.replace(/\s+/g, " "),
+    players: values.has("xplayer") || values.has("oplayer") ? { x: seat("x"), o: seat("o") } : undefined,
     rules: values.get("game") ?? undefined,
     limit: values.get("limit"),
     names,
