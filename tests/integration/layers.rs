@@ -65,7 +65,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ),
     ("host::feedback", &["host::client", "host::outputs", "host::report", "host::review", "run"]),
     ("host::solving", &["host::outputs", "solve"]),
-    ("host::gui", &["host::client", "pgn"]),
+    ("host::gui", &["host::client", "host::solving", "pgn", "solve"]),
     ("host::viewer", &["host::gui", "host::outputs", "host::report", "run"]),
     ("host", &[]),
     ("cli", &["engine", "host", "pgn", "protocol", "run", "search", "solve", "game"]),
