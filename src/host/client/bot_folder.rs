@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::endings::{advice_for, interpreter_for, is_in_usual_language};
+use super::endings::{advice_for, interpreter_for, is_in_usual_language, is_source};
 use super::program::starts_itself;
 use crate::host::names;
 use crate::run::{EngineSpec, Program, Unfit};
@@ -36,13 +36,12 @@ fn claim_of(file: &Path) -> Claim {
     let is_named = |stem| file.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem));
     let is_program = file.extension().is_none_or(|end| end.eq_ignore_ascii_case("exe"));
     let can_run = is_program || interpreter_for(file).is_some();
-    let is_source = advice_for(file).is_some_and(|advice| advice.starts_with("compile"));
     match file {
         _ if USUAL_ENTRIES.iter().any(|entry| file.ends_with(entry)) => Claim::Usual,
         _ if can_run && is_named("bot") => Claim::NamedBot,
         _ if can_run && is_named("main") => Claim::NamedMain,
         _ if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("jar")) => Claim::Jar,
-        _ if is_source && (is_named("bot") || is_named("main")) => Claim::NamedSource,
+        _ if is_source(file) && (is_named("bot") || is_named("main")) => Claim::NamedSource,
         _ if is_in_usual_language(file) && !is_named("setup") => Claim::Script,
         _ if advice_for(file).is_some() => Claim::Unready,
         _ if interpreter_for(file).is_some() => Claim::OtherScript,

@@ -15,6 +15,7 @@ const INTERPRETERS: [(&str, &[&str]); 8] = [
 ];
 const USUAL: usize = 3;
 
+/// The first `SOURCES` are for source code that must be compiled.
 const ADVICE: [(&str, &str); 6] = [
     ("c cc cpp cxx rs go cs hs", "compile it to a program named bot"),
     ("java kt class", "compile it to a runnable jar named bot.jar"),
@@ -23,6 +24,7 @@ const ADVICE: [(&str, &str); 6] = [
     ("exe", "it is for Windows, so compile its source to a program named bot"),
     ("zip 7z rar tar gz tgz bz2 xz", "unpack it"),
 ];
+const SOURCES: usize = 3;
 
 fn look_up<T: Copy>(table: &[(&str, T)], file: &Path) -> Option<T> {
     let ending = file.extension()?;
@@ -35,6 +37,10 @@ pub(super) fn interpreter_for(file: &Path) -> Option<&'static [&'static str]> {
 
 pub(super) fn is_in_usual_language(file: &Path) -> bool {
     look_up(&INTERPRETERS[..USUAL], file).is_some()
+}
+
+pub(super) fn is_source(file: &Path) -> bool {
+    look_up(&ADVICE[..SOURCES], file).is_some()
 }
 
 pub(super) fn advice_for(file: &Path) -> Option<&'static str> {
