@@ -9,14 +9,14 @@ use crate::host::league::config::Config;
 use crate::host::script::syntax::Script;
 use crate::host::suite::epd::Problem;
 use crate::host::tune::params::Param;
-use crate::pgn;
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Reply};
 use crate::run::stored::journal;
 use crate::run::{GameRecord, Ply, Settings, openings};
 use crate::search::{Limits, Searcher};
 use crate::solve::table::{FORMAT, TableId};
-use crate::text::file::TextFile;
+use crate::text::file::{TextFile, meaningful_lines};
+use crate::{exchange, pgn};
 
 thread_local! {
     static SEARCHER: RefCell<Searcher> = RefCell::default();
@@ -95,7 +95,7 @@ pub fn scripts(bytes: &[u8]) {
 /// A book's line gives a game that is not over, or is refused. So is a config.
 pub fn books(bytes: &[u8]) {
     let file = TextFile::decode(bytes);
-    for ((_, line), setup) in file.meaningful_lines().flat_map(|line| setups().map(move |setup| (line, setup))) {
+    for ((_, line), setup) in meaningful_lines(&file.text).flat_map(|line| setups().map(move |setup| (line, setup))) {
         assert!(openings::game_of(line, setup, line.len() % 2 == 0).ok().is_none_or(|game| game.outcome().is_none()));
     }
     Config::parse(&file.text).ok();
@@ -104,7 +104,8 @@ pub fn books(bytes: &[u8]) {
 /// A suite's line that is accepted prints as one that reads the same.
 pub fn suites(bytes: &[u8]) {
     let file = TextFile::decode(bytes);
-    for ((_, line), rule_set) in file.meaningful_lines().flat_map(|line| RuleSet::all().map(move |it| (line, it))) {
+    for ((_, line), rule_set) in meaningful_lines(&file.text).flat_map(|line| RuleSet::all().map(move |it| (line, it)))
+    {
         if let Ok(printed) = Problem::parse(line, rule_set).map(|problem| problem.to_string()) {
             assert_eq!(Problem::parse(&printed, RuleSet::default()).map(|again| again.to_string()), Ok(printed));
         }
@@ -133,6 +134,12 @@ pub fn pgns(bytes: &[u8]) {
             let record = GameRecord::of_pgn(1, &game, &game.game());
             assert!(record.walk(show).is_ok());
         }
+    }
+    let found = exchange::answer(&format!("pgn trek\n{}", file.text)).expect("the job is known");
+    let found: serde_json::Value = serde_json::from_str(&found).expect("the answer is JSON");
+    for game in found["games"].as_array().into_iter().flatten() {
+        let written = exchange::answer(&format!("write\n{game}")).expect("the game was read");
+        assert_eq!(pgn::read(&written, None).flatten().count(), 1, "{written}");
     }
 }
 

@@ -12,6 +12,8 @@
 #![warn(missing_docs, unreachable_pub)]
 
 pub mod engine;
+#[doc(hidden)]
+pub mod exchange;
 pub mod game;
 // Some of these also hold what only the `tictac` command uses.
 #[cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]

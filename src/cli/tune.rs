@@ -3,17 +3,17 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::flags::parse_share;
 use super::{Status, show};
-use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
+use crate::game::RuleSet;
 use crate::host::league::PlayRequest;
-use crate::host::tune::{self, Schedule, Tuned};
+use crate::host::tune::{self, Order, Schedule, Tuned};
 use crate::host::{console, interrupt, suspension};
-use crate::run::settings::{PAIRS, USUAL_TIMEOUT_SECONDS};
+use crate::run::settings::PAIRS;
 use crate::text::{self, count};
 
 /// Find better values for an engine's options, by SPSA
@@ -81,41 +81,15 @@ impl fmt::Display for Outcome {
 }
 
 impl Args {
-    /// The match of the tuned values against the starting ones. It has its own seed, and so other games.
-    fn confirmation(&self, tuned: &Tuned) -> String {
-        let PlayRequest { game, book, move_limit, timeout, concurrency, .. } = &self.play;
-        let flags = [
-            ("--game", Some(game.to_string())),
-            ("--book", book.as_ref().map(|path| path.display().to_string())),
-            ("--move-limit", (*move_limit != USUAL_MOVE_LIMIT).then(|| move_limit.to_string())),
-            (
-                "--timeout",
-                Some(timeout.as_secs_f64()).filter(|&it| it != USUAL_TIMEOUT_SECONDS).map(|it| it.to_string()),
-            ),
-            ("--concurrency", concurrency.map(|games| games.to_string())),
-        ];
-        let mut words = vec!["tictac".into(), "match".into()];
-        words.extend(flags.into_iter().flat_map(|(flag, value)| value.map(|value| [flag.into(), value])).flatten());
-        words.extend(self.play.no_sandbox.then(|| "--no-sandbox".into()));
-        words.extend((!self.engine.is_empty()).then(|| "--each".into()).into_iter().chain(self.engine.clone()));
-        for name in ["tuned", "start"] {
-            words.extend(["--engine".into(), format!("name={name}")]);
-            words.extend(tuned.params.iter().map(|(param, value)| {
-                format!("option.{}={}", param.name, if name == "tuned" { *value } else { param.rounded(param.start) })
-            }));
-        }
-        text::join(words.iter().map(|word| console::typed(word)), " ") + " --sprt elo0=0 elo1=10"
-    }
-
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let keys = self.play.keys(&self.engine).map_err(|why| anyhow!("--engine: {why}"))?;
+        let order = Order { play: &self.play, engine: &self.engine };
         let Self { pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
         suspension::watch().context("there is no room for another thread")?;
-        let tuned =
-            tune::run(&self.play, &keys, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
+        let tuned = tune::run(&order, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
         let number = |is_whole, value: f64| if is_whole { Value::from(value as i64) } else { value.into() };
         let params = tuned.params.iter().map(|(param, value)| (param.name.clone(), number(param.is_whole, *value)));
-        let (params, command, Tuned { seed, forfeits, .. }) = (params.collect(), self.confirmation(&tuned), &tuned);
+        let (params, command, Tuned { seed, forfeits, .. }) =
+            (params.collect(), order.confirmation(&tuned.params), &tuned);
         let outcome = Outcome {
             game: self.play.game,
             seed: *seed,

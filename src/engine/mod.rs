@@ -113,8 +113,8 @@ impl<S: Sink> Engine<S> {
 
     /// Takes one or more whole lines, and answers those that need not wait for a search.
     pub fn send(&mut self, lines: &str) {
-        self.feed(lines.as_bytes());
-        self.feed(b"\n");
+        self.feed_text(lines, false);
+        self.feed_text("\n", false);
     }
 
     /// Takes the next bytes of a stream, which may end in the middle of a line.
@@ -127,8 +127,19 @@ impl<S: Sink> Engine<S> {
     /// Ends the stream, which means `wait` and then `quit`.
     pub fn close(&mut self) {
         self.split(&[]);
-        self.queue.end_of_input();
-        self.advance();
+        self.feed_text("", true);
+    }
+
+    /// As `feed` and `close`, for a caller that decodes the stream. The decoder's tables are 130 kB of a download.
+    #[doc(hidden)]
+    pub fn feed_text(&mut self, text: &str, at_end: bool) {
+        let mut lines = std::mem::replace(&mut self.lines, Lines::new());
+        lines.feed_text(text, at_end, |line, fault| self.receive(line, fault));
+        self.lines = lines;
+        if at_end {
+            self.queue.end_of_input();
+            self.advance();
+        }
     }
 
     /// Whether the engine has obeyed `quit`, or its sink has failed.

@@ -4,6 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::BufReader;
 use std::ops::Deref;
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 
@@ -12,6 +14,9 @@ use super::{console, files};
 use crate::run::stored::journal::{self, ValidPart};
 use crate::run::{Folder, GameRecord};
 use crate::text::count;
+
+/// A reader takes the lock for a moment, to see whether the run is playing.
+const LONGEST_LOOK: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Work {
@@ -87,9 +92,13 @@ impl OutputFolder {
     fn take_lock(&mut self) -> anyhow::Result<()> {
         let path = self.path().display();
         let file = fs::create_dir_all(self.path())
-            .and_then(|()| File::options().append(true).create(true).open(self.path().join(".lock")));
+            .and_then(|()| File::options().append(true).create(true).open(self.lock_file()));
         let file = file.with_context(|| format!("cannot use {path} as a run's folder"))?;
-        match file.try_lock() {
+        let try_again = |_| {
+            thread::sleep(LONGEST_LOOK);
+            file.try_lock()
+        };
+        match file.try_lock().or_else(try_again) {
             Err(TryLockError::WouldBlock) => bail!("another run is using {path}; wait for it, or give another --out"),
             // Some network file systems have no locks.
             Err(TryLockError::Error(error)) => log::warn!("{path} cannot be locked: {error}"),

@@ -13,17 +13,17 @@
 //! ```
 
 mod draft;
-#[doc(hidden)]
-pub mod json;
 mod reader;
 mod syntax;
+mod tree;
 mod writer;
 
 use std::fmt;
 
 pub(crate) use self::draft::{Draft, MOST_TAGS, drafts};
 pub(crate) use self::syntax::is_tag_name;
-pub(crate) use self::writer::is_derived;
+pub(crate) use self::tree::Step;
+pub(crate) use self::writer::{PLAYERS, is_derived};
 use crate::game::{Game, Outcome, Reason, RuleSet, Setup, Side};
 use crate::text;
 
@@ -209,6 +209,6 @@ impl Pgn {
 
     /// The name of a side's player, if it is known.
     pub(crate) fn player(&self, side: Side) -> Option<&str> {
-        self.tag(writer::PLAYERS[side.index()]).filter(|name| !matches!(*name, "" | "?"))
+        self.tag(PLAYERS[side.index()]).filter(|name| !matches!(*name, "" | "?"))
     }
 }

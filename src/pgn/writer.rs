@@ -6,7 +6,7 @@ use super::{Pgn, Ply};
 use crate::text::{self, double_quoted};
 
 const LINE_WIDTH: usize = 79;
-pub(super) const PLAYERS: [&str; 2] = ["White", "Black"];
+pub(crate) const PLAYERS: [&str; 2] = ["White", "Black"];
 /// The tags that every game has before its `Result`, and their values when they are unknown.
 const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), (PLAYERS[0], "?"), (PLAYERS[1], "?")];
@@ -16,7 +16,7 @@ pub(crate) fn is_derived(tag: &str) -> bool {
     ["Result", "Variant", "SetUp", "FEN", "MoveLimit"].iter().any(|name| name.eq_ignore_ascii_case(tag))
 }
 
-fn move_number(ply: usize, begins_line: bool) -> String {
+pub(super) fn move_number(ply: usize, begins_line: bool) -> String {
     match (ply / 2 + 1, ply % 2) {
         (number, 0) => format!("{number}. "),
         (number, _) if begins_line => format!("{number}... "),
@@ -43,7 +43,7 @@ impl Pgn {
     }
 
     /// O's first move is numbered as if X had moved before it.
-    fn skipped_plies(&self) -> usize {
+    pub(super) fn skipped_plies(&self) -> usize {
         usize::from(text::words(&self.fen).any(|field| field == "o"))
     }
 

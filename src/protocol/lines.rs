@@ -30,23 +30,29 @@ impl Lines {
     }
 
     /// Takes the next bytes, or none at the end of the stream, and visits the lines that they complete.
-    pub(crate) fn feed(&mut self, bytes: &[u8], mut visit: impl FnMut(&str, Option<Fault>)) {
+    pub(crate) fn feed(&mut self, bytes: &[u8], visit: impl FnMut(&str, Option<Fault>)) {
         let at_end = bytes.is_empty();
         let mut decoded = std::mem::take(&mut self.decoded);
         decoded.clear();
         decoded.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
         let _all_read = self.decoder.decode_to_string(bytes, &mut decoded, at_end);
+        self.feed_text(&decoded, at_end, visit);
+        self.decoded = decoded;
+        if at_end {
+            self.decoder = UTF_8.new_decoder();
+        }
+    }
+
+    pub(crate) fn feed_text(&mut self, text: &str, at_end: bool, mut visit: impl FnMut(&str, Option<Fault>)) {
         let mut start = 0;
-        for end in memchr::memchr2_iter(b'\n', b'\r', decoded.as_bytes()) {
-            self.append(&decoded[start..end]);
+        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()) {
+            self.append(&text[start..end]);
             self.end_line(&mut visit);
             start = end + 1;
         }
-        self.append(&decoded[start..]);
-        self.decoded = decoded;
+        self.append(&text[start..]);
         if at_end {
             self.end_line(&mut visit);
-            self.decoder = UTF_8.new_decoder();
         }
     }
 

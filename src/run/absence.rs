@@ -59,18 +59,16 @@ impl Unfit {
         Self::File { noun: noun.into(), path: path.into(), flaw: flaw.into(), detail: Some(detail.to_string()) }
     }
 
-    /// In public, a file has only its own name, and nothing is quoted that might hold a path.
-    fn describe(&self, is_public: bool) -> String {
+    /// `scrub` is given for the public. It takes the paths out of what is quoted, and a file then has only its own name.
+    pub(crate) fn describe(&self, scrub: Option<&dyn Fn(&str) -> String>) -> String {
+        let is_public = scrub.is_some();
         let shown = |path: &Path| if is_public { last_name(path) } else { path.display().to_string() };
-        let quoted = |text: Option<&String>| text.filter(|_| !is_public).map_or(String::new(), |it| format!(": {it}"));
+        let quoted = |text: Option<&String>| {
+            text.map_or(String::new(), |text| format!(": {}", scrub.map_or(text.clone(), |scrub| scrub(text))))
+        };
         match self {
             Self::File { noun, path, flaw, detail } => {
                 format!("cannot start: {noun} {} {flaw}{}", shown(path), quoted(detail.as_ref()))
-            }
-            Self::Handshake { conduct, stderr } if is_public => {
-                let is_name = |word: &&str| word.ends_with("Error") && word.chars().all(char::is_alphanumeric);
-                let name = error_line(stderr).and_then(|line| line.split([' ', '.', ':']).find(is_name));
-                format!("cannot start: it {conduct}{}", name.map(|name| format!(": {name}")).unwrap_or_default())
             }
             Self::Handshake { conduct, stderr } => format!("cannot start: it {conduct}{}", quoted(error_line(stderr))),
             Self::Rules { game } => format!("does not play {game}: its option Game lacks that value"),
@@ -86,7 +84,7 @@ impl Unfit {
 
 impl fmt::Display for Unfit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.describe(false))
+        f.write_str(&self.describe(None))
     }
 }
 
@@ -101,13 +99,6 @@ pub(super) fn last_name(path: &Path) -> String {
 pub(crate) struct Absence {
     pub name: String,
     pub why: Unfit,
-}
-
-impl Absence {
-    /// What may be published beside its name.
-    pub(crate) fn note(&self) -> String {
-        format!("sat out: it {}", self.why.describe(true))
-    }
 }
 
 impl fmt::Display for Absence {

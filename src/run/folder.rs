@@ -1,7 +1,8 @@
 //! A run's folder: what lies where.
 
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::Context;
 
@@ -45,6 +46,15 @@ impl Folder {
 
     pub(crate) fn tuning_page(&self) -> PathBuf {
         self.0.join("tune.html")
+    }
+
+    pub(crate) fn lock_file(&self) -> PathBuf {
+        self.0.join(".lock")
+    }
+
+    /// Whether a match or a tuning is at work here.
+    pub(crate) fn is_held(&self) -> bool {
+        File::open(self.lock_file()).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     /// Whether a name in a run's folder is that of something that cannot be made again.

@@ -9,7 +9,7 @@ use super::{BookMaker, Terms};
 use crate::game::{Game, Setup, random, split_history};
 use crate::protocol::lines::MAX_LINE;
 use crate::text;
-use crate::text::file::{TextFile, before_comment};
+use crate::text::file::{TextFile, before_comment, meaningful_lines};
 
 const LARGEST_BOOK_MIB: u64 = 64;
 /// Leaves room for a game's own moves in the longest line that an engine must read.
@@ -44,7 +44,7 @@ impl Book {
                 .map(|_| line)
                 .map_err(|why| anyhow!("{}:{number}: {why} (--game is {})", path.display(), setup.rule_set))
         };
-        let lines: Vec<String> = file.meaningful_lines().map(checked).collect::<Result<_, _>>()?;
+        let lines: Vec<String> = meaningful_lines(&file.text).map(checked).collect::<Result<_, _>>()?;
         ensure!(!lines.is_empty(), "{} has no starts; tictac book makes some", path.display());
         Ok(Self(lines))
     }

@@ -30,6 +30,10 @@ impl GameResult {
         [2, 0, 1][self as usize]
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        ["p1win", "p2win", "draw"][self as usize]
+    }
+
     pub(crate) fn as_pgn(self) -> &'static str {
         pgn::result_for(self.winner())
     }
@@ -37,10 +41,7 @@ impl GameResult {
 
 /// Writes a missing result as the protocol does.
 pub(crate) fn result_or_none<S: Serializer>(result: &Option<GameResult>, out: S) -> Result<S::Ok, S::Error> {
-    match result {
-        Some(result) => result.serialize(out),
-        None => out.serialize_str("none"),
-    }
+    out.serialize_str(result.map_or("none", GameResult::name))
 }
 
 /// How a game ended.

@@ -75,12 +75,12 @@ impl TextFile {
             _ => marked.into(),
         }
     }
+}
 
-    /// The lines that are neither blank nor comments, trimmed, with their numbers from 1.
-    pub(crate) fn meaningful_lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        let lines = (1..).zip(lines_with_ends(&self.text).map(super::trim));
-        lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-    }
+/// The lines that are neither blank nor comments, trimmed, with their numbers from 1.
+pub(crate) fn meaningful_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = (1..).zip(lines_with_ends(text).map(super::trim));
+    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// Each line with its LF, CRLF or CR.

@@ -43,7 +43,7 @@ onPage("a whole game of Tic Tac Two by clicks and drags, and its review", async 
   assert.ok((await person.count("#review circle")) > 0);
   assert.match(await person.moves(), /^c3 .*@c3 .*b2e5 .*c4d4 .*@c4 /);
   await person.click("#review .graph");
-  await person.reads('#moves [aria-current="true"] small', /^[56]$/);
+  await person.isAt(/^3/);
 });
 
 onPage("a whole game of Trek by clicks, against the engine", async (person, page) => {
@@ -52,7 +52,7 @@ onPage("a whole game of Trek by clicks, against the engine", async (person, page
   await page.select("#o-player", "tictac");
   for (let ply = 0; !/wins/.test(await person.text("#status")); ply += 2) {
     await person.click(".target");
-    await page.waitForSelector(`#moves button:nth-child(${ply + 2}), #review:not([hidden])`);
+    await page.waitForSelector(`#moves [data-key="${ply + 2}"], #review:not([hidden])`);
   }
   assert.equal(await person.count(".tile"), (await person.count("#moves button")) + 2);
   const worths = (await person.texts("span.fire")).map(Number);
@@ -197,7 +197,7 @@ onPage("a killed engine is reported, and the game goes on", async (person, page)
 onPage("two engines can be watched, and what they say stays text", async (person, page) => {
   await page.select("#x-player", "scripts/random_bot.py");
   await page.select("#o-player", "tictac");
-  await page.waitForSelector("#moves button:nth-child(3)");
+  await page.waitForSelector('#moves [data-key="3"]');
   await page.select("#o-player", rude);
   await person.isTold("#problem", /chose “<img>”/);
   assert.equal(await person.count("img, option b"), 0);
@@ -228,7 +228,7 @@ onPage("copying, pasting, a moved fire, a real bag, and a run's games", async (p
   await person.counts("#board.two", 1);
   await person.chooseFile("tests/data/run-v1/games.jsonl");
   await person.reads("#status", /wins/);
-  assert.equal(await person.count("#journal-lines option"), 6);
+  assert.equal(await person.count("#file-games option"), 6);
 });
 
 onPage(

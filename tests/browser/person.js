@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const HOLD_MS = 100;
-const PATIENCE_MS = 60000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60000);
 
 /** Waits until `read` gives what is expected: a text that matches a pattern, or else an equal value. */
 export async function eventually(read, expected) {
@@ -50,23 +50,20 @@ export class Person {
   count = (selector) => this.page.$$eval(selector, (all) => all.length);
   reads = (selector, pattern) => eventually(() => this.text(selector), pattern);
   counts = (selector, count) => eventually(() => this.count(selector), count);
-  moves = () =>
-    this.page.$$eval("#moves button", (all) =>
-      all
-        .map((entry) => entry.lastChild.textContent)
-        .join(" ")
-        .replaceAll(" ?", ""),
-    );
-  mainLine = async () => (await this.texts("#moves > button")).map((entry) => entry.replace(/ \?$/, "")).join(" ");
+  moves = async () => (await this.texts("#moves .move")).join(" ");
+  mainLine = async () => (await this.texts("#moves > button .move")).join(" ");
+  /** Waits until this move is on the board. It is named as a screen reader hears it, such as `1… b2`. */
+  isAt = (move) => eventually(() => this.page.$eval('#moves [aria-current="true"]', (it) => it.ariaLabel), move);
   recent = () => this.texts("#recent-games .entry");
   seesPlies = (count) => this.counts("#moves button", count);
   seesMoves = (moves) => eventually(this.moves, moves);
 
-  /** Scrolls to an element, opening its panel, and returns its middle once the board has stopped sliding. */
+  /** Scrolls to an element, opening its tab, and returns its middle once the board has stopped sliding. */
   async find(selector) {
     await this.page.waitForSelector(selector);
     return this.page.$eval(selector, async (node) => {
-      node.closest("details")?.setAttribute("open", "");
+      const panel = node.closest("[role=tabpanel][hidden]");
+      if (panel) document.querySelector(`[aria-controls=${panel.id}]`).click();
       node.scrollIntoView({ block: "nearest" });
       await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
       const { x, y, width, height } = node.getBoundingClientRect();

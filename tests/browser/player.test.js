@@ -20,20 +20,24 @@ const [{ address, stop }, browser] = await Promise.all([startGui("--engine", bot
 after(() => browser.close().finally(stop));
 const asPerson = testsOfTheBoard(browser, address);
 
+const PLAYED = { id: 1, pair: 1, game: "two-hard", move_limit: 200, o: "b", fen: "5/5/5/5/5 c3 x 4 4 0" };
+const RESIGNED = { result: "p1win", reason: "resign", times: [1], depths: [1], scores: [null], date: "2026-05-04" };
+const journalLine = (x, move, more) => JSON.stringify({ ...PLAYED, x, moves: [move], ...RESIGNED, ...more });
+
 asPerson("a move in the past starts a variation, and Undo erases nothing", async (person, page) => {
   await person.load("c3 b2 d3 b3");
   await person.click("#back", "#undo");
   await person.reads("#status", /earlier position/);
-  await person.reads('#moves [aria-current="true"]', /^2b2/);
+  await person.isAt("1… b2");
   await person.click(square("c4"));
   await person.seesMoves("c3 b2 d3 c4 b3");
   await person.reload();
-  await person.reads('.variation [aria-current="true"]', /^3c4/);
+  await person.isAt("2. c4");
   await person.click('#moves [data-key="4"]');
-  await person.reads('#moves [aria-current="true"]', /^4b3/);
+  await person.isAt("2… b3");
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("ArrowLeft");
-  await person.reads("#moves :focus", /^2b2/);
+  await person.reads("#moves :focus", /^b2/);
 });
 
 asPerson("a new game, another rule set and a file each leave the game in the list", async (person, page) => {
@@ -53,43 +57,37 @@ asPerson("a new game, another rule set and a file each leave the game in the lis
 });
 
 asPerson("a journal is listed line by line in its own order, and what is left out is said", async (person, page) => {
-  const game = { game: "two-hard", x: "<b>a", o: "b", fen: "5/5/5/5/5 c3 x 4 4", result: "draw", reason: "agreed" };
-  const line = (id, move, more) => JSON.stringify({ ...game, id, moves: [move], ...more });
+  const line = (id, move, more) => journalLine("<b>a", move, { id, ...more });
   const open = async (lines) => {
     writeFileSync(path.join(folder, "games.jsonl"), `${lines.join("\n")}\n`);
     await person.chooseFile(path.join(folder, "games.jsonl"));
   };
-  const listed = () => person.texts("#journal option");
+  const listed = () => person.texts("#file-games option");
 
-  await open([line(7, "c3"), "{}", "", line(2, "b2"), line(7, "d4"), line(3, "c4").slice(0, 30)]);
+  await open([line(7, "c3"), "{}", "", line(2, "b2"), line(7, "d4"), line(4, "a1"), line(3, "c4").slice(0, 30)]);
   await person.seesMoves("c3");
-  const labels = ["Line 1, id 7", "Line 4, id 2", "Line 5, id 7"];
+  await person.reads("#occasion", /2026/);
   assert.deepEqual(
     await listed(),
-    labels.map((label) => `${label}: <b>a – b, draw (agreed)`),
+    [7, 2, 7].map((id) => `Game ${id}: <b>a – b, 1–0`),
   );
-  await person.reads("#journal-note", /may not count them all\. 2 lines are not games; the first is line 2\.$/);
-  await page.select("#journal-lines", "2");
+  await person.reads("#file-note", /^3 games are left out; the first is at line 2: .*may not count.*line 6: .*'a1'/);
+  await page.select("#file-games", "2");
   await person.seesMoves("d4");
+  await person.reads("#status", /X wins, as O resigned/);
 
   await person.load(["hello", line(2, "b2"), line(1, "c3")].join("\n"));
   await person.seesMoves("b2");
-  await person.isTold("#notice", /^Line 2 is on the board\. Line 1 is not a game\.$/);
-  assert.equal((await listed()).length, 2);
+  await person.isTold("#notice", /^Game 2 is on the board\. One game is left out: line 1: it is not a whole game\.$/);
 
-  // Blank lines count towards the limit, and cost the browser nothing to list.
-  const upToTheLimit = [line(1, "c2"), ...Array(4998).fill(""), line(2, "c3")];
-  await open(upToTheLimit);
-  await person.reads("#journal-note", /count them all\.$/);
-  await open([...upToTheLimit, line(3, "c4")]);
-  await person.reads("#journal-note", /all\. The page stopped reading after line 5000\.$/);
-  assert.equal((await listed()).length, 2);
-  await open([line(1, "d2"), line(2, "c3", { padding: "x".repeat(20e6) })]);
-  await person.reads("#journal-note", /all\. The page stopped reading after line 1\.$/);
+  await open([line(1, "c2"), ...Array(4999).fill("{}"), line(3, "c4")]);
+  await person.reads("#file-note", /The page stopped reading after game 1\./);
+  await open([line(5, "d2"), line(2, "c3", { padding: "x".repeat(20e6) })]);
+  await person.reads("#file-note", /^The page stopped reading after game 5\./);
 
   await open(["c3 b2"]);
   await person.seesMoves("c3 b2");
-  assert.equal(await person.count("#journal[hidden]"), 1);
+  assert.equal(await person.count("#file-choice[hidden]"), 1);
 });
 
 asPerson("pasted moves may have commas between them", async (person) => {
@@ -133,10 +131,10 @@ asPerson("a saved file opens again with its variations, also in UTF-16, or with 
 });
 
 asPerson("a game is saved as PGN, and any game of a PGN file opens", async (person, page) => {
-  await person.load('[White "Zoë"] [Variant "two-easy"] [MoveLimit "30"] 1. c3!? {why not} (1. b2) b2 *');
+  await person.load('[White "Zoë"] [Variant "two-easy"] [MoveLimit "30"] 1. c3!? b2 *');
   await person.seesMoves("c3 b2");
   const saved = await person.download("#save-pgn");
-  assert.match(saved, /\[White "Zoë"\]\n[^]*"two-easy"[^]*\[MoveLimit "30"\]\n\n1\. c3 b2 \*/);
+  assert.match(saved, /\[White "Zoë"\]\n[^]*"two-easy"[^]*\[MoveLimit "30"\]\n\n1\. c3!\? b2 \*/);
 
   const others = '[white "A"]\n1. c3 c3 *\n[white "B"]\n1. d4 *';
   await person.paste("1. d4 b2");
@@ -146,14 +144,13 @@ asPerson("a game is saved as PGN, and any game of a PGN file opens", async (pers
   writeFileSync(path.join(folder, "games.pgn"), `\ufeff${saved}${others}`, "utf16le");
   await person.chooseFile(path.join(folder, "games.pgn"));
   await person.isTold("#notice", /Game 1 is on the board. One game is left out: line 16: game 2: 'c3'/);
-  await page.select("#journal-lines", "1");
+  await page.select("#file-games", "1");
   await person.seesMoves("d4");
   assert.match(await person.download("#save-pgn"), /"two-strict"/);
   await person.paste('[Event "never closed]');
   await person.isTold("#problem", /line 1: game 1: .* is not a tag/);
 });
 
-const journalLine = (x, move) => JSON.stringify({ id: 1, x, o: "b", fen: "5/5/5/5/5 c3 x 4 4 0", moves: [move] });
 const savedGame = JSON.parse(readFileSync("tests/data/page-v3.json", "utf8"));
 /** For each kind of file, a game whose X is named on line 2. */
 const NAMING = {
@@ -207,7 +204,7 @@ asPerson("a byte that is not valid is harmless in a comment, and costs a journal
   await person.seesMoves("d4");
   await openBytes(person, windows(`${journalLine("José", "c3")}\n${journalLine("a", "b2")}`));
   await person.seesMoves("b2");
-  await person.isTold("#notice", /^Line 2 is on the board\. 1 game cannot be opened\. Line 1 .*save the file as UTF-8/);
+  await person.isTold("#notice", /^Game 1 is on the board\. One game is left out: line 1: .*save the file as UTF-8/);
 });
 
 asPerson("games that releases have stored open whole", async (person, page) => {
@@ -217,7 +214,7 @@ asPerson("games that releases have stored open whole", async (person, page) => {
   );
   await person.reload();
   await person.seesMoves("0,1 -1,0");
-  await person.reads('#moves [aria-current="true"]', /^10,1/);
+  await person.isAt(/^1\. \w+ 0,1$/);
   await person.click("#copy-game");
   await person.reads("#text", /trek-race\nposition fen xl@0,0\/om@1,0 x f moves 0,1 \+g -1,0 \+l$/);
   await person.reload();
@@ -227,6 +224,10 @@ asPerson("games that releases have stored open whole", async (person, page) => {
   await person.load(readFileSync("tests/data/page-v3.json", "utf8"));
   await person.seesMoves("0,1 -1,0 0,-1");
   await person.reads("#status", /X wins, as O resigned/);
+  await person.load(readFileSync("tests/data/page-v3-notes.json", "utf8"));
+  await person.reads("#moves", /Club night.*c3!.*the centre.*Or.*b2.*d4/);
+  await person.reads("#occasion", /^Spring cup · .*2026$/);
+  await person.reads("#x-name", /^Ada$/);
 });
 
 asPerson("the recent games of 1.1 keep every line, and get back their results", async (person, page) => {
@@ -236,14 +237,14 @@ asPerson("the recent games of 1.1 keep every line, and get back their results", 
   await person.reload();
   await eventually(
     async () => (await person.recent()).join("|"),
-    /^0,1 -1,0trek · 2 moves.*\|c3 b2 c4 b3 c2two-hard · 5 moves · X wins/,
+    /unfinished.*Trek, Standard rules0,1 -1,0\|.*1–0.*Two, Hard rulesc3 b2 c4 b3 c2/,
   );
   await person.click(".entry");
-  await person.seesMoves("0,1 -1,0 +m 1,1");
+  await person.seesMoves("0,1 -1,0 1,1");
   await person.promoteVariation();
   assert.match(await person.copy("#copy-game"), /^# real bag\n[^]* x f moves 0,1 \+m 1,1$/);
   await person.click("#recent-games :last-child > .entry");
-  await person.reads("#moves", /^1c3\D*2b2\D*3c43d2/);
+  await person.seesMoves("c3 b2 c4 d2 b3 c2");
   await person.reads("#o-player", /an unnamed bot/);
 });
 
@@ -258,7 +259,7 @@ asPerson("a link opens a game as a new entry, and its names stay text", async (p
     o: "two",
   });
   const other = await Person.visit(context, `${address}#${link}`);
-  await other.reads('#moves [aria-current="true"]', /^2b2/);
+  await other.isAt("1… b2");
   assert.deepEqual([await other.text("#x-name"), await other.text("#rule-set")], ["<b>one", "two-easy"]);
   await other.reads("#rules", /move limit of 50/);
   await other.reload();
@@ -282,7 +283,7 @@ asPerson("no click is lost and no list jumps while the engine reports", async (p
   await person.click("#analyse");
   for (const ply of [5, 6, 7, 8]) {
     await person.click(`#moves [data-key="${ply}"]`);
-    await person.reads('#moves [aria-current="true"] small', new RegExp(`^${ply}$`));
+    await person.counts(`#moves [data-key="${ply}"][aria-current="true"]`, 1);
   }
   const entry = await page.$('#moves [data-key="1"]');
   await page.$eval("#moves", (list) => (list.scrollTop = 90));
@@ -315,7 +316,7 @@ asPerson("a double click plays one move, and the grid goes where it is dropped",
     await person.seesMoves("");
     await person.load("c3 b2 d2 d3");
     await person.drag(square("frame"), [0, Math.round(squares * unit)], grip);
-    await person.reads('#moves [aria-current="true"]', /^5@c2$/);
+    await person.isAt("3. @c2");
   }
 });
 

@@ -22,30 +22,29 @@ const offer = (...files) => files.flatMap((file) => ["--engine", process.execPat
 const [{ address, stop }, browser] = await Promise.all([startGui(...offer(ada, ben)), startBrowser({ isStill: true })]);
 after(() => browser.close().finally(stop));
 const asPerson = testsOfTheBoard(browser, address);
-const CURRENT = '#moves [aria-current="true"]';
 const tile = (terrain) => `#supply [data-key="${terrain}"]`;
 
 asPerson("a what-if changes nothing of the game, until it is made the main line", async (person) => {
   await person.play("c3", "b2", "d2");
   await person.click("#undo");
-  await person.reads(CURRENT, /^2b2/);
+  await person.isAt("1… b2");
   assert.match(await person.copy("#copy-game"), /moves c3 b2$/);
   await person.play("d2", "b4", "b3", "d3");
   await person.click('#moves [data-key="2"]');
   await person.reads("#status", /starts a variation/);
   await person.play("c4");
   await person.reads("#status", /This is a variation/);
-  assert.equal(await person.mainLine(), "1c3 2b2 3d2 4b4 5b3 6d3");
+  assert.equal(await person.mainLine(), "c3 b2 d2 b4 b3 d3");
   assert.match(await person.copy("#copy-game"), /moves c3 b2 d2 b4 b3 d3$/);
   assert.match(await person.copy("#copy-link"), /b3\+d3&ply=2&/);
-  assert.match((await person.recent()).join(), /^c3 b2 d2 b4 b3 d3two-hard · 6 moves/);
+  assert.match((await person.recent()).join(), /unfinished.*c3 b2 d2 b4 b3 d3$/);
   await person.click("#back", "#forward");
-  await person.reads(CURRENT, /^3d2/);
+  await person.isAt("2. d2");
   await person.click(".variation button", "#last");
-  await person.reads(CURRENT, /^6d3/);
+  await person.isAt("3… d3");
 
   await person.promoteVariation();
-  await eventually(person.mainLine, "1c3 2b2 3c4");
+  await eventually(person.mainLine, "c3 b2 c4");
   await person.reload();
   await person.seesMoves("c3 b2 c4 d2 b4 b3 d3");
 });
@@ -53,9 +52,9 @@ asPerson("a what-if changes nothing of the game, until it is made the main line"
 asPerson("moves that were taken back leave the game, even if the first is played again", async (person) => {
   await person.play("c3", "b2", "d2");
   await person.click("#undo", "#undo");
-  await person.reads(CURRENT, /^1c3/);
+  await person.isAt("1. c3");
   await person.play("b2");
-  assert.deepEqual([await person.mainLine(), await person.moves()], ["1c3 2b2", "c3 b2 d2"]);
+  assert.deepEqual([await person.mainLine(), await person.moves()], ["c3 b2", "c3 b2 d2"]);
   await person.play("c4");
   await person.seesMoves("c3 b2 c4 d2");
 });
@@ -67,15 +66,15 @@ asPerson("a finished game keeps its result and its review, whose advice can be p
   await person.play("d4");
   await person.reload();
   await person.reads("#review", /X wins with a line\. \d mistakes? found/);
-  assert.match((await person.recent()).join(), /· 5 moves · X wins with a line$/);
+  assert.match((await person.recent()).join(), /1–0.*c3 b2 c4 b3 c2$/);
 
   await person.load("c3 b2 d2 b4 c2 b3");
   await person.click("#back");
-  await person.reads("#review", /Move 5: c2 loses at once/);
+  await person.reads("#review", /3\. c2 loses at once/);
   assert.equal(await person.count(".hinted"), 0);
   await person.click('#review [data-key="better"]');
   await person.reads("#status", /^X to move\. In the game, c2 loses at once\. Try [^@]+$/);
-  await person.reads(CURRENT, /^4b4/);
+  await person.isAt("2… b4");
   assert.ok((await person.count(".hinted")) > 0);
 });
 
@@ -86,7 +85,7 @@ asPerson("a resignation is the game's result, and travels with it", async (perso
   await person.reads("#review", /resigned\. \d mistakes? found/);
   await person.click("#promote", "#back", "#promote");
   await person.counts(".variation", 1);
-  assert.match(await person.download("#save-pgn"), /\[Reason "resign"\]\n\n1\. c3 b2 0-1/);
+  assert.match(await person.download("#save-pgn"), /\[Reason "resign"\]\n\n1\. c3 b2 \(1\.\.\. b2 2\. d4\) 0-1/);
   const [link, text] = [await person.copy("#copy-link"), await person.copy("#copy-game")];
   await page.evaluate(() => localStorage.clear());
   const other = await Person.visit(context, link);
@@ -127,7 +126,7 @@ asPerson("deleting games frees the storage, and each deletion can be undone", as
   await eventually(stored, 4);
   await person.click("#recent-games :last-child > .delete", clear);
   await person.reload();
-  assert.deepEqual([await stored(), await person.texts(".entry span")], [1, ["b4"]]);
+  assert.deepEqual([await stored(), await person.texts(".beginning")], [1, ["b4"]]);
   await person.click(restore);
   await eventually(stored, 3);
   await person.click(restore);
@@ -142,14 +141,14 @@ asPerson("a link shows its variation and its players, and its result changes no 
   await page.select("#x-player", "tictac");
   const link = await person.copy("#copy-link");
   const friend = await Person.visit(await browser.createBrowserContext(), link);
-  await friend.reads(CURRENT, /^3c4/);
-  assert.equal(await friend.mainLine(), "1c3 2b2 3d2");
+  await friend.isAt("2. c4");
+  assert.equal(await friend.mainLine(), "c3 b2 d2");
   assert.deepEqual(await friend.page.$$eval("#players select", (all) => all.map(({ value }) => value)), ["tictac", ""]);
   await friend.page.browserContext().close();
 
   await person.load(`${link}&result=p2win&reason=resign`);
   assert.deepEqual(
-    (await person.recent()).map((entry) => /resigned/.test(entry)),
+    (await person.recent()).map((entry) => /0–1/.test(entry)),
     [true, false],
   );
 });
@@ -184,7 +183,7 @@ asPerson("a new game starts an edited bot afresh", async (person, page) => {
 asPerson("a corrected tile changes the game, and keeps the moves that are still legal", async (person) => {
   await person.load("# real bag\nxf@0,0/om@1,0 x f moves 0,1 +g 1,1 +f 0,2 +d");
   await person.click('#moves [data-key="1"]', tile("desert"), "#forward");
-  await person.reads(CURRENT, /^21,1/);
+  await person.isAt(/^1… \w+ 1,1$/);
   assert.equal(await person.count(`${square("1,1")}.desert`), 1);
   assert.match(await person.copy("#copy-game"), /x f moves 0,1 \+d 1,1 \+f 0,2 \+d$/);
 
@@ -197,7 +196,7 @@ asPerson("a corrected tile changes the game, and keeps the moves that are still 
   await person.seesMoves("0,1 1,1 0,2");
 
   await person.click(tile("mountain"));
-  await person.seesMoves("0,1 1,1 +f 0,2");
+  await person.counts(".variation", 1);
   await person.reload();
   await person.promoteVariation();
   assert.match(await person.copy("#copy-game"), /1,1 \+f 0,2 \+d$/);
@@ -310,6 +309,7 @@ asPerson("a bot's traceback and broken rule are shown, and its mended file plays
   writeBot(ada, 'throw new RangeError("out of ideas")');
   await page.select("#x-player", ADA);
   await person.isTold("#problem", /The X engine exited with status 1: RangeError: out of ideas/);
+  await person.isTold("#problem-detail", /RangeError: out of ideas\n +at .*think/);
   await person.reads(
     "#protocol",
     /X ! RangeError: out of ideas\nX ! +at .*think.*\nX ! Node.js v.*exited with status 1/s,

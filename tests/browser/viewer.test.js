@@ -1,13 +1,14 @@
 // The viewer of a run: as a site on the disk and on a plain host, and as `gui --run`.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { TICTAC, scratchFolder, startBrowser, startGui, startPlainHost } from "./harness.js";
-import { Person } from "./person.js";
+import { Person, eventually } from "./person.js";
 
 const NAME = '</script>"><img src=x>&#é';
 const scratch = scratchFolder();
@@ -99,7 +100,7 @@ test("a game steps on the board, and its address keeps the ply", async (t) => {
   const [{ moves, scores }] = gamesOf("two-hard");
   const board = () => page.$$eval("#board .cell", (cells) => cells.map((cell) => cell.ariaLabel).sort());
   await shows(page, "#verdict", "good (X) wins with a line.");
-  assert.deepEqual(await page.$$eval("#moves button", (all) => all.map((entry) => entry.lastChild.textContent)), moves);
+  assert.deepEqual(await texts(page, "#moves .move"), moves);
   assert.deepEqual(await texts(page, "#seats strong"), ["good", "random"]);
   const graphed = await page.$$eval(
     "#graph path",
@@ -120,7 +121,7 @@ test("a game steps on the board, and its address keeps the ply", async (t) => {
   assert.notDeepEqual(second, start);
   await page.waitForFunction(() => location.hash === "#game=1&ply=2");
   await page.reload();
-  await shows(page, "#said", "Move 2 of");
+  await shows(page, "#said", "X played 2. ");
   assert.deepEqual(await board(), second);
   await shows(page, "#said", "Score: X wins in 1 · Depth: 1 · Time: ");
   await page.click("#graph .graph");
@@ -194,7 +195,7 @@ test("gui --run follows a run without moving the reader, and opens a game on the
   await page.click('#moves [data-key="3"]');
   grow(12);
   await shows(page, "#around [href]", "Next game");
-  await shows(page, "#said", "Move 3 of");
+  await shows(page, "#said", "X played 2. ");
   assert.equal(await page.evaluate(() => document.activeElement.dataset.key), "3");
 
   const tiles = () =>
@@ -204,13 +205,75 @@ test("gui --run follows a run without moving the reader, and opens a game on the
       .join(" ");
   const watched = await page.evaluate(tiles);
   await Promise.all([page.waitForNavigation(), page.click("#analyse")]);
-  await shows(page, "body", "random");
+  await page.waitForFunction(() => [...document.querySelectorAll(".player input")].some((it) => it.value === "random"));
   await page.waitForSelector("#board .tile");
   assert.equal(await page.evaluate(tiles), watched);
-  await shows(page, '#moves [aria-current="true"] small', "3");
+  await page.waitForSelector('#moves [data-key="3"][aria-current="true"]');
 
   await page.goto(`${address}#game=${gamesOf("trek").find(({ forfeit }) => forfeit).id}`);
   await shows(page, "#outcome", "forfeited");
   await Promise.all([page.waitForNavigation(), page.click("#analyse")]);
   await shows(page, "#status", "played an illegal move");
+});
+
+test("an SPRT leads with its verdict and its bar, and says whether it is playing", async (t) => {
+  const engines = (...skills) => skills.flatMap((skill) => ["--engine", `name=s${skill}`, `option.Skill=${skill}`]);
+  const sprt = (out, ...flags) => ["match", "--game", "trek", "--each", "depth=1", "--out", at(out), ...flags];
+  const match = spawn(TICTAC, sprt("long", ...engines(20, 19), "--sprt", "elo0=0", "elo1=0.1"), { stdio: "ignore" });
+  const { address, stop } = await startGui("--run", at("long"));
+  t.after(() => (match.kill(), stop()));
+  const page = await visit(t, address);
+  await shows(page, "#progress", "Playing");
+  await shows(page, "#sprt", "Undecided");
+  match.kill("SIGKILL");
+  await once(match, "exit");
+  await shows(page, "#progress", "Stopped");
+
+  for (const [verdict, first, second, end] of [
+    ["Passed", 20, 0, "100.0%"],
+    ["Failed", 0, 20, "0.0%"],
+  ]) {
+    spawnSync(TICTAC, sprt(verdict, ...engines(first, second), "--sprt", "elo0=0", "elo1=50"));
+    await page.goto(onDisk(`${verdict}/report.html`));
+    assert.deepEqual(await texts(page, "#progress, #sprt h2"), ["Finished", verdict]);
+    await shows(page, "#sprt", `gain of s${first} over s${second} is nearer ${first ? "50 than 0" : "0 than 50"}`);
+    assert.equal(await page.$eval("#sprt line", (bar) => bar.getAttribute("x2")), end);
+  }
+});
+
+test("a class leads with its standings and a search, and Back and reload keep the reader's place", async (t) => {
+  const broken = at("secret folder/broken.js");
+  fs.mkdirSync(path.dirname(broken));
+  fs.writeFileSync(broken, 'throw new Error("no way to read " + __filename)');
+  const names = ["Zoë_Martin", ...Array.from({ length: 11 }, (_, index) => `student ${index}`)];
+  const bots = [...names.map((name) => [`name=${name}`]), ["name=broken", `cmd=${process.execPath}`, `arg=${broken}`]];
+  const flags = ["--game", "trek", "--pairs", "1", "--keep-going", "--each", "depth=1", "--out", at("class")];
+  tictac("match", ...flags, ...bots.flatMap((keys) => ["--engine", ...keys]));
+  tictac("report", at("class"), "--site", at("class site"));
+  const page = await visit(t, onDisk("class site/index.html"));
+  await page.setViewport({ width: 390, height: 844 });
+  await shows(page, "#standings tr:last-child", "Error: no way to read broken.js");
+  assert.ok(!fs.readFileSync(at("class site/index.html"), "utf8").includes("secret folder"));
+  assert.deepEqual(await texts(page, "#crosstable .opponent"), await texts(page, "#standings .engine a"));
+
+  const view = () =>
+    page.evaluate(() => [scrollY, document.querySelector("#crosstable-view").scrollLeft].map(Math.round));
+  const cell = await page.$("#crosstable tr:nth-child(6) td:nth-child(12) a");
+  await cell.evaluate((link) => link.scrollIntoView({ block: "center", inline: "center" }));
+  const place = await view();
+  await cell.click();
+  await shows(page, "#pages", "of 2");
+  await page.click("#games a");
+  await shows(page, "#said", "The start");
+  await page.goBack();
+  await page.goBack();
+  await eventually(view, place);
+  await page.reload();
+  await eventually(view, place);
+
+  await page.type("#find", "zoe m");
+  await page.waitForFunction(() => location.hash === "#find=zoe+m");
+  await page.reload();
+  await shows(page, "#standings", "Zoë");
+  assert.deepEqual(await texts(page, "#tables tr:not([hidden]) .engine a"), ["Zoë_Martin", "Zoë_Martin"]);
 });

@@ -32,8 +32,12 @@ fn pass_in_browser(browser: &str, files: &[&str]) {
     }
 }
 
-const PERSONS_TESTS: [&str; 3] =
-    ["tests/browser/player.test.js", "tests/browser/truth.test.js", "tests/browser/viewer.test.js"];
+const PERSONS_TESTS: [&str; 4] = [
+    "tests/browser/record.test.js",
+    "tests/browser/player.test.js",
+    "tests/browser/truth.test.js",
+    "tests/browser/viewer.test.js",
+];
 
 #[test]
 #[cfg_attr(not(unix), ignore = "it needs Unix")]

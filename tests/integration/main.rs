@@ -10,6 +10,7 @@ mod embedded;
 mod encodings;
 mod engine;
 mod evidence;
+mod exchange;
 mod feedback;
 mod frontends;
 mod fuzzed;

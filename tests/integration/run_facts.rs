@@ -106,9 +106,9 @@ fn who_sat_out_is_stored_and_a_site_says_so_without_a_local_path() {
     let report = folder.run(&["report", out, "--json", "--site", "site", "--html", "page.html"]).json(0);
     assert_eq!((&report["sat_out"], &report["planned_games"]), (&played["sat_out"], &json!(36)));
     folder.run(&["report", out]).expect(0, "24 walkovers").expect(0, "'d' sat out");
-    assert!(folder.read("page.html").contains("24 walkovers"));
+    assert!(folder.read("page.html").contains("sat out lose 24 more"));
     let site = folder.read("site/index.html");
-    for part in ["'d' sat out: it cannot start: the program lost was not found", "is torn"] {
+    for part in ["sat out: it cannot start: the program lost was not found", "is torn"] {
         assert!(site.contains(part), "{part}");
     }
     assert!(!site.contains("private"));
@@ -124,7 +124,7 @@ fn a_stored_class_opens_whole() {
     assert_eq!((&summary["games"], &summary["sat_out"][0]["name"]), (&json!(2), &json!("empty")));
     assert_eq!(summary["warnings"], json!([]));
     let site = folder.read("site/index.html");
-    assert!(site.contains("'empty' sat out: it cannot start: the folder empty holds no bot.py"));
+    assert!(site.contains("sat out: it cannot start: the folder empty holds no bot.py"));
     assert!(!site.contains("bots/"));
 }
 

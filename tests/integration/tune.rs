@@ -22,9 +22,19 @@ fn it_finds_a_planted_optimum_and_its_command_confirms_it() {
     let (aim, grip) = (tuned["params"]["Aim"].as_i64().unwrap(), tuned["params"]["Grip"].as_f64().unwrap());
     assert!((60..=80).contains(&aim) && (0.2..0.4).contains(&grip) && tuned["pairs"] == 2400, "{tuned}");
     let page = folder.read("run/tune.html");
-    assert!(page.matches("<polyline").count() == 2 && page.contains(&format!("Aim went from 20 to {aim}")));
+    assert_eq!(page.matches("<polyline").count(), 2);
+    assert!(page.contains(&format!("<td><b>{aim}</b></td><td>20</td><td>0 to 100</td>")), "{page}");
+    assert!(page.contains(&format!("--engine name=tuned option.Aim={aim} ")), "{page}");
     let command = shell_words::split(tuned["command"].as_str().unwrap()).unwrap();
     folder.run(&Vec::from_iter(command[1..].iter().map(String::as_str))).expect(0, "H1");
+}
+
+#[test]
+fn its_page_names_a_value_that_ended_at_a_bound() {
+    let folder = Folder::with(&[("params.txt", "Aim, int, 20, 0, 30, 8, 0.05\nGrip, float, 0.3, 0, 1, 0.08, 0.002")]);
+    folder.line(&tune("--pairs 800 --seed 1 --out run")).expect(0, "Aim, 30");
+    let page = folder.read("run/tune.html");
+    assert!(page.contains("at its max") && page.contains("At a bound: Aim."), "{page}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 import { EngineFailure } from "./client.js";
 import { createEngine } from "./index.js";
 
-export { readPgn } from "./index.js";
+export { exchange } from "./index.js";
 
 /** A table takes more memory than a page should. @type {(record: unknown) => Promise<string | null>} */
 export const provideTable = async () => null;

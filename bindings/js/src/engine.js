@@ -18,6 +18,9 @@ import { threadStarter } from "./threads.js";
  * @property {() => void} onSettled called when the worker is ready, or has failed
  */
 
+/** The first byte of a byte-order mark. Any other stream is UTF-8. @type {Record<number, string>} */
+const MARKED_AS = { 0xff: "utf-16le", 0xfe: "utf-16be" };
+
 const abandoned = new FinalizationRegistry((/** @type {Link} */ link) => link.thread.end());
 
 /**
@@ -47,6 +50,8 @@ export class Engine {
   #replaceWorker = async () => {};
   /** @type {Error | undefined} */
   #closedBecause;
+  /** @type {InstanceType<typeof TextDecoder> | undefined} */
+  #decoder;
 
   /**
    * For `createEngine`.
@@ -74,12 +79,14 @@ export class Engine {
    * @param {string | Uint8Array} piece
    */
   write(piece) {
-    this.#act("feed", piece);
+    if (typeof piece === "string") return this.#act("feed", piece);
+    if (piece.length) this.#decoder ??= new TextDecoder(MARKED_AS[piece[0]]);
+    this.#act("feed", this.#decoder?.decode(piece, { stream: true }) ?? "");
   }
 
   /** Ends the stream. The engine finishes its searches, and then closes. */
   end() {
-    this.#act("close");
+    this.#act("close", this.#decoder?.decode() ?? "");
   }
 
   /** Whether so many commands are waiting for a search to end that a stream should pause. */
@@ -164,9 +171,9 @@ export class Engine {
     this.#worker = undefined;
   }
 
-  /** @param {import("./instance.js").Export} name @param {(string | Uint8Array)[]} input */
-  #act(name, ...input) {
-    this.#call(name, ...input);
+  /** @param {import("./instance.js").Export} name @param {string} [input] */
+  #act(name, input) {
+    this.#call(name, input);
     this.#advance();
   }
 

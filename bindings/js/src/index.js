@@ -2,7 +2,7 @@
 
 export { Client, Refusal, overWebSocket } from "../../../src/page/board/client.js";
 export { Engine, createEngine } from "./engine.js";
-export { readPgn, writePgn } from "./pgn.js";
+export { exchange, readPgn, writePgn } from "./pgn.js";
 
 /** @typedef {import("../../../src/page/board/client.js").Transport} Transport */
 /** @typedef {import("../../../src/page/board/client.js").Limits} Limits */

@@ -4,8 +4,8 @@ import { builtIn } from "./built-in.js";
 
 /**
  * @typedef {"start" | "feed" | "close" | "is_done" | "is_full" | "is_handed_over" | "hand_over" | "take_over" | "relay"
- *   | "wants_stop" | "take_back" | "read_pgn" | "write_pgn"} Export
- * @typedef {(name: Export, ...input: (string | Uint8Array)[]) => boolean} Call the pieces of the input are joined
+ *   | "wants_stop" | "take_back" | "exchange"} Export
+ * @typedef {(name: Export, input?: string) => boolean} Call
  */
 
 /**
@@ -29,13 +29,9 @@ export async function instantiate(module, print) {
   const functions = /** @type {Record<Export | "input", (length?: number) => number>} */ (
     /** @type {unknown} */ (exports)
   );
-  return (name, ...input) => {
-    const pieces = input.map((piece) => (typeof piece === "string" ? encoder.encode(piece) : piece));
-    let at = functions.input(pieces.reduce((sum, { length }) => sum + length, 0));
-    for (const piece of pieces) {
-      bytesAt(at, piece.length).set(piece);
-      at += piece.length;
-    }
+  return (name, input = "") => {
+    const bytes = encoder.encode(input);
+    bytesAt(functions.input(bytes.length), bytes.length).set(bytes);
     return Boolean(functions[name]());
   };
 }

@@ -104,19 +104,20 @@ test("closing fails the search under way, and engines keep apart", () =>
 test("PGN goes both ways", async () => {
   const game = { game: "two-easy", move_limit: 30, x: 'A "b"', fen: "5/5/5/5/5 c3 x 4 4 0", moves: ["c3", "b2"] };
   const { games, errors } = await readPgn(`${await writePgn(game)}1. c3 c3 *`, { game: "two-hard" });
-  assert.deepEqual(games, [{ ...game, id: 1, o: "", result: "none", reason: "", seed: null, real_bag: false }]);
+  const [{ steps, ...read }] = games;
+  const unknown = { o: "", result: "none", reason: "", verdict: null, seed: null, real_bag: false, tags: [] };
+  assert.deepEqual(read, { ...game, id: 1, ...unknown });
+  steps[1].comments.push("best");
+  assert.match(await writePgn({ ...read, steps, moves: ["c3", "d4"] }), /1\. c3 \{best\} d4 \(1\.\.\. b2\) \*/);
   assert.match(errors[0], /^line 15: game 2: 'c3'/);
   const unnamed = await readPgn("1. c3 *");
   assert.deepEqual([unnamed.games, unnamed.lacks_rule_set], [[], true]);
   await assert.rejects(writePgn({ ...game, moves: ["a1"] }), /'a1'/);
 });
 
-test("PGN is read from a file's bytes", async () => {
-  const read = (text, encoding) => readPgn(Buffer.from(text, encoding), { game: "two-easy" });
-  const [game] = (await read('\ufeff[White "José"] 1. c3 *', "utf16le")).games;
-  assert.deepEqual([game.x, game.game], ["José", "two-easy"]);
-  assert.deepEqual((await read("1. c3 {José} *", "latin1")).games[0].moves, ["c3"]);
-  assert.match((await read('\n[White "José"] 1. c3 *', "latin1")).errors[0], /^line 2: .*save the file as UTF-8/);
+test("a stream may be UTF-16 after its mark", () => {
+  const input = Buffer.from("\ufeffisready\nquery p1turn", "utf16le");
+  assert.equal(execFileSync(COMMAND, { input, encoding: "utf8" }), "readyok\nresponse true\n");
 });
 
 test("the download is at most 1 MB", () => {

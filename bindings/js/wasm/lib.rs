@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use tictac::engine::{Engine, Sink};
 use tictac::game::RuleSet;
-use tictac::pgn;
 use tictac::protocol::Reply;
 
 #[link(wasm_import_module = "host")]
@@ -68,12 +67,12 @@ extern "C" fn start() -> bool {
 
 #[unsafe(no_mangle)]
 extern "C" fn feed() {
-    with_engine(|engine| engine.feed(&INPUT.take()));
+    with_engine(|engine| engine.feed_text(&input_text(), false));
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn close() {
-    with_engine(Engine::close);
+    with_engine(|engine| engine.feed_text(&input_text(), true));
 }
 
 #[unsafe(no_mangle)]
@@ -117,21 +116,8 @@ extern "C" fn take_back() {
     with_engine(Engine::take_back);
 }
 
-/// The input is the rule set for games that name none, or nothing, on a line before the PGN's bytes.
+/// Prints the answer to a request of `tictac::exchange`, or why there is none.
 #[unsafe(no_mangle)]
-extern "C" fn read_pgn() -> bool {
-    let input = INPUT.take();
-    let mut parts = input.splitn(2, |&byte| byte == b'\n');
-    let (name, file) = (String::from_utf8_lossy(parts.next().unwrap_or_default()), parts.next().unwrap_or_default());
-    let rule_set = (!name.is_empty()).then(|| name.parse::<RuleSet>()).transpose();
-    answer(rule_set.map(|rule_set| pgn::json::read(file, rule_set)))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn write_pgn() -> bool {
-    answer(pgn::json::write(&input_text()))
-}
-
-fn answer(result: Result<String, impl ToString>) -> bool {
-    result.map(|text| tell(&text)).map_err(|why| tell(&why.to_string())).is_ok()
+extern "C" fn exchange() -> bool {
+    tictac::exchange::answer(&input_text()).map(|text| tell(&text)).map_err(|why| tell(&why)).is_ok()
 }

@@ -10,9 +10,9 @@ use anyhow::Context;
 use minijinja::context;
 
 use self::board::Board;
-use self::forfeits::{Group, Scrubber};
+use self::forfeits::Group;
 use super::outputs::Kind;
-use super::report::{self, Standing, Summary};
+use super::report::{self, Scrubber, Standing, Summary};
 use super::review::{Mistake, Review, worst_of};
 use crate::run::{Run, Settings, Unfit};
 use crate::text;

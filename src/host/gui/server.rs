@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, RawQuery, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
@@ -15,10 +14,10 @@ use tokio::sync::Semaphore;
 
 use super::bridge;
 use super::tables::SolvedTables;
+use crate::exchange;
 use crate::game::{Game, Setup};
 use crate::host::client::Launch;
 use crate::host::{console, interrupt};
-use crate::pgn;
 
 /// A tab uses up to four: the host, the analyst and two players.
 const MOST_ENGINES: usize = 16;
@@ -27,7 +26,7 @@ const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(100);
 const HTTP_PORT: u16 = 80;
 const LONGEST_MESSAGE: usize = 256 << 10;
 /// The page reads 20 MB of a file, but more may be pasted.
-const LARGEST_PGN_BYTES: usize = 64 << 20;
+const LARGEST_FILE_BYTES: usize = 64 << 20;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
@@ -53,8 +52,9 @@ pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/javascript" in "/common/": "board.js" "two.js" "trek.js" "dom.js" "move-list.js" "graph.js" "formats.js";
     "text/css" in "/board/": "controls.css" "layout.css";
     "text/javascript" in "/board/": "main.js" "session.js" "game.js" "storage.js" "seats.js" "analysis.js" "engine.js"
-        "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "journal.js" "opening.js"
-        "messages.js" "mistakes.js" "words.js" "pgn.js" "referee.js" "saved.js" "recent.js" "real-bag.js" "illegal.js" "file.js";
+        "client.js" "server.js" "record.js" "panels.js" "protocol.js" "transfer.js" "games-file.js" "opening.js"
+        "messages.js" "mistakes.js" "words.js" "players.js" "host.js" "saved.js" "recent.js" "real-bag.js" "illegal.js"
+        "file.js" "turns.js" "tabs.js" "exchange.js";
 };
 
 /// An engine that the page may ask for.
@@ -91,7 +91,7 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
         .route("/engines/{index}", get(engine))
         .route("/tables/{rule_set}", post(table))
         .with_state(Arc::clone(&server))
-        .route("/pgn/read", post(read_pgn).layer(DefaultBodyLimit::max(LARGEST_PGN_BYTES)))
+        .route("/exchange", post(ask_library).layer(DefaultBodyLimit::max(LARGEST_FILE_BYTES)))
         .merge(file_routes(FILES))
         .merge(front.unwrap_or_else(|| file_routes(&[("/", FILES[0].1, FILES[0].2)])))
         .layer(middleware::from_fn_with_state(server, guard));
@@ -156,12 +156,10 @@ async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: N
     (headers, next.run(request).await).into_response()
 }
 
-/// The query is the rule set of the games that name none.
-async fn read_pgn(RawQuery(rule_set): RawQuery, file: Bytes) -> impl IntoResponse {
-    let rule_set = rule_set.and_then(|name| name.parse().ok());
+async fn ask_library(request: String) -> Result<String, (StatusCode, String)> {
     // This thread also carries the engines' lines.
-    let found = tokio::task::spawn_blocking(move || pgn::json::read(&file, rule_set)).await.unwrap_or_default();
-    ([(header::CONTENT_TYPE, "application/json")], found)
+    let answer = tokio::task::spawn_blocking(move || exchange::answer(&request)).await;
+    answer.unwrap_or_else(|failure| Err(failure.to_string())).map_err(|why| (StatusCode::BAD_REQUEST, why))
 }
 
 /// Answers once the board of a FEN has its table, with the value for the option `Tables`. Without one, the search serves.

@@ -13,15 +13,12 @@ use crate::host::client::Fault;
 use crate::host::output_folder::{OutputFolder, Work};
 use crate::host::referee::{Played, Pool};
 use crate::host::report::{self, Scoreboard, Summary, headline};
-use crate::host::stats::SprtState;
+use crate::host::stats::{LEAST_REPEATS, SprtState};
 use crate::host::{console, interrupt, jobs};
 use crate::lock;
 use crate::run::openings::Openings;
 use crate::run::{Absence, Findings, GameRecord, Run, ScheduledGame, Settings, Termination};
 use crate::text::{self, count, one_line, quote};
-
-/// An SPRT goes through the whole book once more, and through at least so many pairs, in search of a new one.
-const LEAST_REPEATS: u64 = 100;
 
 /// What the threads that play games share, behind one lock.
 struct Results {
@@ -141,6 +138,7 @@ pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     console::notice(format!("Playing {}, {length}, with seed {}", settings.terms.game, settings.terms.seed));
     request.play.announce(scoreboard.games, "game", pool.seating);
 
+    // An SPRT goes through the whole book once more before it gives up.
     let most_repeats = book.as_ref().map_or(0, |book| book.lines().len() as u64).max(LEAST_REPEATS);
     let shown = console::Headline::new(planned, scoreboard.games, "game");
     let openings = Openings::new(&settings.terms, book, order::ROUNDS_A_VISIT as usize);
@@ -200,11 +198,7 @@ impl League<'_> {
 
     fn next_task(&self, tasks: &mut impl Iterator<Item = Vec<ScheduledGame>>) -> Option<Vec<ScheduledGame>> {
         let results @ Results { settings, scoreboard, .. } = &*lock(&self.results);
-        let is_settled = |test: &SprtState| {
-            test.verdict().is_some()
-                || test.repeats_in_a_row >= self.most_repeats
-                || settings.pairs.is_none() && test.is_hopeless()
-        };
+        let is_settled = |test: &SprtState| test.has_ended(settings.pairs.is_some(), self.most_repeats);
         // With no one to play, the search below would go through every round that is left, and an SPRT's never end.
         if check_playable(settings, scoreboard).is_err() || scoreboard.sprt_state.as_ref().is_some_and(is_settled) {
             return None;

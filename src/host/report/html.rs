@@ -7,7 +7,8 @@ use minijinja::{Environment, Value, context};
 use super::plot::{Plot, plots};
 use super::scoreboard::Scoreboard;
 use super::standings::Wdl;
-use super::summary::Summary;
+use super::summary::{Stats, Summary};
+use super::text::rounded;
 use crate::host::outputs::Kind;
 use crate::run::Settings;
 
@@ -16,8 +17,27 @@ pub(crate) fn render(template: &str, values: Value) -> anyhow::Result<String> {
     Ok(Environment::new().render_named_str("page.html", template, values)?)
 }
 
-/// What this page shares with the viewer: the stats, the standings and the crosstable as HTML, and X's score.
-pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
+/// An SPRT's figures, with the places of zero and of the LLR on a bar from one bound to the other, in percent.
+fn sprt_values(stats: &Stats) -> Option<Value> {
+    let (sprt, llr) = stats.sprt.zip(stats.llr)?;
+    let [lower, upper] = sprt.bounds();
+    let place = |value: f64| (100.0 * (value - lower) / (upper - lower)).clamp(0.0, 100.0);
+    let [lower, llr_text, upper] = [lower, llr, upper].map(|value| format!("{:.2}", rounded(value, 0.01)));
+    Some(context! {
+        verdict => stats.verdict,
+        is_void => stats.void.is_some(),
+        elo0 => sprt.elo0.to_string(),
+        elo1 => sprt.elo1.to_string(),
+        model => sprt.model,
+        lower,
+        upper,
+        llr => llr_text,
+        bar => [place(0.0), place(llr)],
+    })
+}
+
+/// What this page shares with the viewer, as HTML: how far the run has come, any verdict, and the tables.
+pub(crate) fn tables(summary: &Summary) -> anyhow::Result<String> {
     let cell = |record: &Option<Wdl>| {
         record.and_then(|record| {
             Some(context! { score => record.score()?, text => record.score_text(), record => record.to_string() })
@@ -28,19 +48,27 @@ pub(crate) fn tables(summary: &Summary) -> anyhow::Result<Value> {
         context! {
             name => standing.name,
             rank => standing.rank,
+            note => standing.note,
             counts => [("won", wins), ("draw", draws), ("lost", losses), ("forfeit-lost", standing.forfeits)],
             score => standing.record.score_text(),
             rating => standing.rating_text(),
             against => against.iter().map(cell).collect::<Vec<_>>(),
         }
     });
+    let Summary { game, games, walkovers, engines, anchor, progress, .. } = summary;
     let values = context! {
         rows => rows.collect::<Vec<_>>(),
-        anchor => summary.anchor,
-        stats => summary.stats.as_ref().map(|stats| stats.rows()),
+        game, games, walkovers, engines, anchor, progress,
+        planned => summary.unmet_plan().map(|planned| planned - summary.walkovers),
+        x_score => summary.as_x.score_text(),
+        stats => summary.stats.as_ref().map(Stats::rows),
+        sprt => summary.stats.as_ref().and_then(sprt_values),
     };
-    let html = render(include_str!("tables.html"), values)?;
-    Ok(context! { html, x_score => summary.as_x.score_text() })
+    render(include_str!("tables.html"), values)
+}
+
+pub(crate) fn plots_as_html(plots: &[Plot]) -> anyhow::Result<String> {
+    render(include_str!("plots.html"), context! { plots })
 }
 
 pub(crate) fn write_html(
@@ -53,19 +81,12 @@ pub(crate) fn write_html(
         summary,
         settings,
         absences => Vec::from_iter(summary.sat_out.iter().map(ToString::to_string)),
-        plots => render(include_str!("plots.html"), context! { plots => plots(scoreboard, summary) })?,
-        planned => summary.unmet_plan(),
+        plots => plots_as_html(&plots(scoreboard, summary))?,
         forfeit_count => summary.forfeit_count(),
         tables => tables(summary)?,
     };
     let title = format!("{}: {} games", summary.game, summary.games);
     write_page(Kind::Report, path, &title, &render(include_str!("report.html"), values)?)
-}
-
-pub(crate) fn write_tuning(path: &Path, about: &str, plots: &[Plot]) -> anyhow::Result<()> {
-    let title = "Tuning";
-    let template = concat!(r#"<h1>{{ title }}</h1><p class="faint">{{ about }}</p>"#, include_str!("plots.html"));
-    write_page(Kind::TuningPage, path, title, &render(template, context! { title, about, plots })?)
 }
 
 pub(crate) fn write_page(kind: Kind, path: &Path, title: &str, body: &str) -> anyhow::Result<()> {

@@ -4,6 +4,7 @@ mod csv;
 mod html;
 mod plot;
 mod scoreboard;
+mod scrubber;
 mod standings;
 mod summary;
 mod text;
@@ -11,11 +12,12 @@ mod text;
 use std::path::Path;
 
 use anyhow::{Context, bail};
-pub(crate) use html::{render, tables, write_html, write_page, write_tuning};
+pub(crate) use html::{plots_as_html, render, tables, write_html, write_page};
 pub(crate) use plot::Plot;
 pub(crate) use scoreboard::Scoreboard;
+pub(crate) use scrubber::Scrubber;
 pub(crate) use standings::{Anchor, Standing};
-pub(crate) use summary::{Stats, Summary};
+pub(crate) use summary::{Progress, Stats, Summary};
 pub(crate) use text::headline;
 
 pub(crate) use self::csv::write_csv;
@@ -52,11 +54,16 @@ pub(crate) fn merge(
     let anchor =
         anchor.map(|it| Anchor { name: names::as_known(&it.name, settings.engines.iter().map(|it| &it.name)), ..it });
     let mut scoreboard = Scoreboard::new(&settings, settings.sprt.map(SprtState::new), run.shards());
+    // Asked first, or a run that ends while it is read would seem to have stopped short.
+    let is_playing = parts.iter().any(|(folder, _)| folder.is_held());
     let findings = run.games(|scheduled, game| {
         scoreboard.add(scheduled, &game);
         visit(&game)
     })?;
     let mut summary = Summary::new(&settings, &scoreboard, anchor);
+    if is_playing {
+        summary.progress = Progress::Playing;
+    }
     summary.warnings.extend(findings.warnings);
     let done = summary.games + summary.walkovers;
     if let Some(planned) =

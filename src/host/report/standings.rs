@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::scoreboard::{Scoreboard, Walkovers};
+use super::scrubber::Scrubber;
 use crate::host::stats::Rating;
 use crate::run::{Absence, Settings};
 
@@ -68,6 +69,11 @@ pub(crate) struct Anchor {
 /// Each engine's record against each other one that it is to meet.
 pub(super) type Crosstable = Vec<Vec<Option<Wdl>>>;
 
+fn note(absence: &Absence, settings: &Settings) -> Option<String> {
+    let scrubber = Scrubber::new(settings).ok()?;
+    Some(format!("sat out: it {}", absence.why.describe(Some(&|text| scrubber.line(text)))))
+}
+
 /// The standings and the crosstable, the best first. They go by points if all have had the same games, and else by rating.
 pub(super) fn tables(
     settings: &Settings,
@@ -93,7 +99,7 @@ pub(super) fn tables(
         let (name, record, played) = (scoreboard.names[engine].clone(), Wdl::total(&records[engine]), played[engine]);
         let elo = ratings[engine].elo.map(|elo| elo + anchor.map_or(0.0, |it| it.elo));
         Standing {
-            note: settings.absence(&name).filter(|_| record.losses > played.losses).map(Absence::note),
+            note: settings.absence(&name).filter(|_| record.losses > played.losses).and_then(|it| note(it, settings)),
             name,
             record,
             games: record.games(),

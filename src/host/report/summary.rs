@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::scoreboard::{ListedForfeit, Scoreboard};
 use super::standings::{Anchor, Crosstable, Standing, Wdl, tables};
-use crate::host::stats::{Estimate, Pentanomial, Verdict};
+use crate::host::stats::{Estimate, LEAST_REPEATS, Pentanomial, Verdict};
 use crate::run::{Absence, Settings, Sprt, Warning};
 use crate::text::{count, quote, suggest};
 
@@ -55,10 +55,20 @@ impl Stats {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Progress {
+    Playing,
+    /// Games are left, and nothing is playing them.
+    Stopped,
+    Finished,
+}
+
 #[derive(Serialize)]
 pub(crate) struct Summary {
     pub game: &'static str,
     pub seed: u64,
+    pub progress: Progress,
     /// In the order given.
     pub engines: Vec<String>,
     /// Those that were played.
@@ -101,7 +111,7 @@ impl Summary {
 
     /// How many games are planned, if some of them are yet to be played.
     pub(crate) fn unmet_plan(&self) -> Option<u64> {
-        let has_verdict = self.stats.as_ref().is_some_and(|stats| stats.verdict.is_some() || stats.void.is_some());
+        let has_verdict = self.stats.as_ref().is_some_and(|stats| stats.verdict.is_some());
         self.planned_games.filter(|&planned| self.games + self.walkovers < planned && !has_verdict)
     }
 
@@ -111,7 +121,10 @@ impl Summary {
         let is_finished = planned_games.is_some_and(|planned| scoreboard.games + walkovers >= planned);
         let (standings, crosstable) = tables(settings, scoreboard, anchor.as_ref(), is_finished && !settings.gauntlet);
         let warnings = warnings(settings, scoreboard, &standings).into_iter().map(Warning::from).collect();
+        let test = scoreboard.sprt_state.as_ref();
+        let has_test_ended = test.is_some_and(|test| test.has_ended(settings.pairs.is_some(), LEAST_REPEATS));
         Self {
+            progress: if is_finished || has_test_ended { Progress::Finished } else { Progress::Stopped },
             game: settings.terms.game.name(),
             seed: settings.terms.seed,
             engines: scoreboard.names.clone(),

@@ -17,7 +17,7 @@ const LONGEST_FORFEIT_LINE: usize = 500;
 const WIDEST_CROSSTABLE: usize = 16;
 
 /// Rounds to a multiple of `step`, so that nothing prints as minus zero.
-fn rounded(value: f64, step: f64) -> f64 {
+pub(super) fn rounded(value: f64, step: f64) -> f64 {
     (value / step).round() * step + 0.0
 }
 

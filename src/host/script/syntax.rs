@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::pattern::Pattern;
 use crate::game::RuleSet;
 use crate::host::files::LineErrors;
-use crate::text::{self, file::TextFile, quote};
+use crate::text::file::{TextFile, meaningful_lines};
+use crate::text::{self, quote};
 
 pub(crate) const LARGEST_SCRIPT_MIB: u64 = 64;
 const MOST_STEPS: usize = 1_000_000;
@@ -76,7 +77,7 @@ impl Script {
     /// Each malformed line is left out, and added to `errors`.
     pub(crate) fn parse(path: &Path, file: &TextFile, errors: &mut LineErrors) -> anyhow::Result<Self> {
         let mut script = Script::default();
-        for (line, text) in file.meaningful_lines() {
+        for (line, text) in meaningful_lines(&file.text) {
             if script.steps.len() == MOST_STEPS {
                 errors.add(path, line, &format!("a script may have {MOST_STEPS} steps; split it"))?;
                 break;

@@ -8,7 +8,7 @@ mod sprt;
 
 pub(crate) use elo::Estimate;
 pub(crate) use ratings::{Field, Rating};
-pub(crate) use sprt::{SprtState, Verdict};
+pub(crate) use sprt::{LEAST_REPEATS, SprtState, Verdict};
 
 /// How many pairs the first engine scored 0, ½, 1, 1½ and 2 points in.
 pub(crate) type Pentanomial = [u64; 5];

@@ -7,6 +7,8 @@ use crate::run::{Model, Sprt};
 
 /// What a kind of pair that never came counts as, so that every likelihood is defined.
 const UNSEEN: f64 = 1e-3;
+/// A test goes through at least so many repeated pairs in search of a new one.
+pub(crate) const LEAST_REPEATS: u64 = 100;
 /// A test with no set end gives up after so many level pairs in a row...
 const MOST_LEVEL_PAIRS: u64 = 500;
 /// ...or after so many times the pairs that the hardest case takes on average.
@@ -69,6 +71,11 @@ impl SprtState {
 
     pub(crate) fn verdict(&self) -> Option<Verdict> {
         self.verdict
+    }
+
+    /// Whether it takes no more pairs. It gives up after `most_repeats`, or if it has no set end and is hopeless.
+    pub(crate) fn has_ended(&self, has_set_end: bool, most_repeats: u64) -> bool {
+        self.verdict.is_some() || self.repeats_in_a_row >= most_repeats || !has_set_end && self.is_hopeless()
     }
 
     /// Whether more pairs are unlikely ever to bring a verdict, as when the engines play alike.

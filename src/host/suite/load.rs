@@ -8,7 +8,7 @@ use super::epd::Problem;
 use crate::game::RuleSet;
 use crate::host::files::{self, LineErrors};
 use crate::text;
-use crate::text::file::{TextFile, before_comment};
+use crate::text::file::{TextFile, before_comment, meaningful_lines};
 
 const LARGEST_SUITE_MIB: u64 = 64;
 
@@ -30,7 +30,7 @@ pub(super) fn read(path: &Path) -> anyhow::Result<TextFile> {
 
 /// The lines that should be problems, with their numbers.
 pub(super) fn lines(file: &TextFile) -> impl Iterator<Item = (usize, &str)> {
-    file.meaningful_lines().filter(|(_, text)| !uncommented(text).is_empty())
+    meaningful_lines(&file.text).filter(|(_, text)| !uncommented(text).is_empty())
 }
 
 /// `rule_set` is for the lines that name none. A file that is named twice is read once.

@@ -1,5 +1,6 @@
 //! `tictac tune`: better values for an engine's options, from games between two copies of it.
 
+mod page;
 pub(crate) mod params;
 mod spsa;
 mod state;
@@ -10,6 +11,7 @@ use std::slice;
 
 use anyhow::{Context, anyhow, ensure};
 
+pub(crate) use self::page::Order;
 use self::params::Param;
 pub(crate) use self::spsa::Schedule;
 use self::spsa::Spsa;
@@ -67,14 +69,11 @@ fn pool_of(entrant: &mut Entrant, stored: &mut [Entrant], request: &PlayRequest,
     Pool::new((0..).zip(copies).collect(), seating, request.log.as_deref())
 }
 
-pub(crate) fn run(
-    request: &PlayRequest,
-    keys: &EngineKeys,
-    params_file: &Path,
-    schedule: Schedule,
-) -> anyhow::Result<Tuned> {
+pub(crate) fn run(order: &Order, params_file: &Path, schedule: Schedule) -> anyhow::Result<Tuned> {
+    let request = order.play;
+    let keys = request.keys(order.engine).map_err(|why| anyhow!("--engine: {why}"))?;
     let params = params::read(params_file)?;
-    let mut entrant = Entrant::new(COPIES[0].into(), EngineKeys::resolve(&[keys], EngineSpec::stranger()));
+    let mut entrant = Entrant::new(COPIES[0].into(), EngineKeys::resolve(&[&keys], EngineSpec::stranger()));
     let mut out = request.open_outputs(Work::Tuning)?;
     let mut stored = out.as_ref().filter(|out| out.is_begun).map(|out| State::read(out)).transpose()?;
     let (terms, book) = request.terms(stored.as_ref().map(|stored| &stored.settings.terms))?;
@@ -94,11 +93,10 @@ pub(crate) fn run(
     for param in state.spsa.params.iter().filter(|param| param.c_end > param.max - param.min) {
         console::warn(format!("c_end of {} is wider than its range, so only the ends are tried", quote(&param.name)));
     }
-    let state = steps::play(state, &pool, Openings::new(&terms, book, 1), out.as_ref())?;
+    let store = |state: &State| out.as_ref().map_or(Ok(()), |out| order.store(state, out));
+    let state = steps::play(state, &pool, Openings::new(&terms, book, 1), &store)?;
     if let Some(out) = out {
-        console::notice(format!("The plots are in {}", out.tuning_page().display()));
+        console::notice(format!("The report is {}", out.tuning_page().display()));
     }
-    let values = state.spsa.replay(&state.results, |_, _| {});
-    let params = state.spsa.params.iter().zip(values).map(|(param, value)| (param.clone(), param.rounded(value)));
-    Ok(Tuned { seed: terms.seed, pairs: state.pairs(), forfeits: state.forfeits, params: params.collect() })
+    Ok(Tuned { seed: terms.seed, pairs: state.pairs(), forfeits: state.forfeits, params: state.values() })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::host::files::LineErrors;
 use crate::run::Options;
-use crate::text::file::{TextFile, before_comment};
+use crate::text::file::{TextFile, before_comment, meaningful_lines};
 use crate::text::{self, quote};
 
 const LARGEST_FILE_MIB: u64 = 1;
@@ -94,7 +94,7 @@ impl Param {
 pub(crate) fn read(path: &Path) -> anyhow::Result<Vec<Param>> {
     let (mut params, mut errors) = (Vec::<Param>::new(), LineErrors::default());
     let file = TextFile::read(path, LARGEST_FILE_MIB, before_comment)?;
-    for (number, line) in file.meaningful_lines().filter(|(_, line)| !line.trim_matches(',').is_empty()) {
+    for (number, line) in meaningful_lines(&file.text).filter(|(_, line)| !line.trim_matches(',').is_empty()) {
         match Param::parse(line) {
             Ok(param) if params.iter().any(|other| other.name.eq_ignore_ascii_case(&param.name)) => {
                 errors.add(path, number, &format!("{} is listed twice", quote(&param.name)))?

@@ -3,17 +3,16 @@
 use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 
+use super::params::Param;
 use super::spsa::Spsa;
-use crate::host::output_folder::OutputFolder;
-use crate::host::{console, report};
+use crate::host::console;
 use crate::run::difference::first_difference;
 use crate::run::stored::settings::check_format;
 use crate::run::{Comparison, Entrant, Folder, Terms};
-use crate::text::{self, count, file::TextFile};
+use crate::text::{self, file::TextFile};
 
 const FORMAT: u64 = 2;
 const LARGEST_FILE_MIB: u64 = 1024;
-const PLOTTED_STEPS: u64 = 300;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct State {
@@ -74,23 +73,9 @@ impl State {
         self.spsa.schedule.pairs_before(self.results.len() as u64)
     }
 
-    pub(super) fn store(&self, out: &OutputFolder) -> anyhow::Result<()> {
-        out.store(serde_json::to_string(self)?)?;
-
-        let Spsa { params, schedule, .. } = &self.spsa;
-        let (steps, mut curves) = (self.results.len() as u64, vec![Vec::new(); params.len()]);
-        let values = self.spsa.replay(&self.results, |step, values| {
-            if step == steps || step.is_multiple_of(steps.div_ceil(PLOTTED_STEPS)) {
-                let pairs = schedule.pairs_before(step) as f64;
-                curves.iter_mut().zip(values).for_each(|(curve, &value)| curve.push((pairs, value)));
-            }
-        });
-        let plots = params.iter().zip(values).zip(curves).map(|((param, value), points)| {
-            let title = format!("{} went from {} to {}", param.name, param.start, param.rounded(value));
-            report::Plot::of_value(title, points, param.c_end)
-        });
-        let (pairs, game, forfeits) = (self.pairs(), self.settings.terms.game, count(self.forfeits, "forfeit"));
-        let about = format!("{pairs} of {} pairs of {game} have been played, with {forfeits}.", schedule.pairs);
-        report::write_tuning(&out.tuning_page(), &about, &Vec::from_iter(plots))
+    /// The values that it has come to.
+    pub(super) fn values(&self) -> Vec<(Param, f64)> {
+        let values = self.spsa.params.iter().zip(self.spsa.replay(&self.results, |_, _| {}));
+        values.map(|(param, value)| (param.clone(), param.rounded(value))).collect()
     }
 }

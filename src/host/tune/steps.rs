@@ -9,7 +9,6 @@ use anyhow::{bail, ensure};
 use super::state::State;
 use crate::game::Game;
 use crate::host::client::Fault;
-use crate::host::output_folder::OutputFolder;
 use crate::host::referee::{Played, Pool};
 use crate::host::{console, interrupt, jobs};
 use crate::lock;
@@ -22,6 +21,8 @@ const STORE_EVERY: Duration = Duration::from_secs(1);
 const PLAY_PER_STORE: u32 = 30;
 /// So many games are open for each further job, so that few jobs wait for a step's last game.
 const GAMES_A_JOB: u64 = 6;
+
+type Store<'a> = &'a (dyn Fn(&State) -> anyhow::Result<()> + Sync);
 
 struct Step {
     rivals: [Vec<(String, String)>; 2],
@@ -42,19 +43,14 @@ struct Progress {
 
 struct Tuner<'a> {
     pool: &'a Pool,
-    out: Option<&'a OutputFolder>,
+    store: Store<'a>,
     steps_at_once: usize,
     progress: Mutex<Progress>,
     step_opened: Condvar,
 }
 
 /// Returns the state that was reached, which Ctrl-C may leave short of the end.
-pub(super) fn play(
-    state: State,
-    pool: &Pool,
-    mut openings: Openings,
-    out: Option<&OutputFolder>,
-) -> anyhow::Result<State> {
+pub(super) fn play(state: State, pool: &Pool, mut openings: Openings, store: Store) -> anyhow::Result<State> {
     let (plan, concurrency) = (state.spsa.schedule, pool.seating.concurrency);
     let pairs = state.pairs()..plan.pairs;
     let mut progress = Progress {
@@ -67,7 +63,7 @@ pub(super) fn play(
     };
     let steps_at_once = 1 + (GAMES_A_JOB * (concurrency as u64 - 1) / (2 * plan.pairs_per_step)) as usize;
     (0..steps_at_once).for_each(|_| progress.open_step());
-    let tuner = Tuner { pool, out, steps_at_once, progress: progress.into(), step_opened: Condvar::new() };
+    let tuner = Tuner { pool, store, steps_at_once, progress: progress.into(), step_opened: Condvar::new() };
     let games = pairs.flat_map(|pair| [(pair, [0, 1]), (pair, [1, 0])]);
     let tasks = games.map(|(pair, engines)| (pair, engines, openings.of_round(pair, interrupt::requested)));
     let played = jobs::run(
@@ -85,7 +81,7 @@ pub(super) fn play(
     );
     let Progress { state, shown, .. } = tuner.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
     shown.clear();
-    let stored = out.map_or(Ok(()), |out| state.store(out));
+    let stored = store(&state);
     if interrupt::requested() { stored } else { played.and(stored) }.map(|()| state)
 }
 
@@ -149,8 +145,8 @@ impl Tuner<'_> {
         progress.take_finished_steps();
 
         let now = Instant::now();
-        if let Some(out) = self.out.filter(|_| now >= progress.next_store) {
-            progress.state.store(out)?;
+        if now >= progress.next_store {
+            (self.store)(&progress.state)?;
             progress.next_store = now + STORE_EVERY.max(now.elapsed() * PLAY_PER_STORE);
         }
         Ok(())

@@ -7,7 +7,6 @@ use super::page::embeddable;
 use crate::game::RuleSet;
 use crate::host::report::{self, Summary};
 use crate::run::{GameRecord, GameResult};
-use crate::text::quote;
 
 #[derive(Serialize)]
 pub(super) struct Row {
@@ -42,9 +41,8 @@ struct Index<'a> {
     game: &'a str,
     kind: &'a str,
     engines: &'a [String],
-    planned: Option<u64>,
     warnings: Vec<String>,
-    tables: minijinja::Value,
+    tables: String,
     games: Vec<Row>,
 }
 
@@ -64,18 +62,8 @@ pub(super) fn is_file_name(name: &str) -> bool {
 pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<String> {
     games.sort_by_key(|game| game.id);
     let Summary { game, engines, .. } = summary;
-    let mut warnings: Vec<String> =
-        summary.sat_out.iter().map(|it| format!("{} {}", quote(&it.name), it.note())).collect();
-    warnings.extend(summary.warnings.iter().map(|warning| warning.public.clone()));
+    let mut warnings: Vec<String> = summary.warnings.iter().map(|warning| warning.public.clone()).collect();
     warnings.dedup();
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };
-    embeddable(&Index {
-        game,
-        kind,
-        engines,
-        planned: summary.unmet_plan(),
-        warnings,
-        tables: report::tables(summary)?,
-        games,
-    })
+    embeddable(&Index { game, kind, engines, warnings, tables: report::tables(summary)?, games })
 }

@@ -19,8 +19,8 @@ use crate::host::{gui, report};
 use crate::lock;
 use crate::run::{Folder, GameRecord, Run};
 
-/// The sizes and times of the journals and the settings, by which a change is noticed.
-type Stamp = Vec<Option<(u64, SystemTime)>>;
+/// How a change is noticed: whether each folder is held, and the size and time of its journal and its settings.
+type Stamp = Vec<(bool, [Option<(u64, SystemTime)>; 2])>;
 
 /// The run as it was last read whole.
 #[derive(Default)]
@@ -41,12 +41,8 @@ struct LiveRun {
 impl LiveRun {
     fn stamp(&self) -> Stamp {
         let of_file = |path| fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        self.folders
-            .iter()
-            .map(|path| Folder::new(path))
-            .flat_map(|folder| [folder.journal(), folder.settings_file()])
-            .map(of_file)
-            .collect()
+        let of_folder = |folder: Folder| (folder.is_held(), [folder.journal(), folder.settings_file()].map(of_file));
+        self.folders.iter().map(|path| of_folder(Folder::new(path))).collect()
     }
 
     fn latest(&self) -> Arc<Snapshot> {

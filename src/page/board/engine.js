@@ -4,6 +4,8 @@ import { Client, Refusal } from "./client.js";
 import { OWN_ENGINE } from "./game.js";
 import { connect } from "./server.js";
 
+const ERROR_LINES_KEPT = 40;
+
 /** Whether the engine did as it was asked. A failure other than a refusal is passed on. @param {Promise<unknown>} call */
 export const isAccepted = (call) =>
   call.then(
@@ -19,6 +21,8 @@ export class Engine {
   /** The values that its options have been given. @type {Map<string, string>} */
   #settings = new Map();
   #isClosed = false;
+  /** @type {string[]} */
+  #errorLines = [];
   /** What its handshake declared. @type {import("./client.js").Option[]} */
   options = [];
 
@@ -72,6 +76,11 @@ export class Engine {
     }
   }
 
+  /** An error that names it, with its last lines of standard error as the `detail`. @param {string} what it did */
+  failure(what) {
+    return Object.assign(new Error(`The ${this.role} engine ${what}`), { detail: this.#errorLines.join("\n") });
+  }
+
   close() {
     this.#isClosed = true;
     this.#client?.close();
@@ -82,12 +91,16 @@ export class Engine {
    * @param {Error & { what?: string }} error
    */
   #named(error) {
-    return error.what ? new Error(`The ${this.role} engine ${error.what}`) : error;
+    return error.what ? this.failure(error.what) : error;
   }
 
   async #start() {
     if (this.#client && !this.#client.ended) return this.#client;
-    const transport = await connect(this.name, (line) => this.events.log(this, `! ${line}`));
+    this.#errorLines = [];
+    const transport = await connect(this.name, (line) => {
+      this.#errorLines = [...this.#errorLines.slice(1 - ERROR_LINES_KEPT), line];
+      this.events.log(this, `! ${line}`);
+    });
     /** @type {Client} */
     const client = new Client({
       send: (line) => {

@@ -31,7 +31,7 @@ export async function readFile(file) {
   const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
   const text = await decode(bytes);
   const invalid = text.includes("\ufffd") ? await invalidLines(bytes) : [];
-  return { text, bytes, invalidLines: invalid, isCut: file.size > MOST_BYTES };
+  return { text, invalidLines: invalid, isCut: file.size > MOST_BYTES };
 }
 
 /** @param {number} line */

@@ -21,16 +21,20 @@ export function pathTo(steps, at) {
   return path.reverse();
 }
 
-/**
- * The record of a game that has one line of moves.
- * @param {Setup} setup @param {string} start @param {Ply[]} plies @returns {GameRecord}
- */
-export function recordOf({ rules, seed, moveLimit, names = {} }, start, plies) {
-  const hand = / ([a-z])$/.exec(start)?.[1];
-  /** @type {Step[]} */
-  const steps = [{ parent: -1, move: "", draw: hand && `+${hand}` }];
-  for (const [parent, { move, draw }] of plies.entries())
-    steps.push({ parent, move, tile: steps[parent].draw, draw: draw ?? undefined });
+/** As PGN writes it. */
+export function today() {
+  const now = new Date();
+  return [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((it) => String(it).padStart(2, "0")).join(".");
+}
+
+/** What a game calls a seat's player. A bot goes by its command, without the folders. @param {Player} player */
+export function nameOf({ engine, skill, name }) {
+  if (engine === OWN_ENGINE) return `Computer, level ${skill}`;
+  return engine ? engine.replace(/\S*[/\\](?=\S)/g, "") : name;
+}
+
+/** The record of a game that has no moves yet. @param {Setup} setup @param {string} start @returns {GameRecord} */
+export function recordOf({ rules, seed, moveLimit, names = {} }, start) {
   return {
     version: VERSION,
     id: randomNumber(),
@@ -40,15 +44,26 @@ export function recordOf({ rules, seed, moveLimit, names = {} }, start, plies) {
     moveLimit,
     names,
     start: withHand(start),
-    steps,
-    end: plies.length,
-    at: plies.length,
+    steps: [{ parent: -1, move: "" }],
+    end: 0,
+    at: 0,
     players: { x: { engine: null, skill: 10 }, o: { engine: OWN_ENGINE, skill: 10 } },
     paused: false,
     realBag: false,
     dealtTiles: 0,
     opened: false,
   };
+}
+
+/** The keys of a step that hold what a PGN said of it. */
+export const NOTES = /** @type {const} */ (["marks", "before", "comments"]);
+
+/** @param {Step} step @param {Step} other the same move in another record */
+function addNotes(step, other) {
+  for (const key of NOTES) {
+    const added = other[key]?.filter((note) => !step[key]?.includes(note));
+    if (added?.length) step[key] = [...(step[key] ?? []), ...added];
+  }
 }
 
 /** Positions are named by their place in `record.steps`; the start is 0. */
@@ -136,14 +151,17 @@ export class Game {
   }
 
   /**
-   * Adds the moves of another record of this game, and returns where each of its positions is here.
+   * Adds the moves and notes of another record of this game, and returns where each of its positions is here.
    * @param {Step[]} steps @param {Set<number>} skipped each has the place of the last position before it
    */
   graft(steps, skipped = new Set()) {
     const places = [0];
+    addNotes(this.record.steps[0], steps[0]);
     for (const step of steps.slice(1)) {
       const moved = { ...step, parent: places[step.parent] };
-      places.push(skipped.has(places.length) ? moved.parent : (this.find(moved) ?? this.add(moved)));
+      const known = skipped.has(places.length) ? undefined : this.find(moved);
+      if (known) addNotes(this.record.steps[known], step);
+      places.push(skipped.has(places.length) ? moved.parent : (known ?? this.add(moved)));
     }
     return places;
   }
@@ -161,6 +179,13 @@ export class Game {
     const { x, o } = record.players;
     if (record.isWaiting && record.players[side].engine && !(x.engine && o.engine)) record.players = { x: o, o: x };
     delete record.isWaiting;
+  }
+
+  /** Notes who plays a side, and when, unless that is known. @param {Side} side @param {boolean} isByEngine */
+  credit(side, isByEngine) {
+    const { record } = this;
+    if (isByEngine === Boolean(record.players[side].engine)) record.names[side] ||= nameOf(record.players[side]);
+    record.tags = { Date: today(), ...record.tags };
   }
 
   /** Gives a position another tile in hand, which the moves from there then lay. @param {number} at @param {string} draw */

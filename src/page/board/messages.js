@@ -14,6 +14,9 @@ export function complain(error) {
   clearMessages();
   byId("problem-text").textContent = error instanceof Error ? error.message : String(error);
   byId("problem").hidden = false;
+  const detail = byId("problem-detail");
+  detail.textContent = error instanceof Error && "detail" in error ? String(error.detail) : "";
+  detail.scrollTop = detail.scrollHeight;
 }
 
 /** Shows for a moment that something was done, unless a problem is showing. @param {string} text */

@@ -2,96 +2,80 @@
 
 import { isComment, parseCommands, parseFragment, parseJson, quote } from "../common/formats.js";
 import { Refusal } from "./client.js";
-import { isAccepted } from "./engine.js";
+import { gameOf, readPosition } from "./exchange.js";
 import { LINE_END, notText } from "./file.js";
-import { VERSION, kindOf, randomNumber } from "./game.js";
+import { VERSION, kindOf, randomNumber, today } from "./game.js";
 import { recordIn } from "./saved.js";
 import { TITLES } from "./words.js";
 
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("./storage.js").Library} Library */
+
+/** The server takes no longer line for an engine. */
 const MOST_CHARACTERS = 200000;
+const LARGEST_MOVE_LIMIT = 1e9;
+const TOO_LONG = "That game is too long: the page takes up to 200,000 characters.";
 
 /**
- * How many of some moves can be played, if not all can. It halves the list, as a game may be very long.
- * @param {string[]} words @param {(words: string[]) => Promise<unknown>} play fails with a Refusal if they cannot
+ * Why a position cannot be opened, in a player's words.
+ * @param {Session} session @param {string} position @param {number | null} moveLimit @param {PositionFault} fault
  */
-async function countLegal(words, play) {
-  let [legal, refused] = [0, words.length];
-  while (refused - legal > 1) {
-    const middle = Math.floor((legal + refused) / 2);
-    if (await isAccepted(play(words.slice(0, middle)))) legal = middle;
-    else refused = middle;
-  }
-  return legal;
-}
-
-/**
- * A refusal of a position, in a player's words.
- * @param {import("./session.js").Session} session @param {Setup} setup @param {string} position
- * @param {Refusal} refusal
- */
-async function explain(session, setup, position, { code, message }) {
-  const [start, ...lists] = position.split(/ moves(?= )/i);
-  const title = TITLES[kindOf(setup.rules)];
-  if (code === "bad-value") return `That game cannot be opened: ${message}.`;
-  if (code !== "illegal-move") {
-    const why = code === "bad-fen" ? message : "a part of it is missing, or does not belong";
-    return `${quote(start.replace(/^fen /i, ""))} is not a position of ${title}: ${why}.`;
-  }
-  const words = lists.join(" moves").trim().split(" ");
-  const after = (/** @type {string[]} */ played) => [start, "moves", ...played].join(" ");
-  const played = words.slice(0, await countLegal(words, (some) => session.describe(setup, after(some))));
-  const word = words[played.length];
-  const why = (await session.whyIllegal(setup, after(played), word)) ?? message;
-  const place = word.startsWith("+") ? "The tile" : `Move ${played.filter((it) => !it.startsWith("+")).length + 1},`;
+async function explain({ host }, position, moveLimit, { game: rules, cause, stop }) {
+  const title = TITLES[kindOf(rules)];
+  if (!stop) return `${quote(position.replace(/^fen /i, ""))} is not a position of ${title}: ${cause}.`;
+  const [before, plies, word] = stop;
+  const why = (await host.whyIllegal({ rules, moveLimit, seed: "1" }, before, word)) ?? cause;
+  const place = word.startsWith("+") ? "The tile" : `Move ${plies + 1},`;
   return `That game of ${title} cannot be opened. ${place} ${quote(word)}, is not possible: ${why}.`;
 }
 
-/** @param {import("./session.js").Session} session @param {import("../common/formats.js").Source} source */
-export async function openSource(session, source) {
-  const { rules, limit, names, ply, realBag, variation, players, result, reason } = source;
-  const position = source.position
-    .trim()
-    .replace(/\s+/g, " ")
-    .replace(/ moves$/i, "");
-  if (Math.max(position.length, variation?.length ?? 0) > MOST_CHARACTERS)
-    throw new Error("That game is too long: the page takes up to 200,000 characters.");
-  if (limit && !/^\d{1,10}$/.test(String(limit)))
-    throw new Error(`${quote(String(limit))} is not a move limit, which is a number of moves.`);
-  const { choices, default: usual } = await session.ruleSets();
+/**
+ * Opens a game between the present players, unless a link names others. The engines wait for a move.
+ * @param {Session} session @param {Library} library @param {import("./game.js").Game} game
+ * @param {{ players?: GameRecord["players"], isOfToday?: boolean }} [details]
+ */
+export function openGame(session, library, game, { players, isOfToday } = {}) {
+  if (game.position(game.record.end).length > MOST_CHARACTERS) throw new Error(TOO_LONG);
+  return session.open(() => {
+    const adopted = library.adopt({ ...game.record, players: structuredClone(session.game.record.players) }, players);
+    if (isOfToday) adopted.record.tags = { Date: today(), ...adopted.record.tags };
+    return adopted;
+  });
+}
+
+/** @param {Session} session @param {Library} library @param {import("../common/formats.js").Source} source */
+export async function openSource(session, library, source) {
+  const { rules, limit, names = {}, position, ply = Infinity, realBag = false, variation, result, reason } = source;
+  if (Math.max(position.length, variation?.length ?? 0) > MOST_CHARACTERS) throw new Error(TOO_LONG);
+  if (limit && !(/^\d+$/.test(limit) && Number(limit) <= LARGEST_MOVE_LIMIT))
+    throw new Error(`${quote(limit)} is not a move limit, which is a number of moves.`);
+  const { choices, default: usual } = await session.host.ruleSets();
   if (rules && !choices.includes(rules.toLowerCase()))
     throw new Error(`${quote(rules)} is not a rule set. They are ${choices.join(", ")}.`);
-  const current = session.game.record.rules;
-  const kind = position === "startpos" ? kindOf(current) : /\d,-?\d/.test(position) ? "trek" : "two";
-  const candidates = rules
-    ? [rules.toLowerCase()]
-    : [current, usual, ...choices].filter((name) => name && kindOf(name) === kind);
-  const moveLimit = String(limit ?? "") === "" ? null : Number(limit);
-  const named = /^fen \S+ [xo] [a-z-] (\d+)/i.exec(position)?.[1] ?? source.seed;
-  const nextSeed = named ?? randomNumber();
+  const [moveLimit, newSeed] = [limit ? Number(limit) : null, randomNumber()];
   // Moves that do not name their tiles were played with the engine's usual deal. What is still to come is dealt anew.
-  const seed = named ?? (/ moves /i.test(position) ? "1" : nextSeed);
-  const details = { nextSeed, ply, realBag, variation, players, result, reason };
-  const refusals = [];
-  for (const name of new Set(candidates)) {
-    const setup = { rules: name, seed, moveLimit, names };
-    try {
-      return await session.open(setup, position, details);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      refusals.push({ setup, error });
-    }
+  const seed = source.seed ?? (/ moves \S/i.test(position) ? "1" : newSeed);
+  const settings = { game: rules, current: session.game.record.rules || usual, move_limit: moveLimit, seed };
+  const read = await readPosition({ ...settings, position, result, reason });
+  if ("Err" in read) throw new Error(await explain(session, position, moveLimit, read.Err));
+
+  const game = gameOf({ ...read.Ok, seed: read.Ok.seed ?? source.seed ?? newSeed });
+  const dealtTiles = kindOf(read.Ok.game) === "trek" && /^startpos$/i.test(position) ? 2 : 0;
+  Object.assign(game.record, { names, moveLimit, realBag, dealtTiles, at: Math.min(ply, game.record.end) });
+  if (variation) {
+    const line = await readPosition({ ...settings, game: read.Ok.game, position: variation });
+    const other = "Ok" in line && gameOf(line.Ok).record;
+    if (!other || other.start !== game.record.start) throw new Error("That link's variation cannot be played.");
+    game.record.at = game.graft(other.steps)[other.end];
   }
-  const [{ setup, error }] = refusals;
-  if (variation && (await isAccepted(session.describe(setup, position))))
-    throw new Error("That link's variation cannot be played.");
-  throw new Error(await explain(session, setup, position, error));
+  return openGame(session, library, game, source);
 }
 
 /**
  * Opens a saved game, a link, a position or a list of moves.
- * @param {import("./session.js").Session} session @param {Input} input
+ * @param {Session} session @param {Library} library @param {Input} input
  */
-export async function openText(session, input) {
+export async function openText(session, library, input) {
   const [text, lines] = [input.text.trim(), input.text.split(LINE_END)];
   // UTF-16 without its mark is valid UTF-8, but full of NULs.
   const nul = lines.findIndex((line) => line.includes("\0")) + 1;
@@ -104,13 +88,15 @@ export async function openText(session, input) {
   const saved = parseJson(text);
   const record = recordIn(saved);
   if (record) {
-    return session.openSaved(record).catch((error) => {
-      throw error instanceof Refusal ? new Error(`That saved game is damaged: ${error.message}.`) : error;
-    });
+    return session
+      .open(() => library.adopt(record))
+      .catch((error) => {
+        throw error instanceof Refusal ? new Error(`That saved game is damaged: ${error.message}.`) : error;
+      });
   }
   if (saved?.version > VERSION) throw new Error("That game was saved by a later version of tictac.");
   if (text.startsWith("{"))
     throw new Error(`${quote(text)} is not a whole saved game, nor a game from a run's games.jsonl.`);
   const link = /^\S*(#\S+)$/.exec(text)?.[1];
-  return openSource(session, (link && parseFragment(link)) || parseCommands(text));
+  return openSource(session, library, (link && parseFragment(link)) || { ...parseCommands(text), isOfToday: true });
 }

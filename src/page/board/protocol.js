@@ -36,13 +36,6 @@ export class ProtocolPanel {
     this.#drawSoon();
   }
 
-  /** Opens the panel at the last lines of an engine. @param {string} label */
-  reveal(label) {
-    this.#choice.value = label;
-    byId("wire").setAttribute("open", "");
-    this.#draw(true);
-  }
-
   #drawSoon() {
     if (this.#pending) return;
     this.#pending = true;
@@ -55,10 +48,9 @@ export class ProtocolPanel {
   /** The text stands still while the reader has scrolled up. @param {boolean} anyway */
   #draw(anyway) {
     const [view, text] = [this.#view, this.#lines.get(this.#choice.value)?.join("\n") ?? ""];
-    const isScrolledUp =
-      byId("wire").hasAttribute("open") && view.scrollHeight - view.scrollTop - view.clientHeight > 4;
+    const isScrolledUp = view.scrollHeight - view.scrollTop - view.clientHeight > 4;
     if (!anyway && (isScrolledUp || view.textContent === text)) return;
     view.textContent = text;
-    if (byId("wire").hasAttribute("open")) view.scrollTop = view.scrollHeight;
+    view.scrollTop = view.scrollHeight;
   }
 }

@@ -1,62 +1,82 @@
 // The list of recent games.
 
 import { button, html, redraw } from "../common/dom.js";
-import { pathTo } from "./game.js";
+import { SCORES } from "../common/formats.js";
+import { Game, nameOf, pathTo } from "./game.js";
 import { guarded } from "./messages.js";
-import { count } from "./words.js";
+import { count, dayOf, gameInWords } from "./words.js";
 
-/** @typedef {import("./session.js").Session} Session */
-
-const LISTED_MOVES = 6;
-const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+const LISTED_MOVES = 8;
 
 /**
- * A handler that changes the list. It ignores the second click of a double click, which may land on another game.
- * @param {Session} session @param {() => unknown} change @returns {(event: MouseEvent) => unknown}
+ * Without a name, it is whoever has the seat: before a side's first move, and in games from before there were names.
+ * @param {GameRecord} record @param {Side} side
  */
-const changing = (session, change) => (event) => event.detail > 1 || guarded(change)().then(() => drawRecent(session));
+const playerOf = ({ names, players, opened, tags, end }, side) =>
+  names[side] || (!opened && (!tags || end < 2) && nameOf(players[side])) || "Anonymous";
 
-/** @param {Session} session @param {GameRecord[]} records */
-async function remove(session, records) {
-  const { id, rules } = session.game.record;
-  // The game on the board would be stored again.
-  if (records.some((record) => record.id === id)) await session.begin(rules);
-  if (records.length && !session.library.remove(records))
-    throw new Error(
-      "The browser has no room to keep the deleted games, so a reload will end the chance to restore them.",
-    );
-}
-
-/** @param {Session} session @param {GameRecord} record */
-function entryOf(session, record) {
-  const { id, rules, names, steps, end, updated } = record;
-  const moves = pathTo(steps, end).map((at) => steps[at].move);
+/** The lines of a game's entry. @param {GameRecord} record */
+function linesOf(record) {
+  const { rules, steps, end } = record;
+  const [moves, { ending }] = [pathTo(steps, end).map((at) => steps[at].move), steps[end]];
   const beginning = moves.slice(0, LISTED_MOVES).join(" ") + (moves.length > LISTED_MOVES ? " …" : "");
-  const title = names.x || names.o ? `${names.x || "X"} – ${names.o || "O"}` : beginning || "A position";
-  const facts = [rules, count(moves.length, "move"), steps[end].ending?.verdict ?? WHEN.format(updated)];
-  const [open, forget] = [guarded(() => session.resume(record)), changing(session, () => remove(session, [record]))];
-  const current = { class: "entry", "aria-current": String(id === session.game.record.id) };
-  return html(
-    "div",
-    { "data-key": id },
-    button("open", open, current, html("span", {}, title), html("small", {}, facts.join(" · "))),
-    button("delete", forget, { class: "delete", title: "Delete", "aria-label": `Delete ${title}` }, "×"),
-  );
+  const players = html("b", {}, `${playerOf(record, "x")} – ${playerOf(record, "o")}`);
+  return [
+    html(
+      "span",
+      { class: "row" },
+      players,
+      html("span", { title: ending?.verdict ?? "" }, SCORES[ending?.result ?? "none"]),
+    ),
+    html("small", {}, `${dayOf(record)} · ${gameInWords(rules)}`),
+    html("small", { class: "beginning" }, beginning || "A position"),
+  ];
 }
 
-/** @param {Session} session */
-export function drawRecent(session) {
-  const { recent, restorable } = session.library;
-  const entries = recent.map((record) => entryOf(session, record));
+/** @param {import("./session.js").Session} session @param {import("./storage.js").Library} library */
+export function drawRecent(session, library) {
+  /**
+   * A handler that changes the list. It ignores the second click of a double click, which may land on another game.
+   * @param {() => unknown} change @returns {(event: MouseEvent) => unknown}
+   */
+  const changing = (change) => (event) =>
+    event.detail > 1 || guarded(change)().then(() => drawRecent(session, library));
+
+  /** @param {GameRecord[]} records */
+  async function remove(records) {
+    const { id, rules } = session.game.record;
+    // The game on the board would be stored again.
+    if (records.some((record) => record.id === id)) await session.begin(rules);
+    if (records.length && !library.remove(records))
+      throw new Error(
+        "The browser has no room to keep the deleted games, so a reload will end the chance to restore them.",
+      );
+  }
+
+  /** @param {GameRecord} record */
+  function entryOf(record) {
+    const open = guarded(() => session.open(() => new Game(library.newerThan(record) ?? structuredClone(record))));
+    const current = { class: "entry", "aria-current": String(record.id === session.game.record.id) };
+    const label = `Delete ${playerOf(record, "x")} – ${playerOf(record, "o")}`;
+    const forget = changing(() => remove([record]));
+    return html(
+      "div",
+      { "data-key": record.id },
+      button("open", open, current, ...linesOf(record)),
+      button("delete", forget, { class: "delete", title: "Delete", "aria-label": label }, "×"),
+    );
+  }
+
+  const { recent, restorable } = library;
   const none = html("p", { class: "faint" }, "Each game that you play or open is kept here.");
-  redraw("recent-games", entries.length ? entries : [none]);
+  redraw("recent-games", recent.length ? recent.map(entryOf) : [none]);
 
   const others = recent.filter(({ id }) => id !== session.game.record.id);
-  const [clear, undo] = [() => remove(session, others), () => session.library.restore()];
+  const [clear, undo] = [() => remove(others), () => library.restore()];
   const restoring = restorable ? `Restore ${count(restorable, "game")}` : "Restore";
-  // Both are always there, so that neither slides under the pointer.
+  // Both are always there, and above the list, so that neither slides under the pointer.
   redraw("recent-actions", [
-    button("restore", changing(session, undo), { "aria-disabled": String(!restorable) }, restoring),
-    button("clear", changing(session, clear), { "aria-disabled": String(!others.length) }, "Delete all others"),
+    button("restore", changing(undo), { "aria-disabled": String(!restorable) }, restoring),
+    button("clear", changing(clear), { "aria-disabled": String(!others.length) }, "Delete all others"),
   ]);
 }

@@ -1,6 +1,6 @@
 // A game as any release has stored it, or saved it as a file.
 
-import { OWN_ENGINE, VERSION, recordOf, withHand } from "./game.js";
+import { NOTES, OWN_ENGINE, VERSION, recordOf } from "./game.js";
 
 /** Formats 1 and 2 knew a bot only by its place in a list that may have changed since. */
 const UNKNOWN_BOT = "an unnamed bot";
@@ -14,18 +14,21 @@ const isTextOrAbsent = (text) => text === undefined || isText(text);
 const isStep = (step, at) =>
   isText(step.move) &&
   [step.tile, step.draw, step.ending?.reason].every(isTextOrAbsent) &&
+  NOTES.every((key) => (step[key] ?? []).every(isText)) &&
   (step.ending === undefined || (isText(step.ending.verdict) && /^(p[12]win|draw)$/.test(step.ending.result))) &&
   Number.isInteger(step.parent) &&
   step.parent < at &&
   step.parent >= (at ? 0 : -1);
 
 /** @param {any} player */
-const isPlayer = ({ skill, engine }) => Number.isInteger(skill) && (engine === null || isText(engine));
+const isPlayer = ({ skill, engine, name }) =>
+  Number.isInteger(skill) && isTextOrAbsent(name) && (engine === null || isText(engine));
 
 /** It throws for some values that are no record. @param {any} value @returns {value is GameRecord} */
 const isRecord = (value) =>
   value.version === VERSION &&
-  [value.id, value.rules, value.seed, value.start, ...Object.values(value.names)].every(isText) &&
+  [value.id, value.rules, value.seed, value.start, ...Object.values(value.tags ?? {})].every(isText) &&
+  Object.values(value.names).every(isTextOrAbsent) &&
   !Number.isNaN(new Date(value.updated).getTime()) &&
   value.steps.every(isStep) &&
   [value.at, value.end].every((at) => Number.isInteger(at) && at in value.steps) &&
@@ -45,7 +48,12 @@ function byName(players) {
 /** Format 1 has no number, and one line of moves. @param {any} value */
 function fromFirst({ game, cursor, players, paused, realBag }) {
   const id = `${game.seed}-${game.plies.length}`;
-  const record = recordOf(game, game.start, game.plies);
+  const hand = / ([a-z])$/.exec(game.start)?.[1];
+  /** @type {Step[]} */
+  const steps = [{ parent: -1, move: "", draw: hand && `+${hand}` }];
+  for (const [parent, { move, draw }] of game.plies.entries())
+    steps.push({ parent, move, tile: steps[parent].draw, draw: draw ?? undefined });
+  const record = { ...recordOf(game, game.start), steps, end: game.plies.length };
   return { ...record, id, at: cursor, players: byName(players), paused, realBag, opened: true };
 }
 
@@ -61,7 +69,7 @@ function fromSecond(old) {
   while (next[end]) end = next[end];
   const { id, updated, at, paused, realBag, opened } = old;
   return {
-    ...recordOf(old, withHand(old.start), []),
+    ...recordOf(old, old.start),
     ...{ id, updated, at, end, paused, realBag, opened, players: byName(old.players) },
     steps: steps.map(({ parent, move, tile, draw, entered }, at) => ({
       parent,

@@ -15,15 +15,12 @@ export class Seats {
   /** The running engines that have been told of this game. @type {WeakSet<object>} */
   #told = new WeakSet();
   #events;
-  #whyIllegal;
+  #host;
 
-  /**
-   * @param {EngineEvents} events
-   * @param {(position: string, move: string) => Promise<string | null>} whyIllegal asks the host
-   */
-  constructor(events, whyIllegal) {
+  /** @param {import("./host.js").Host} host @param {EngineEvents} events */
+  constructor(host, events) {
+    this.#host = host;
     this.#events = events;
-    this.#whyIllegal = whyIllegal;
   }
 
   /** Each bot is started afresh, as its author may have edited it. */
@@ -55,21 +52,18 @@ export class Seats {
       });
       await pause;
       if (move && [...legal, "resign"].includes(move.toLowerCase())) return move.toLowerCase();
-      throw new Error(`The ${engine.role} engine ${await this.#faultOf(position, move)}.`);
+      throw engine.failure(`${await this.#faultOf(game.record, position, move)}.`);
     } catch (error) {
       // Its author will mend it, and only a new process reads the new file.
-      if (engine.isBot && !signal.aborted) {
-        this.#dismiss((other) => other.name === engine.name);
-        this.#events.botFailed(engine);
-      }
-      throw error instanceof Refusal ? new Error(`The ${engine.role} engine refused: ${error.message}.`) : error;
+      if (engine.isBot && !signal.aborted) this.#dismiss((other) => other.name === engine.name);
+      throw error instanceof Refusal ? engine.failure(`refused: ${error.message}.`) : error;
     }
   }
 
-  /** @param {string} position @param {string | null} move */
-  async #faultOf(position, move) {
+  /** @param {Setup} setup @param {string} position @param {string | null} move */
+  async #faultOf(setup, position, move) {
     if (!move) return "gave no move";
-    const why = await this.#whyIllegal(position, move).catch(() => null);
+    const why = await this.#host.whyIllegal(setup, position, move).catch(() => null);
     return `chose ${quote(move)}, which is not legal: ${why ?? "it is not a move"}`;
   }
 

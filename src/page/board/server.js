@@ -33,13 +33,10 @@ export async function provideTable({ rules, start }) {
   return response?.ok ? response.text() : null;
 }
 
-/**
- * @param {string | Uint8Array<ArrayBuffer>} pgn @param {{ game: string }} settings
- * @returns {Promise<import("../common/state.js").PgnContents>}
- */
-export async function readPgn(pgn, { game }) {
-  const response = await fetch(`pgn/read?${game}`, { method: "POST", body: pgn }).catch(() => null);
+/** A job for the engine's library. @param {string} job @param {string} input */
+export async function exchange(job, input) {
+  const response = await fetch("exchange", { method: "POST", body: `${job}\n${input}` }).catch(() => null);
   if (!response) throw new Error("The server cannot be reached; is tictac gui still running?");
   if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  return response.text();
 }

@@ -1,135 +1,62 @@
-// What can be done to the game on the page. Actions run one after another, and each changes the game only once
-// the host engine, which holds the rules, has accepted it.
+// The game on the board, and what can be done to it. Actions run one after another, and each changes the game only
+// once the host, which holds the rules, has accepted it.
 
-import { Engine } from "./engine.js";
-import { Game, OWN_ENGINE, randomNumber, recordOf, withHand } from "./game.js";
-import { whyIllegal } from "./illegal.js";
-import { concealed, impossibleAfter, startWith } from "./real-bag.js";
-import { endAs, endingOf, pgnOf } from "./referee.js";
-import { Seats } from "./seats.js";
+import { Game, nameOf, randomNumber, recordOf, today } from "./game.js";
+import { endingOf } from "./host.js";
+import { awaitedTile, concealed } from "./real-bag.js";
 
-/**
- * How the position shown was reached. After a `move`, an engine answers in any line. After a `visit` it plays only at
- * the end of the game. After an `undo` it waits, and after a change in `another tab`, that tab's engines play.
- * @typedef {"move" | "visit" | "undo" | "another tab"} Arrival
- */
+/** How the position shown was reached. @typedef {"move" | "visit" | "undo" | "opening" | "another tab"} Arrival */
 
 export class Session {
-  game = new Game(recordOf({ rules: "", seed: "1", moveLimit: null }, "", []));
+  game = new Game(recordOf({ rules: "", seed: "1", moveLimit: null }, ""));
   /** The position shown, as the players may see it. @type {State | null} */
   state = null;
-  /** @type {State | null} */
-  #dealt = null;
+  /** The same with the host's own deal, which a real bag hides. @type {State | null} */
+  dealt = null;
   /** @type {Arrival} */
-  #arrival = "visit";
+  arrival = "visit";
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  #thinking = new AbortController();
-  #host;
-  #seats;
+  #events;
 
-  /** @param {import("./storage.js").Library} library @param {EngineEvents & { changed: () => void }} events */
-  constructor(library, events) {
-    this.library = library;
-    this.events = events;
-    this.#host = new Engine(OWN_ENGINE, "host", events);
-    this.#seats = new Seats(events, (position, move) => this.whyIllegal(this.game.record, position, move));
-    /** The names of the engines on offer. @type {string[]} */
-    this.engines = [];
-  }
-
-  /** Whose tile must be drawn from a real bag before the game can go on. @returns {Side | null} */
-  get awaitedTile() {
-    const [state, { lackingFirstTiles, record, step }] = [this.#dealt, this.game];
-    if (state?.kind !== "trek" || !state.hand || !record.realBag || step.draw) return null;
-    return lackingFirstTiles === 1 ? "o" : state.turn;
-  }
-
-  /** Whether the position has a move to make, and an engine's seat is to make it. */
-  get isEnginesTurn() {
-    return Boolean(this.state?.moves.length && this.game.record.players[this.state.turn].engine);
-  }
-
-  get engineMoves() {
-    const { record, isLive } = this.game;
-    const isDue = this.#arrival === "move" || (this.#arrival === "visit" && isLive);
-    return this.isEnginesTurn && !record.paused && !record.isWaiting && isDue;
-  }
-
-  get isPlayedElsewhere() {
-    const { isLive, record } = this.game;
-    return this.#arrival === "another tab" && this.isEnginesTurn && isLive && !record.paused && !record.isWaiting;
-  }
-
-  get personMoves() {
-    return Boolean(this.state?.moves.length) && !this.engineMoves;
-  }
-
-  /** The host's option `Game`, which lists the rule sets. */
-  ruleSets() {
-    return this.#host.turn(async () => /** @type {import("./client.js").Option} */ (this.#host.option("Game")));
+  /**
+   * @param {import("./host.js").Host} host
+   * @param {{ newer: (record: GameRecord) => GameRecord | null, shown: () => void }} events `newer` gives the game as
+   *   another tab has changed it, if one has
+   */
+  constructor(host, events) {
+    this.host = host;
+    this.#events = events;
   }
 
   /**
-   * Asks the host about any position, and changes nothing.
-   * @param {Setup} setup @param {string} position @param {string} [step] a player's answer there
+   * Begins a game with a new deal. Unless others are given, it has the same players.
+   * @param {string} rules @param {Partial<Pick<GameRecord, "players" | "moveLimit">>} [terms]
    */
-  describe(setup, position, step) {
-    return this.#ask(setup, position, async (client) => {
-      if (step) await client.playBestMove(step);
-      return client.state();
+  begin(rules, position = "startpos", terms = {}) {
+    return this.open(async () => {
+      const { players = this.game.record.players, moveLimit = null } = terms;
+      const names = { x: players.x.name, o: players.o.name };
+      const setup = { rules, seed: randomNumber(), moveLimit, names };
+      const { kind, start } = await this.host.describe(setup, position);
+      const dealtTiles = kind === "trek" && position === "startpos" ? 2 : 0;
+      const own = { players: structuredClone(players), realBag: this.game.record.realBag, tags: { Date: today() } };
+      return new Game({ ...recordOf(setup, start), ...own, dealtTiles });
     });
   }
 
-  /** Null if the move is legal. @param {Setup} setup @param {string} position @param {string} move */
-  whyIllegal(setup, position, move) {
-    return this.#ask(setup, position, (client) => whyIllegal(client, move));
-  }
-
-  /** @param {Shared} shared */
-  pgn(shared) {
-    if (!shared.position.includes(" moves ") && /(^startpos| -)$/.test(shared.position))
-      throw new Error("There is no game to save yet. First enter the tiles that were drawn.");
-    return this.#ask({ ...shared, seed: "1" }, shared.position, (host) => pgnOf(host, shared));
-  }
-
-  /** Notes how a game's main line ends, which earlier releases did not store. @param {Game} game */
-  async settle(game) {
-    const last = game.record.steps[game.record.end];
-    last.ending = endingOf(await this.#describeAt(game, game.record.end)) ?? last.ending;
-  }
-
-  /** Begins a game with a new deal, between the same players. @param {string} rules */
-  begin(rules, position = "startpos") {
+  /** Shows another game. @param {() => Game | Promise<Game>} choose is called once the earlier actions are done */
+  open(choose) {
     return this.#act(async () => {
-      const record = await this.#recordAt({ rules, seed: randomNumber(), moveLimit: null }, position);
-      await this.#takeUp(new Game(record));
+      const game = await choose();
+      await this.host.settle(game);
+      await this.#replace(game, "opening");
     });
   }
 
-  /**
-   * Opens a game from outside the page. The engines wait for a move.
-   * @param {Setup} setup @param {string} position @param {Opening} details
-   */
-  open(setup, position, { nextSeed, ply = Infinity, realBag = false, variation, players, ...stated }) {
-    return this.#act(async () => {
-      const record = await this.#recordAt(setup, position);
-      record.steps[record.end].ending = await this.#ask(setup, position, (host) => endAs(host, stated));
-      const game = new Game({ ...record, seed: nextSeed, realBag, at: Math.min(ply, record.end) });
-      const line = variation && (await this.#recordAt(setup, variation));
-      if (line && line.start === record.start) game.record.at = game.graft(line.steps)[line.end];
-      await this.#adopt(game.record, players);
-    });
-  }
-
-  /** Opens a game that was saved as a file. @param {GameRecord} record */
-  openSaved(record) {
-    return this.#act(() => this.#adopt(record));
-  }
-
-  /** Takes up one of the recent games. @param {GameRecord} record */
-  resume(record) {
-    return this.#act(() => this.#takeUp(new Game(this.library.newerThan(record) ?? structuredClone(record))));
+  /** Shows a changed copy of this game. @param {(game: Game) => Promise<Game>} change */
+  revise(change) {
+    return this.#act(async () => this.#replace(await change(this.game), this.arrival === "move" ? "move" : "visit"));
   }
 
   /** Follows what another tab has done to this game. */
@@ -138,45 +65,28 @@ export class Session {
   }
 
   /** Plays a move in the position shown, which continues either the game or a variation. @param {string} move */
-  play(move) {
+  play(move, isByEngine = false) {
     const { state } = this;
     return this.#act(async () => {
-      const { game } = this;
+      const { game, host } = this;
       // The move was chosen on a board that has changed since.
-      if (state !== this.state) return;
+      if (!state || state !== this.state) return;
       const [step, { isLive }] = [{ parent: game.record.at, move, tile: game.step.draw }, game];
       const known = game.find(step);
       const next = await (known
-        ? this.#describeAt(game, known)
-        : this.describe(game.record, game.position(step.parent), move));
-      if (move === "resign" && this.#dealt) {
+        ? host.stateAt(game, known)
+        : host.describe(game.record, game.position(step.parent), move));
+      game.stopWaiting(state.turn);
+      if (isLive) game.credit(state.turn, isByEngine);
+      if (move === "resign" && this.dealt) {
         game.step.ending = { result: next.result, verdict: next.verdict ?? "", reason: move };
-        return this.#show(this.#dealt, "visit");
+        return this.#show(this.dealt, "visit");
       }
       game.record.at = known ?? game.add(step);
       if (isLive) game.endAt(game.record.at);
       delete game.record.uncorrected;
-      if (state) game.stopWaiting(state.turn);
       this.#show(next, "move");
     });
-  }
-
-  /**
-   * Names the tile that was drawn, or corrects it. Returns how many later moves of the game that has made impossible.
-   * @param {string} draw
-   */
-  enterTile(draw) {
-    return this.#act(() => {
-      const [state, side, { lackingFirstTiles, record }] = [this.#dealt, this.awaitedTile, this.game];
-      const start = state?.kind === "trek" && side && lackingFirstTiles && startWith(state, side, draw);
-      if (start) return this.#correctStart(start, lackingFirstTiles - 1);
-      return this.#correct(record.at, (game) => game.setHand(record.at, draw));
-    });
-  }
-
-  /** Corrects Trek's first two tiles. It returns what `enterTile` does. @param {string} fen */
-  correctFirstTiles(fen) {
-    return this.#act(() => this.#correctStart(fen, 0));
   }
 
   /** @param {number} at */
@@ -209,23 +119,39 @@ export class Session {
 
   /** Makes the variation shown the game. */
   promote() {
-    return this.#act(async () => {
-      const game = new Game(structuredClone(this.game.record));
+    return this.revise(async ({ record }) => {
+      const game = new Game(structuredClone(record));
       game.endAt(game.promotedEnd);
-      await this.settle(game);
-      await this.#change(game);
+      await this.host.settle(game);
+      return game;
     });
   }
 
-  /** @param {Partial<Pick<GameRecord, "players" | "paused" | "realBag">>} settings */
+  /** @param {Partial<Pick<GameRecord, "paused" | "realBag">>} settings */
   set(settings) {
     const { record, children } = this.game;
     Object.assign(record, settings);
-    if (settings.players || settings.paused === false) delete record.isWaiting;
+    if (settings.paused === false) delete record.isWaiting;
     // Any tile that has not been laid was the engine's.
     if (settings.realBag) record.steps.forEach((step, at) => children[at].length || delete step.draw);
-    const isPlaying = this.#arrival === "move" || settings.paused === false;
-    if (this.#dealt) this.#show(this.#dealt, isPlaying ? "move" : "visit");
+    this.#showAgain(this.arrival === "move" || settings.paused === false ? "move" : "visit");
+  }
+
+  /** Gives a side another player. A game that is over keeps the names of those who played it. @param {Side} side @param {Player} player */
+  seat(side, player) {
+    const { record, ending } = this.game;
+    if (!ending && record.names[side] === nameOf(record.players[side])) delete record.names[side];
+    record.players[side] = player;
+    delete record.isWaiting;
+    this.#showAgain(this.arrival === "move" ? "move" : "visit");
+  }
+
+  /** A person keeps the name in later games, unless this game is someone else's. @param {Side} side @param {string} name */
+  rename(side, name) {
+    const { names, players, opened } = this.game.record;
+    names[side] = name;
+    if (!opened && !players[side].engine) players[side].name = name;
+    this.#showAgain(this.arrival === "move" || this.arrival === "undo" ? this.arrival : "visit");
   }
 
   /** @template T @param {() => Promise<T>} action */
@@ -236,143 +162,42 @@ export class Session {
   }
 
   async #catchUp() {
-    const { record } = this.game;
-    const entry = this.library.newerThan(record);
+    const { record, isLive } = this.game;
+    const entry = this.#events.newer(record);
     if (!entry) return;
-    const at = this.game.isLive || !(record.at in entry.steps) ? entry.end : record.at;
-    const game = new Game({ ...entry, at });
-    const state = await this.#describeAt(game, at);
-    this.game = game;
-    this.library.caughtUp();
-    this.#show(state, "another tab");
-  }
-
-  /**
-   * @template T @param {Setup} setup @param {string} position
-   * @param {(client: import("./client.js").Client) => Promise<T>} question
-   */
-  #ask({ rules, moveLimit, seed }, position, question) {
-    return this.#host.turn(async (client) => {
-      await this.#host.configure({ Game: rules, MoveLimit: moveLimit, Seed: seed });
-      await client.setPosition(position);
-      return question(client);
-    });
-  }
-
-  /** @param {Game} game @param {number} at */
-  #describeAt(game, at) {
-    return this.describe(game.record, game.position(at));
+    const at = isLive || !(record.at in entry.steps) ? entry.end : record.at;
+    await this.#replace(new Game({ ...entry, at }), "another tab");
   }
 
   /** @param {number} at */
   async #goTo(at, isUndo = false) {
     if (at === this.game.record.at || !(at in this.game.record.steps)) return;
-    const state = await this.#describeAt(this.game, at);
+    const state = await this.host.stateAt(this.game, at);
     this.game.record.at = at;
     if (isUndo) this.game.endAt(at);
     this.#show(state, isUndo ? "undo" : "visit");
   }
 
-  /**
-   * A record between the present players. It has the tile in hand only if the position names that.
-   * @param {Setup} setup @param {string} position @returns {Promise<GameRecord>}
-   */
-  async #recordAt(setup, position) {
-    const { game, kind, start, played } = await this.describe(setup, position);
-    const record = recordOf({ ...setup, rules: game }, start, played);
-    if (!/(\+| [xo] )[a-z]( \d+)?$/i.test(position)) delete record.steps[record.end].draw;
-    const { players, realBag } = structuredClone(this.game.record);
-    return { ...record, players, realBag, dealtTiles: kind === "trek" && /^startpos$/i.test(position) ? 2 : 0 };
-  }
-
-  /**
-   * A game from outside joins its entry, if it has one already.
-   * @param {GameRecord} record @param {GameRecord["players"]} [players] if a link names them
-   */
-  async #adopt(record, players) {
-    const seating = { paused: false, isWaiting: true, ...(players && { players }) };
-    const game = new Game({ ...record, ...seating, id: randomNumber(), updated: Date.now(), opened: true });
-    const twin = this.library.twinOf(game);
-    if (!twin) return this.#takeUp(game);
-    const stamp = { id: twin.record.id, updated: Math.max(Date.now(), twin.record.updated + 1) };
-    // A bare position has nothing to keep, and gets its new deal.
-    if (twin.record.steps.length === 1) return this.#takeUp(new Game({ ...game.record, ...stamp }));
-    twin.record.at = twin.graft(record.steps)[record.at];
-    Object.assign(twin.record, stamp, seating, { uncorrected: undefined });
-    return this.#takeUp(twin);
-  }
-
-  /** Shows another game. @param {Game} game */
-  async #takeUp(game) {
-    await this.settle(game);
-    const state = await this.#describeAt(game, game.record.at);
-    this.#thinking.abort();
-    this.#seats.beginGame();
+  /** @param {Game} game @param {Arrival} arrival */
+  async #replace(game, arrival) {
+    const state = await this.host.stateAt(game);
     this.game = game;
-    this.library.caughtUp();
-    this.#show(state, "visit");
+    this.#show(state, arrival);
   }
 
-  /** Shows a changed copy of this game. @param {Game} game */
-  async #change(game) {
-    const state = await this.#describeAt(game, game.record.at);
-    this.game = game;
-    this.#show(state, this.#arrival === "move" ? "move" : "visit");
-  }
-
-  /** @param {string} fen @param {number} dealtTiles */
-  #correctStart(fen, dealtTiles) {
-    delete this.game.record.uncorrected;
-    const start = withHand(fen);
-    // The uncorrected moves belong to another start.
-    const mended = { start, dealtTiles, uncorrected: undefined };
-    return this.#correct(0, ({ record }) => Object.assign(record, mended, { at: record.end }));
-  }
-
-  /** What a correction makes impossible is kept as it was. @param {number} from @param {(game: Game) => unknown} mend */
-  async #correct(from, mend) {
-    const { steps, end, uncorrected: earlier } = this.game.record;
-    const uncorrected = earlier?.at === from ? earlier : structuredClone({ steps, end, at: from });
-    const before = { ...this.game.record, ...structuredClone(uncorrected), uncorrected };
-    const draft = new Game(structuredClone(before));
-    mend(draft);
-    const dropped = await impossibleAfter(draft, from, (at) => this.#describeAt(draft, at));
-    const game = draft.without(dropped);
-    if (dropped.size && game.record.start === before.start) game.graft(before.steps);
-    else if (dropped.size) game.record.id = randomNumber();
-    await this.#change(game);
-    return draft.mainLine.length - game.mainLine.length;
+  /** @param {Arrival} arrival */
+  #showAgain(arrival) {
+    if (this.dealt) this.#show(this.dealt, arrival);
   }
 
   /** @param {State} state @param {Arrival} arrival */
   #show(state, arrival) {
     const { record, step, lackingFirstTiles } = this.game;
-    this.#thinking.abort();
-    [this.#dealt, this.#arrival] = [state, arrival];
+    [this.dealt, this.arrival] = [state, arrival];
     step.ending ??= endingOf(state);
     if (state.kind === "trek" && !record.realBag)
       step.draw ??= state.draws.find(({ terrain }) => terrain === state.hand)?.draw;
-    this.state = state.kind === "trek" && this.awaitedTile ? concealed(state, lackingFirstTiles) : state;
-    try {
-      this.library.save(record);
-    } catch {
-      const advice = "Delete some of the recent games, or keep this one with Save as a file.";
-      this.events.failed(new Error(`The browser's storage is full or switched off. ${advice}`));
-    }
-    this.events.changed();
-    if (this.engineMoves) this.#letEngineMove(state);
-  }
-
-  /** @param {State} state */
-  async #letEngineMove(state) {
-    const { signal } = (this.#thinking = new AbortController());
-    try {
-      const move = await this.#seats.choose(this.game, state, signal);
-      if (!signal.aborted) await this.play(move);
-    } catch (error) {
-      if (signal.aborted) return;
-      this.set({ paused: true });
-      this.events.failed(error);
-    }
+    this.state = state.kind === "trek" && awaitedTile(this) ? concealed(state, lackingFirstTiles) : state;
+    this.#events.shown();
   }
 }

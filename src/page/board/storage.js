@@ -2,7 +2,7 @@
 // sessionStorage too, and the games that it has deleted.
 
 import { parseJson } from "../common/formats.js";
-import { Game, VERSION } from "./game.js";
+import { Game, VERSION, pathTo, randomNumber } from "./game.js";
 import { recordIn } from "./saved.js";
 
 /** The keys do not change with the format. */
@@ -20,6 +20,9 @@ function setupOf({ rules, moveLimit, names, start, steps, end }) {
   const offTheBoard = reason === undefined ? [] : [result, reason];
   return JSON.stringify([rules, moveLimit ?? USUAL_MOVE_LIMIT, names.x || "", names.o || "", start, ...offTheBoard]);
 }
+
+/** @param {GameRecord} record */
+const lineOf = ({ steps, end }) => String(pathTo(steps, end).map((at) => [steps[at].tile, steps[at].move]));
 
 /** Runs a user of storage, which may be forbidden or full. @template T @param {() => T} use */
 function attempt(use) {
@@ -78,24 +81,50 @@ export class Library {
     return entry && entry.updated > updated ? structuredClone(entry) : null;
   }
 
-  /** The entry that has the same main line, with any tile in hand unless this game names one. @param {Game} game */
-  twinOf(game) {
-    const [setup, words] = [setupOf(game.record), game.position(game.record.end)];
-    const twins = this.recent.filter((other) => setupOf(other) === setup);
-    return twins
-      .map((other) => new Game(structuredClone(other)))
-      .find((other) => {
-        const its = other.position(other.record.end);
-        return [its, its.replace(/ \+[a-z]$/, "").replace(/ [a-z]$/, " -")].includes(words);
-      });
+  /**
+   * A game from outside, ready for the board. It joins its entry, if it has one already.
+   * @param {GameRecord} record @param {GameRecord["players"]} [players] if a link names them
+   */
+  adopt(record, players) {
+    const seating = { paused: false, isWaiting: true, ...(players && { players }) };
+    const game = new Game({ ...record, ...seating, id: randomNumber(), updated: Date.now(), opened: true });
+    const twin = this.#twinOf(game);
+    if (!twin) return game;
+    const stamp = { id: twin.record.id, updated: Math.max(Date.now(), twin.record.updated + 1) };
+    const tags = { ...twin.record.tags, ...record.tags };
+    const at = twin.graft(record.steps)[record.at];
+    // A bare position gets its new deal.
+    if (twin.record.steps.length === 1) {
+      const steps = [{ ...twin.record.steps[0], draw: record.steps[0].draw }];
+      return new Game({ ...game.record, ...stamp, tags, steps });
+    }
+    Object.assign(twin.record, stamp, seating, { at, tags, uncorrected: undefined });
+    return twin;
   }
 
-  /** Stores this tab's game, unless another tab has just gone on with it. @param {GameRecord} record */
-  save(record) {
+  /** The entry that has the same main line, with any tile in hand unless this game names one. @param {Game} game */
+  #twinOf(game) {
+    const [setup, line] = [setupOf(game.record), lineOf(game.record)];
+    const [hand, tags] = [game.record.steps[game.record.end].draw, Object.entries(game.record.tags ?? {})];
+    const twin = this.recent.find(
+      (other) =>
+        setupOf(other) === setup &&
+        lineOf(other) === line &&
+        (!hand || hand === other.steps[other.end].draw) &&
+        tags.every(([name, value]) => (other.tags?.[name] ?? value) === value),
+    );
+    return twin && new Game(structuredClone(twin));
+  }
+
+  /**
+   * Stores this tab's game, unless another tab has just gone on with it.
+   * @param {GameRecord} record @param {boolean} isTakenUp whether it has just come from elsewhere, and is no change of this tab's
+   */
+  save(record, isTakenUp) {
     this.#hold(record.id);
     if (this.newerThan(record)) return;
     const content = contentOf(record);
-    if (this.#saved.id === record.id && this.#saved.content !== content)
+    if (!isTakenUp && this.#saved.id === record.id && this.#saved.content !== content)
       record.updated = Math.max(Date.now(), record.updated + 1);
     this.#saved = { id: record.id, content };
     try {
@@ -104,11 +133,6 @@ export class Library {
       // Even if localStorage is full, the game outlasts a reload.
       sessionStorage.setItem(TAB_KEY, JSON.stringify({ record }));
     }
-  }
-
-  /** Tells that this tab has taken up another tab's changes, which are then not its own. */
-  caughtUp() {
-    this.#saved = { id: "", content: "" };
   }
 
   /** @param {GameRecord} record */

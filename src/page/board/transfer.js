@@ -2,12 +2,15 @@
 
 import { byId, field, html } from "../common/dom.js";
 import { commandsOf, fragmentOf } from "../common/formats.js";
+import { gameOf, pgnOf } from "./exchange.js";
 import { readFile } from "./file.js";
 import { kindOf } from "./game.js";
-import { offerOfJournal } from "./journal.js";
+import { kindOfFile, offerOf } from "./games-file.js";
 import { guarded, tell } from "./messages.js";
-import { openSource, openText } from "./opening.js";
-import { isPgn, offerOfPgn } from "./pgn.js";
+import { openGame, openText } from "./opening.js";
+
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("./storage.js").Library} Library */
 
 const FILE_TYPES = { json: "application/json", pgn: "application/x-chess-pgn" };
 
@@ -34,22 +37,21 @@ function save(record, text, extension) {
 
 /**
  * Opens what was pasted, or read from a file. Of a journal or PGN it opens the first game, and offers the others.
- * @param {import("./session.js").Session} session @param {Input} input
+ * @param {Session} session @param {Library} library @param {Input} input
  */
-async function open(session, input) {
-  const journal = offerOfJournal(input);
-  const { entries, note, omissions } =
-    !journal.entries.length && isPgn(input.text) ? await offerOfPgn(input, field("pgn-rules").value) : journal;
-  if (!entries.length) return openText(session, input).then(() => tell("It is on the board."));
+async function open(session, library, input) {
+  const kind = kindOfFile(input.text);
+  if (!kind) return openText(session, library, input).then(() => tell("It is on the board."));
+  const { games, labels, notes, omissions } = await offerOf(input, kind, field("pgn-rules").value);
 
-  const list = field("journal-lines");
-  const openChosen = () => openSource(session, entries[Number(list.value)].source);
-  list.replaceChildren(...entries.map(({ label }, index) => html("option", { value: index }, label)));
+  const list = field("file-games");
+  const openChosen = () => openGame(session, library, gameOf(games[Number(list.value)]));
+  list.replaceChildren(...labels.map((label, index) => html("option", { value: index }, label)));
   list.onchange = guarded(openChosen);
-  byId("journal-note").textContent = [note, ...omissions].join(" ");
-  byId("journal").hidden = false;
+  byId("file-note").textContent = [...omissions, ...notes].join(" ");
+  byId("file-choice").hidden = games.length === 1 && !omissions.length;
   await openChosen();
-  tell([`${entries[0].name} is on the board.`, ...omissions].join(" "));
+  tell([`Game ${games[0].id} is on the board.`, ...omissions].join(" "));
 }
 
 /** The game that was played, without its variations. @param {import("./game.js").Game} game @returns {Shared} */
@@ -60,8 +62,8 @@ function sharedOf(game) {
   return { ...record, position, realBag: record.realBag && kindOf(record.rules) === "trek", ...stated };
 }
 
-/** @param {import("./session.js").Session} session */
-export function wireTransfer(session) {
+/** @param {Session} session @param {Library} library */
+export function wireTransfer(session, library) {
   byId("copy-position").onclick = guarded(() => {
     const { game, state } = session;
     const position = game.lackingFirstTiles ? "startpos" : `fen ${state?.fen}`;
@@ -74,17 +76,17 @@ export function wireTransfer(session) {
     return copy(new URL(fragmentOf(sharedOf(game), game.ply, view), location.href).href, "link");
   });
   byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.record)}\n`, "json"));
-  byId("save-pgn").onclick = guarded(async () =>
-    save(session.game.record, await session.pgn(sharedOf(session.game)), "pgn"),
+  byId("save-pgn").onclick = guarded(async () => save(session.game.record, await pgnOf(session.game), "pgn"));
+  byId("paste").onclick = guarded(() =>
+    open(session, library, { text: field("text").value, invalidLines: [], isCut: false }),
   );
-  byId("paste").onclick = guarded(() => open(session, { text: field("text").value, invalidLines: [], isCut: false }));
   byId("file").onchange = guarded(async () => {
     const file = field("file").files?.[0];
     if (!file) return;
     const input = await readFile(file);
     // Emptied, so that the same file can be chosen again.
     field("file").value = "";
-    byId("journal").hidden = true;
-    await open(session, input);
+    byId("file-choice").hidden = true;
+    await open(session, library, input);
   });
 }

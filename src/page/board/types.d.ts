@@ -11,6 +11,10 @@ interface Step {
   tile?: string;
   draw?: string;
   ending?: Ending;
+  /** From PGN: marks such as `?!` and `$14`, the comments that open a variation, and those after the move. */
+  marks?: string[];
+  before?: string[];
+  comments?: string[];
 }
 
 /** A game as it is stored in the browser, and saved as a file. */
@@ -19,6 +23,8 @@ interface GameRecord extends Setup {
   id: string;
   updated: number;
   names: Partial<Record<Side, string>>;
+  /** PGN's tags, such as `Date` and `Event`. */
+  tags?: Record<string, string>;
   /** A FEN that names no tile in hand. */
   start: string;
   /** The start, and then the moves in the order in which they were made. */
@@ -39,20 +45,15 @@ interface GameRecord extends Setup {
   uncorrected?: Pick<GameRecord, "steps" | "end" | "at">;
 }
 
-/** What comes with a game from outside. `nextSeed` deals the tiles that are yet to be drawn. */
-interface Opening {
-  nextSeed: string;
-  ply?: number;
-  realBag?: boolean;
-  variation?: string;
-  players?: GameRecord["players"];
-  result?: unknown;
-  reason?: unknown;
+/** Unless the FEN is at fault, `stop` has the game so far, its number of plies, and the word that cannot follow. */
+interface PositionFault {
+  game: string;
+  cause: string;
+  stop: [string, number, string] | null;
 }
 
 interface EngineEvents {
   log(engine: import("./engine.js").Engine, line: string): void;
-  botFailed(engine: import("./engine.js").Engine): void;
   failed(error: unknown): void;
 }
 
@@ -60,6 +61,8 @@ interface EngineEvents {
 interface Player {
   engine: string | null;
   skill: number;
+  /** What the person has typed. */
+  name?: string;
 }
 
 /** What an `info` line says of a move. `chance` counts a draw as half a win. */
@@ -95,15 +98,15 @@ interface Mistake {
 
 /** The games of a file, for a person to choose from. `omissions` says in sentences what is not among them. */
 interface Offer {
-  entries: { name: string; label: string; source: import("../common/formats.js").Source }[];
-  note: string;
+  games: import("./exchange.js").Entry[];
+  labels: string[];
+  notes: string[];
   omissions: string[];
 }
 
 /** What was pasted, or read from a file. */
 interface Input {
   text: string;
-  bytes?: Uint8Array<ArrayBuffer>;
   /** The lines with a byte that could not be decoded, by their numbers from 1. */
   invalidLines: number[];
   /** Whether it is only the beginning of a file. */

@@ -2,8 +2,29 @@
 
 import { FRAME } from "../common/board.js";
 import { repetitionText } from "./analysis.js";
+import { kindOf } from "./game.js";
+import { awaitedTile } from "./real-bag.js";
+import { whoMoves } from "./turns.js";
 
 export const TITLES = { two: "Tic Tac Two", trek: "Tic Tac Trek" };
+
+/** @type {Record<string, string>} */
+const RULE_SETS = { trek: "Standard rules", "trek-race": "Race to six fires", "trek-boxed": "Boxed edition" };
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** Within its game: `two-hard` is "Hard rules". @param {string} rules */
+export const ruleSetInWords = (rules) =>
+  RULE_SETS[rules] ?? `${rules.replace(/^\w+-(.)/, (_, initial) => initial.toUpperCase())} rules`;
+
+/** @param {string} rules */
+export const gameInWords = (rules) => `${TITLES[kindOf(rules)]}, ${ruleSetInWords(rules)}`;
+
+/** The day that a game was played, or else last changed. PGN may know only a part of a date. @param {GameRecord} record */
+export function dayOf({ tags, updated }) {
+  if (!tags?.Date) return DAY.format(updated);
+  const day = /^\d{4}\.\d\d\.\d\d$/.test(tags.Date) && Date.parse(`${tags.Date.replaceAll(".", "-")}T12:00`);
+  return day ? DAY.format(day) : tags.Date.replaceAll(".??", "");
+}
 
 export const LEGENDS = {
   two: "W3 wins in 3 moves, and L2 loses in 2. W rep and L rep win and lose by repetition. = is a draw, and = tab is a table's draw, which repetition may still decide. Other numbers are estimates.",
@@ -44,17 +65,18 @@ function promptOf(state, selected) {
  * @param {import("./analysis.js").Analyst} analyst
  */
 export function statusOf(session, state, selected, analyst) {
-  const { game, awaitedTile, engineMoves, isEnginesTurn } = session;
+  const [{ game }, mover, drawer] = [session, whoMoves(session), awaitedTile(session)];
+  const engineMoves = mover === "engine";
   const [side, { paused, at, end }] = [state.turn.toUpperCase(), game.record];
   const place = game.isInVariation ? ["This is a variation."] : [];
   const verdict = game.step.ending?.verdict;
   if (verdict) return [`${verdict}.`, ...(at === end || place.length ? place : ["The main line goes on from here."])];
-  if (awaitedTile && game.lackingFirstTiles)
+  if (drawer && game.lackingFirstTiles)
     return [
-      `Which tile did ${awaitedTile.toUpperCase()} draw to begin with?`,
+      `Which tile did ${drawer.toUpperCase()} draw to begin with?`,
       "Each player's first tile starts on the table.",
     ];
-  if (awaitedTile) return [`Which tile did ${side} draw?`, ...place];
+  if (drawer) return [`Which tile did ${side} draw?`, ...place];
   const [hinted, outlook] = [state.moves.find(({ move }) => move === analyst.hint), repetitionText(analyst.hintValue)];
   const mistake = !hinted && analyst.mistakeAt(game);
   const isEarlier = !game.isInVariation && at !== end && !engineMoves && !mistake;
@@ -64,10 +86,10 @@ export function statusOf(session, state, selected, analyst) {
     mistake && `In the game, ${faultOf(mistake)} Try ${inWords(mistake.better)}.`,
     hinted && `Try ${inWords(hinted)}.${outlook && ` With best play, ${side} ${outlook}.`}`,
     barred.length > 0 && `Repetition bars ${barred.map(inWords).join(" and ")}: it has been played here too often.`,
-    session.isPlayedElsewhere && "The engine is playing in another tab.",
-    paused && isEnginesTurn && game.isLive && "The engines are paused.",
+    mover === "another tab" && "The engine is playing in another tab.",
+    paused && mover === "idle engine" && game.isLive && "The engines are paused.",
   ].filter(Boolean);
-  const prompt = !engineMoves && (selected || !(notes.length || isEnginesTurn)) ? [promptOf(state, selected)] : [];
+  const prompt = selected || (mover === "person" && !notes.length) ? [promptOf(state, selected)] : [];
   if (state.kind === "trek" && game.record.realBag)
     notes.push("To correct a tile, press the right one; step back first if it has been laid.");
   return [engineMoves ? `${side} is thinking…` : `${side} to move.`, ...place, ...prompt, ...notes].map(String);
@@ -91,8 +113,9 @@ function attemptOf(state, [first, second]) {
 export async function whyNot(session, clicks) {
   const { game, state } = session;
   if (!state || state.verdict) return "The game is over. Start a new game, or go back and try another move.";
-  if (session.awaitedTile) return `First enter the tile that ${session.awaitedTile.toUpperCase()} drew.`;
-  if (session.engineMoves) return `It is ${state.turn.toUpperCase()}'s turn, and the engine is thinking.`;
-  const why = await session.whyIllegal(game.record, game.position(game.record.at), attemptOf(state, clicks));
+  const drawer = awaitedTile(session);
+  if (drawer) return `First enter the tile that ${drawer.toUpperCase()} drew.`;
+  if (whoMoves(session) === "engine") return `It is ${state.turn.toUpperCase()}'s turn, and the engine is thinking.`;
+  const why = await session.host.whyIllegal(game.record, game.position(game.record.at), attemptOf(state, clicks));
   return why ? `You cannot play that: ${why}.` : "That is not a move here.";
 }

@@ -154,7 +154,10 @@ export class Board {
       last:
         state.last !== null &&
         (state.last.type === "grid" ? key === FRAME : [state.last.from, state.last.to].includes(key)),
-      hinted: state.moves.some((move) => move.move === hint && clicksOf(move).includes(key)),
+      // A ring around the grid's new centre would look like an add there.
+      hinted: state.moves.some(
+        (move) => move.move === hint && (move.type === "grid" ? key === FRAME : clicksOf(move).includes(key)),
+      ),
       barred: active && this.#isBarred(key),
     };
     node.className = [...classes, ...Object.entries(marks).flatMap(([name, on]) => (on ? name : []))].join(" ");
@@ -174,7 +177,12 @@ export class Board {
     const isChosen = this.selected === FRAME && this.#movesAt(key).length > 0;
     const cell = this.#cellOf(isChosen ? key : this.selected === null ? (hinted?.to ?? null) : null);
     this.#ghost.hidden = !cell;
-    if (cell) this.#place(this.#ghost, cell);
+    if (!cell || !this.#scene.frame) return;
+    this.#place(this.#ghost, cell);
+    this.#ghost.classList.toggle("advised", !isChosen);
+    const [right, up] = [cell.x - this.#scene.frame.x, cell.y - this.#scene.frame.y];
+    this.#ghost.style.setProperty("--heading", `${Math.atan2(-up, right)}rad`);
+    this.#ghost.style.setProperty("--distance", String(Math.hypot(right, up)));
   }
 
   /** @param {Event} event */

@@ -1,5 +1,7 @@
 // Games as text: what is copied, and what can be pasted, opened as a file, or given in a link.
 
+export const SCORES = { p1win: "1–0", p2win: "0–1", draw: "½–½", none: "unfinished" };
+
 const QUOTED_CHARACTERS = 40;
 /** What a link calls a seat without an engine. */
 const PERSON = "person";
@@ -12,15 +14,16 @@ const BETWEEN_MOVES = /;|,(?!-?\d)/g;
  * @typedef {object} Source
  * @property {string} [rules]
  * @property {string} [seed]
- * @property {string | number | null} [limit]
+ * @property {string} [limit]
  * @property {Setup["names"]} [names]
  * @property {string} position
  * @property {number} [ply]
  * @property {boolean} [realBag]
  * @property {string} [variation] the position shown, if it is not of the main line
  * @property {Record<Side, { engine: string | null, skill: number }>} [players]
- * @property {unknown} [result] as in a run's games, with its `reason`
- * @property {unknown} [reason]
+ * @property {string} [result] as in a run's games, with its `reason`
+ * @property {string} [reason]
+ * @property {boolean} [isOfToday] whether it gets today's date, as moves that a person has written down do
  */
 
 /** @param {string} text */
@@ -83,16 +86,16 @@ export function parseFragment(fragment) {
     };
   };
   return {
-    variation: values.get("variation")?.replace(/\s+/g, " "),
+    variation: values.get("variation") ?? undefined,
     players: values.has("xplayer") || values.has("oplayer") ? { x: seat("x"), o: seat("o") } : undefined,
-    rules: values.get("game") ?? undefined,
-    limit: values.get("limit"),
+    rules: values.get("game") || undefined,
+    limit: values.get("limit") ?? undefined,
     names,
-    position: values.get("position") ?? "startpos",
+    position: values.get("position")?.trim().replace(/\s+/g, " ") ?? "startpos",
     ply,
     realBag: values.get("bag") === "real",
-    result: values.get("result"),
-    reason: values.get("reason"),
+    result: values.get("result") ?? undefined,
+    reason: values.get("reason")?.slice(0, QUOTED_CHARACTERS),
   };
 }
 
@@ -116,9 +119,11 @@ export function parseCommands(text) {
     result,
     reason: reason?.trim(),
   };
-  const setup = { rules: option("Game"), limit: option("MoveLimit"), seed: option("Seed"), ...extras };
+  const seed = option("Seed")?.replace(/^random$/i, "") || undefined;
+  const setup = { rules: option("Game"), limit: option("MoveLimit"), seed, ...extras };
   if (/^(fen|startpos)\b/i.test(words)) return { ...setup, position: words };
-  if (/^([xo\d]+\/|[xo][a-z]@)/i.test(words)) return { ...setup, position: `fen ${words}` };
+  // Only a FEN has these within its first word.
+  if (/^\w+[/@]/.test(words)) return { ...setup, position: `fen ${words}` };
   const moves = words
     .replace(BETWEEN_MOVES, " ")
     .replace(/(^| )(\d+\.|moves\b)/gi, " ")

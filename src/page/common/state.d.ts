@@ -78,11 +78,29 @@ export interface PgnGame {
   reason?: string;
   /** Whether Trek's tiles are drawn from a real bag. */
   real_bag?: boolean;
+  /** The names and values of the other tags, such as `Event`. */
+  tags?: [string, string][];
+  /** The start, and then each move of the main line and of its variations. `moves` says which is the main line. */
+  steps?: PgnStep[];
+}
+
+export interface PgnStep {
+  /** The place of the step before it, or -1 for the start. */
+  parent: number;
+  move: string;
+  /** In Trek, the draw that the move laid, and the one that followed it. */
+  tile?: string | null;
+  draw?: string | null;
+  /** Such as `?!` and `$14`. */
+  marks?: string[];
+  /** The comments that open a variation, and those after the move. */
+  before?: string[];
+  comments?: string[];
 }
 
 export interface PgnContents {
-  /** `id` is a game's place in the file, from 1. `seed` is the one in its FEN. */
-  games: (Required<PgnGame> & { id: number; seed: string | null })[];
+  /** `id` is a game's place in the file, from 1. `seed` is the one in its FEN. `verdict` words a result that the moves do not show. */
+  games: (Required<PgnGame> & { id: number; seed: string | null; verdict: string | null })[];
   /** One for each game that cannot be read, with its line. */
   errors: string[];
   /** Whether a game is among the errors because neither it nor the caller named a rule set. */

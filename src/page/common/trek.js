@@ -3,6 +3,13 @@
 import { button, field, html, icon } from "./dom.js";
 
 const SMALLEST_SPAN = 6;
+const TERRAINS = ["desert", "forest", "grassland", "lake", "mountain"];
+
+/** @param {string} [draw] such as `+g` */
+export const terrainOf = (draw) => TERRAINS.find((terrain) => terrain[0] === draw?.[1]);
+
+/** @param {string} terrain */
+export const chipOf = (terrain) => html("span", { class: `chip ${terrain}`, title: terrain }, icon(terrain));
 
 /** The view is the smallest square that holds the table and its rim. @param {TrekState} state @returns {Scene} */
 export function trekScene({ cells, open, moves }) {
@@ -51,8 +58,6 @@ export const trekStanding = ({ score, fires_left }, side) => [
 /** The tile in hand and the bag; or, given `enter`, a button for each tile that could have been drawn.
  * @param {TrekState} state @param {((draw: string) => void) | null} enter */
 export function trekSupply({ hand, bag, draws }, enter) {
-  const chip = (/** @type {string} */ terrain) =>
-    html("span", { class: `chip ${terrain}`, title: terrain }, icon(terrain));
   if (enter) {
     return draws.map(({ terrain, draw }) => {
       const marks = { class: `supply ${terrain === hand ? "hand" : ""}`, "aria-pressed": String(terrain === hand) };
@@ -60,7 +65,7 @@ export function trekSupply({ hand, bag, draws }, enter) {
         terrain,
         () => enter(draw),
         marks,
-        chip(terrain),
+        chipOf(terrain),
         terrain,
         html("small", {}, `${bag[terrain]} left`),
       );
@@ -70,28 +75,26 @@ export function trekSupply({ hand, bag, draws }, enter) {
     html(
       "span",
       { class: `supply ${count ? "" : "spent"}`, role: "img", "aria-label": `${count} ${terrain}` },
-      chip(terrain),
+      chipOf(terrain),
       String(count),
     ),
   );
   const inHand = hand
-    ? [html("span", { class: "supply hand" }, chip(hand), html("span", {}, html("small", {}, "In hand"), hand))]
+    ? [html("span", { class: "supply hand" }, chipOf(hand), html("span", {}, html("small", {}, "In hand"), hand))]
     : [];
   return [...inHand, html("span", { class: "bag" }, html("small", {}, "Bag"), ...counts)];
 }
 
 /**
- * @param {TrekState} state @param {(fen: string) => void} begin
+ * @param {TrekState} state @param {string} start this game's, with no tile in hand @param {(fen: string) => void} begin
  * @param {((fen: string) => void) | null} correct for a game with a real bag
  */
-export function trekStarts({ starts, start }, begin, correct) {
-  // The start may name the tile in hand too, so only the boards are compared.
-  const isCurrent = (/** @type {string} */ fen) => fen.split(" ")[0] === start.split(" ")[0];
+export function trekStarts({ starts }, start, begin, correct) {
   const options = starts.map(({ terrains, fen }) =>
     html("option", { value: fen }, `X ${terrains[0]}, O ${terrains[1]}`),
   );
   const picker = html("select", { id: "first-tiles", "aria-label": "First tiles", "data-key": "tiles" }, ...options);
-  options[starts.findIndex(({ fen }) => isCurrent(fen))]?.setAttribute("selected", "");
+  options[starts.findIndex(({ fen }) => fen === start)]?.setAttribute("selected", "");
   const chosen = () => field("first-tiles").value;
   return [
     picker,

@@ -1,10 +1,10 @@
 // The list of games, with its filters.
 
 import { field, html, redraw } from "../common/dom.js";
+import { SCORES } from "../common/formats.js";
 import { linkTo, within } from "./place.js";
 
 const GAMES_A_PAGE = 100;
-const SCORES = { p1win: "1–0", p2win: "0–1", draw: "½–½" };
 
 /** @param {GameRow} game */
 const sidesOf = ({ x, o, result }) =>

@@ -4,8 +4,8 @@ import { Board } from "../common/board.js";
 import { button, byId, html, icon, redraw } from "../common/dom.js";
 import { fragmentOf } from "../common/formats.js";
 import { graphOf } from "../common/graph.js";
-import { drawMoveList } from "../common/move-list.js";
-import { trekStanding, trekSupply } from "../common/trek.js";
+import { drawMoveList, numberOf } from "../common/move-list.js";
+import { terrainOf, trekStanding, trekSupply } from "../common/trek.js";
 import { twoStanding } from "../common/two.js";
 
 /** The list of moves shows only so many plies each way, as a game may have 100,000. */
@@ -90,8 +90,12 @@ function drawScores(plies, names, shown, go) {
 /** @param {ReplayedPly[]} plies @param {number} shown @param {(ply: number) => void} go */
 function drawMoves(plies, shown, go) {
   const listed = plies.slice(Math.max(0, shown - PLIES_LISTED), shown + PLIES_LISTED);
-  const moves = listed.map(({ ply, side, words }) => ({ at: ply, ply, text: words, marks: { "data-side": side } }));
-  byId("moves").hidden = moves.length === 0;
+  const moves = listed.map(({ ply, index, words, terrain }) => ({
+    at: ply,
+    index,
+    move: words.split(" ")[0],
+    terrain,
+  }));
   drawMoveList(moves, shown, go);
 }
 
@@ -124,19 +128,25 @@ export function drawReplay(run, row, batch, game, shown, go) {
   redraw("seats", [seat("x"), seat("o")]);
   redraw("supply", state.kind === "trek" ? trekSupply(state, null) : []);
 
-  /** @type {Side[]} */
-  const order = stateAt(run, batch, game, 0).turn === "x" ? ["x", "o"] : ["o", "x"];
-  const plies = game.plies.map(([words, , score, depth, ms], index) => ({
-    ply: index + 1,
-    side: order[index % 2],
-    words,
-    score,
-    depth,
-    ms,
-  }));
+  const start = stateAt(run, batch, game, 0);
+  /** @type {ReplayedPly[]} */
+  const plies = game.plies.map(([words, , score, depth, ms], before) => {
+    const index = before + Number(start.turn === "o");
+    const terrain = before ? terrainOf(game.plies[before - 1][0].split(" ")[1]) : "hand" in start && start.hand;
+    return {
+      ply: before + 1,
+      index,
+      side: index % 2 ? "o" : "x",
+      words,
+      terrain: terrain || undefined,
+      score,
+      depth,
+      ms,
+    };
+  });
   const played = plies[shown - 1];
   const caption = played
-    ? `Move ${shown} of ${last}: ${played.side.toUpperCase()} played ${played.words}`
+    ? `${played.side.toUpperCase()} played ${numberOf(played.index)} ${played.words}`
     : "The start";
   redraw("said", [caption, html("small", {}, played ? reportOf(played) : "The arrow keys step through the game.")]);
   drawScores(plies, row, shown, go);

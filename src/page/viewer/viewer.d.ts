@@ -4,10 +4,9 @@ interface RunIndex {
   game: string;
   kind: "two" | "trek";
   engines: string[];
-  /** Only if some games are yet to be played. */
-  planned: number | null;
   warnings: string[];
-  tables: { html: string; x_score: string };
+  /** As HTML. */
+  tables: string;
   games: GameRow[];
 }
 
@@ -36,6 +35,9 @@ interface StoredGame {
 
 interface ReplayedPly {
   ply: number;
+  /** As in the list of moves. */
+  index: number;
+  terrain?: string;
   side: Side;
   words: string;
   score: EngineScore | null;
@@ -49,5 +51,10 @@ interface GameBatch {
   games: StoredGame[];
 }
 
-/** Where the reader is: the list's filters and page, and the game that is open. */
-type ReadersPlace = Partial<Record<"player" | "opponent" | "result" | "page" | "game" | "ply", string | number>>;
+/** Where the reader is: the search, the list's filters and page, and the game that is open. */
+type ReadersPlace = Partial<
+  Record<"find" | "player" | "opponent" | "result" | "page" | "game" | "ply", string | number>
+>;
+
+/** How far the page and each of its tables are scrolled. */
+type Scrolls = ScrollToOptions[];

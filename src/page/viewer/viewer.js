@@ -3,15 +3,13 @@
 import { byId, field, html, redraw } from "../common/dom.js";
 import { revealMove } from "../common/move-list.js";
 import { drawGames, gamesAt, pageOf } from "./games.js";
-import { linkTo, placeInAddress, within } from "./place.js";
+import { linkTo, placeInAddress, remember, rememberSoon, scrollBack, scrolls, within } from "./place.js";
 import { drawReplay, loadBatch } from "./replay.js";
-import { drawTables, titleOf } from "./tables.js";
+import { drawTables, findInTables, titleOf } from "./tables.js";
 
 const SHORTEST_PAUSE_MS = 1000;
 /** Reading a large run takes time from its engines, so each look is followed by a pause this many times as long. */
 const PAUSE_FACTOR = 4;
-/** Browsers refuse to change the address very often, as a held arrow key would. */
-const ADDRESS_DELAY_MS = 200;
 
 /** @type {RunIndex | null} */
 let run = null;
@@ -25,19 +23,15 @@ let place = placeInAddress();
 let loaded = null;
 /** How many plies the open game has, and how many of them are on the board. */
 let [plies, shown] = [0, 0];
-let [addressTimer, overviewScroll] = [0, 0];
+/** @type {Scrolls} */
+let overviewScrolls = [];
 
 /** @param {number} ply */
 function go(ply) {
   place.ply = within(ply, 0, plies);
   draw();
   revealMove();
-  clearTimeout(addressTimer);
-  const from = location.hash;
-  addressTimer = setTimeout(
-    () => location.hash === from && history.replaceState(null, "", linkTo(place)),
-    ADDRESS_DELAY_MS,
-  );
+  rememberSoon(place);
 }
 
 /** @param {string} file */
@@ -92,10 +86,12 @@ function draw() {
   byId("overview").hidden = Boolean(place.game);
   byId("replay").hidden = !place.game;
   if (place.game) return drawGame(run);
-  document.title = `${titleOf(run)}: ${run.game}`;
   if (tabulated !== run) drawTables(run);
   tabulated = run;
+  findInTables(String(place.find ?? ""));
   drawGames(run, place);
+  const news = document.querySelector("#sprt:not(.undecided) h2") ?? byId("progress");
+  document.title = `${news.textContent}: ${titleOf(run)}, ${run.game}`;
 }
 
 /** @param {RunIndex} index */
@@ -104,7 +100,9 @@ function show(index) {
   run = index;
   if (loaded?.failure) loaded = null;
   draw();
-  if (isFirst && !place.game && location.hash) byId("list").scrollIntoView();
+  if (!isFirst || place.game) return;
+  if (history.state) scrollBack(history.state);
+  else if (place.player || place.result || place.page) byId("list").scrollIntoView();
 }
 
 /** Asks for the run until the page is closed. Trouble is shown beside the last good view. */
@@ -136,15 +134,25 @@ async function follow() {
 history.scrollRestoration = "manual";
 addEventListener("hashchange", () => {
   const wasGame = Boolean(place.game);
-  if (!wasGame) overviewScroll = scrollY;
+  if (!wasGame) overviewScrolls = scrolls();
   place = placeInAddress();
   draw();
   if (place.game) revealMove();
-  if (wasGame !== Boolean(place.game)) scrollTo(0, wasGame ? overviewScroll : 0);
+  // Only an address that the reader has come back to has a state.
+  if (history.state) scrollBack(history.state);
+  else if (wasGame !== Boolean(place.game)) scrollBack(wasGame ? overviewScrolls : [{ top: 0 }]);
+  rememberSoon(place);
 });
+addEventListener("scroll", () => rememberSoon(place), { capture: true });
+for (const leaving of ["click", "change"]) addEventListener(leaving, () => run && remember(place), { capture: true });
 
 byId("tables").addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.closest("a")) byId("list").scrollIntoView();
+});
+byId("tables").addEventListener("input", () => {
+  place.find = field("find").value;
+  draw();
+  rememberSoon(place);
 });
 
 for (const id of ["player", "opponent", "result"]) {
