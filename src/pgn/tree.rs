@@ -123,27 +123,30 @@ impl Writer<'_> {
     /// The line from the step `first` at `ply`, in brackets. `is_repeat` leaves out the notes of that step.
     fn variation(&self, first: usize, ply: usize, is_repeat: bool) -> String {
         let mut text = String::new();
-        // Each step that is to come, and whether it opens a variation. `None` closes one. Recursion could overflow.
-        let mut to_write = vec![None, Some((first, ply, true))];
+        // Each step that is to come. One that opens a variation has the tile that a reader takes to be in hand, and
+        // `None` closes a variation. Recursion could overflow the stack.
+        let hand = &self.steps[self.steps[first].parent as usize].draw;
+        let mut to_write = vec![None, Some((first, ply, Some(hand)))];
         while let Some(next) = to_write.pop() {
-            let Some((at, ply, opens)) = next else {
+            let Some((at, ply, opening)) = next else {
                 text.pop();
                 text += ") ";
                 continue;
             };
             let (step, has_notes) = (&self.steps[at], !is_repeat || at != first);
-            let parent = step.parent as usize;
-            let number = move_number(ply, opens || text.ends_with(") "));
+            let following = self.children[at].first();
+            let number = move_number(ply, opening.is_some() || text.ends_with(") "));
             let (mark, notes) = if has_notes { step.notes() } else { Default::default() };
             let before = step.before.iter().filter(|_| has_notes).map(|comment| braced(comment));
-            let other_tile = step.tile.clone().filter(|_| step.tile != self.steps[parent].draw);
-            let played = [format!("{number}{}{mark}", step.r#move)].into_iter().chain(step.draw.clone());
-            text += if opens { "(" } else { "" };
+            let other_tile = step.tile.clone().filter(|_| opening.is_some_and(|hand| *hand != step.tile));
+            let draw = following.map_or(&step.draw, |&next| &self.steps[next].tile);
+            let played = [format!("{number}{}{mark}", step.r#move)].into_iter().chain(draw.clone());
+            text += if opening.is_some() { "(" } else { "" };
             before.chain(other_tile).chain(played).chain(notes).for_each(|piece| text.extend([&piece, " "]));
 
-            to_write.extend(self.children[at].first().map(|&child| Some((child, ply + 1, false))));
-            let rivals = if opens { &[] } else { &self.children[parent][1..] };
-            to_write.extend(rivals.iter().rev().flat_map(|&rival| [None, Some((rival, ply, true))]));
+            to_write.extend(following.map(|&next| Some((next, ply + 1, None))));
+            let rivals = if opening.is_some() { &[] } else { &self.children[step.parent as usize][1..] };
+            to_write.extend(rivals.iter().rev().flat_map(|&rival| [None, Some((rival, ply, Some(&step.tile)))]));
         }
         text.trim_end().into()
     }

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const HOLD_MS = 100;
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60000);
+const PATIENCE_MS = 60000;
 
 /** Waits until `read` gives what is expected: a text that matches a pattern, or else an equal value. */
 export async function eventually(read, expected) {

@@ -12,13 +12,15 @@ const [{ address, stop }, browser] = await Promise.all([startGui(), startBrowser
 after(() => browser.close().finally(stop));
 const asPerson = testsOfTheBoard(browser, address);
 const PHONE = { width: 390, height: 844 };
+/** This board is not solved, which spares the wait for its table. */
+const LARGE = "6/6/6/6/6/6 c3 x 4 4";
 const oneLine = (pgn) => pgn.replace(/\s+/g, " ").trim();
 
 asPerson("a reviewed PGN shows its notes, and is saved whole, also after a reload", async (person) => {
   const [played, reviewed] = ["played.pgn", "reviewed.pgn"].map((name) => path.join(scratchFolder(), name));
   const tags = '[Event "Spring <b>cup"] [Date "2026.05.04"] [White "Ada"] [Variant "two-hard"] [Coach "Ben"]';
   const moves = "{Club night} 1. c3! $14 {the <i>centre} ({Or} 1. b2 c3 (1... d4?!) 2. d2) b2 2. c4 b3 3. c2";
-  writeFileSync(played, `${tags} [FEN "6/6/6/6/6/6 c3 x 4 4"] ${moves}`);
+  writeFileSync(played, `${tags} [FEN "${LARGE}"] ${moves}`);
   execFileSync(TICTAC, ["review", played, "--pgn", reviewed], { stdio: "pipe" });
   await person.chooseFile(reviewed);
   await person.reads("#occasion", /^Spring <b>cup · May 4, 2026$/);
@@ -29,16 +31,22 @@ asPerson("a reviewed PGN shows its notes, and is saved whole, also after a reloa
   assert.equal(oneLine(await person.download("#save-pgn")), oneLine(readFileSync(reviewed, "utf8")));
 });
 
-asPerson("notes join the entry of their game, unless its tags tell of another", async (person) => {
-  await person.load('[Variant "two-hard"] [Round "1"] 1. c3 {first} b2');
-  await person.load('[Variant "two-hard"] 1. c3 {second} b2');
-  await person.reads("#moves", /firstsecond/);
-  assert.equal(await person.count(".entry"), 1);
-  await person.load('[Variant "two-hard"] [Round "2"] 1. c3 b2');
-  await person.counts(".entry", 2);
+asPerson("a file is shown as it is, and joins only an entry that has nothing more", async (person) => {
+  const open = async (moves, tags = "") => {
+    await person.load(`[Variant "two-hard"] ${tags} ${moves}`);
+    assert.ok(oneLine(await person.download("#save-pgn")).endsWith(`${tags || '"200"]'} ${moves} *`));
+    return person.count(".entry");
+  };
+  assert.equal(await open("1. c3 b2"), 1);
+  assert.equal(await open("1. c3! {private} b2", '[Coach "Ben"]'), 1);
+  assert.equal(await open("1. c3? b2"), 2);
+  await person.load("c3 b2");
+  assert.equal(await person.count(".entry"), 2);
+  await person.click("#copy-link");
+  await person.isTold("#notice", /comments, save it as PGN/);
   await person.click("#new-game");
   await person.play("d4");
-  assert.match(await person.download("#save-pgn"), /\[Round "\?"\][^]*\n1\. d4 \*/);
+  assert.match(await person.download("#save-pgn"), /"200"\]\n\n1\. d4 \*/);
 });
 
 asPerson("a game has its players and its date, and a rematch changes their sides", async (person, page) => {
@@ -54,7 +62,7 @@ asPerson("a game has its players and its date, and a rematch changes their sides
   assert.ok(oneLine(await person.download("#save-pgn")).includes(`[Date "${date}"] ${players}`));
   assert.match((await person.recent())[0], /^Zoë "Z" – Computer, level 0unfinished\w+ \d+, \d{4} · Tic Tac Two, Hard/);
 
-  await person.load('[White "Ada"] [Variant "two-easy"] [MoveLimit "9"] 1. c3 b2 2. c4 b3 3. c2');
+  await person.load(`[White "Ada"] [Variant "two-easy"] [MoveLimit "9"] [FEN "${LARGE}"] 1. c3 b2 2. c4 b3 3. c2`);
   await person.click("#rematch");
   await person.seesPlies(1);
   const expected = /\[White "Computer, level 0"\] \[Black "Zoë .*"two-easy".*\[MoveLimit "9"\]/;
@@ -83,14 +91,14 @@ asPerson("the rules, the real bag and saving are in view from the start", async 
   await person.isTold("#tabs", /Save/);
   assert.deepEqual(await person.texts("#o-player option"), ["Person", "Computer"]);
   assert.ok((await person.texts("#rule-set option")).every((name) => !/two-|trek/.test(name)));
-  await person.load(`b2 d4 d3 b3 ${"@d3 @c3 @b3 @c3 ".repeat(3)} b2c2 b3b2 c3 b2b3 c4`);
+  await person.load(`${LARGE} moves b2 d4 d3 b3 ${"@d3 @c3 @b3 @c3 ".repeat(3)} b2c2 b3b2 c3 b2b3 c4`);
   await person.reads("#review", /found/);
   await page.evaluate(() => scrollTo(0, 0));
   await person.isTold("#tabs", /Save/);
 });
 
 asPerson("a hint to move the grid marks its handle and its way, and no square", async (person) => {
-  await person.load("5/1o2x/1o2x/4x/3o1 c3 x 1 1");
+  await person.load("6/6/1o2x1/1o2x1/4x1/3o2 c3 x 1 1");
   await person.click("#hint");
   await person.reads("#status", /Try moving the grid to d3/);
   await person.counts(".ghost.advised:not([hidden])", 1);
@@ -100,7 +108,7 @@ asPerson("a hint to move the grid marks its handle and its way, and no square", 
 asPerson(
   "on a phone, the board stays in view through a review",
   async (person, page) => {
-    await person.load("c3 b2 d2 b4 c2 b3");
+    await person.load(`${LARGE} moves c3 b2 d2 b4 c2 b3`);
     await person.reads("#review", /found/);
     for (const control of ['#review [data-key="next"]', "#back", '#moves [data-key="6"]', "#first", "#forward"]) {
       await person.click(control);

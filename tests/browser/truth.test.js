@@ -331,6 +331,11 @@ asPerson("a seat knows its bot in any list, and says when it is gone", async (pe
   const labels = await person.texts(".player option:checked");
   assert.notEqual(labels[0].slice(0, 13), labels[1].slice(0, 13));
   assert.deepEqual(await person.texts(".command"), [ADA, BEN]);
+  const link = await person.copy("#copy-link");
+  assert.match(link, /xplayer=node\+ada\.js&/);
+  const friend = await Person.visit(await browser.createBrowserContext(), link);
+  await eventually(() => friend.texts(".command"), [ADA, BEN]);
+  await friend.page.browserContext().close();
 
   const [saved, later] = [await person.download("#save"), await startGui(...offer(ada.replace("ada", "new"), ada))];
   try {

@@ -18,6 +18,7 @@ fn notes_and_variations_come_back_as_they_were() {
     let games = [
         ("", "{a} 1. c3!? $14 {b} ({c} 1. b2 d4 (1... c3? {d} 2. d2) (1... d2) 2. c3) (1. d4) 1... b2 *"),
         (r#"[FEN "5/5/2x2/5/5 c3 o 3 4 1"]"#, "1... b2 (1... d4 2. b2) 2. d4 *"),
+        (trek, "1. 0,1 +g (1. 0,1 +m 1,1 (+g 1... -1,0)) *"),
         (trek, "1. 0,1 +g (1. -1,0 +m 1,1) 1... -1,0 +l (+m 1... 1,1) *"),
     ];
     for (tags, moves) in games {

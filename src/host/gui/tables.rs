@@ -29,8 +29,10 @@ impl SolvedTables {
         };
         let _turn = lock(&self.solving);
         if lock(&self.found).iter().all(|(other, _)| *other != id) {
-            let folder = provide_tables([game].into_iter(), None)?;
-            lock(&self.found).push((id, folder));
+            let mut solved = provide_tables([game].into_iter(), None);
+            // A failure is remembered too, or each move would begin to solve again.
+            lock(&self.found).push((id, solved.as_mut().ok().and_then(Option::take)));
+            solved?;
         }
         let place = lock(&self.found).iter().position(|(other, folder)| *other == id && folder.is_some());
         Ok(place.map_or("auto".into(), |place| format!("{PREFIX}{place}")))

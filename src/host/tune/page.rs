@@ -60,6 +60,7 @@ impl Order<'_> {
         let body = context! {
             rows => Vec::from_iter(rows),
             engine => self.engine,
+            has_program => self.engine.iter().any(|word| word.starts_with("cmd=")),
             game => state.settings.terms.game,
             pairs => state.pairs(),
             planned => state.spsa.schedule.pairs,

@@ -41,6 +41,7 @@ struct Index<'a> {
     game: &'a str,
     kind: &'a str,
     engines: &'a [String],
+    walkovers: u64,
     warnings: Vec<String>,
     tables: String,
     games: Vec<Row>,
@@ -65,5 +66,13 @@ pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<
     let mut warnings: Vec<String> = summary.warnings.iter().map(|warning| warning.public.clone()).collect();
     warnings.dedup();
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };
-    embeddable(&Index { game, kind, engines, warnings, tables: report::tables(summary)?, games })
+    embeddable(&Index {
+        game,
+        kind,
+        engines,
+        walkovers: summary.walkovers,
+        warnings,
+        tables: report::tables(summary)?,
+        games,
+    })
 }

@@ -27,10 +27,14 @@ export function today() {
   return [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((it) => String(it).padStart(2, "0")).join(".");
 }
 
-/** What a game calls a seat's player. A bot goes by its command, without the folders. @param {Player} player */
+/** A bot's command as others may see it. Of its folders, only the one that names a `bot` or `main` stays. @param {string} command */
+export const shortCommand = (command) =>
+  command.replace(/\S*?([^\s/\\]+[/\\](?:bot|main)(?:\.\w+)?|[^\s/\\]+)[/\\]?(?=\s|$)/gi, "$1");
+
+/** What a game calls a seat's player. @param {Player} player */
 export function nameOf({ engine, skill, name }) {
   if (engine === OWN_ENGINE) return `Computer, level ${skill}`;
-  return engine ? engine.replace(/\S*[/\\](?=\S)/g, "") : name;
+  return engine ? shortCommand(engine) : name;
 }
 
 /** The record of a game that has no moves yet. @param {Setup} setup @param {string} start @returns {GameRecord} */

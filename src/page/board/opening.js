@@ -4,8 +4,9 @@ import { isComment, parseCommands, parseFragment, parseJson, quote } from "../co
 import { Refusal } from "./client.js";
 import { gameOf, readPosition } from "./exchange.js";
 import { LINE_END, notText } from "./file.js";
-import { VERSION, kindOf, randomNumber, today } from "./game.js";
+import { OWN_ENGINE, VERSION, kindOf, randomNumber, shortCommand, today } from "./game.js";
 import { recordIn } from "./saved.js";
+import { engineNames } from "./server.js";
 import { TITLES } from "./words.js";
 
 /** @typedef {import("./session.js").Session} Session */
@@ -32,15 +33,25 @@ async function explain({ host }, position, moveLimit, { game: rules, cause, stop
 /**
  * Opens a game between the present players, unless a link names others. The engines wait for a move.
  * @param {Session} session @param {Library} library @param {import("./game.js").Game} game
- * @param {{ players?: GameRecord["players"], isOfToday?: boolean }} [details]
+ * @param {import("../common/formats.js").Source} [source] if it is not from a file of games
  */
-export function openGame(session, library, game, { players, isOfToday } = {}) {
+export function openGame(session, library, game, source) {
   if (game.position(game.record.end).length > MOST_CHARACTERS) throw new Error(TOO_LONG);
   return session.open(() => {
-    const adopted = library.adopt({ ...game.record, players: structuredClone(session.game.record.players) }, players);
-    if (isOfToday) adopted.record.tags = { Date: today(), ...adopted.record.tags };
+    const record = { ...game.record, players: structuredClone(session.game.record.players) };
+    const adopted = library.adopt(record, { players: source?.players, isBare: Boolean(source) });
+    if (source?.isOfToday) adopted.record.tags = { Date: today(), ...adopted.record.tags };
     return adopted;
   });
+}
+
+/** A link names a bot without its folders. @param {GameRecord["players"]} players */
+async function seatsOf(players) {
+  for (const player of Object.values(players).filter(({ engine }) => engine && engine !== OWN_ENGINE)) {
+    const [match, rival] = (await engineNames()).filter((command) => shortCommand(command) === player.engine);
+    if (match && !rival) player.engine = match;
+  }
+  return players;
 }
 
 /** @param {Session} session @param {Library} library @param {import("../common/formats.js").Source} source */
@@ -68,7 +79,7 @@ export async function openSource(session, library, source) {
     if (!other || other.start !== game.record.start) throw new Error("That link's variation cannot be played.");
     game.record.at = game.graft(other.steps)[other.end];
   }
-  return openGame(session, library, game, source);
+  return openGame(session, library, game, { ...source, players: source.players && (await seatsOf(source.players)) });
 }
 
 /**

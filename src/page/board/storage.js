@@ -24,6 +24,21 @@ function setupOf({ rules, moveLimit, names, start, steps, end }) {
 /** @param {GameRecord} record */
 const lineOf = ({ steps, end }) => String(pathTo(steps, end).map((at) => [steps[at].tile, steps[at].move]));
 
+/** A test for the same main line, with any tile in hand unless the record names one. @param {GameRecord} record */
+function alikeTo(record) {
+  const [setup, line, hand] = [setupOf(record), lineOf(record), record.steps[record.end].draw];
+  return (/** @type {GameRecord} */ other) =>
+    setupOf(other) === setup && lineOf(other) === line && (!hand || hand === other.steps[other.end].draw);
+}
+
+/** Whether a record has every move, note and tag of another. @param {GameRecord} record @param {GameRecord} other */
+function holdsAllOf(record, other) {
+  const both = new Game(structuredClone(record));
+  both.graft(other.steps);
+  const hasTags = Object.entries(other.tags ?? {}).every(([name, value]) => record.tags?.[name] === value);
+  return hasTags && JSON.stringify(both.record.steps) === JSON.stringify(record.steps);
+}
+
 /** Runs a user of storage, which may be forbidden or full. @template T @param {() => T} use */
 function attempt(use) {
   try {
@@ -82,38 +97,25 @@ export class Library {
   }
 
   /**
-   * A game from outside, ready for the board. It joins its entry, if it has one already.
-   * @param {GameRecord} record @param {GameRecord["players"]} [players] if a link names them
+   * A game from outside, ready for the board. It joins its entry, if it has one already. A file is shown as it is, so it
+   * joins only an entry that has nothing more. A link or a list of moves has no notes of its own, and gets the entry's.
+   * @param {GameRecord} record
+   * @param {{ players?: GameRecord["players"], isBare?: boolean }} [details] `players` are a link's
    */
-  adopt(record, players) {
+  adopt(record, { players, isBare = false } = {}) {
     const seating = { paused: false, isWaiting: true, ...(players && { players }) };
     const game = new Game({ ...record, ...seating, id: randomNumber(), updated: Date.now(), opened: true });
-    const twin = this.#twinOf(game);
-    if (!twin) return game;
-    const stamp = { id: twin.record.id, updated: Math.max(Date.now(), twin.record.updated + 1) };
-    const tags = { ...twin.record.tags, ...record.tags };
-    const at = twin.graft(record.steps)[record.at];
-    // A bare position gets its new deal.
-    if (twin.record.steps.length === 1) {
-      const steps = [{ ...twin.record.steps[0], draw: record.steps[0].draw }];
-      return new Game({ ...game.record, ...stamp, tags, steps });
-    }
-    Object.assign(twin.record, stamp, seating, { at, tags, uncorrected: undefined });
+    const isAlike = alikeTo(record);
+    const entry = this.recent.find((other) => isAlike(other) && (isBare || holdsAllOf(record, other)));
+    if (!entry) return game;
+    const stamp = { id: entry.id, updated: Math.max(Date.now(), entry.updated + 1) };
+    if (holdsAllOf(record, entry)) return new Game({ ...game.record, ...stamp });
+    const twin = new Game({ ...structuredClone(entry), ...stamp, ...seating, uncorrected: undefined });
+    // A position with no moves gets its new deal.
+    if (entry.steps.length === 1)
+      Object.assign(twin.record, { seed: record.seed }).steps[0].draw = record.steps[0].draw;
+    twin.record.at = twin.graft(record.steps)[record.at];
     return twin;
-  }
-
-  /** The entry that has the same main line, with any tile in hand unless this game names one. @param {Game} game */
-  #twinOf(game) {
-    const [setup, line] = [setupOf(game.record), lineOf(game.record)];
-    const [hand, tags] = [game.record.steps[game.record.end].draw, Object.entries(game.record.tags ?? {})];
-    const twin = this.recent.find(
-      (other) =>
-        setupOf(other) === setup &&
-        lineOf(other) === line &&
-        (!hand || hand === other.steps[other.end].draw) &&
-        tags.every(([name, value]) => (other.tags?.[name] ?? value) === value),
-    );
-    return twin && new Game(structuredClone(twin));
   }
 
   /**

@@ -4,7 +4,7 @@ import { byId, field, html } from "../common/dom.js";
 import { commandsOf, fragmentOf } from "../common/formats.js";
 import { gameOf, pgnOf } from "./exchange.js";
 import { readFile } from "./file.js";
-import { kindOf } from "./game.js";
+import { NOTES, kindOf, shortCommand } from "./game.js";
 import { kindOfFile, offerOf } from "./games-file.js";
 import { guarded, tell } from "./messages.js";
 import { openGame, openText } from "./opening.js";
@@ -15,14 +15,14 @@ import { openGame, openText } from "./opening.js";
 const FILE_TYPES = { json: "application/json", pgn: "application/x-chess-pgn" };
 
 /** @param {string} text @param {string} what */
-async function copy(text, what) {
+async function copy(text, what, remark = "") {
   field("text").value = text;
   field("text").select();
   try {
     await navigator.clipboard.writeText(text);
-    tell(`The ${what} is copied.`);
+    tell(`The ${what} is copied.${remark}`);
   } catch {
-    tell(`The ${what} is selected in the box, ready to copy.`);
+    tell(`The ${what} is selected in the box, ready to copy.${remark}`);
   }
 }
 
@@ -62,6 +62,12 @@ function sharedOf(game) {
   return { ...record, position, realBag: record.realBag && kindOf(record.rules) === "trek", ...stated };
 }
 
+/** @param {import("./game.js").Game} game */
+function omissionOf({ record: { steps }, mainLine }) {
+  const hasMore = steps.length > mainLine.length || steps.some((step) => NOTES.some((key) => step[key]));
+  return hasMore ? " To pass on all the variations and comments, save it as PGN." : "";
+}
+
 /** @param {Session} session @param {Library} library */
 export function wireTransfer(session, library) {
   byId("copy-position").onclick = guarded(() => {
@@ -69,11 +75,15 @@ export function wireTransfer(session, library) {
     const position = game.lackingFirstTiles ? "startpos" : `fen ${state?.fen}`;
     return copy(commandsOf({ ...sharedOf(game), position, names: {}, result: undefined }), "position");
   });
-  byId("copy-game").onclick = guarded(() => copy(commandsOf(sharedOf(session.game)), "game"));
+  byId("copy-game").onclick = guarded(() => copy(commandsOf(sharedOf(session.game)), "game", omissionOf(session.game)));
   byId("copy-link").onclick = guarded(() => {
     const { game } = session;
-    const view = { players: game.record.players, variation: game.isInVariation ? game.position(game.record.at) : "" };
-    return copy(new URL(fragmentOf(sharedOf(game), game.ply, view), location.href).href, "link");
+    const [x, o] = [game.record.players.x, game.record.players.o].map(({ engine, skill }) => ({
+      engine: engine && shortCommand(engine),
+      skill,
+    }));
+    const view = { players: { x, o }, variation: game.isInVariation ? game.position(game.record.at) : "" };
+    return copy(new URL(fragmentOf(sharedOf(game), game.ply, view), location.href).href, "link", omissionOf(game));
   });
   byId("save").onclick = guarded(() => save(session.game.record, `${JSON.stringify(session.game.record)}\n`, "json"));
   byId("save-pgn").onclick = guarded(async () => save(session.game.record, await pgnOf(session.game), "pgn"));

@@ -20,7 +20,13 @@ export const twoStanding = ({ reserves }, side) => [
 
 /** @param {TwoState} state @param {(fen: string) => void} begin */
 export function twoStarts({ starts, start, size }, begin) {
-  const picker = html("div", { class: "grid-starts", role: "group", "aria-label": "New game, with the grid on" });
+  // Another size gets a new element, as the server's policy lets no redraw copy a style.
+  const picker = html("div", {
+    class: "grid-starts",
+    role: "group",
+    "aria-label": "New game, with the grid on",
+    "data-key": size,
+  });
   picker.style.setProperty("--across", String(size - 2));
   for (const { square, fen } of [...starts].sort((a, b) => b.y - a.y || a.x - b.x)) {
     picker.append(button(square, () => begin(fen), { "aria-pressed": String(fen === start) }, square));

@@ -104,6 +104,7 @@ export function drawGames(run, place) {
   redraw("pages", [
     ...(pages > 1 ? [turn("First", 1), turn("Previous", page - 1), turn("Next", page + 1), turn("Last", pages)] : []),
     range,
+    ...(run.walkovers ? [html("small", {}, "Games against those who sat out count, but were not played.")] : []),
   ]);
 
   const columns = Object.entries({ Game: "", X: "text", O: "text", Result: "", Reason: "text", Moves: "" });

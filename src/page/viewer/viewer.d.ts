@@ -4,6 +4,7 @@ interface RunIndex {
   game: string;
   kind: "two" | "trek";
   engines: string[];
+  walkovers: number;
   warnings: string[];
   /** As HTML. */
   tables: string;
