@@ -115,3 +115,35 @@ fn the_filter_refuses_every_call_of_x32() {
     assert_eq!([libc::SYS_read, libc::SYS_keyctl].map(|call| verdict(call as u32)), [libc::SECCOMP_RET_ALLOW, refused]);
     assert!((0..600).all(|call| verdict(0x4000_0000 | call) == refused));
 }
+
+#[test]
+fn a_timed_run_waits_for_a_core_that_another_run_holds() {
+    use std::io::{BufRead, BufReader};
+    use std::os::linux::net::SocketAddrExt;
+    use std::os::unix::net::{SocketAddr, UnixDatagram};
+    use std::process::{Command, Stdio};
+
+    if !has_program("taskset", &["--version"]) {
+        return;
+    }
+    let core = unsafe { libc::sched_getcpu() }.to_string();
+    let name = SocketAddr::from_abstract_name(format!("tictac-core-{core}")).unwrap();
+    let mut claim = None;
+    eventually("the core is free", || UnixDatagram::bind_addr(&name).map(|socket| claim = Some(socket)).is_ok());
+    let start = |limit: &str| {
+        let flags = "match --game trek --pairs 1 --affinity --engine name=a --engine name=b --each".split(' ');
+        let mut command = Command::new("taskset");
+        command.args(["-c", &core, env!("CARGO_BIN_EXE_tictac")]).args(flags).arg(limit);
+        let mut run = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut first_line = String::new();
+        BufReader::new(run.stderr.as_mut().unwrap()).read_line(&mut first_line).unwrap();
+        (run, first_line)
+    };
+    let (mut untimed, first_line) = start("depth=1");
+    assert!(first_line.starts_with("Playing"), "{first_line}");
+    assert!(untimed.wait().unwrap().success());
+    let (mut timed, first_line) = start("st=0.01");
+    assert!(first_line.starts_with("Waiting for a core"), "{first_line}");
+    drop(claim);
+    assert!(timed.wait().unwrap().success());
+}

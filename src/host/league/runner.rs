@@ -193,7 +193,7 @@ impl League<'_> {
             let mut due = games.into_iter().filter(|&game| lock(&self.results).is_due(game) && !interrupt::requested());
             due.try_for_each(|game| self.play(game, &start, *job))
         };
-        jobs::run(settings.concurrency, std::iter::from_fn(next), |job| self.pool.bind(job), play)
+        jobs::run(self.pool.seating.concurrency, std::iter::from_fn(next), |job| self.pool.bind(job), play)
     }
 
     fn next_task(&self, tasks: &mut impl Iterator<Item = Vec<ScheduledGame>>) -> Option<Vec<ScheduledGame>> {

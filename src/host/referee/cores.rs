@@ -6,14 +6,20 @@ pub(super) use system::Cores;
 mod system {
     use std::os::linux::net::SocketAddrExt;
     use std::os::unix::net::{SocketAddr, UnixDatagram};
+    use std::thread;
+    use std::time::Duration;
 
-    use anyhow::Context;
+    use anyhow::{Context, ensure};
     use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-    use crate::host::console;
+    use crate::host::{console, interrupt};
     use crate::run::Shard;
 
+    const WAIT_FOR_A_CORE: Duration = Duration::from_millis(200);
+
     pub(crate) struct Cores {
+        /// How many games can be played at once.
+        pub jobs: usize,
         /// Those that this run has claimed come first. With too few, jobs share them.
         in_order: Vec<usize>,
         for_a_job: usize,
@@ -26,7 +32,8 @@ mod system {
     }
 
     impl Cores {
-        pub(crate) fn claim(jobs: usize, threads: usize, shard: Option<Shard>) -> anyhow::Result<Self> {
+        /// Games that keep clocks never share a core with another run, which could make an engine late.
+        pub(crate) fn claim(jobs: usize, threads: usize, shard: Option<Shard>, is_timed: bool) -> anyhow::Result<Self> {
             let allowed = sched_getaffinity(None).context("cannot list the cores")?;
             let mut others: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
             let for_a_job = threads.min(others.len());
@@ -34,14 +41,23 @@ mod system {
             // Shards are spread evenly even when no core is free.
             let first = shard.map_or(0, Shard::earlier) * wanted % others.len().max(1);
             others.rotate_left(first);
-            let free = others.iter().filter_map(|&core| Some((core, claim(core)?)));
-            let (mut in_order, _claims): (Vec<_>, _) = free.take(wanted).unzip();
-            if in_order.len() < wanted.min(others.len()) {
-                console::warn("another run has taken some of the cores, so the engines of the two may slow each other");
+            let claim_free = || others.iter().filter_map(|&core| Some((core, claim(core)?))).take(wanted);
+            let mut claimed = Vec::from_iter(claim_free());
+            if is_timed && claimed.len() < for_a_job {
+                console::notice("Waiting for a core, as other runs have taken them all");
             }
+            while is_timed && claimed.len() < for_a_job {
+                claimed.clear();
+                thread::sleep(WAIT_FOR_A_CORE);
+                ensure!(!interrupt::requested(), "interrupted");
+                claimed.extend(claim_free());
+            }
+            let is_short = is_timed && claimed.len() < wanted.min(others.len());
+            let jobs = if is_short { claimed.len() / for_a_job } else { jobs };
+            let (mut in_order, _claims): (Vec<_>, _) = claimed.into_iter().unzip();
             others.retain(|core| !in_order.contains(core));
             in_order.extend(others);
-            Ok(Self { in_order, for_a_job, _claims })
+            Ok(Self { jobs, in_order, for_a_job, _claims })
         }
 
         /// Binds the calling thread, and so every engine that it starts.
@@ -60,12 +76,14 @@ mod system {
 
 #[cfg(not(target_os = "linux"))]
 mod system {
-    pub(crate) struct Cores;
+    pub(crate) struct Cores {
+        pub jobs: usize,
+    }
 
     impl Cores {
-        pub(crate) fn claim(_jobs: usize, _threads: usize, _shard: Option<crate::run::Shard>) -> anyhow::Result<Self> {
+        pub(crate) fn claim(jobs: usize, _: usize, _: Option<crate::run::Shard>, _: bool) -> anyhow::Result<Self> {
             crate::host::console::warn("--affinity has no effect on this system, only on Linux");
-            Ok(Self)
+            Ok(Self { jobs })
         }
 
         pub(crate) fn bind(&self, _job: usize) -> anyhow::Result<()> {

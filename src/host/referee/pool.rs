@@ -68,7 +68,9 @@ impl Pool {
         }
         let Seating { concurrency, threads, affinity, shard } = seating;
         let is_bound = affinity || engines.values().any(|(_, config)| config.engine.confinement.sandbox);
-        let cores = is_bound.then(|| Cores::claim(concurrency, threads, shard)).transpose()?;
+        let is_timed = engines.values().any(|(_, config)| config.engine.limits.is_timed());
+        let cores = is_bound.then(|| Cores::claim(concurrency, threads, shard, is_timed)).transpose()?;
+        let seating = Seating { concurrency: cores.as_ref().map_or(concurrency, |cores| cores.jobs), ..seating };
         let most_idle = MOST_IDLE + 2 * concurrency;
         Ok(Self { seating, cores, engines, most_idle, idle: Mutex::default(), quitting: Mutex::default() })
     }

@@ -3,7 +3,6 @@
 type Side = import("./state.js").Side;
 type Place = import("./state.js").Place;
 type Move = import("./state.js").Move;
-type Ply = import("./state.js").Ply;
 type TwoState = import("./state.js").TwoState;
 type TrekState = import("./state.js").TrekState;
 type State = import("./state.js").State;
