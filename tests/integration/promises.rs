@@ -140,6 +140,26 @@ fn a_run_of_the_first_format_goes_on() {
     assert!(folder.read("old/games.jsonl").starts_with(&sample("games.jsonl")));
 }
 
+#[test]
+fn a_script_a_book_and_a_config_of_the_first_release_still_work() {
+    let folder = Folder::new();
+    for name in ["script.ugi", "book.txt", "config.toml"] {
+        folder.write(name, std::fs::read(project("tests/data/written-v1").join(name)).unwrap());
+    }
+    folder.line("test script.ugi").expect(0, "1 passed");
+    folder.line("match --config config.toml").expect(0, "4 games of trek, seed 1").expect(0, "weak");
+    let journal = folder.read("run/games.jsonl");
+    assert_eq!(journal.matches(r#""fen":"xl@0,0/om@1,0 x f""#).count(), 2);
+    assert_eq!(journal.matches(r#""fen":"xf@0,0/om@1,0 x d","moves":["0,-1","+f","#).count(), 2);
+}
+
+#[test]
+fn the_pgn_of_release_1_2_opens_whole() {
+    let text = std::fs::read_to_string(project("tests/data/pgn-v2/reviewed.pgn")).unwrap();
+    let games = tictac::pgn::read(&text, None).map(|game| game.unwrap().to_string());
+    assert!(games.collect::<String>().split_whitespace().eq(text.split_whitespace()));
+}
+
 /// A stored run makes its later starts from its seed, so they must come out as they did.
 #[test]
 fn a_seed_gives_the_starts_of_the_first_format() {

@@ -32,7 +32,7 @@ fn the_projects_scripts_pass() {
 #[test]
 fn the_conversations_in_the_docs_pass() {
     let folder = Folder::new();
-    for page in ["protocol.md", "docs/frontends.md", "docs/testing.md", "docs/two.md"] {
+    for page in ["README.md", "protocol.md", "docs/frontends.md", "docs/testing.md", "docs/two.md"] {
         let text = fs::read_to_string(project(page)).unwrap();
         for (index, block) in text.split("```ugi").skip(1).enumerate() {
             folder.write(&format!("{page}-{index}.ugi"), block.split_once("```").unwrap().0);
