@@ -24,20 +24,21 @@ use crate::game::two::{Position, USUAL_PIECES};
 use crate::game::{Outcome, RuleSet, Rules};
 use crate::lock;
 
-/// The format that `solve` writes. The earlier ones have the same layout. Format 2 lacks the results of cornered
-/// players, and of format 1 only the values on the board are used.
+/// The format that `solve` writes. The earlier ones have the same layout.
 pub(crate) const FORMAT: u32 = 3;
 const MAGIC: &[u8] = b"tictac table\n";
 const BLOCK: usize = 1024;
 const CHECKSUM: usize = size_of::<u32>();
-pub(super) const PAYLOAD: usize = BLOCK - CHECKSUM;
+const PAYLOAD: usize = BLOCK - CHECKSUM;
 /// The look-ups of one move lie close together, so keeping this many blocks saves most of the reads.
 const CACHED_BLOCKS: usize = 2048;
+/// How many blocks are checked between two looks at the clock. From the page cache, they take well under a millisecond.
+const BLOCKS_AT_A_TIME: usize = 120;
 
 /// Why a file cannot be trusted.
 pub(crate) type Damage = String;
 
-/// What a table is of. Its text is in the header, and in every checksum.
+/// The rule set and board size of a table. Both are named in the header, and go into every checksum.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct TableId {
     pub rule_set: RuleSet,
@@ -45,7 +46,7 @@ pub(crate) struct TableId {
 }
 
 impl TableId {
-    /// What a table with this position would be of, if there can be one.
+    /// The table that would hold this position, or `None` if its size or its number of pieces has no table.
     pub(crate) fn of(rule_set: RuleSet, position: &Position) -> Option<Self> {
         let owned = |side: usize| position.pieces()[side].count() + u32::from(position.reserves()[side]);
         let is_usual = (0..2).all(|side| owned(side) == u32::from(USUAL_PIECES)) && SIZES.contains(&position.size());
@@ -72,12 +73,22 @@ impl TableId {
         }
     }
 
-    pub(super) fn checksummer(self, format: u32) -> Checksummer {
+    fn checksummer(self, format: u32) -> Checksummer {
         Checksummer(crc32fast::hash(self.description(format).as_bytes()))
     }
 
-    pub(super) fn header(self, format: u32) -> Vec<u8> {
+    fn header(self, format: u32) -> Vec<u8> {
         [MAGIC, &format.to_le_bytes(), self.description(format).as_bytes()].concat()
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn write(self, values: &[u8], out: &mut dyn io::Write) -> io::Result<()> {
+        let checksummer = self.checksummer(FORMAT);
+        out.write_all(&checksummer.block(0, &self.header(FORMAT)))?;
+        for (index, payload) in values.chunks(PAYLOAD).enumerate() {
+            out.write_all(&checksummer.block(1 + index, payload))?;
+        }
+        Ok(())
     }
 
     /// Returns the file's format.
@@ -110,7 +121,7 @@ impl fmt::Display for TableId {
 
 /// The CRC-32 of a table's description, from which each block's checksum starts.
 #[derive(Clone, Copy)]
-pub(super) struct Checksummer(u32);
+struct Checksummer(u32);
 
 impl Checksummer {
     fn checksum(self, number: usize, block: &[u8]) -> [u8; CHECKSUM] {
@@ -119,7 +130,7 @@ impl Checksummer {
         hasher.finalize().to_le_bytes()
     }
 
-    pub(super) fn block(self, number: usize, payload: &[u8]) -> [u8; BLOCK] {
+    fn block(self, number: usize, payload: &[u8]) -> [u8; BLOCK] {
         let mut block = [0; BLOCK];
         block[..payload.len()].copy_from_slice(payload);
         let checksum = self.checksum(number, &block);
@@ -144,7 +155,9 @@ pub(crate) struct Table {
     layout: Layout,
     checksummer: Checksummer,
     format: u32,
-    is_complete: bool,
+    /// Whether solving again would add nothing.
+    pub is_complete: bool,
+    checked_blocks: usize,
     /// Block `n` is kept at `n % CACHED_BLOCKS`, until another block needs that place.
     cache: Mutex<Vec<Option<Box<CheckedBlock>>>>,
 }
@@ -174,40 +187,38 @@ fn read(file: &File, first_block: usize, buffer: &mut [u8]) -> Result<(), Damage
     read_exact_at(file, buffer, (first_block * BLOCK) as u64).map_err(unreadable)
 }
 
+fn blocks(layout: &Layout) -> usize {
+    1 + layout.positions.div_ceil(PAYLOAD)
+}
+
 impl Table {
     pub(crate) fn open(file: File, id: TableId) -> Result<Self, Damage> {
         let length = file.metadata().map_err(unreadable)?.len();
         let mut header = vec![0; length.min(BLOCK as u64) as usize];
         read(&file, 0, &mut header)?;
         let format = id.check_header(&header)?;
-        let cache = Mutex::new(vec![None; CACHED_BLOCKS]);
-        let is_complete =
-            format == FORMAT || matches!(id.rule_set.rules(), Rules::Two(rules) if !rules.bars_repetition);
-        let table = Self {
-            file,
-            layout: Layout::new(id.size),
-            checksummer: id.checksummer(format),
-            format,
-            is_complete,
-            cache,
-        };
-        let expected = (table.blocks() * BLOCK) as u64;
+        let layout = Layout::new(id.size);
+        let expected = (blocks(&layout) * BLOCK) as u64;
         if length != expected {
             return Err(format!("it has {length} bytes, and should have {expected}"));
         }
-        Ok(table)
+        let cache = Mutex::new(vec![None; CACHED_BLOCKS]);
+        let is_complete =
+            format == FORMAT || matches!(id.rule_set.rules(), Rules::Two(rules) if !rules.bars_repetition);
+        Ok(Self { file, layout, checksummer: id.checksummer(format), format, is_complete, checked_blocks: 0, cache })
     }
 
-    /// Whether solving again would add nothing.
-    pub(crate) fn is_complete(&self) -> bool {
-        self.is_complete
+    /// Checks the blocks that no earlier call has checked, for as long as `has_time` holds.
+    pub(super) fn check_while(&mut self, has_time: impl Fn() -> bool) -> Result<(), Damage> {
+        while self.checked_blocks < blocks(&self.layout) && has_time() {
+            let end = blocks(&self.layout).min(self.checked_blocks + BLOCKS_AT_A_TIME);
+            self.check(self.checked_blocks..end)?;
+            self.checked_blocks = end;
+        }
+        Ok(())
     }
 
-    pub(crate) fn blocks(&self) -> usize {
-        1 + self.layout.positions.div_ceil(PAYLOAD)
-    }
-
-    pub(crate) fn check(&self, blocks: Range<usize>) -> Result<(), Damage> {
+    fn check(&self, blocks: Range<usize>) -> Result<(), Damage> {
         let mut bytes = vec![0; blocks.len() * BLOCK];
         read(&self.file, blocks.start, &mut bytes)?;
         blocks.zip(bytes.chunks_exact(BLOCK)).try_for_each(|(number, block)| self.checksummer.check(number, block))

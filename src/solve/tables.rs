@@ -1,5 +1,6 @@
 //! A folder of tables: finds the one for a position, and notices when its file changes.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -8,9 +9,6 @@ use etcetera::BaseStrategy;
 
 use super::table::{Damage, Table, TableId};
 use crate::text::excerpt;
-
-/// How many blocks are checked between two looks at the clock. From the page cache, they take well under a millisecond.
-const BLOCKS_AT_A_TIME: usize = 120;
 
 /// Where tables are kept unless the user says otherwise.
 pub(crate) fn default_folder() -> Option<PathBuf> {
@@ -26,15 +24,19 @@ pub(crate) fn folder_named(value: &str) -> Option<PathBuf> {
     }
 }
 
+fn open(path: &Path, id: TableId) -> Result<Table, Damage> {
+    if !path.is_file() {
+        return Err("it is not a file".into());
+    }
+    Table::open(File::open(path).map_err(|error| error.to_string())?, id)
+}
+
 /// Whether a folder has a sound table that solving again would add nothing to.
 #[cfg(feature = "tools")]
 pub(crate) fn has_current_table(folder: Option<&Path>, id: TableId) -> bool {
-    let path = folder.map(|folder| folder.join(id.file_name())).filter(|path| path.is_file());
-    let table = path.and_then(|path| Table::open(File::open(path).ok()?, id).ok()).filter(Table::is_complete);
-    table.is_some_and(|table| {
-        let mut starts = (0..table.blocks()).step_by(BLOCKS_AT_A_TIME);
-        starts.all(|start| table.check(start..table.blocks().min(start + BLOCKS_AT_A_TIME)).is_ok())
-    })
+    let Some(folder) = folder else { return false };
+    let Ok(mut table) = open(&folder.join(id.file_name()), id) else { return false };
+    table.is_complete && table.check_while(|| true).is_ok()
 }
 
 /// The command that writes the table where it was looked for.
@@ -51,25 +53,23 @@ fn end_of(path: &Path) -> String {
 }
 
 /// A table's file, as it was at the last `go`.
+#[derive(Default)]
 struct TableFile {
-    id: TableId,
     /// Its length and the time of its last change. If either differs, it is opened again.
-    stamp: (u64, Option<SystemTime>),
+    stamp: Option<(u64, Option<SystemTime>)>,
     /// `None` once it has been found damaged.
     table: Option<Table>,
-    checked_blocks: usize,
 }
 
 #[derive(Default)]
 pub(crate) struct Tables {
     folder: Option<PathBuf>,
-    known: Vec<TableFile>,
+    known: HashMap<PathBuf, TableFile>,
 }
 
 impl Tables {
-    /// Opens nothing yet.
     pub(crate) fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, known: Vec::new() }
+        Self { folder, known: HashMap::new() }
     }
 
     /// Gives `consult` the table that `id` names, if there is a sound one.
@@ -85,40 +85,28 @@ impl Tables {
         let Some(folder) = &self.folder else { return Ok(None) };
         let path = folder.join(id.file_name());
         let Ok(metadata) = fs::metadata(&path) else { return Ok(None) };
-
-        let stamp = (metadata.len(), metadata.modified().ok());
-        let seen = self.known.iter().position(|known| known.id == id).map(|at| self.known.swap_remove(at));
-        let seen = seen.filter(|known| known.stamp == stamp);
-        let is_new = seen.is_none();
-        let mut known = seen.unwrap_or(TableFile { id, stamp, table: None, checked_blocks: 0 });
-        let attempt = || {
-            if is_new {
-                let file = if metadata.is_file() {
-                    File::open(&path).map_err(|error| error.to_string())
-                } else {
-                    Err("it is not a file".into())
-                };
-                let table = known.table.insert(Table::open(file?, id)?);
-                if !table.is_complete() {
-                    log::warn!(
-                        "{} is of an earlier format; solving again would add more results by repetition: {}",
-                        end_of(&path),
-                        solve_command(id, folder)
-                    );
-                }
-            }
-            let Some(table) = &known.table else { return Ok(None) };
-            while known.checked_blocks < table.blocks() && has_time() {
-                let end = table.blocks().min(known.checked_blocks + BLOCKS_AT_A_TIME);
-                table.check(std::mem::replace(&mut known.checked_blocks, end)..end)?;
-            }
-            consult(table).map(Some)
-        };
-        let result = attempt().map_err(|damage: Damage| {
-            known.table = None;
+        let complaint = |damage: Damage| {
             format!("{} is not used, as {damage}; make it again with: {}", end_of(&path), solve_command(id, folder))
-        });
-        self.known.push(known);
-        result
+        };
+
+        let known = self.known.entry(path.clone()).or_default();
+        let stamp = Some((metadata.len(), metadata.modified().ok()));
+        if known.stamp != stamp {
+            *known = TableFile { stamp, table: None };
+            let table = known.table.insert(open(&path, id).map_err(complaint)?);
+            if !table.is_complete {
+                log::warn!(
+                    "{} is of an earlier format; solving again would add more results by repetition: {}",
+                    end_of(&path),
+                    solve_command(id, folder)
+                );
+            }
+        }
+        // The table is put back only if no damage is found.
+        let Some(mut table) = known.table.take() else { return Ok(None) };
+        table.check_while(has_time).map_err(complaint)?;
+        let answer = consult(&table).map_err(complaint)?;
+        known.table = Some(table);
+        Ok(Some(answer))
     }
 }

@@ -21,7 +21,7 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    /// Reads it as a table stores it.
+    /// Decodes a table's byte.
     pub(crate) fn from_byte(byte: u8) -> Self {
         match (byte.checked_sub(BY_REPETITION), byte % 2) {
             _ if byte == 0 || byte == HIDDEN_WIN => Value::Draw,
@@ -29,6 +29,17 @@ impl Value {
             (None, _) => Value::Win(byte / 2 - 1),
             (Some(plies), 0) => Value::RepetitionLoss(plies),
             (Some(plies), _) => Value::RepetitionWin(plies),
+        }
+    }
+
+    #[cfg(feature = "tools")]
+    pub(super) fn to_byte(self) -> u8 {
+        match self {
+            Value::Draw => 0,
+            Value::Loss(plies) => 2 * plies + 1,
+            Value::Win(plies) => 2 * plies + 2,
+            // A loss takes an even number of plies, and a win an odd one.
+            Value::RepetitionLoss(plies) | Value::RepetitionWin(plies) => BY_REPETITION + plies,
         }
     }
 

@@ -9,6 +9,7 @@ use super::sweep::{Counted, Scratch, Sweeper, Targets};
 use crate::game::cpu::accelerated;
 use crate::game::two::geometry;
 use crate::lock;
+use crate::solve::Value;
 use crate::solve::layout::rank;
 
 /// What a sweep found in one row of one band.
@@ -35,7 +36,7 @@ pub(super) struct Draft<'a> {
     /// The table, cut into each band's part.
     parts: Vec<&'a mut [u8]>,
     /// The positions with no value yet.
-    open: Vec<BandBits>,
+    pub open: Vec<BandBits>,
     /// Kept from sweep to sweep, as getting fresh pages for each took a quarter of the time.
     spare_scratch: Mutex<Vec<Scratch>>,
 }
@@ -49,10 +50,6 @@ impl<'a> Draft<'a> {
             table = before;
         }
         Self { sweeper, parts, open, spare_scratch: Mutex::default() }
-    }
-
-    pub(super) fn open(&self) -> &[BandBits] {
-        &self.open
     }
 
     /// Sweeps for moves into `targets`, and leaves in `found` what `chosen` picks from each row.
@@ -86,14 +83,9 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// Gives a value, as a table stores it, to open positions, which closes them, and counts them.
-    pub(super) fn settle(&mut self, byte: u8, positions: &[BandBits]) -> u64 {
-        let count = self.write(byte, positions);
-        combine(&mut self.open, positions, |open, settled| open & !settled);
-        count
-    }
-
-    fn write(&mut self, byte: u8, positions: &[BandBits]) -> u64 {
+    /// Gives a value to those of `positions` that are open, closes them, and returns how many they were.
+    pub(super) fn settle(&mut self, value: Value, positions: &[BandBits]) -> u64 {
+        let byte = value.to_byte();
         let (sets, board) = (&self.sweeper.sets, geometry::board(self.sweeper.size));
         let bands = (&self.sweeper.bands, &mut self.parts, &self.open, positions).into_par_iter();
         let counts = bands.map(|(band, part, open, positions)| {
@@ -116,6 +108,8 @@ impl<'a> Draft<'a> {
             );
             count
         });
-        counts.sum()
+        let count = counts.sum();
+        combine(&mut self.open, positions, |open, settled| open & !settled);
+        count
     }
 }

@@ -1,14 +1,13 @@
-//! Solves the positions that are drawn on the board again, as `repetition` says that grid moves count.
+//! Finds which of the positions that are drawn on the board are decided by repetition, following `repetition.rs`.
 
 use std::collections::VecDeque;
 
 use anyhow::ensure;
 
-use super::draft::{Draft, Row};
-use super::encoding::LONGEST_BY_REPETITION;
+use super::draft::Draft;
 use super::plane::{BandBits, RowBits, combine, empty_like};
 use super::sweep::Targets;
-use crate::solve::Value;
+use crate::solve::value::{BY_REPETITION, Value};
 
 /// Few cornered players win, and looking for them takes a whole sweep, so it is done only this often. Finding one late
 /// only makes its win seem longer.
@@ -24,8 +23,8 @@ pub(crate) struct RepetitionCounts {
     pub longest: u8,
 }
 
-pub(super) struct Draws<'a, 'b> {
-    draft: &'a mut Draft<'b>,
+pub(super) struct Draws<'a> {
+    draft: Draft<'a>,
     /// Where the side to move is not known to win.
     unwon: Vec<BandBits>,
     /// Where it cannot win at once, and is not known to lose.
@@ -33,17 +32,17 @@ pub(super) struct Draws<'a, 'b> {
     /// Where it is under threat, and where it is cornered.
     threatened: Vec<BandBits>,
     cornered: Vec<BandBits>,
-    /// What the latest steps found.
+    /// The positions that the latest plies found to be won, and to be lost.
     won: Vec<BandBits>,
     lost: Vec<BandBits>,
     /// For each of the next turns, the rows of the cornered positions that count as won from then on.
     delayed: VecDeque<Vec<(usize, usize, RowBits)>>,
 }
 
-impl<'a, 'b> Draws<'a, 'b> {
-    /// `safe` is where the side to move cannot win at once. `won` and `lost` are only room to work in.
+impl<'a> Draws<'a> {
+    /// `safe` is where the side to move cannot win at once. `won` and `lost` are spare planes, passed in to reuse their memory.
     pub(super) fn new(
-        draft: &'a mut Draft<'b>,
+        draft: Draft<'a>,
         unwon: Vec<BandBits>,
         safe: Vec<BandBits>,
         [mut won, lost]: [Vec<BandBits>; 2],
@@ -53,11 +52,10 @@ impl<'a, 'b> Draws<'a, 'b> {
         let to_safety = Targets { of_pieces: &safe, of_grid: &[] };
         draft.find(to_safety, &mut threatened, |row| row.open & !row.by_passing)?;
         draft.find(to_safety, &mut cornered, |row| row.open & row.by_passing & !row.by_piece)?;
-        won.clone_from(&safe);
-        combine(&mut won, &unwon, |safe, unwon| safe & !unwon);
         let mut holding = safe;
-        holding.clone_from(&won);
-        combine(&mut holding, draft.open(), |won, drawn| won | drawn);
+        combine(&mut holding, &unwon, |safe, unwon| safe & !unwon);
+        won.clone_from(&holding);
+        combine(&mut holding, &draft.open, |won, drawn| won | drawn);
         let delayed = vec![Vec::new(); delayed_turns.into()].into();
         Ok(Self { draft, unwon, holding, threatened, cornered, won, lost, delayed })
     }
@@ -70,7 +68,7 @@ impl<'a, 'b> Draws<'a, 'b> {
     ) -> anyhow::Result<RepetitionCounts> {
         let mut counts = RepetitionCounts { draws, ..RepetitionCounts::default() };
         for ply in 0.. {
-            ensure!(ply <= LONGEST_BY_REPETITION, "a result by repetition takes more plies than a table can hold");
+            ensure!(ply <= u8::MAX - BY_REPETITION, "a result by repetition takes more plies than a table can hold");
             let (settled, total) = match ply % 2 {
                 0 => (self.settle_losses(ply)?, &mut counts.losses),
                 _ => (self.settle_wins(ply)?, &mut counts.wins),
@@ -97,7 +95,7 @@ impl<'a, 'b> Draws<'a, 'b> {
         })?;
         std::mem::swap(&mut self.won, &mut self.lost);
         combine(&mut self.holding, &self.lost, |holding, lost| holding & !lost);
-        Ok(self.draft.settle(Value::RepetitionLoss(ply).to_byte(), &self.lost))
+        Ok(self.draft.settle(Value::RepetitionLoss(ply), &self.lost))
     }
 
     /// Settles the positions with a move that counts and leads to one of the latest losses, and the cornered ones
@@ -115,13 +113,13 @@ impl<'a, 'b> Draws<'a, 'b> {
             }
         }
         self.delayed.push_back(all_win);
-        self.draft.find(Targets { of_pieces: &self.lost, of_grid: &self.lost }, &mut self.won, |row: Row| {
+        self.draft.find(Targets { of_pieces: &self.lost, of_grid: &self.lost }, &mut self.won, |row| {
             row.open & (row.by_piece | (row.by_grid & row.of(&self.threatened)))
         })?;
         for (band, row, bits) in self.delayed.pop_front().into_iter().flatten() {
-            self.won[band][row] |= bits & self.draft.open()[band][row];
+            self.won[band][row] |= bits & self.draft.open[band][row];
         }
         combine(&mut self.unwon, &self.won, |unwon, won| unwon & !won);
-        Ok(self.draft.settle(Value::RepetitionWin(ply).to_byte(), &self.won))
+        Ok(self.draft.settle(Value::RepetitionWin(ply), &self.won))
     }
 }

@@ -5,7 +5,6 @@
 
 mod draft;
 mod draws;
-mod encoding;
 mod plane;
 mod sweep;
 
@@ -63,16 +62,16 @@ fn finished(sweeper: &Sweeper, band: &Band) -> anyhow::Result<[BandBits; 4]> {
     Ok([open, unwon, lost, every])
 }
 
-/// Gives `value` to the open positions that have a move into `target`, for a win, or that have none,
-/// for a loss. Leaves them in `settled`, and counts them.
+/// Gives a win to the open positions that have a move into `target`, or a loss to those that have none. Leaves them
+/// in `settled`, and returns how many they are.
 fn back_up(draft: &mut Draft, value: Value, target: &[BandBits], settled: &mut [BandBits]) -> anyhow::Result<u64> {
     let wins = matches!(value, Value::Win(_));
     let chosen =
         |Row { open, by_piece, by_grid, .. }| open & if wins { by_piece | by_grid } else { !(by_piece | by_grid) };
-    // The opponent could take a grid move back, so the fastest win needs none but as its last move.
+    // The opponent could take a grid move back, so the fastest win uses one only as its last move.
     let of_grid = if matches!(value, Value::Win(2..)) { &[] } else { target };
     draft.find(Targets { of_pieces: target, of_grid }, settled, chosen)?;
-    Ok(draft.settle(value.to_byte(), settled))
+    Ok(draft.settle(value, settled))
 }
 
 /// Returns a byte for each place in the layout. `progress` is called after each ply.
@@ -129,10 +128,9 @@ pub(crate) fn solve(
             longest <= LONGEST_ON_THE_BOARD,
             "a result on the board takes {longest} plies, which is more than expected"
         );
-        let mut draws = Draws::new(&mut draft, unwon, safe, [won, lost], Stalling::of(size, rules).cornered_turns())?;
+        let mut draws = Draws::new(draft, unwon, safe, [won, lost], Stalling::of(size, rules).cornered_turns())?;
         counts.repetition = draws.decide(counts.draws, || progress(Stage::Repetition))?;
     }
-    drop(draft);
     Ok((table, counts))
 }
 
