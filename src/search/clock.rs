@@ -1,4 +1,4 @@
-//! The time, as the caller tells it.
+//! The clock that a search reads, which the caller may supply.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -23,13 +23,7 @@ impl<F: Fn() -> Duration + Send + Sync> Clock for F {
     }
 }
 
-/// The operating system's clock. WebAssembly in a browser has none, so lend the page's there.
-///
-/// ```
-/// use tictac::search::{Clock, SystemClock};
-///
-/// assert!(SystemClock.now() <= SystemClock.now());
-/// ```
+/// The operating system's clock. WebAssembly in a browser has none, so pass in the page's clock there.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SystemClock;
 

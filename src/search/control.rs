@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::Clock;
 use super::limits::TimeBudget;
-use super::report::{Progress, Report};
+use super::report::{Evaluation, Line, Progress, Report};
 
-/// About a tenth of a millisecond of the slower game's nodes.
+/// In the slower game, this many nodes take about a tenth of a millisecond.
 const NODES_BETWEEN_CHECKS: u64 = 128;
 const MOST_SPARE_TIME: Duration = Duration::from_millis(500);
 const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
@@ -71,21 +71,13 @@ pub(super) struct NodeCounter<'a> {
     listener: Option<&'a mut Listener<'a>>,
     uncounted: u64,
     last_report: Duration,
-    /// Off until there is a move to give.
-    may_stop: bool,
+    /// The main thread may not stop until it has a move to play.
+    pub may_stop: bool,
 }
 
 impl<'a> NodeCounter<'a> {
-    pub(super) fn main(control: &'a Control<'a>, listener: &'a mut Listener<'a>) -> Self {
-        Self { listener: Some(listener), may_stop: false, ..Self::helper(control) }
-    }
-
-    pub(super) fn helper(control: &'a Control<'a>) -> Self {
-        Self { control, listener: None, uncounted: 0, last_report: Duration::ZERO, may_stop: true }
-    }
-
-    pub(super) fn allow_stopping(&mut self) {
-        self.may_stop = true;
+    pub(super) fn new(control: &'a Control<'a>, listener: Option<&'a mut Listener<'a>>) -> Self {
+        Self { control, may_stop: listener.is_none(), listener, uncounted: 0, last_report: Duration::ZERO }
     }
 
     #[inline(always)]
@@ -106,16 +98,21 @@ impl<'a> NodeCounter<'a> {
         if self.may_stop && self.control.must_end() { Err(Stopped) } else { Ok(()) }
     }
 
-    pub(super) fn progress(&mut self) -> Progress {
+    fn progress(&mut self) -> Progress {
         let new = std::mem::take(&mut self.uncounted);
         Progress { nodes: self.control.nodes.fetch_add(new, Relaxed) + new, time: self.control.elapsed() }
     }
 
-    pub(super) fn is_heard(&self) -> bool {
+    pub(super) fn is_main(&self) -> bool {
         self.listener.is_some()
     }
 
-    pub(super) fn report(&mut self, report: Report) {
+    pub(super) fn report_line(&mut self, depth: u32, rank: usize, evaluation: Evaluation) {
+        let progress = self.progress();
+        self.report(Report::Line(Line { depth, rank, evaluation, progress }));
+    }
+
+    fn report(&mut self, report: Report) {
         self.last_report = self.control.elapsed();
         if let Some(listener) = &mut self.listener {
             listener(Some(report));

@@ -3,13 +3,13 @@
 use std::thread;
 
 use super::control::{Control, Listener, NodeCounter, Stopped};
-use super::report::{Evaluation, Line, Report};
+use super::report::Evaluation;
 use super::transpositions::Transpositions;
 use crate::has_room;
 
 pub(crate) const FULL_SKILL: u8 = 20;
 
-/// One search, as a game's searcher is given it.
+/// The settings and shared state of one search.
 pub(super) struct Task<'a> {
     pub control: &'a Control<'a>,
     pub transpositions: &'a Transpositions,
@@ -20,7 +20,7 @@ pub(super) struct Task<'a> {
     pub most_depth: u32,
     pub threads: usize,
     pub skill: u8,
-    /// For the choices of a `skill` below full.
+    /// Seeds the random choices of a `skill` below full.
     pub seed: u64,
 }
 
@@ -37,7 +37,7 @@ pub(super) trait Worker {
         floor: Option<i32>,
     ) -> Result<i32, Stopped>;
 
-    /// Only a value from a `whole_depth`, at which every move was searched, can be proven.
+    /// What to report of a move. `whole_depth` says that every move was searched to `depth`, which a proof needs.
     fn evaluation(&self, root: Root<Self::Move>, depth: u32, whole_depth: bool) -> Evaluation;
 
     /// Whether a value says that the move loses by force.
@@ -63,13 +63,13 @@ pub(super) fn search<A: Worker>(
     thread::scope(|scope| {
         for number in (1..task.threads).take_while(|_| !task.control.must_end() && has_room(0)) {
             let worker = &worker;
-            let help = move || drop(deepen(task, moves, worker(number), NodeCounter::helper(task.control)));
+            let help = move || drop(deepen(task, moves, worker(number), NodeCounter::new(task.control, None)));
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
                 log::warn!("searching with {number} threads, as no more can be started: {error}");
                 break;
             }
         }
-        let ranked = deepen(task, moves, worker(0), NodeCounter::main(task.control, listener));
+        let ranked = deepen(task, moves, worker(0), NodeCounter::new(task.control, Some(listener)));
         task.control.finish();
         ranked
     })
@@ -95,13 +95,13 @@ fn deepen<A: Worker>(task: &Task, moves: &[A::Move], mut worker: A, mut counter:
         }
         ranked = found;
         report(&worker, &mut counter, &ranked[..task.shown_lines.min(exact_lines)], depth, true);
-        counter.allow_stopping();
+        counter.may_stop = true;
 
         // Past half of the usual time, another depth would mostly go unfinished.
         let time_is_up =
             task.control.budget.target.is_some_and(|target| moves.len() == 1 || task.control.elapsed() >= target / 2);
         match worker.next_depth(depth, &ranked[..exact_lines]) {
-            Some(next) if depth < task.most_depth && !(time_is_up && counter.is_heard()) && counter.check().is_ok() => {
+            Some(next) if depth < task.most_depth && !(time_is_up && counter.is_main()) && counter.check().is_ok() => {
                 (last_depth, depth) = (depth, next.min(task.most_depth));
             }
             _ => return ranked,
@@ -127,7 +127,8 @@ fn rank<A: Worker>(
     found
 }
 
-/// A better move than the last depth's, if an unfinished depth shows one, and whether that depth searched it.
+/// Looks in an unfinished depth for a better move than the last depth's best. The flag says whether the unfinished
+/// depth searched that move; if all that it searched lose, an unsearched one is the better hope.
 fn salvage<A: Worker>(worker: &A, before: &[Root<A::Move>], found: &[Root<A::Move>]) -> Option<(Root<A::Move>, bool)> {
     let best = *found.first()?;
     let hopeful = before[found.len()..].iter().find(|root| !worker.is_lost(root.value));
@@ -138,12 +139,10 @@ fn salvage<A: Worker>(worker: &A, before: &[Root<A::Move>], found: &[Root<A::Mov
 }
 
 fn report<A: Worker>(worker: &A, counter: &mut NodeCounter, lines: &[Root<A::Move>], depth: u32, whole_depth: bool) {
-    if !counter.is_heard() {
+    if !counter.is_main() {
         return;
     }
     for (index, &root) in lines.iter().enumerate() {
-        let evaluation = worker.evaluation(root, depth, whole_depth);
-        let progress = counter.progress();
-        counter.report(Report::Line(Line { depth, rank: index + 1, evaluation, progress }));
+        counter.report_line(depth, index + 1, worker.evaluation(root, depth, whole_depth));
     }
 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 /// # use tictac::search::*;
 /// fn listen(report: Report) {
 ///     if let Report::Line(line) = report {
-///         println!("{:?}", line.score());
+///         let nodes = line.progress().nodes();
+///         println!("depth {}, {nodes} nodes: {:?} for {}", line.depth(), line.score(), line.moves().join(" "));
 ///     }
 /// }
 /// ```
@@ -17,20 +18,13 @@ use std::time::Duration;
 pub enum Report {
     /// What a move is worth.
     Line(Line),
-    /// A sign of life during a long step.
+    /// The search is still working, though it has had no line to report for a while.
     Working(Progress),
     /// A table file is damaged, and the search takes over. The text names the file and the damage.
     BadTable(String),
 }
 
 /// The work done so far.
-///
-/// ```
-/// # use tictac::search::*;
-/// fn nodes_per_second(progress: Progress) -> f64 {
-///     progress.nodes() as f64 / progress.time().as_secs_f64()
-/// }
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     pub(super) nodes: u64,
@@ -50,13 +44,6 @@ impl Progress {
 }
 
 /// The value of a move for the side that makes it.
-///
-/// ```
-/// # use tictac::search::*;
-/// fn is_win(score: Score) -> bool {
-///     matches!(score, Score::Forced(1..) | Score::Repetition(1..))
-/// }
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Score {
@@ -69,7 +56,7 @@ pub enum Score {
     Repetition(i32),
 }
 
-/// What one game's searcher makes of a move.
+/// The part of a [`Line`] that each game's search works out for itself.
 #[derive(Clone, Debug)]
 pub(super) struct Evaluation {
     pub score: Score,
@@ -94,11 +81,7 @@ impl Evaluation {
         Self { score: Score::Centipawns(0), wdl: [0, 1000, 0], proven: true, table: false, moves }
     }
 
-    pub(super) fn table_draw(moves: Vec<String>) -> Self {
-        Self { table: true, ..Self::estimate(0, moves) }
-    }
-
-    /// A guess in Tic Tac Two, where most games are drawn. It rules no result out.
+    /// An estimate in Tic Tac Two, where most games are drawn. Every result keeps a chance above zero.
     pub(super) fn estimate(centipawns: i32, moves: Vec<String>) -> Self {
         let [win, loss] = [centipawns, -centipawns].map(|edge| (2 * edge).clamp(1, 900) as u16);
         let wdl = [win, 1000 - win - loss, loss];
@@ -107,13 +90,6 @@ impl Evaluation {
 }
 
 /// A move, its value, and the play expected after it.
-///
-/// ```
-/// # use tictac::search::*;
-/// fn describe(line: &Line) -> String {
-///     format!("depth {}: {}", line.depth(), line.moves().join(" "))
-/// }
-/// ```
 #[derive(Clone, Debug)]
 pub struct Line {
     pub(super) depth: u32,

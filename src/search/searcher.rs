@@ -1,4 +1,4 @@
-//! The way into the search: its settings, and the choice between the two games.
+//! The search's entry point: its settings, and the choice between the two games.
 
 use std::io;
 use std::path::PathBuf;
@@ -19,18 +19,8 @@ use crate::solve::Tables;
 
 pub(crate) const USUAL_HASH_MIB: u32 = 16;
 
-/// Searches positions of either game, and remembers what it learns from one search to the next.
-///
-/// ```
-/// use tictac::game::{Game, Setup};
-/// use tictac::search::{Limits, Searcher};
-///
-/// let (game, mut searcher) = (Game::start(Setup::new("trek".parse()?)), Searcher::new());
-/// searcher.set_skill(10);
-/// let best = searcher.search(&game, &Limits::new().nodes(1000), &false.into(), |_| {});
-/// assert!(best.is_some_and(|best| game.legal_moves().contains(&best)));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// Searches positions of either game, and remembers what it learns from one search to the next. The
+/// [module](super) has an example.
 pub struct Searcher {
     clock: Arc<dyn Clock>,
     transpositions: Transpositions,
@@ -71,7 +61,7 @@ impl Searcher {
         Self { transpositions, has_table: true, ..Self::without_table(clock) }
     }
 
-    /// For one that lends its tuning to another, and itself searches only at a glance.
+    /// A searcher with no hash table. It suits very short searches, and an engine that hands its searches to another.
     pub(crate) fn without_table(clock: impl Clock + 'static) -> Self {
         Self {
             clock: Arc::new(clock),
@@ -121,7 +111,7 @@ impl Searcher {
         self.tuning.skill = skill.min(FULL_SKILL);
     }
 
-    /// Sets aside this much of each move's time for its way to the host.
+    /// Sets aside this much of each move's time for the delay in sending it to the host.
     pub fn set_overhead(&mut self, overhead: Duration) {
         self.tuning.overhead = overhead.min(Duration::from_secs(3600));
     }
@@ -160,7 +150,7 @@ impl Searcher {
         lent
     }
 
-    /// Makes the next search that of the searcher which lent `tuning`.
+    /// Takes on another searcher's tuning, so that the next search runs as it would have there.
     pub(crate) fn retune(&mut self, tuning: Tuning) {
         if tuning.hash_mib != self.tuning.hash_mib && self.set_hash(tuning.hash_mib).is_err() {
             log::warn!("the hash table keeps its size, as {} MiB cannot be had", tuning.hash_mib);
@@ -175,7 +165,7 @@ impl Searcher {
         self.set_overhead(tuning.overhead);
     }
 
-    /// Whether a search returns in no time at all.
+    /// Whether a search only picks a random move, and so returns at once.
     pub(crate) fn is_instant(&self) -> bool {
         self.tuning.skill == 0
     }
@@ -225,7 +215,7 @@ impl Searcher {
                 let moves = moves.iter().filter_map(|&mv| if let Move::Two(mv) = mv { Some(mv) } else { None });
                 Move::Two(two::choose(task, &mut self.tables, game.rule_set(), record, moves.collect(), listener))
             }
-            // Only the position goes in: the record holds the seed.
+            // The search gets only the position, because the record's seed would give away the coming tiles.
             AnyGame::Trek(record) => {
                 Move::Trek(trek::search(task, record.position(), |mv| moves.contains(&Move::Trek(mv)), listener)?)
             }

@@ -18,10 +18,10 @@ use crate::game::two::{Key, Move, Position, REPEATS_ALLOWED, Rules, TwoGame, geo
 
 /// The plies that one grid move can waste, by being made and taken back until it is used up.
 pub(crate) const STALLING_PLIES: u32 = 2 * REPEATS_ALLOWED;
-/// Repetition forces nobody to lose at once. At the soonest, the barred player's next turn has only moves that show the
-/// opponent's line, or no move.
+/// Being barred never loses at once. At the soonest, the player loses on their next turn, by having no move or only
+/// moves that show the opponent's line.
 const FEWEST_PLIES_AFTER_BARRING: u32 = 3;
-/// Nearly always the winner has to make the line.
+/// Nearly always the winner still has to make the line, which takes one more ply.
 const USUAL_PLIES_AFTER_BARRING: u32 = 4;
 
 /// Whether no move can be barred after `mv` in time to decide the game, so that the result on the board is the true one.
@@ -61,7 +61,8 @@ impl Stalling {
         Self { most_grid_moves: geometry::centres(size).iter().map(grid_moves).max().unwrap_or(0) }
     }
 
-    /// The turns that a cornered player's win counts beyond its slowest move: the loser may stall after each other one.
+    /// The turns that are added to a cornered player's slowest win, because the loser may stall after each of the
+    /// winner's other moves.
     pub(crate) fn cornered_turns(self) -> u8 {
         self.most_grid_moves.saturating_sub(1) as u8
     }
@@ -87,7 +88,7 @@ pub(crate) struct Exceptions {
     pub used_up: Vec<Move>,
 }
 
-/// The standing of each move of one position, before any excuse.
+/// The standing of each move of one position, leaving aside that its player may be excused from the rule.
 #[derive(Clone, Copy)]
 pub(crate) struct Standings<'a> {
     rule_applies: bool,
@@ -112,6 +113,12 @@ impl Standings<'_> {
 pub(crate) struct Choice {
     pub moves: Vec<(Move, Standing)>,
     pub is_cornered: bool,
+}
+
+impl Choice {
+    pub(crate) fn moves_that_are(&self, wanted: Standing) -> impl Iterator<Item = Move> {
+        self.moves.iter().filter(move |&&(_, standing)| standing == wanted).map(|&(mv, _)| mv)
+    }
 }
 
 /// What a game's earlier moves mean for the rest of it. The default is a game that has just begun.
@@ -158,7 +165,7 @@ impl History {
         self.exceptions.contains_key(&position.key())
     }
 
-    /// For a player who is not under threat.
+    /// The result holds only for a player who is not under threat.
     #[inline(always)]
     pub(crate) fn standings(&self, position: &Position) -> Standings<'_> {
         let exceptions = self.exceptions.get(&position.key()).map(|(_, exceptions)| exceptions);

@@ -80,7 +80,7 @@ impl FireSupply {
     }
 }
 
-/// SlotFeatures are described this many at a time, used or not, by code that the compiler can vectorise.
+/// Slots are described this many at a time, used or not, by code that the compiler can vectorise.
 const LANES: usize = if cfg!(target_feature = "simd128") { 8 } else { 16 };
 
 /// What is known of each slot.

@@ -22,35 +22,16 @@ use super::{FULL_SKILL, Listener};
 use crate::game::random::Random;
 use crate::game::trek::{Move, Position};
 
-/// The last few tiles are solved at once, and need no share of the clock.
+/// The last few tiles take almost no time to solve, and need no share of the clock.
 const TILES_SOLVED_AT_ONCE: u32 = 5;
 
 pub(super) fn expected_moves(position: &Position) -> u32 {
     (position.tiles_left() as u32).saturating_sub(TILES_SOLVED_AT_ONCE) / 2 + 1
 }
 
-/// For each skill from 1: the depth searched, and the range of the random noise that is added to each move's logit.
-const HANDICAPS: [(u32, usize); FULL_SKILL as usize - 1] = [
-    (1, 85000),
-    (1, 40000),
-    (1, 25000),
-    (1, 17000),
-    (1, 12500),
-    (1, 9200),
-    (1, 7400),
-    (1, 6100),
-    (1, 5200),
-    (1, 4500),
-    (1, 3700),
-    (1, 2900),
-    (1, 2200),
-    (1, 1700),
-    (1, 1300),
-    (1, 950),
-    (2, 750),
-    (2, 450),
-    (3, 200),
-];
+/// For each skill from 1, the range of the random noise that is added to each move's logit.
+const NOISE: [usize; FULL_SKILL as usize - 1] =
+    [85000, 40000, 25000, 17000, 12500, 9200, 7400, 6100, 5200, 4500, 3700, 2900, 2200, 1700, 1300, 950, 750, 450, 200];
 
 pub(super) fn search(
     mut task: Task,
@@ -64,15 +45,20 @@ pub(super) fn search(
     Evaluator::new(network, &root).rank(&root, hand, &mut candidates);
     candidates.retain(|candidate| allowed(candidate.mv));
 
-    let handicap = HANDICAPS.get(usize::from(task.skill) - 1).copied();
-    if let Some((depth, _)) = handicap {
+    let noise = NOISE.get(usize::from(task.skill) - 1).copied();
+    if noise.is_some() {
+        let depth = match task.skill {
+            ..=16 => 1,
+            17 | 18 => 2,
+            _ => 3,
+        };
         (task.most_depth, task.exact_lines) = (task.most_depth.min(depth), usize::MAX);
     }
     let worker = |thread| TrekWorker::new(&task, network, &root, hand, thread);
     let ranked = deepen::search(&task, &candidates, worker, listener);
-    let chosen = match handicap {
+    let chosen = match noise {
         None => ranked.first(),
-        Some((_, noise)) => {
+        Some(noise) => {
             let mut random = Random::new(task.seed);
             ranked.iter().max_by_key(|root| logit_of(root.value) + (random.below(noise) + random.below(noise)) as i32)
         }

@@ -27,7 +27,7 @@ const MAX_PLY: usize = 3 * MAX_DEPTH as usize + 4;
 pub(super) struct AlphaBeta<'a> {
     pub transpositions: &'a Transpositions,
     pub keys: Keys,
-    history: &'a History,
+    pub history: &'a History,
     pub stalling: Stalling,
     /// Before this ply, parrying a threat costs no depth.
     pub extends_until: usize,
@@ -41,7 +41,7 @@ pub(super) struct AlphaBeta<'a> {
 /// The state of the search of one position's moves.
 struct Frame {
     ply: usize,
-    /// The depth of the positions after them.
+    /// The depth to which the position after each move is searched.
     depth: i32,
     alpha: i32,
     beta: i32,
@@ -297,7 +297,8 @@ impl<'a> AlphaBeta<'a> {
         Ok(())
     }
 
-    /// What a cornered player gets. A value no better than a loss by repetition now is only an upper bound.
+    /// The worst move that does not lose at once, which gives a cornered player's value. If that value is no better than
+    /// an immediate loss by repetition, it is only an upper bound.
     fn worst_safe_move(
         &mut self,
         counter: &mut NodeCounter,

@@ -8,7 +8,7 @@ use super::revision::Revision;
 use crate::game::two::{Move, Position, REPEATS_ALLOWED, TwoGame};
 use crate::search::control::{Listener, NodeCounter};
 use crate::search::deepen::Task;
-use crate::search::report::{Evaluation, Line, Report};
+use crate::search::report::Evaluation;
 use crate::solve::Value;
 use crate::solve::repetition::{self, STALLING_PLIES, Standing};
 use crate::solve::table::{Damage, Table};
@@ -18,7 +18,7 @@ use crate::solve::table::{Damage, Table};
 enum Claim {
     Win,
     LikelyWin,
-    /// The move limit may be what draws.
+    /// This includes a result that would come after the move limit.
     Draw,
     LikelyLoss,
     Loss,
@@ -29,8 +29,9 @@ struct Candidate {
     mv: Move,
     /// Whether the opponent can move the grid back, which brings this position again two plies later.
     is_barrable: bool,
-    /// By the table alone, and after revision.
+    /// The move's value in the table.
     stored: Value,
+    /// Its value once revised by this game's history.
     value: Value,
     /// Which prover knows the history that the move leads to.
     prover: usize,
@@ -44,7 +45,7 @@ struct TablePlayer<'a> {
     provers: Vec<Prover<'a>>,
 }
 
-/// Reports the best of `moves`, and returns it. Nothing is reported unless all could be read.
+/// Reports the best of `moves`, and returns it. If the table is damaged, nothing is reported.
 pub(super) fn play(
     task: &Task,
     table: &Table,
@@ -52,15 +53,16 @@ pub(super) fn play(
     moves: &[Move],
     listener: &mut Listener,
 ) -> Result<Move, Damage> {
-    // A move that uses itself up changes what follows it.
-    let uses_up = |&mv: &Move| !mv.moves_grid() && game.times_made(game.position(), mv) == REPEATS_ALLOWED - 1;
-    let using_up: Vec<Move> = moves.iter().copied().filter(uses_up).collect();
-    let after = |&mv: &Move| {
-        let mut next = game.clone();
-        next.push(mv);
-        next
-    };
-    let games_after: Vec<TwoGame> = using_up.iter().map(after).collect();
+    // A piece's move that is made for the last allowed time changes the history, so it needs a prover of its own.
+    let (mut using_up, mut games_after) = (Vec::new(), Vec::new());
+    for &mv in moves {
+        if !mv.moves_grid() && game.times_made(game.position(), mv) == REPEATS_ALLOWED - 1 {
+            let mut next = game.clone();
+            next.push(mv);
+            using_up.push(mv);
+            games_after.push(next);
+        }
+    }
     let prover = |game| Prover::new(Revision::new(table, game)?, game, task.control);
     let provers = [game].into_iter().chain(&games_after).map(prover).collect::<Result<_, _>>()?;
     let mut player = TablePlayer { table, game, task, provers };
@@ -68,11 +70,10 @@ pub(super) fn play(
     let best = player.best(player.ranked(player.candidates(moves, &using_up)?)?)?;
     let evaluations = best.iter().map(|&(candidate, claim)| player.evaluation(candidate, claim));
     let evaluations = evaluations.collect::<Result<Vec<_>, _>>()?;
-    let mut counter = NodeCounter::main(task.control, listener);
+    let mut counter = NodeCounter::new(task.control, Some(listener));
     moves.iter().for_each(|_| counter.count_node().unwrap_or_default());
     for (index, evaluation) in evaluations.into_iter().enumerate() {
-        let (depth, progress) = (evaluation.moves.len() as u32, counter.progress());
-        counter.report(Report::Line(Line { depth, rank: index + 1, evaluation, progress }));
+        counter.report_line(evaluation.moves.len() as u32, index + 1, evaluation);
     }
     Ok(best[0].0.mv)
 }
@@ -95,9 +96,9 @@ impl TablePlayer<'_> {
         choice.moves.into_iter().filter(|(mv, _)| moves.contains(mv)).map(candidate).collect()
     }
 
-    /// Among equal draws, first come those that hide no loss, then the least repeated, and then those that leave the
-    /// opponent the most ways to go wrong. Among equal results by repetition, grid moves come first: for the winner,
-    /// that is moving the grid back, which uses up the loser's ways to stall.
+    /// Among equal draws, first come those that an old table does not mark as lost, then the least repeated, and then
+    /// those that leave the opponent the most ways to go wrong. Among equal results by repetition, grid moves come
+    /// first, because the winner uses up the loser's ways to stall by moving the grid back.
     fn ranked(&self, candidates: Vec<Candidate>) -> Result<Vec<Candidate>, Damage> {
         let root = self.game.position();
         let mut ranked = Vec::new();
@@ -184,11 +185,8 @@ impl TablePlayer<'_> {
         })
     }
 
-    fn evaluation(
-        &self,
-        Candidate { mv, stored, value, prover, .. }: Candidate,
-        claim: Claim,
-    ) -> Result<Evaluation, Damage> {
+    fn evaluation(&self, candidate: Candidate, claim: Claim) -> Result<Evaluation, Damage> {
+        let Candidate { mv, stored, value, prover, .. } = candidate;
         let (alone, sign) = (vec![mv.to_string()], value.merit().signum());
         let plies = value.plies().unwrap_or(0);
         match claim {
@@ -196,8 +194,8 @@ impl TablePlayer<'_> {
             Claim::Draw => {
                 let hides_loss = self.table.hides_win(&self.game.position().after(mv))?;
                 let stored = if hides_loss { Value::RepetitionLoss(0) } else { stored };
-                let is_drawn = self.seems_drawn(value) && self.seems_drawn(stored);
-                Ok(if is_drawn { Evaluation::table_draw(alone) } else { Evaluation::estimate(0, alone) })
+                let table = self.seems_drawn(value) && self.seems_drawn(stored);
+                Ok(Evaluation { table, ..Evaluation::estimate(0, alone) })
             }
             Claim::LikelyWin | Claim::LikelyLoss => Ok(Evaluation::estimate(sign * UNPROVEN_RESULT, alone)),
             _ if value.is_by_repetition() => Ok(Evaluation::by_repetition(sign * i32::from(plies), true, alone)),
@@ -205,7 +203,7 @@ impl TablePlayer<'_> {
         }
     }
 
-    /// The play of a result on the board.
+    /// The moves that lead to a result on the board.
     fn line(&self, prover: usize, first: Move, plies: u8) -> Result<Vec<String>, Damage> {
         let (revision, mut damage) = (&self.provers[prover].revision, None);
         let moves = self.game.line_from(first, plies.into(), |position| {

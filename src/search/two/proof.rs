@@ -1,7 +1,7 @@
 //! Proves that a table's win can be forced in this game: under its repetitions, and before its move limit.
 //!
 //! The winner keeps to moves that bring the result nearer, so no position comes twice, except when a grid move is taken
-//! back. The proof follows those moves and every defence, until the table's word is enough for the rest.
+//! back. The proof follows those moves and every defence, until the table's value can be trusted for the rest.
 
 use std::collections::HashMap;
 
@@ -22,12 +22,19 @@ pub(super) struct Prover<'a> {
     game: &'a TwoGame,
     control: &'a Control<'a>,
     stalling: Stalling,
-    /// For each side, its nearest win in the table that the history may have spoilt. No nearer win passes through it.
+    /// For each side, the merit of its fastest win in the table that the history may have spoilt. Faster wins are safe.
     nearest_spoilt: [i32; 2],
     /// For each position, the fewest plies left with which its result was proved, and the most with which it was not.
     known: HashMap<Key, (Option<u32>, Option<u32>)>,
     visited: u32,
     most_visited: u32,
+}
+
+/// A move, the position after it, and that position's revised value.
+struct Successor {
+    mv: Move,
+    position: Position,
+    value: Value,
 }
 
 fn reserves(position: &Position) -> [u8; 2] {
@@ -102,12 +109,8 @@ impl<'a> Prover<'a> {
             return Ok(false);
         }
         self.visited += 1;
-        let choice = self.revision.history.choice(position);
-        let holds = match value > Value::Draw {
-            true if choice.is_cornered => self.every_move_wins(position, &choice, value, left)?,
-            true => self.some_move_wins(position, &choice, value, left)?,
-            false => self.every_move_loses(position, &choice, value, left)?,
-        };
+        let holds =
+            if value > Value::Draw { self.wins(position, value, left)? } else { self.loses(position, value, left)? };
         if holds {
             self.known.insert(position.key(), (Some(left), failed));
         } else if !self.is_out_of_time() {
@@ -116,7 +119,7 @@ impl<'a> Prover<'a> {
         Ok(holds)
     }
 
-    /// Whether the history leaves the table's way to this result open.
+    /// Whether the table gives this value, and the history cannot have spoilt it.
     fn is_as_stored(&self, position: &Position, value: Value) -> Result<bool, Damage> {
         // Once a piece has been added, no earlier position can come back.
         let may_be_spoilt = value.merit().abs() <= self.nearest_spoilt[winner(position, value).index()]
@@ -124,81 +127,59 @@ impl<'a> Prover<'a> {
         Ok(!may_be_spoilt && self.revision.table.value(position)? == value)
     }
 
-    /// The positions after the moves of one standing, with their values.
-    fn successors(
-        &self,
-        position: &Position,
-        choice: &Choice,
-        standing: Standing,
-    ) -> Result<Vec<(Move, Position, Value)>, Damage> {
-        let moves = choice.moves.iter().filter(|&&(_, other)| other == standing);
-        moves.map(|&(mv, _)| Ok((mv, position.after(mv), self.revision.value(&position.after(mv))?))).collect()
+    fn successors(&self, position: &Position, choice: &Choice, standing: Standing) -> Result<Vec<Successor>, Damage> {
+        let mut successors = Vec::new();
+        for mv in choice.moves_that_are(standing) {
+            let position = position.after(mv);
+            successors.push(Successor { mv, position, value: self.revision.value(&position)? });
+        }
+        Ok(successors)
     }
 
-    fn all_hold(
-        &mut self,
-        mut next: Vec<(Move, Position, Value)>,
-        claimed: Value,
-        left: Option<u32>,
-    ) -> Result<bool, Damage> {
-        let Some(left) = left.filter(|_| next.iter().all(|&(.., value)| supports(value, claimed))) else {
+    /// Whether every successor keeps the result `claimed`. `left` is `None` if the plies have run out.
+    fn all_hold(&mut self, mut successors: Vec<Successor>, claimed: Value, left: Option<u32>) -> Result<bool, Damage> {
+        let Some(left) = left.filter(|_| successors.iter().all(|next| supports(next.value, claimed))) else {
             return Ok(false);
         };
         // The furthest result is the likeliest to fail.
-        next.sort_by_key(|&(.., value)| value.merit().abs());
-        for (_, position, value) in next {
-            if !self.holds(&position, value, left)? {
+        successors.sort_by_key(|next| next.value.merit().abs());
+        for next in successors {
+            if !self.holds(&next.position, next.value, left)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn some_move_wins(
-        &mut self,
-        position: &Position,
-        choice: &Choice,
-        value: Value,
-        left: u32,
-    ) -> Result<bool, Damage> {
-        for next in self.successors(position, choice, Standing::Firm)? {
-            if self.all_hold(vec![next], value, Some(left - 1))? {
+    /// Whether some firm move wins, or, if the mover is cornered, every barrable one.
+    fn wins(&mut self, position: &Position, value: Value, left: u32) -> Result<bool, Damage> {
+        let choice = self.revision.history.choice(position);
+        if choice.is_cornered {
+            // The loser may stall after each of these moves, before letting one of them stand.
+            let barrable = self.successors(position, &choice, Standing::Barrable)?;
+            let grid_moves = barrable.iter().map(|next| next.position.move_sets().grids.count());
+            let stalls = grid_moves.clone().sum::<u32>() - grid_moves.min().unwrap_or(0);
+            return self.all_hold(barrable, value, left.checked_sub(1 + stalls * STALLING_PLIES));
+        }
+        for next in self.successors(position, &choice, Standing::Firm)? {
+            if supports(next.value, value) && self.holds(&next.position, next.value, left - 1)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// The loser may stall after each of a cornered winner's moves, before letting one of them stand.
-    fn every_move_wins(
-        &mut self,
-        position: &Position,
-        choice: &Choice,
-        value: Value,
-        left: u32,
-    ) -> Result<bool, Damage> {
-        let next = self.successors(position, choice, Standing::Barrable)?;
-        let grid_moves = |(_, next, _): &(Move, Position, Value)| next.move_sets().grids.count();
-        let stalls: u32 = next.iter().map(grid_moves).sum::<u32>() - next.iter().map(grid_moves).min().unwrap_or(0);
-        self.all_hold(next, value, left.checked_sub(1 + stalls * STALLING_PLIES))
-    }
-
-    /// The winner takes back the grid moves that do not lose, for as long as the loser can make them.
-    fn every_move_loses(
-        &mut self,
-        position: &Position,
-        choice: &Choice,
-        value: Value,
-        left: u32,
-    ) -> Result<bool, Damage> {
-        let barrable = self.successors(position, choice, Standing::Barrable)?;
-        let (mut next, stalls): (Vec<_>, Vec<_>) = barrable.into_iter().partition(|&(.., next)| supports(next, value));
-        if !stalls.is_empty() && (!value.is_by_repetition() || choice.is_cornered && next.is_empty()) {
+    /// Whether every move loses. The winner takes back the grid moves that do not, for as long as they can be made.
+    fn loses(&mut self, position: &Position, value: Value, left: u32) -> Result<bool, Damage> {
+        let choice = self.revision.history.choice(position);
+        let barrable = self.successors(position, &choice, Standing::Barrable)?;
+        let (mut losing, stalls): (Vec<_>, Vec<_>) = barrable.into_iter().partition(|next| supports(next.value, value));
+        if !stalls.is_empty() && (!value.is_by_repetition() || choice.is_cornered && losing.is_empty()) {
             return Ok(false);
         }
         let stalled: u32 =
-            stalls.iter().map(|&(mv, ..)| 2 * (REPEATS_ALLOWED - self.game.times_made(position, mv))).sum();
-        next.extend(self.successors(position, choice, Standing::Firm)?);
-        self.all_hold(next, value, left.checked_sub(1 + stalled))
+            stalls.iter().map(|stall| 2 * (REPEATS_ALLOWED - self.game.times_made(position, stall.mv))).sum();
+        losing.extend(self.successors(position, &choice, Standing::Firm)?);
+        self.all_hold(losing, value, left.checked_sub(1 + stalled))
     }
 }

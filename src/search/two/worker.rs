@@ -12,9 +12,9 @@ use crate::solve::repetition::{self, History, Stalling, Standing};
 /// The penalty on a move for each time that it has been made from this position. It keeps the engine from using up the
 /// repeats of a move that it may need later.
 const REPEAT_COST: i32 = 25;
-/// A parry may be repeated without end, and must still score as an estimate.
+/// A parry may be repeated without end, so the penalty is capped to keep it from looking like a forced loss.
 const MOST_REPEAT_COST: i32 = 500;
-/// The longest result that the search sees without going through a position's moves, and so without noting it.
+/// The search finds results of up to this many plies by a shortcut, which leaves them out of `longest_forced`.
 const LONGEST_SUDDEN: u32 = 3;
 
 pub(super) struct TwoWorker<'a> {
@@ -22,7 +22,6 @@ pub(super) struct TwoWorker<'a> {
     game: &'a TwoGame,
     /// How many plies a weakened search sees.
     horizon: Option<u32>,
-    history: &'a History,
     /// The moves that the opponent can take back.
     barrable: Vec<Move>,
 }
@@ -39,13 +38,8 @@ impl<'a> TwoWorker<'a> {
         let keys = Keys::new(game.position(), history, horizon.map_or(0, |_| task.seed));
         let stalling = Stalling::of(game.position().size(), game.position().rules());
         let search = AlphaBeta::new(task.transpositions, keys, history, stalling, horizon.is_none(), thread);
-        let moves = history.choice(game.position()).moves.into_iter();
-        let barrable = moves.filter(|&(_, standing)| standing == Standing::Barrable).map(|(mv, _)| mv).collect();
-        Self { search, game, horizon, history, barrable }
-    }
-
-    fn expected_play(&self, first: Move, plies: usize) -> Vec<String> {
-        self.game.line_from(first, plies, |position| self.expected_move(position))
+        let barrable = history.choice(game.position()).moves_that_are(Standing::Barrable).collect();
+        Self { search, game, horizon, barrable }
     }
 
     fn expected_move(&self, position: &Position) -> Option<Move> {
@@ -89,7 +83,7 @@ impl<'a> TwoWorker<'a> {
             true => {
                 self.search.stalling.longest_game(plies, self.search.transpositions.longest_forced() + LONGEST_SUDDEN)
             }
-            // The limit goes before the loss for having no move.
+            // A player with no move loses only if the limit has not been reached, so that loss needs one more ply.
             false => plies + u32::from(self.game.position().may_fill_the_board()),
         };
         latest <= self.game.plies_left()
@@ -98,7 +92,7 @@ impl<'a> TwoWorker<'a> {
     /// Whether a search of this depth has seen every line to the move limit, and found no win before it.
     fn seems_drawn_by_the_limit(&self, value: i32, depth: u32) -> bool {
         let left = self.game.plies_left();
-        let is_cut_off = |(plies, by_repetition)| self.history.seems_cut_off(plies, by_repetition, left);
+        let is_cut_off = |(plies, by_repetition)| self.search.history.seems_cut_off(plies, by_repetition, left);
         self.horizon.is_none()
             && (depth + 1 >= left || self.is_exact(value, depth))
             && Self::result(value).is_none_or(is_cut_off)
@@ -137,7 +131,8 @@ impl Worker for TwoWorker<'_> {
     }
 
     fn evaluation(&self, Root { mv, value }: Root<Move>, depth: u32, whole_depth: bool) -> Evaluation {
-        let (sign, line) = (value.signum(), |plies: u32| self.expected_play(mv, plies as usize));
+        let sign = value.signum();
+        let line = |plies: u32| self.game.line_from(mv, plies as usize, |position| self.expected_move(position));
         match Self::result(value) {
             _ if whole_depth && self.seems_drawn_by_the_limit(value, depth) => {
                 let is_proven = repetition::cannot_matter(self.game, mv);
