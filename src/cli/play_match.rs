@@ -31,11 +31,16 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(matches: &ArgMatches) -> anyhow::Result<Status> {
         let request = Request::with_config(matches, std::env::args_os().skip(2))?;
-        suspension::watch().context("there is no room for another thread")?;
-        let status = conclude(&league::run(&request)?, request.json)?;
-        if interrupt::requested() {
-            console::notice("Interrupted. With --out, the same command goes on from here");
-        }
-        Ok(status)
+        resumable(|| conclude(&league::run(&request)?, request.json))
     }
+}
+
+/// Runs a match or a tuning, which the user may suspend, or interrupt and resume later.
+pub(super) fn resumable(play: impl FnOnce() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+    suspension::watch().context("there is no room for another thread")?;
+    let status = play()?;
+    if interrupt::requested() {
+        console::notice("Interrupted. With --out, the same command goes on from here");
+    }
+    Ok(status)
 }

@@ -7,11 +7,10 @@ use anyhow::bail;
 use serde::Serialize;
 
 use super::{Status, show};
-use crate::host::files;
 use crate::host::outputs::{self, Kind};
 use crate::host::report::{self, Anchor, Merged, Stats, Summary};
 use crate::host::stats::{Pentanomial, Verdict};
-use crate::host::{console, feedback, viewer};
+use crate::host::{console, feedback, files, viewer};
 use crate::run::{Run, Sprt};
 use crate::text::{self, count};
 
@@ -127,11 +126,8 @@ impl Args {
         }
         let sprt = Sprt::of_flag(&self.sprt)?;
         if let Some(counts) = self.counts {
-            let counted = CountsReport {
-                games: 2 * counts.iter().sum::<u64>(),
-                standings: [],
-                stats: Stats::of_counts(counts, sprt),
-            };
+            let games = 2 * counts.iter().sum::<u64>();
+            let counted = CountsReport { games, standings: [], stats: Stats::of_counts(counts, sprt) };
             return show(&counted, self.json).map(|()| status_of(Some(&counted.stats)));
         }
         let run = Run::open(&files::expanded(self.folders)?)?;
@@ -149,15 +145,11 @@ impl Args {
         let Merged { settings, scoreboard, summary } = report::merge(&run, sprt, self.anchor, |_| Ok(()))?;
         let is_round_robin = !settings.gauntlet && settings.sprt.is_none();
         if let Some(planned) = summary.unmet_plan().filter(|_| is_round_robin && self.csv.is_some()) {
+            let left = count(planned - summary.games - summary.walkovers, "game");
+            let of_shards = if run.is_sharded() { " for each shard, and name all their folders here" } else { "" };
             bail!(
-                "--csv: the run has {} still to play, so its standings are no grades yet. To finish it, give its match \
-                 command again{}",
-                count(planned - summary.games - summary.walkovers, "game"),
-                if run.shards().iter().any(Option::is_some) {
-                    " for each shard, and name all their folders here"
-                } else {
-                    ""
-                }
+                "--csv: the run has {left} still to play, so its standings are no grades yet. To finish it, give its \
+                 match command again{of_shards}"
             );
         }
 

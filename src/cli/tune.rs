@@ -1,20 +1,14 @@
 //! `tictac tune`.
 
-use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::Context;
-use serde::Serialize;
-use serde_json::{Map, Value};
-
 use super::flags::parse_share;
+use super::play_match::resumable;
 use super::{Status, show};
-use crate::game::RuleSet;
+use crate::host::console;
 use crate::host::league::PlayRequest;
-use crate::host::tune::{self, Order, Schedule, Tuned};
-use crate::host::{console, interrupt, suspension};
+use crate::host::tune::{self, Order, Schedule};
 use crate::run::settings::PAIRS;
-use crate::text::{self, count};
 
 /// Find better values for an engine's options, by SPSA
 #[derive(clap::Args)]
@@ -58,54 +52,17 @@ pub(super) struct Args {
     a_ratio: f64,
 }
 
-#[derive(Serialize)]
-struct Outcome {
-    game: RuleSet,
-    seed: u64,
-    pairs: u64,
-    planned_pairs: u64,
-    forfeits: u64,
-    params: Map<String, Value>,
-    command: String,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "The values after {}", count(self.pairs, "pair"))?;
-        if self.forfeits > 0 {
-            write!(f, ", with {}", count(self.forfeits, "forfeit"))?;
-        }
-        let values = self.params.iter().map(|(name, value)| format!("{name}, {value}"));
-        write!(f, ":\n{}\n\nTo confirm that they are better:\n{}", text::join(values, "\n"), self.command)
-    }
-}
-
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let order = Order { play: &self.play, engine: &self.engine };
         let Self { pairs, pairs_per: pairs_per_step, alpha, gamma, a_ratio, .. } = self;
-        suspension::watch().context("there is no room for another thread")?;
-        let tuned = tune::run(&order, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
-        let number = |is_whole, value: f64| if is_whole { Value::from(value as i64) } else { value.into() };
-        let params = tuned.params.iter().map(|(param, value)| (param.name.clone(), number(param.is_whole, *value)));
-        let (params, command, Tuned { seed, forfeits, .. }) =
-            (params.collect(), order.confirmation(&tuned.params), &tuned);
-        let outcome = Outcome {
-            game: self.play.game,
-            seed: *seed,
-            pairs: tuned.pairs,
-            planned_pairs: pairs,
-            forfeits: *forfeits,
-            params,
-            command,
-        };
-        show(&outcome, self.json)?;
-        if tuned.pairs > 0 && tuned.params.iter().all(|(param, value)| *value == param.rounded(param.start)) {
-            console::warn("no value has changed, so there is nothing to confirm; try a larger c_end or r_end");
-        }
-        if interrupt::requested() {
-            console::notice("Interrupted. With --out, the same command goes on from here");
-        }
-        Ok(Status::Ok)
+        resumable(|| {
+            let outcome = tune::run(&order, &self.params, Schedule { pairs, pairs_per_step, alpha, gamma, a_ratio })?;
+            show(&outcome, self.json)?;
+            if outcome.is_unchanged {
+                console::warn("no value has changed, so there is nothing to confirm; try a larger c_end or r_end");
+            }
+            Ok(Status::Ok)
+        })
     }
 }

@@ -59,7 +59,7 @@ impl Unfit {
         Self::File { noun: noun.into(), path: path.into(), flaw: flaw.into(), detail: Some(detail.to_string()) }
     }
 
-    /// `scrub` is given for the public. It takes the paths out of what is quoted, and a file then has only its own name.
+    /// Give `scrub` if the text is to be published. It is applied to quotations, and each path is cut to its last name.
     pub(crate) fn describe(&self, scrub: Option<&dyn Fn(&str) -> String>) -> String {
         let is_public = scrub.is_some();
         let shown = |path: &Path| if is_public { last_name(path) } else { path.display().to_string() };

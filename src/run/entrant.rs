@@ -11,7 +11,7 @@ use super::{EngineSpec, Fingerprint, Part, Program, is_script};
 pub(crate) struct Entrant {
     pub name: String,
     pub engine: EngineSpec,
-    /// `None` until its files have been found. Without one, it has no games.
+    /// `None` until its files have been found, and until then it has played no games.
     pub fingerprint: Option<Fingerprint>,
     /// Only in a class, where it counts the engine's changes. Each version has its own deals against each opponent.
     pub version: Option<u64>,
@@ -22,7 +22,7 @@ pub(crate) struct Entrant {
 pub(crate) struct Comparison {
     /// The first thing that makes it another engine.
     pub change: Option<String>,
-    /// What it runs on that is new, as in "release of tictac". That is no change, or no run would outlive an upgrade.
+    /// What has been upgraded, as in "release of tictac". This is not a change, so that a run survives an upgrade.
     pub upgrade: Option<String>,
 }
 
@@ -44,7 +44,7 @@ impl Entrant {
         });
     }
 
-    /// Without the presumed files that `other` lacks. A log may have been there when only one of two shards began.
+    /// A copy without the presumed files that `other` lacks, such as a log that existed when only one shard began.
     pub(crate) fn sharing_with(&self, other: &Self) -> Self {
         let mut shared = self.clone();
         if let Some((own, others)) = shared.fingerprint.as_mut().zip(other.fingerprint.as_ref()) {
@@ -76,7 +76,7 @@ impl Entrant {
     }
 }
 
-/// What a new program would be, if it would be only an upgrade.
+/// If a different program would only be an upgrade for this engine, says what was upgraded.
 fn upgradable(old: &EngineSpec, new: &EngineSpec, is_other_release: bool) -> Option<String> {
     match &new.program {
         Program::Own if is_other_release => Some("release of tictac".into()),
@@ -88,7 +88,7 @@ fn upgradable(old: &EngineSpec, new: &EngineSpec, is_other_release: bool) -> Opt
     }
 }
 
-/// An engine's keys, without the places of the files that are known by their hashes.
+/// An engine's keys for comparison. The paths of hashed files are left out, so that those files may move.
 fn keys(engine: &EngineSpec, may_move_scripts: bool, may_move_dir: bool) -> Value {
     let is_hashed = |arg: &OsStr| may_move_scripts && is_script(arg) || engine.watch.iter().any(|it| it == arg);
     let args = engine.args.iter().map(|arg| if is_hashed(arg) { "SCRIPT".into() } else { arg.to_string_lossy() });

@@ -37,7 +37,7 @@ pub(crate) struct Hashed {
 }
 
 impl Part {
-    /// What to add to the news that this file has changed.
+    /// A hint to add to the message that this file has changed.
     pub(crate) fn hint(&self, path: &Path) -> String {
         let hint = format!(" (if it is no part of the engine, give the key unwatch={})", path.display());
         if self.is_presumed() { hint } else { String::new() }
@@ -50,7 +50,7 @@ impl Part {
 }
 
 impl Fingerprint {
-    /// Each part that `now` lacks or has otherwise, with a sentence that says so.
+    /// Each part that is missing from `now` or differs there, with a sentence that says so.
     pub(crate) fn changes<'a>(&'a self, now: &'a Self) -> impl Iterator<Item = (&'a Part, String)> {
         self.parts.iter().filter_map(|(part, was)| {
             let change = match (part, now.parts.get(part)) {

@@ -57,14 +57,14 @@ impl Folder {
         File::open(self.lock_file()).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
-    /// Whether a name in a run's folder is that of something that cannot be made again.
+    /// Whether the file or folder of this name in a run's folder could not be made again if it were lost.
     pub(crate) fn is_record(name: &str) -> bool {
         let number = name.strip_prefix("replaced-").map(|rest| rest.trim_end_matches(".jsonl").parse::<u64>());
         matches!(name, "match.json" | "games.jsonl" | "forfeits" | "tune.json" | ".lock")
             || matches!(number, Some(Ok(_)))
     }
 
-    /// From the folder.
+    /// The path of a forfeit's log, relative to the run's folder.
     pub(crate) fn forfeit_file(id: u64) -> String {
         format!("forfeits/{id}.log")
     }

@@ -1,28 +1,60 @@
-//! The settings of a whole run, from those of its shards. The order of the folders does not decide whether they fit.
+//! Opens a run, and merges the settings of its shards. Whether the shards fit does not depend on their order.
 
 use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::path::Path;
 
 use anyhow::{Context, bail};
 
 use super::stored::aliases::aliases;
-use super::{Absence, Comparison, Entrant, Folder, Settings, Warning};
+use super::{Comparison, Entrant, Folder, Settings, Warning};
 use crate::text::quote;
 
-type Part = (Folder, Settings);
-
-pub(super) struct Merged {
-    pub settings: Settings,
+/// A stored run, in one folder or in those of its shards.
+pub struct Run {
+    /// The settings of the whole run, with the engines of all its folders.
+    pub(crate) settings: Settings,
+    pub(crate) parts: Vec<(Folder, Settings)>,
     /// The name in `settings` of each bot that a shard calls something else.
-    pub aliases: HashMap<String, String>,
-    pub warnings: Vec<Warning>,
+    pub(super) aliases: HashMap<String, String>,
+    pub(super) warnings: Vec<Warning>,
+}
+
+impl Run {
+    /// Fails unless the folders hold one run. Its engines may have joined each folder at any time and in any order.
+    ///
+    /// The error is `NotFound` for a folder with no run, and `InvalidData` for one that is damaged or does not belong.
+    pub fn open(folders: &[impl AsRef<Path>]) -> io::Result<Self> {
+        let mut parts = Vec::new();
+        for folder in folders.iter().map(|path| Folder::new(path.as_ref())) {
+            let settings = folder.settings().map_err(with_kind)?;
+            parts.push((folder, settings));
+        }
+        merge(parts).map_err(with_kind)
+    }
+
+    /// The run in one folder, with settings that may not have been stored there yet.
+    pub(crate) fn of_run(folder: &Folder, settings: &Settings) -> Self {
+        let parts = vec![(folder.clone(), settings.clone())];
+        Self { settings: settings.clone(), parts, aliases: HashMap::new(), warnings: Vec::new() }
+    }
+
+    pub(crate) fn is_sharded(&self) -> bool {
+        self.parts.iter().any(|(_, part)| part.shard.is_some())
+    }
+}
+
+pub(super) fn with_kind(error: anyhow::Error) -> io::Error {
+    let kind = error.downcast_ref().map_or(io::ErrorKind::InvalidData, io::Error::kind);
+    io::Error::new(kind, format!("{error:#}"))
 }
 
 fn both(one: &Folder, other: &Folder) -> String {
     format!("{} and {}", one.path().display(), other.path().display())
 }
 
-/// Fails if one name stands for two programs, and warns if it may.
-fn compare_engines(parts: &[Part], dropped: &[String]) -> anyhow::Result<Vec<Warning>> {
+/// Fails if one name stands for two programs. Warns if an engine only ran on different releases or interpreters.
+fn compare_engines(parts: &[(Folder, Settings)], dropped: &[String]) -> anyhow::Result<Vec<Warning>> {
     let (mut versions, mut warnings) = (HashMap::<&String, Vec<(&Folder, &Entrant)>>::new(), BTreeMap::new());
     let engines = parts.iter().flat_map(|(folder, part)| part.engines.iter().map(move |engine| (folder, engine)));
     for (folder, new) in engines.filter(|(_, engine)| engine.fingerprint.is_some() && !dropped.contains(&engine.name)) {
@@ -36,7 +68,7 @@ fn compare_engines(parts: &[Part], dropped: &[String]) -> anyhow::Result<Vec<War
             } else if let Some(what) = upgrade {
                 let whole = format!("engine {name} ran on another {what} in each of {place}, and all its games count");
                 let public = format!("engine {name} ran on another {what} in some shards");
-                warnings.entry(&new.name).or_insert(Warning::new(whole, public));
+                warnings.entry(&new.name).or_insert(Warning { whole, public });
             } else {
                 is_known |= old.fingerprint.as_ref().map(|it| it.parts.len())
                     >= new.fingerprint.as_ref().map(|it| it.parts.len());
@@ -49,9 +81,9 @@ fn compare_engines(parts: &[Part], dropped: &[String]) -> anyhow::Result<Vec<War
     Ok(warnings.into_values().collect())
 }
 
-/// The parts may have got their engines in different steps or orders.
-pub(super) fn merge(parts: &[Part]) -> anyhow::Result<Merged> {
-    let (aliases, mut parts) = (aliases(parts.iter().map(|(_, part)| part)), parts.to_vec());
+fn merge(stored: Vec<(Folder, Settings)>) -> anyhow::Result<Run> {
+    let aliases = aliases(stored.iter().map(|(_, part)| part));
+    let mut parts = stored.clone();
     for (_, Settings { engines, dropped, sat_out, .. }) in &mut parts {
         let names = engines.iter_mut().map(|engine| &mut engine.name).chain(dropped);
         for name in names.chain(sat_out.iter_mut().map(|absence| &mut absence.name)) {
@@ -71,10 +103,8 @@ pub(super) fn merge(parts: &[Part]) -> anyhow::Result<Merged> {
         }
         settings.add_engines(&part.engines, settings.pairs);
     }
-    let absence = |engine: &Entrant| -> Option<Absence> {
-        parts.iter().flat_map(|(_, part)| &part.sat_out).find(|absence| absence.name == engine.name).cloned()
-    };
-    settings.sat_out = settings.counted_engines().filter_map(absence).collect();
+    let absence = |engine: &Entrant| parts.iter().find_map(|(_, part)| part.absence(&engine.name));
+    settings.sat_out = settings.counted_engines().filter_map(absence).cloned().collect();
     settings.validate()?;
-    Ok(Merged { warnings: compare_engines(&parts, &settings.dropped)?, settings, aliases })
+    Ok(Run { warnings: compare_engines(&parts, &settings.dropped)?, settings, parts: stored, aliases })
 }

@@ -15,10 +15,7 @@ const LARGEST_BOOK_MIB: u64 = 64;
 /// Leaves room for a game's own moves in the longest line that an engine must read.
 const LONGEST_START: usize = MAX_LINE / 4;
 
-/// A book's lines, each what would follow `position fen`, and each checked.
-pub(crate) struct Book(Vec<String>);
-
-/// The game that a book's line describes. Without `with_seed`, the setup's seed replaces the line's.
+/// The game that a book's line describes. Unless `with_seed` is set, a seed on the line is ignored.
 pub(crate) fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game, String> {
     const TREK_FIELDS_BEFORE_SEED: usize = 3;
     let (fen, moves) = split_history(line);
@@ -28,91 +25,78 @@ pub(crate) fn game_of(line: &str, setup: Setup, with_seed: bool) -> Result<Game,
     game.outcome().map_or(Ok(game), |outcome| Err(format!("the game is over before it begins: {outcome}")))
 }
 
-impl Book {
-    pub(crate) fn read(path: &Path, setup: Setup) -> anyhow::Result<Self> {
-        let file = TextFile::read(path, LARGEST_BOOK_MIB, before_comment)?;
-        let checked = |(number, line): (usize, &str)| {
-            let line = before_comment(line);
-            ensure!(
-                line.len() <= LONGEST_START,
-                "{}:{number}: a start may take {} KiB",
-                path.display(),
-                LONGEST_START >> 10
-            );
-            let line = text::join(text::words(&text::plain(line)), " ");
-            game_of(&line, setup, true)
-                .map(|_| line)
-                .map_err(|why| anyhow!("{}:{number}: {why} (--game is {})", path.display(), setup.rule_set))
-        };
-        let lines: Vec<String> = meaningful_lines(&file.text).map(checked).collect::<Result<_, _>>()?;
-        ensure!(!lines.is_empty(), "{} has no starts; tictac book makes some", path.display());
-        Ok(Self(lines))
+/// Reads and checks a book's starts, each of which is what would follow `position fen`. There is at least one.
+pub(crate) fn read_book(path: &Path, setup: Setup) -> anyhow::Result<Vec<String>> {
+    let file = TextFile::read(path, LARGEST_BOOK_MIB, before_comment)?;
+    let name = path.display();
+    let mut book = Vec::new();
+    for (number, line) in meaningful_lines(&file.text) {
+        let line = before_comment(line);
+        ensure!(line.len() <= LONGEST_START, "{name}:{number}: a start may take {} KiB", LONGEST_START >> 10);
+        let line = text::join(text::words(&text::plain(line)), " ");
+        game_of(&line, setup, true).map_err(|why| anyhow!("{name}:{number}: {why} (--game is {})", setup.rule_set))?;
+        book.push(line);
     }
-
-    pub(crate) fn lines(&self) -> &[String] {
-        &self.0
-    }
-
-    fn line(&self, round: u64) -> &str {
-        &self.0[(round % self.0.len() as u64) as usize]
-    }
-}
-
-enum Source {
-    Book(Book),
-    /// With the number of starts made, and the last few of them.
-    Made(Box<BookMaker>, u64, VecDeque<String>),
+    ensure!(!book.is_empty(), "{name} has no starts; tictac book makes some");
+    Ok(book)
 }
 
 pub(crate) struct Openings {
-    source: Source,
+    /// If this is empty, the starts come from `maker`.
+    book: Vec<String>,
+    maker: BookMaker,
+    /// How many starts `maker` has made. `latest` holds the last `kept` of them, the newest first.
+    made: u64,
+    latest: VecDeque<String>,
+    kept: usize,
     setup: Setup,
     seed: u64,
-    kept: usize,
 }
 
 impl Openings {
-    /// Of the rounds up to the highest that has been asked for, the last `kept` can be asked for again.
-    pub(crate) fn new(terms: &Terms, book: Option<Book>, kept: usize) -> Self {
-        let made = || Source::Made(Box::new(BookMaker::new(terms.game, terms.seed)), 0, VecDeque::new());
-        Self { source: book.map_or_else(made, Source::Book), setup: terms.setup(), seed: terms.seed, kept }
+    /// Without a book, the caller may go back only to the last `kept` rounds, counted from the highest so far.
+    pub(crate) fn new(terms: &Terms, book: Vec<String>, kept: usize) -> Self {
+        let maker = BookMaker::new(terms.game, terms.seed);
+        Self { book, maker, made: 0, latest: VecDeque::new(), kept, setup: terms.setup(), seed: terms.seed }
     }
 
-    /// For a pairing that may have a seed of its own. Tic Tac Two hides nothing, so there all get the same starts.
+    /// The start for a pairing that may have its own seed. Tic Tac Two hides nothing, so it ignores that seed.
     pub(crate) fn of_pairing(
         &mut self,
         round: u64,
         seed: Option<u64>,
         is_interrupted: fn() -> bool,
     ) -> anyhow::Result<Game> {
-        let deal = seed.filter(|_| self.setup.rule_set.is_trek()).map(|seed| random::output(seed, round));
-        match (deal, &self.source) {
-            (None, _) => self.of_round(round, is_interrupted),
-            (Some(deal), Source::Book(book)) => dealt(book.line(round), self.setup, deal, false),
-            (Some(deal), Source::Made(..)) => Ok(Game::start(self.setup.with_seed(deal))),
+        match seed.filter(|_| self.setup.rule_set.is_trek()).map(|seed| random::output(seed, round)) {
+            None => self.of_round(round, is_interrupted),
+            Some(deal) if self.book.is_empty() => Ok(Game::start(self.setup.with_seed(deal))),
+            Some(deal) => dealt(self.book_line(round), self.setup, deal, false),
         }
     }
 
     pub(crate) fn of_round(&mut self, round: u64, is_interrupted: fn() -> bool) -> anyhow::Result<Game> {
-        let (line, first_pass) = match &mut self.source {
-            Source::Book(book) => (book.line(round), round < book.0.len() as u64),
-            Source::Made(maker, made, last) => {
-                // A shard or a resumed run must make the starts that it passes over, which can take a while.
-                while *made <= round {
-                    ensure!(*made == round || !is_interrupted(), "interrupted");
-                    last.push_front(maker.next_start());
-                    last.truncate(self.kept);
-                    *made += 1;
-                }
-                (last[(*made - 1 - round) as usize].as_str(), true)
-            }
-        };
-        dealt(line, self.setup, random::output(self.seed, round), first_pass)
+        let deal = random::output(self.seed, round);
+        if !self.book.is_empty() {
+            let is_first_pass = round < self.book.len() as u64;
+            return dealt(self.book_line(round), self.setup, deal, is_first_pass);
+        }
+        // A shard or a resumed run must make the starts that it passes over, which can take a while.
+        while self.made <= round {
+            ensure!(self.made == round || !is_interrupted(), "interrupted");
+            self.latest.push_front(self.maker.next_start());
+            self.latest.truncate(self.kept);
+            self.made += 1;
+        }
+        dealt(&self.latest[(self.made - 1 - round) as usize], self.setup, deal, true)
+    }
+
+    fn book_line(&self, round: u64) -> &str {
+        &self.book[(round % self.book.len() as u64) as usize]
     }
 }
 
 fn dealt(line: &str, setup: Setup, deal: u64, with_seed: bool) -> anyhow::Result<Game> {
-    // If the line's moves fit only the deal that they were checked with, the new one begins after them.
+    // If the line's moves do not fit the new deal, they use the old one, and the new deal begins after them.
     game_of(line, setup.with_seed(deal), with_seed)
         .or_else(|_| game_of(line, setup, true).map(|game| game.dealing_from(deal)))
         .map_err(anyhow::Error::msg)

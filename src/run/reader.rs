@@ -4,33 +4,23 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::num::NonZeroU32;
-use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::merge::{Merged, merge};
+use super::merge::{Run, with_kind};
 use super::openings::Openings;
 use super::stored::journal::ValidPart;
-use super::{Folder, GameRecord, Schedule, ScheduledGame, Settings, Shard, Termination, Warning};
+use super::{GameRecord, Schedule, ScheduledGame, Settings, Termination, Warning};
 use crate::text::count;
 
-/// A start is checked by making all those before it, so one far beyond the run's end is not believed.
+/// Checking a start means making all those before it. A round beyond both this and the run's end counts as foreign.
 const ROUNDS_ALWAYS_CHECKED: u64 = 1_000_000;
 
-/// A stored run, in one folder or in those of its shards.
-pub struct Run {
-    /// Those of the whole run, with the engines of all its folders.
-    pub(crate) settings: Settings,
-    pub(crate) parts: Vec<(Folder, Settings)>,
-    aliases: HashMap<String, String>,
-    warnings: Vec<Warning>,
-}
-
-/// What reading the games brought to light.
+/// What was found while reading the games.
 #[derive(Default)]
 pub(crate) struct Findings {
     pub warnings: Vec<Warning>,
-    /// Of the last folder's journal.
+    /// Where the whole games end in the last folder's journal.
     pub end: ValidPart,
     /// The games whose moves are not legal or do not end them, by id. They have no result, and were not visited.
     pub unsound: BTreeMap<u64, GameRecord>,
@@ -56,8 +46,8 @@ impl Seen {
     }
 }
 
-/// Whether a game was played in a run with these settings. Format 1 stored no seed, so there its start must tell.
-/// With a book it cannot, and such a game is taken for the run's own.
+/// Whether a game was played in a run with these settings. Format 1 stored no seed, so such a game's start is
+/// compared instead. With a book the start proves nothing, and the game is accepted.
 fn belongs(settings: &Settings, openings: &mut Openings, round: u64, game: &GameRecord) -> anyhow::Result<bool> {
     let terms = &settings.terms;
     if (game.game, game.move_limit) != (terms.game, terms.move_limit) {
@@ -75,19 +65,7 @@ fn belongs(settings: &Settings, openings: &mut Openings, round: u64, game: &Game
     Ok(same_fen && (!terms.game.is_trek() || same_deal()))
 }
 
-fn with_kind(error: anyhow::Error) -> io::Error {
-    let kind = error.downcast_ref().map_or(io::ErrorKind::InvalidData, io::Error::kind);
-    io::Error::new(kind, format!("{error:#}"))
-}
-
 impl Run {
-    /// Fails unless the folders hold one run. They may have got its engines in different steps or orders.
-    ///
-    /// The error is `NotFound` for a folder with no run, and `InvalidData` for one that is damaged or does not belong.
-    pub fn open(folders: &[impl AsRef<Path>]) -> io::Result<Self> {
-        Self::merge(folders.iter().map(|path| Folder::new(path.as_ref()))).map_err(with_kind)
-    }
-
     /// Visits each game that counts, once, in the order stored, and returns warnings.
     ///
     /// Second copies and the games of dropped engines do not count. Nor, with a warning, do games from another run, games
@@ -101,30 +79,13 @@ impl Run {
         self.games(visit).map(|findings| findings.warnings.iter().map(Warning::to_string).collect()).map_err(with_kind)
     }
 
-    fn merge(folders: impl Iterator<Item = Folder>) -> anyhow::Result<Self> {
-        let parts = folders.map(|folder| folder.settings().map(|settings| (folder, settings)));
-        let parts = parts.collect::<anyhow::Result<Vec<_>>>()?;
-        let Merged { settings, aliases, warnings } = merge(&parts)?;
-        Ok(Self { settings, parts, aliases, warnings })
-    }
-
-    /// One folder, read with settings that it may not hold yet.
-    pub(crate) fn of_run(folder: &Folder, settings: &Settings) -> Self {
-        let parts = vec![(folder.clone(), settings.clone())];
-        Self { settings: settings.clone(), parts, aliases: HashMap::new(), warnings: Vec::new() }
-    }
-
-    pub(crate) fn shards(&self) -> Vec<Option<Shard>> {
-        self.parts.iter().map(|(_, part)| part.shard).collect()
-    }
-
     /// As `read_games`, with each game's place in the schedule. The games are numbered as `settings` has them.
     pub(crate) fn games(
         &self,
         mut visit: impl FnMut(ScheduledGame, GameRecord) -> anyhow::Result<()>,
     ) -> anyhow::Result<Findings> {
         let whole = &self.settings;
-        let (schedule, mut openings) = (Schedule::new(whole), Openings::new(&whole.terms, None, usize::MAX));
+        let (schedule, mut openings) = (Schedule::new(whole), Openings::new(&whole.terms, Vec::new(), usize::MAX));
         let counted = whole.engines.iter().zip(0..).filter(|(engine, _)| !whole.dropped.contains(&engine.name));
         let places: HashMap<&String, usize> = counted.map(|(engine, place)| (&engine.name, place)).collect();
         let (mut seen, mut findings) =
@@ -179,7 +140,7 @@ impl Run {
             ];
             findings.warnings.extend(warnings.into_iter().flatten());
         }
-        // Most have been played again since.
+        // An unsound game is not reported if it has been played again since.
         findings.unsound.extend(unsound.into_iter().filter(|game| !seen.has(game.id)).map(|game| (game.id, game)));
         if let Some(first) = findings.unsound.keys().next() {
             let games = count(findings.unsound.len() as u64, "game");

@@ -12,14 +12,14 @@ use crate::game::random::mix;
 /// No run is this long, and the limit keeps every id below 2^53, which any reader of JSON holds exactly.
 const MOST_ROUNDS: u64 = 1 << 34;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Schedule {
-    /// Those of dropped engines too, in the order that they were added.
+    /// Every pairing in the order that it was added, including those of dropped engines.
     pub pairings: Vec<[usize; 2]>,
     index: HashMap<[usize; 2], usize>,
     /// How far each stage reaches. The last has no end.
     stages: Vec<Extent>,
-    /// For each pairing, the shard of its first round, and how many shards further each next round goes.
+    /// For each pairing, the shard that plays its first round, and the step to the shard that plays the next.
     shard_steps: Vec<(u64, u64)>,
 }
 
@@ -33,8 +33,7 @@ struct Extent {
 pub(crate) struct ScheduledGame {
     /// From 1.
     pub id: u64,
-    /// From 0, like `round` and `pairing`.
-    pub pair: u64,
+    /// From 0, like `pairing`.
     pub round: u64,
     pub pairing: usize,
     /// Whether the pairing's second engine plays X.
@@ -64,7 +63,7 @@ impl Schedule {
         Self { index: pairings.iter().copied().zip(0..).collect(), pairings, stages, shard_steps }
     }
 
-    /// The first stage that `reaches` something, after the stage before it.
+    /// Finds the first stage for which `reaches` holds. Returns the stage before it, and then that stage.
     fn stage(&self, reaches: impl Fn(&Extent) -> bool) -> Option<(Extent, Extent)> {
         let at = self.stages.iter().position(reaches)?;
         Some((at.checked_sub(1).map_or_else(Extent::default, |before| self.stages[before]), self.stages[at]))
@@ -81,7 +80,7 @@ impl Schedule {
         };
         let [first, second] = self.pairings[pairing];
         let players = if swapped { [second, first] } else { [first, second] };
-        Some(ScheduledGame { id: 2 * pair + u64::from(swapped) + 1, pair, round, pairing, swapped, players })
+        Some(ScheduledGame { id: 2 * pair + u64::from(swapped) + 1, round, pairing, swapped, players })
     }
 
     pub(crate) fn game_with_id(&self, id: u64) -> Option<ScheduledGame> {

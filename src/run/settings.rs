@@ -86,7 +86,7 @@ pub(crate) struct Stage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Sharing {
-    /// The round and the two engines' names. Every new run has this, which no other setting bears on.
+    /// The round and the two engines' names, and no other setting. Every new run uses this.
     Names,
     /// The round, as in most runs of releases 1.1 and 1.2.
     Round,

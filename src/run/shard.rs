@@ -1,8 +1,5 @@
 //! One share of a run's pairs.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use crate::text::quote;
@@ -28,22 +25,9 @@ impl Shard {
         self.index as usize - 1
     }
 
-    /// The shards take turns, which count from 0.
+    /// Whether a turn is this shard's. The shards take turns in order, and the first turn is 0.
     pub(crate) fn holds(self, turn: u64) -> bool {
         turn % u64::from(self.count) + 1 == u64::from(self.index)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MOST_SHARDS)
-            .ok_or_else(|| format!("{} is not K/N with K from 1 to N, and N up to a million, such as 2/8", quote(text)))
     }
 }
 
@@ -51,18 +35,17 @@ impl TryFrom<String> for Shard {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
+        let shard = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        shard.filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MOST_SHARDS).ok_or_else(|| {
+            format!("{} is not K/N with K from 1 to N, and N up to a million, such as 2/8", quote(&text))
+        })
     }
 }
 
 impl From<Shard> for String {
     fn from(shard: Shard) -> String {
-        shard.to_string()
+        format!("{}/{}", shard.index, shard.count)
     }
 }

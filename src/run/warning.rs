@@ -2,39 +2,32 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(transparent)]
 pub(crate) struct Warning {
-    whole: String,
+    pub whole: String,
+    /// The same warning without any path.
+    #[serde(skip)]
     pub public: String,
 }
 
 impl Warning {
-    pub(crate) fn new(whole: String, public: String) -> Self {
-        Self { whole, public }
-    }
-
     /// Only `place` may hold a path.
     pub(crate) fn at(place: impl fmt::Display, text: impl fmt::Display) -> Self {
-        Self::new(format!("{place}: {text}"), text.to_string())
+        Self { whole: format!("{place}: {text}"), public: text.to_string() }
     }
 }
 
 impl From<String> for Warning {
     fn from(text: String) -> Self {
-        Self::new(text.clone(), text)
+        Self { whole: text.clone(), public: text }
     }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.whole)
-    }
-}
-
-impl Serialize for Warning {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -1,4 +1,4 @@
-//! The position of a mistake, as what the page's template draws. A square is one unit wide, and `y` runs upwards.
+//! The position of a mistake, laid out for the page's template. A square is one unit wide, and `y` runs upwards.
 
 use serde::Serialize;
 
@@ -7,7 +7,7 @@ use crate::host::review::Mistake;
 
 type Point = [i16; 2];
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Cell {
     at: Point,
     side: Option<char>,
@@ -58,13 +58,10 @@ impl Board {
         let marks = [mark(game.parse_move(&mistake.played)?), mark(game.parse_move(&mistake.best)?)];
         let mut cells = Vec::new();
         if let Some(position) = game.two() {
-            let side = |square| position.piece_at(square).map(|side| side.capital());
-            cells.extend(position.squares().map(|it| Cell {
-                at: of_two(it),
-                side: side(it),
-                terrain: None,
-                has_fire: false,
-            }));
+            for square in position.squares() {
+                let side = position.piece_at(square).map(|side| side.capital());
+                cells.push(Cell { at: of_two(square), side, ..Cell::default() });
+            }
         }
         for tile in game.trek().iter().flat_map(|position| position.tiles()) {
             let (side, terrain) = (Some(tile.side().capital()), Some(tile.terrain().name()));

@@ -20,7 +20,7 @@ use crate::text;
 /// Leaves room for a number and the ending in the 255 bytes of a file's name.
 const LONGEST_STEM: usize = 230;
 
-/// Each engine's page, by its name, with those of the dropped ones. What some system cannot have in a file's name is written as in `%2F`.
+/// The path of each engine's page, dropped engines included. A character that some system forbids becomes, say, `%2F`.
 pub(crate) fn pages(folder: &Path, settings: &Settings) -> BTreeMap<String, PathBuf> {
     let mut taken = HashSet::new();
     let mut page = |name: &str| {
@@ -65,8 +65,8 @@ pub(crate) fn write(pages: &BTreeMap<String, PathBuf>, run: &Run, summary: &Summ
             mistakes => worst.collect::<anyhow::Result<Vec<_>>>()?,
             styles => include_str!("feedback.css"),
         };
-        let body = report::render(include_str!("feedback.html"), values)?;
-        report::write_page(Kind::Feedback, &pages[name], &format!("tictac: feedback for {name}"), &body)?;
+        let title = format!("tictac: feedback for {name}");
+        report::write_page(Kind::Feedback, &pages[name], &title, include_str!("feedback.html"), values)?;
     }
     Ok(())
 }

@@ -1,18 +1,17 @@
-//! Finds the files of a match's or a tuning's engines, and makes each that can play ready to be started.
+//! Finds the files of the engines in a match or a tuning, and prepares each engine to be started.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::PlayRequest;
-use super::secrets::{self, Secrets};
 use crate::host::client::{Launch, PlayerConfig, Sandboxes};
 use crate::host::files;
 use crate::run::{Entrant, Fingerprint, Part, Unfit};
 use crate::text::quote;
 
 pub(crate) struct Lineup {
-    sandboxes: Option<Sandboxes>,
-    /// By the engines' names.
+    pub(super) sandboxes: Option<Sandboxes>,
+    /// For each engine's name, how to start it or why it cannot play.
     pub players: HashMap<String, Result<PlayerConfig, Unfit>>,
 }
 
@@ -25,7 +24,7 @@ impl Lineup {
         request: &PlayRequest,
     ) -> anyhow::Result<Self> {
         let mut sandboxes = Sandboxes::if_needed(entrants.iter().map(|entrant| &entrant.engine))?;
-        // A script counts for its own engine, and is no module of any other.
+        // One engine's script does not count as a module of another engine in the same folder.
         let scripts = entrants.iter().chain(&*stored).flat_map(|entrant| entrant.engine.all_scripts());
         let scripts: HashSet<PathBuf> = scripts.map(|script| files::resolve(&script)).collect();
         let mut find = |entrant: &mut Entrant| {
@@ -47,22 +46,5 @@ impl Lineup {
         };
         let players = entrants.iter_mut().map(|entrant| (entrant.name.clone(), find(entrant))).collect();
         Ok(Self { sandboxes, players })
-    }
-
-    /// Fails if a sandbox would expose one of the `rivals`, or a file of the run.
-    pub(crate) fn keep_secrets(
-        &self,
-        request: &PlayRequest,
-        config: Option<&Path>,
-        rivals: &[Entrant],
-        seed: u64,
-    ) -> anyhow::Result<()> {
-        let Some(sandboxes) = &self.sandboxes else { return Ok(()) };
-        secrets::warn_of_short(seed);
-        let PlayRequest { out, book, log, .. } = request;
-        let of_run =
-            [(out.as_deref(), "folder"), (config, "config"), (book.as_deref(), "book"), (log.as_deref(), "log")];
-        let secrets = Secrets::new(of_run, rivals, sandboxes);
-        rivals.iter().flat_map(|rival| self.players.get(&rival.name)).flatten().try_for_each(|it| secrets.check(it))
     }
 }

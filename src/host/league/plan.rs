@@ -10,9 +10,8 @@ use crate::host::client::{PlayerConfig, is_clutter};
 use crate::host::output_folder::OutputFolder;
 use crate::host::referee::{Pool, Seating};
 use crate::host::{console, jobs, names};
-use crate::run::openings::Book;
 use crate::run::settings::Sharing;
-use crate::run::{Absence, Entrant, Settings, Sprt, Terms};
+use crate::run::{Absence, Entrant, Settings, Sprt};
 use crate::text::{self, quote};
 
 const DEFAULT_PAIRS: u64 = 100;
@@ -21,12 +20,12 @@ pub(super) struct Plan {
     /// So far, only the engines that were not found sit out.
     pub settings: Settings,
     pub pool: Pool,
-    pub book: Option<Book>,
+    pub book: Vec<String>,
     /// The engines whose stored games must be set aside.
     pub replaced: Vec<String>,
 }
 
-/// The engines of `--replace` and of `--drop`, as the run spells them. Fails if one names no engine that it could.
+/// The names given to `--replace` and to `--drop`, as the run spells them. Fails if one of them is unknown.
 fn named(request: &Request, listed: &[Entrant], stored: Option<&Settings>) -> anyhow::Result<[Vec<String>; 2]> {
     let stored_names = stored.iter().flat_map(|run| run.engines.iter().map(|it| &it.name).chain(&run.dropped));
     let known: BTreeSet<&String> = listed.iter().map(|it| &it.name).chain(stored_names).collect();
@@ -52,38 +51,11 @@ fn named(request: &Request, listed: &[Entrant], stored: Option<&Settings>) -> an
 
 fn seating_of(request: &Request, engines: &[Entrant]) -> Seating {
     let threads = engines.iter().map(|entrant| entrant.engine.threads()).fold(1, usize::max);
-    // Shards often share a machine.
+    // A shard does not take every core, as shards often share a machine.
     let takes_all =
         request.is_class() && request.shard.is_none() && engines.iter().any(|it| it.engine.confinement.sandbox);
     let concurrency = request.play.concurrency.unwrap_or(if takes_all { jobs::cores() / threads } else { 1 }).max(1);
     Seating { concurrency, threads, affinity: request.affinity, shard: request.shard }
-}
-
-/// The settings of the request, as if its run were new.
-fn settings_of(
-    request: &Request,
-    terms: Terms,
-    engines: Vec<Entrant>,
-    dropped: Vec<String>,
-) -> anyhow::Result<Settings> {
-    let has_seed = request.shard.is_none() || request.play.seed.is_some();
-    ensure!(has_seed, "--shard needs --seed, so that all shards draw the same starts");
-    let sprt = Sprt::of_flag(&request.sprt)?;
-    Ok(Settings {
-        terms,
-        gauntlet: request.gauntlet,
-        pairs: request.pairs.or(sprt.is_none().then_some(DEFAULT_PAIRS)),
-        sprt,
-        shard: request.shard,
-        concurrency: seating_of(request, &engines).concurrency,
-        timeout: request.play.timeout.as_secs_f64(),
-        sharing: Sharing::Names,
-        engines,
-        dropped,
-        begun_by: Some(env!("CARGO_PKG_VERSION").into()),
-        sat_out: Vec::new(),
-        stages: Vec::new(),
-    })
 }
 
 impl Plan {
@@ -96,7 +68,25 @@ impl Plan {
         let (dropped, listed): (Vec<_>, Vec<_>) = listed.into_iter().partition(|it| drop.contains(&it.name));
         let (terms, book) = play.terms(stored.as_ref().map(|stored| &stored.terms))?;
         let seating = seating_of(request, &listed);
-        let mut settings = settings_of(request, terms, listed, drop)?;
+        let has_seed = request.shard.is_none() || play.seed.is_some();
+        ensure!(has_seed, "--shard needs --seed, so that all shards draw the same starts");
+        let sprt = Sprt::of_flag(&request.sprt)?;
+        // These are the settings of a new run. `resume` joins them to the stored ones.
+        let mut settings = Settings {
+            terms,
+            gauntlet: request.gauntlet,
+            pairs: request.pairs.or(sprt.is_none().then_some(DEFAULT_PAIRS)),
+            sprt,
+            shard: request.shard,
+            concurrency: seating.concurrency,
+            timeout: play.timeout.as_secs_f64(),
+            sharing: Sharing::Names,
+            engines: listed,
+            dropped: drop,
+            begun_by: Some(env!("CARGO_PKG_VERSION").into()),
+            sat_out: Vec::new(),
+            stages: Vec::new(),
+        };
         let is_sprt = stored.as_ref().is_some_and(|stored| stored.sprt.is_some());
         ensure!(
             !is_sprt || settings.engines.len() == 2,
@@ -121,7 +111,7 @@ impl Plan {
     }
 }
 
-/// The players that were found, numbered as the run does. The others sit out.
+/// The players that were found, by their numbers in the run. The other engines sit out.
 fn seat(mut lineup: Lineup, settings: &mut Settings) -> BTreeMap<usize, (String, PlayerConfig)> {
     let mut players = BTreeMap::new();
     for (number, Entrant { name, .. }) in settings.engines.iter().enumerate() {

@@ -8,7 +8,7 @@ use clap::builder::{ArgPredicate, OsStringValueParser, PathBufValueParser, Typed
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches};
 use sha2::{Digest, Sha256};
 
-use super::secrets;
+use crate::game::random::fresh_seed;
 use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
 use crate::host::client::{EngineKeys, hexadecimal};
 use crate::host::output_folder::{OutputFolder, Work};
@@ -16,12 +16,22 @@ use crate::host::outputs::{self, Kind};
 use crate::host::referee::Seating;
 use crate::host::rule_sets::RuleSetParser;
 use crate::host::{console, files, jobs, names};
-use crate::run::openings::Book;
+use crate::run::openings::read_book;
 use crate::run::settings::{BookFingerprint, CONCURRENCY, MOVE_LIMIT, PAIRS};
 use crate::run::{Shard, Terms};
 use crate::text::{self, count};
 
-/// No shell has expanded a `~` in a config file, and those of Windows never do.
+/// A seed has no more bits than a JSON reader that holds only doubles can keep.
+const SEED_BITS: u32 = 53;
+/// A bot could try every smaller seed against the tiles that it sees.
+pub(super) const LEAST_SAFE_SEED: u64 = 1 << 40;
+
+fn new_seed() -> u64 {
+    let mut seeds = std::iter::repeat_with(|| fresh_seed() >> (64 - SEED_BITS));
+    seeds.find(|&seed| seed >= LEAST_SAFE_SEED).unwrap_or_default()
+}
+
+/// Expands a leading `~`. No shell does that in a config file, and the shells of Windows never do.
 fn path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(files::from_home)
 }
@@ -91,7 +101,7 @@ pub(crate) struct Request {
     #[command(flatten)]
     pub play: PlayRequest,
     /// Play only the Kth of N shares of the pairs; needs --seed
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", value_parser = |word: &str| Shard::try_from(word.to_owned()))]
     pub shard: Option<Shard>,
     /// Bind each game's engines to cores of their own (Linux)
     #[arg(long)]
@@ -135,21 +145,20 @@ impl Request {
 }
 
 impl PlayRequest {
-    /// The keys that some words give to every engine, with that of `--no-sandbox`.
+    /// Reads the keys that apply to every engine, and adds `sandbox=off` for `--no-sandbox`.
     pub(crate) fn keys(&self, words: &[String]) -> Result<EngineKeys, String> {
         EngineKeys::from_words(words.iter().chain(&self.no_sandbox.then(|| "sandbox=off".to_owned())))
     }
 
-    /// With the book's starts. A seed that is not given is the `stored` one, or a new one.
-    pub(crate) fn terms(&self, stored: Option<&Terms>) -> anyhow::Result<(Terms, Option<Book>)> {
-        let seed = self.seed.or(stored.map(|terms| terms.seed)).unwrap_or_else(secrets::new_seed);
+    /// The terms, and the book's starts if there is a book. Without `--seed`, the seed is the stored one or a new one.
+    pub(crate) fn terms(&self, stored: Option<&Terms>) -> anyhow::Result<(Terms, Vec<String>)> {
+        let seed = self.seed.or(stored.map(|terms| terms.seed)).unwrap_or_else(new_seed);
         let mut terms = Terms { game: self.game, seed, move_limit: self.move_limit, book: None };
-        let Some(path) = &self.book else { return Ok((terms, None)) };
-        let book = Book::read(path, terms.setup())?;
-        let hasher =
-            book.lines().iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
+        let Some(path) = &self.book else { return Ok((terms, Vec::new())) };
+        let book = read_book(path, terms.setup())?;
+        let hasher = book.iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n"));
         terms.book = Some(BookFingerprint { path: path.clone(), sha256: hexadecimal(hasher) });
-        Ok((terms, Some(book)))
+        Ok((terms, book))
     }
 
     /// Fails if the log or a report would replace anything.
@@ -160,7 +169,7 @@ impl PlayRequest {
         }
     }
 
-    /// Says what is kept, and how many games or pairs are `done`.
+    /// Says if nothing is kept or if earlier work is resumed, and warns if there are too few cores.
     pub(crate) fn announce(&self, done: u64, noun: &str, seating: Seating) {
         if self.out.is_none() {
             console::notice("Nothing is kept; give --out DIR for that");

@@ -22,7 +22,7 @@ use crate::text::{self, count, one_line, quote};
 
 /// What the threads that play games share, behind one lock.
 struct Results {
-    /// With those who sit out.
+    /// Its list of those who sit out grows during the run.
     settings: Settings,
     scoreboard: Scoreboard,
     journal: Option<JournalWriter>,
@@ -32,17 +32,17 @@ struct Results {
 struct League<'a> {
     request: &'a Request,
     out: Option<&'a OutputFolder>,
-    /// After so many repeated pairs in a row, an SPRT takes it that only repeats are left.
+    /// After this many repeated pairs in a row, an SPRT assumes that only repeats are left.
     most_repeats: u64,
     pool: Pool,
     results: Mutex<Results>,
 }
 
-/// A verdict is about the engines that earned it, so repeating the command must not pass it off as a new one.
+/// Fails if the folder's SPRT has a verdict. The engines may have changed since, so it must not be shown as new.
 fn refuse_if_decided(out: &OutputFolder) -> anyhow::Result<()> {
     let settings = out.settings()?;
     if settings.sprt.is_some() && settings.shard.is_none() {
-        let verdict = read_back(&settings, &[], Some(out))?.0.sprt_state.and_then(|test| test.verdict());
+        let verdict = read_back(&settings, &[], Some(out))?.0.sprt_state.and_then(|test| test.verdict);
         let path = console::typed(&out.path().to_string_lossy());
         ensure!(
             verdict.is_none(),
@@ -53,15 +53,13 @@ fn refuse_if_decided(out: &OutputFolder) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The scoreboard of the stored games that still count, and what reading them brought to light.
+/// Reads the stored games that still count into a new scoreboard.
 fn read_back(
     settings: &Settings,
     replaced: &[String],
     out: Option<&OutputFolder>,
 ) -> anyhow::Result<(Scoreboard, Findings)> {
-    // Only the whole of a sharded run can be tested, which `report` does.
-    let sprt_state = settings.sprt.filter(|_| settings.shard.is_none()).map(SprtState::new);
-    let mut scoreboard = Scoreboard::new(settings, sprt_state, vec![settings.shard]);
+    let mut scoreboard = Scoreboard::new(settings, vec![settings.shard]);
     let Some(out) = out else { return Ok((scoreboard, Findings::default())) };
     let findings = Run::of_run(out, settings).games(|scheduled, game| {
         if !replaced.contains(&game.x) && !replaced.contains(&game.o) {
@@ -72,9 +70,9 @@ fn read_back(
     Ok((scoreboard, findings))
 }
 
-/// Starts each engine once, so that all that cannot play are found, and named, before any game.
-fn try_engines(plan: &mut Plan, request: &Request) -> anyhow::Result<()> {
-    let (Plan { settings, pool, .. }, faults) = (plan, Mutex::new(BTreeMap::new()));
+/// Starts each engine once, so that every engine that cannot play is reported before the first game.
+fn try_engines(settings: &mut Settings, pool: &Pool, request: &Request) -> anyhow::Result<()> {
+    let faults = Mutex::new(BTreeMap::new());
     let check = |job: &mut Option<usize>, engine| {
         let fault = pool.check(engine, settings.terms.setup(), *job).err();
         lock(&faults).extend(fault.map(|fault| (engine, fault)));
@@ -118,11 +116,10 @@ fn length(settings: &Settings, scoreboard: &Scoreboard) -> Option<u64> {
 pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     let mut out = request.play.open_outputs(Work::Match)?;
     out.iter().filter(|out| out.is_begun).try_for_each(refuse_if_decided)?;
-    let mut plan = Plan::new(request, out.as_ref())?;
-    let (scoreboard, Findings { warnings, end, .. }) = read_back(&plan.settings, &plan.replaced, out.as_ref())?;
+    let Plan { mut settings, pool, book, replaced } = Plan::new(request, out.as_ref())?;
+    let (scoreboard, Findings { warnings, end, .. }) = read_back(&settings, &replaced, out.as_ref())?;
     warnings.iter().for_each(console::warn);
-    try_engines(&mut plan, request)?;
-    let Plan { settings, pool, book, replaced } = plan;
+    try_engines(&mut settings, &pool, request)?;
     check_playable(&settings, &scoreboard)?;
 
     out.as_mut().map(OutputFolder::claim).transpose()?;
@@ -139,7 +136,7 @@ pub(crate) fn run(request: &Request) -> anyhow::Result<Summary> {
     request.play.announce(scoreboard.games, "game", pool.seating);
 
     // An SPRT goes through the whole book once more before it gives up.
-    let most_repeats = book.as_ref().map_or(0, |book| book.lines().len() as u64).max(LEAST_REPEATS);
+    let most_repeats = (book.len() as u64).max(LEAST_REPEATS);
     let shown = console::Headline::new(planned, scoreboard.games, "game");
     let openings = Openings::new(&settings.terms, book, order::ROUNDS_A_VISIT as usize);
     let results = Mutex::new(Results { settings: settings.clone(), scoreboard, journal, shown });
@@ -178,7 +175,7 @@ impl League<'_> {
             let scoreboard = &lock(&self.results).scoreboard;
             (scoreboard.schedule.clone(), scoreboard.scheduled.clone())
         };
-        // The games of a pair have the same deal. In a class one job plays both in turn, so neither can tell the other.
+        // A pair's games have the same deal. In a class they are played in turn, so a bot cannot pass it between them.
         let games_a_task = if self.request.is_class() { 2 } else { 1 };
         let mut tasks = order::pairs(&schedule, pairings, settings.pairs.unwrap_or(u64::MAX))
             .filter(|[game, _]| schedule.is_in(settings.shard, game.pairing, game.round))
@@ -199,7 +196,7 @@ impl League<'_> {
     fn next_task(&self, tasks: &mut impl Iterator<Item = Vec<ScheduledGame>>) -> Option<Vec<ScheduledGame>> {
         let results @ Results { settings, scoreboard, .. } = &*lock(&self.results);
         let is_settled = |test: &SprtState| test.has_ended(settings.pairs.is_some(), self.most_repeats);
-        // With no one to play, the search below would go through every round that is left, and an SPRT's never end.
+        // If no one can play, the search below would go through every remaining round, and an SPRT has no last one.
         if check_playable(settings, scoreboard).is_err() || scoreboard.sprt_state.as_ref().is_some_and(is_settled) {
             return None;
         }

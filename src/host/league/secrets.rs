@@ -4,69 +4,63 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::bail;
 
-use crate::game::random::fresh_seed;
-use crate::host::client::{PlayerConfig, Role, Sandboxes};
+use super::request::LEAST_SAFE_SEED;
+use super::{Lineup, PlayRequest};
+use crate::host::client::Role;
 use crate::host::{console, files};
 use crate::run::Entrant;
 use crate::text::quote;
 
-/// As many as pass through JSON readers that hold only doubles.
-const SEED_BITS: u32 = 53;
-/// A bot can try all seeds of fewer bits against the tiles that it sees.
-const SAFE_SEED_BITS: u32 = 40;
-
-pub(super) fn new_seed() -> u64 {
-    std::iter::repeat_with(|| fresh_seed() >> (64 - SEED_BITS)).find(|&seed| !is_short(seed)).unwrap_or_default()
-}
-
-fn is_short(seed: u64) -> bool {
-    seed < 1 << SAFE_SEED_BITS
-}
-
-pub(super) fn warn_of_short(seed: u64) {
-    if is_short(seed) {
-        console::warn(format!(
-            "the seed {seed} is so short that a bot could search for it, and know every deal; begin the run without \
-             --seed, or give one of 15 random digits"
-        ));
-    }
-}
-
 struct Secret {
-    /// Whose it is, as in "the run's book".
+    /// What it is, as in "the run's book".
     what: String,
     real: PathBuf,
-    /// An engine that has this among its own paths shares it. A link to a rival's file is not the same path.
+    /// An engine that has this very path in this role may read it. A link to the path gives no such right.
     shared_as: Option<(PathBuf, Role)>,
 }
 
-pub(super) struct Secrets<'a>(&'a Sandboxes, Vec<Secret>);
+impl Lineup {
+    /// Fails if a sandbox would expose one of the `rivals`, or a file of the run. Warns if the seed could be guessed.
+    pub(crate) fn keep_secrets(
+        &self,
+        request: &PlayRequest,
+        config: Option<&Path>,
+        rivals: &[Entrant],
+        seed: u64,
+    ) -> anyhow::Result<()> {
+        let Some(sandboxes) = &self.sandboxes else { return Ok(()) };
+        if seed < LEAST_SAFE_SEED {
+            console::warn(format!(
+                "the seed {seed} is so short that a bot could search for it, and know every deal; begin the run \
+                 without --seed, or give one of 15 random digits"
+            ));
+        }
 
-impl<'a> Secrets<'a> {
-    /// `of_run` has each of the run's own paths, with what it is.
-    pub(super) fn new(of_run: [(Option<&Path>, &str); 4], rivals: &'a [Entrant], sandboxes: &'a Sandboxes) -> Self {
-        let of_run = of_run.into_iter().filter_map(|(path, what)| {
-            Some(Secret { what: format!("the run's {what}"), real: files::resolve(path?), shared_as: None })
-        });
-        let of_engine = |Entrant { name, engine, .. }: &'a Entrant| {
+        let PlayRequest { out, book, log, .. } = request;
+        let of_run =
+            [(out.as_deref(), "folder"), (config, "config"), (book.as_deref(), "book"), (log.as_deref(), "log")];
+        let mut secrets = Vec::new();
+        for (path, what) in of_run {
+            let Some(path) = path else { continue };
+            secrets.push(Secret { what: format!("the run's {what}"), real: files::resolve(path), shared_as: None });
+        }
+        for Entrant { name, engine, .. } in rivals {
             let allowed: Vec<PathBuf> = engine.confinement.allow.iter().flat_map(path::absolute).collect();
-            // What an engine has to be allowed is a library for all, even if it is watched too.
-            let is_library = move |(path, role): &(PathBuf, Role)| *role == Role::Watched && allowed.contains(path);
-            sandboxes.own_paths(engine).into_iter().filter(move |own| !is_library(own)).map(move |own| Secret {
-                what: format!("its rival {}{}", quote(name), if own.0.is_symlink() { ", which is a link" } else { "" }),
-                real: files::resolve(&own.0),
-                shared_as: Some(own),
-            })
-        };
-        Self(sandboxes, of_run.chain(rivals.iter().flat_map(of_engine)).collect())
-    }
+            // A path that an engine needs `allow` for is a library that all may read, even if it is also watched.
+            let is_library = |(path, role): &(PathBuf, Role)| *role == Role::Watched && allowed.contains(path);
+            for (path, role) in sandboxes.own_paths(engine).into_iter().filter(|own| !is_library(own)) {
+                let link = if path.is_symlink() { ", which is a link" } else { "" };
+                let what = format!("its rival {}{link}", quote(name));
+                secrets.push(Secret { what, real: files::resolve(&path), shared_as: Some((path, role)) });
+            }
+        }
 
-    pub(super) fn check(&self, player: &PlayerConfig) -> anyhow::Result<()> {
-        let Some(sandbox) = &player.launch.sandbox else { return Ok(()) };
-        let own = self.0.own_paths(&player.engine);
-        for Secret { what, real, shared_as } in &self.1 {
-            if let Some(path) = sandbox.exposing(real).filter(|_| shared_as.as_ref().is_none_or(|it| !own.contains(it)))
-            {
+        for player in rivals.iter().flat_map(|rival| self.players.get(&rival.name)).flatten() {
+            let Some(sandbox) = &player.launch.sandbox else { continue };
+            let own = sandboxes.own_paths(&player.engine);
+            for Secret { what, real, shared_as } in &secrets {
+                let is_shared = shared_as.as_ref().is_some_and(|path| own.contains(path));
+                let Some(path) = sandbox.exposing(real).filter(|_| !is_shared) else { continue };
                 let (title, real, path) = (&player.title, real.display(), path.display());
                 bail!("{title}: its sandbox would expose {what} ({real}), as it may read {path}; keep the two apart");
             }

@@ -12,7 +12,7 @@ use super::text::rounded;
 use crate::host::outputs::Kind;
 use crate::run::Settings;
 
-pub(crate) fn render(template: &str, values: Value) -> anyhow::Result<String> {
+fn render(template: &str, values: Value) -> anyhow::Result<String> {
     // The name's ending turns escaping on.
     Ok(Environment::new().render_named_str("page.html", template, values)?)
 }
@@ -36,7 +36,7 @@ fn sprt_values(stats: &Stats) -> Option<Value> {
     })
 }
 
-/// What this page shares with the viewer, as HTML: how far the run has come, any verdict, and the tables.
+/// The HTML that this page shares with the viewer: how far the run has come, any verdict, and the tables.
 pub(crate) fn tables(summary: &Summary) -> anyhow::Result<String> {
     let cell = |record: &Option<Wdl>| {
         record.and_then(|record| {
@@ -86,10 +86,11 @@ pub(crate) fn write_html(
         tables => tables(summary)?,
     };
     let title = format!("{}: {} games", summary.game, summary.games);
-    write_page(Kind::Report, path, &title, &render(include_str!("report.html"), values)?)
+    write_page(Kind::Report, path, &title, include_str!("report.html"), values)
 }
 
-pub(crate) fn write_page(kind: Kind, path: &Path, title: &str, body: &str) -> anyhow::Result<()> {
+pub(crate) fn write_page(kind: Kind, path: &Path, title: &str, template: &str, values: Value) -> anyhow::Result<()> {
+    let body = render(template, values)?;
     let styles = concat!(include_str!("../../page/viewer/tables.css"), include_str!("report.css"));
     kind.write_bytes(path, render(include_str!("page.html"), context! { title, styles, body })?.as_bytes())
 }

@@ -12,7 +12,7 @@ mod text;
 use std::path::Path;
 
 use anyhow::{Context, bail};
-pub(crate) use html::{plots_as_html, render, tables, write_html, write_page};
+pub(crate) use html::{plots_as_html, tables, write_html, write_page};
 pub(crate) use plot::Plot;
 pub(crate) use scoreboard::Scoreboard;
 pub(crate) use scrubber::Scrubber;
@@ -23,7 +23,6 @@ pub(crate) use text::headline;
 pub(crate) use self::csv::write_csv;
 use super::names;
 use super::outputs::Kind;
-use super::stats::SprtState;
 use crate::run::{GameRecord, Run, Settings, Sprt};
 
 /// One run or its shards, summed up.
@@ -33,7 +32,7 @@ pub(crate) struct Merged {
     pub summary: Summary,
 }
 
-/// Visits each game that counts. Without `sprt`, the run's own applies.
+/// Sums up a run, and visits each game that counts. If `sprt` is `None`, the run's own test applies.
 pub(crate) fn merge(
     run: &Run,
     sprt: Option<Sprt>,
@@ -42,19 +41,17 @@ pub(crate) fn merge(
 ) -> anyhow::Result<Merged> {
     let parts = &run.parts;
     if let Some((other, _)) = parts.iter().find(|(_, part)| sprt.is_none() && part.sprt != parts[0].1.sprt) {
-        bail!(
-            "{} and {} have different settings: the sprt differs",
-            parts[0].0.path().display(),
-            other.path().display()
-        );
+        let (first, other) = (parts[0].0.path().display(), other.path().display());
+        bail!("{first} and {other} have different settings: the sprt differs");
     }
     let settings = Settings { sprt: sprt.or(run.settings.sprt), shard: None, ..run.settings.clone() };
     settings.validate()?;
 
     let anchor =
         anchor.map(|it| Anchor { name: names::as_known(&it.name, settings.engines.iter().map(|it| &it.name)), ..it });
-    let mut scoreboard = Scoreboard::new(&settings, settings.sprt.map(SprtState::new), run.shards());
-    // Asked first, or a run that ends while it is read would seem to have stopped short.
+    let shards = parts.iter().map(|(_, part)| part.shard).collect();
+    let mut scoreboard = Scoreboard::new(&settings, shards);
+    // This is asked first. Otherwise a run that ends while it is being read would seem to have stopped early.
     let is_playing = parts.iter().any(|(folder, _)| folder.is_held());
     let findings = run.games(|scheduled, game| {
         scoreboard.add(scheduled, &game);
@@ -66,12 +63,9 @@ pub(crate) fn merge(
     }
     summary.warnings.extend(findings.warnings);
     let done = summary.games + summary.walkovers;
-    if let Some(planned) =
-        summary.planned_games.filter(|&planned| done < planned && run.shards().iter().any(Option::is_some))
-    {
-        summary
-            .warnings
-            .push(format!("only {done} of the {planned} games are here, so a shard is missing or unfinished").into());
+    if let Some(planned) = summary.planned_games.filter(|&planned| done < planned && run.is_sharded()) {
+        let warning = format!("only {done} of the {planned} games are here, so a shard is missing or unfinished");
+        summary.warnings.push(warning.into());
     }
     summary.check_anchor().context("--anchor")?;
     Ok(Merged { settings, scoreboard, summary })

@@ -27,7 +27,7 @@ pub(crate) struct Walkovers {
 
 #[derive(Clone, Copy, Default)]
 struct Pair {
-    /// The half points of its pairing's first engine in each game.
+    /// The half points that the pairing's first engine took in each game.
     games: [Option<u8>; 2],
     /// Whether an earlier pair of the same two engines has the same moves and results.
     is_repeat: bool,
@@ -39,6 +39,7 @@ impl Pair {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Scoreboard {
     pub schedule: Schedule,
     /// The engines that have not been dropped, and their pairings as places in this list.
@@ -47,30 +48,32 @@ pub(crate) struct Scoreboard {
     /// For each of those pairings, its number in the schedule.
     pub scheduled: Vec<usize>,
     pairs: BTreeMap<u64, Pair>,
-    /// The hash of each game that waits for the other of its pair, by the pair's key.
+    /// For each pair with only one game so far, the hash of that game.
     halves: HashMap<u64, u64>,
     /// The key of the earliest pair with each hash.
     originals: HashMap<u64, u64>,
     /// For each pairing, its first engine's losses, draws and wins.
     pub records: Vec<[u64; 3]>,
-    /// For each pairing, its whole pairs that repeat no other. Every figure that has an error comes from these.
+    /// For each pairing, its complete pairs that repeat no other. The ratings and their errors come from these.
     pub evidence: Vec<Pentanomial>,
     pub repeated_pairs: u64,
     pub games: u64,
     /// X's losses, draws and wins.
     pub by_side: [u64; 3],
-    fingerprints: HashSet<u64>,
+    /// A hash of each game that differs from the others.
+    pub distinct_games: HashSet<u64>,
     pub forfeit_counts: Vec<u64>,
     /// The forfeits with the lowest ids.
     pub forfeits: BTreeMap<u64, ListedForfeit>,
     pub sprt_state: Option<SprtState>,
-    /// The pair that the SPRT takes next, and the shards from which pairs can come at all.
+    /// The pair that the SPRT takes next.
     next_pair: u64,
+    /// The shards that are being read. The SPRT does not wait for the pairs of any other.
     shards: Vec<Option<Shard>>,
 }
 
 impl Scoreboard {
-    pub(crate) fn new(settings: &Settings, sprt_state: Option<SprtState>, shards: Vec<Option<Shard>>) -> Self {
+    pub(crate) fn new(settings: &Settings, shards: Vec<Option<Shard>>) -> Self {
         let schedule = Schedule::new(settings);
         let names: Vec<String> = settings.counted_engines().map(|engine| engine.name.clone()).collect();
         let places: Vec<_> =
@@ -79,24 +82,17 @@ impl Scoreboard {
             |(pairing, &[first, second]): (usize, &[usize; 2])| Some((pairing, [places[first]?, places[second]?]));
         let (scheduled, pairings): (Vec<_>, Vec<_>) = schedule.pairings.iter().enumerate().filter_map(counted).unzip();
         Self {
-            pairs: BTreeMap::new(),
-            halves: HashMap::new(),
-            originals: HashMap::new(),
             records: vec![[0; 3]; pairings.len()],
             evidence: vec![[0; 5]; pairings.len()],
-            repeated_pairs: 0,
-            games: 0,
-            by_side: [0; 3],
-            fingerprints: HashSet::new(),
             forfeit_counts: vec![0; names.len()],
-            forfeits: BTreeMap::new(),
-            sprt_state,
-            next_pair: 0,
+            // A shard sees too few of the pairs to test them. `report` tests the whole run.
+            sprt_state: settings.sprt.filter(|_| settings.shard.is_none()).map(SprtState::new),
             shards,
             schedule,
             names,
             pairings,
             scheduled,
+            ..Self::default()
         }
     }
 
@@ -131,7 +127,7 @@ impl Scoreboard {
             }
             all.extend((games > 0).then_some(Walkovers { engines, games, loses }));
         }
-        // An engine that has played all whom it could keeps its walkovers, even if it no longer starts on resuming.
+        // An engine that has met every opponent who can play still wins its walkovers, even if it now sits out too.
         all.into_iter().map(move |walkovers| {
             let is_done = walkovers.engines.map(|engine| has_played[engine] && !has_missed[engine]);
             let is_spared = walkovers.loses == [true; 2] && is_done[0] != is_done[1];
@@ -150,8 +146,8 @@ impl Scoreboard {
 
         let hash = game.moves_hash();
         // Forfeits always count as distinct games, though early ones often have the same moves.
-        self.fingerprints.insert(hash ^ game.forfeit().map_or(0, |_| game.id));
-        // A sum of such hashes is the same whichever game ends first.
+        self.distinct_games.insert(hash ^ game.forfeit().map_or(0, |_| game.id));
+        // A pair's hash is the sum of these, so it does not matter which of its games ends first.
         let hash = mix(hash ^ mix(8 * pairing as u64 + 4 * u64::from(scheduled.swapped) + u64::from(of_first)));
         let pair = self.pairs.entry(key).or_default();
         pair.games[usize::from(scheduled.swapped)] = Some(of_first);
@@ -169,7 +165,7 @@ impl Scoreboard {
         self.advance_sprt();
     }
 
-    /// Pairs end in any order, so a new one may turn out to be the original of one that is there.
+    /// Of two equal pairs, the later one in the schedule is the repeat, even if it ended first.
     fn add_pair(&mut self, pairing: usize, key: u64, half_points: usize, hash: u64) {
         let original = self.originals.entry(hash).or_insert(key);
         if *original == key {
@@ -183,7 +179,7 @@ impl Scoreboard {
 
     /// Feeds the SPRT whole pairs in schedule order, up to the first that is still missing.
     fn advance_sprt(&mut self) {
-        while let Some(sprt_state) = self.sprt_state.as_mut().filter(|sprt_state| sprt_state.verdict().is_none()) {
+        while let Some(sprt_state) = self.sprt_state.as_mut().filter(|sprt_state| sprt_state.verdict.is_none()) {
             match self.pairs.get(&self.next_pair).and_then(|pair| Some((pair.is_repeat, pair.half_points()?))) {
                 Some((true, _)) => sprt_state.repeats_in_a_row += 1,
                 Some((false, half_points)) => sprt_state.add(half_points),
@@ -197,11 +193,7 @@ impl Scoreboard {
         }
     }
 
-    pub(crate) fn distinct_games(&self) -> u64 {
-        self.fingerprints.len() as u64
-    }
-
-    /// Each pair that is evidence, in schedule order: its pairing, and the first engine's half points.
+    /// Each complete pair that is no repeat, in schedule order: its pairing, and the first engine's half points.
     pub(crate) fn distinct_pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         let (pairings, distinct) = (self.pairings.len() as u64, self.pairs.iter().filter(|(_, pair)| !pair.is_repeat));
         distinct.filter_map(move |(&key, pair)| Some(((key % pairings) as usize, pair.half_points()?)))

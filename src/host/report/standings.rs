@@ -111,7 +111,7 @@ pub(super) fn tables(
         }
     };
     let mut ranked: Vec<_> = (0..engines).map(|engine| (engine, standing(engine))).collect();
-    // The rated engines stay together, at the place of their mean score among the others. Free wins say nothing.
+    // The rated engines stay together, and their mean score places them among the others. Walkover wins do not count.
     let earned = |standing: &Standing| Wdl { losses: standing.record.losses, ..standing.played }.score();
     let rated: Vec<f64> = ranked.iter().filter_map(|(_, it)| it.rating.elo.and(earned(it))).collect();
     let mean_score = rated.iter().sum::<f64>() / rated.len() as f64;

@@ -9,7 +9,7 @@ use crate::host::stats::{Estimate, LEAST_REPEATS, Pentanomial, Verdict};
 use crate::run::{Absence, Settings, Sprt, Warning};
 use crate::text::{count, quote, suggest};
 
-/// An SPRT gives no H1 if the second engine has forfeited more than one game in so many.
+/// An SPRT cannot accept H1 if the second engine has forfeited more than one in this many games.
 const GAMES_A_FORFEIT: u64 = 10;
 
 /// Two engines compared, from the side of the first.
@@ -35,23 +35,18 @@ impl Stats {
 
     /// After a verdict, only the pairs that led to it count.
     pub(super) fn of_scoreboard(scoreboard: &Scoreboard) -> Self {
-        let sprt_state = scoreboard.sprt_state.as_ref();
-        let verdict = sprt_state.and_then(|sprt_state| sprt_state.verdict());
-        let counts =
-            sprt_state.filter(|_| verdict.is_some()).map_or(scoreboard.evidence[0], |sprt_state| sprt_state.counts);
+        let test = scoreboard.sprt_state.as_ref();
+        let verdict = test.and_then(|test| test.verdict);
+        let counts = test.filter(|_| verdict.is_some()).map_or(scoreboard.evidence[0], |test| test.counts);
         let (games, forfeits) = (scoreboard.games, scoreboard.forfeit_counts[1]);
-        let is_void = sprt_state.is_some() && verdict != Some(Verdict::H0) && forfeits * GAMES_A_FORFEIT > games;
+        let is_void = test.is_some() && verdict != Some(Verdict::H0) && forfeits * GAMES_A_FORFEIT > games;
         let void = is_void.then(|| {
             let name = &scoreboard.names[1];
             let first = scoreboard.forfeits.values().find(|listed| listed.forfeit.engine == *name);
             let cause = first.map_or(String::new(), |it| format!("; in game {}, it {}", it.id, it.forfeit.cause));
             format!("{} forfeited {forfeits} of the {games} games, which is more than a tenth{cause}", quote(name))
         });
-        Self {
-            verdict: verdict.filter(|_| !is_void),
-            void,
-            ..Self::of_counts(counts, sprt_state.map(|sprt_state| sprt_state.sprt))
-        }
+        Self { verdict: verdict.filter(|_| !is_void), void, ..Self::of_counts(counts, test.map(|test| test.sprt)) }
     }
 }
 
@@ -71,11 +66,11 @@ pub(crate) struct Summary {
     pub progress: Progress,
     /// In the order given.
     pub engines: Vec<String>,
-    /// Those that were played.
+    /// The games that were played.
     pub games: u64,
-    /// Those that were not, since an engine sat out.
+    /// The games that were not played, since an engine sat out.
     pub walkovers: u64,
-    /// An SPRT may need fewer, or have no such limit.
+    /// An SPRT may end sooner. If it has no set end, this is `None`.
     pub planned_games: Option<u64>,
     pub distinct_games: u64,
     pub repeated_pairs: u64,
@@ -120,7 +115,7 @@ impl Summary {
         let planned_games = settings.pairs.map(|rounds| scoreboard.planned_games(settings.shard, rounds));
         let is_finished = planned_games.is_some_and(|planned| scoreboard.games + walkovers >= planned);
         let (standings, crosstable) = tables(settings, scoreboard, anchor.as_ref(), is_finished && !settings.gauntlet);
-        let warnings = warnings(settings, scoreboard, &standings).into_iter().map(Warning::from).collect();
+        let warnings = warnings(settings, scoreboard, &standings);
         let test = scoreboard.sprt_state.as_ref();
         let has_test_ended = test.is_some_and(|test| test.has_ended(settings.pairs.is_some(), LEAST_REPEATS));
         Self {
@@ -133,7 +128,7 @@ impl Summary {
             planned_games,
             anchor,
             repeated_pairs: scoreboard.repeated_pairs,
-            distinct_games: scoreboard.distinct_games(),
+            distinct_games: scoreboard.distinct_games.len() as u64,
             standings,
             crosstable,
             as_x: Wdl::of(scoreboard.by_side),
@@ -145,26 +140,24 @@ impl Summary {
     }
 }
 
-fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]) -> Vec<String> {
-    let repeats = (scoreboard.repeated_pairs > 0).then(|| {
-        format!(
+fn warnings(settings: &Settings, scoreboard: &Scoreboard, standings: &[Standing]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    if scoreboard.repeated_pairs > 0 {
+        warnings.push(format!(
             "{} only repeated earlier ones move for move, which is no evidence, so the ratings and any test leave them \
              out. Use more starts, or engines that vary their play",
             count(scoreboard.repeated_pairs, "pair")
-        )
-    });
-    let hopeless = scoreboard
-        .sprt_state
-        .as_ref()
-        .is_some_and(|sprt_state| sprt_state.verdict().is_none() && sprt_state.is_hopeless());
-    let hopeless =
-        hopeless.then(|| "the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".to_owned());
-    let broken =
-        standings.iter().filter(|standing| standing.forfeits > 0 && standing.forfeits == standing.played.games());
-    let broken = broken.map(|Standing { name, .. }| {
-        let is_told = settings.engine(name).is_some_and(|entrant| entrant.engine.lists_moves);
-        let hint = if is_told { "" } else { ", or it may need legalmoves=true" };
-        format!("{} forfeited every game; tictac check may say why{hint}", quote(name))
-    });
-    repeats.into_iter().chain(hopeless).chain(broken).collect()
+        ));
+    }
+    if scoreboard.sprt_state.as_ref().is_some_and(|test| test.verdict.is_none() && test.is_hopeless()) {
+        warnings.push("the SPRT is unlikely ever to end, as the pairs do not tell the engines apart".into());
+    }
+    for Standing { name, forfeits, played, .. } in standings {
+        if *forfeits > 0 && *forfeits == played.games() {
+            let is_told = settings.engine(name).is_some_and(|entrant| entrant.engine.lists_moves);
+            let hint = if is_told { "" } else { ", or it may need legalmoves=true" };
+            warnings.push(format!("{} forfeited every game; tictac check may say why{hint}", quote(name)));
+        }
+    }
+    warnings.into_iter().map(Warning::from).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::scoreboard::Scoreboard;
+use super::scoreboard::{ListedForfeit, Scoreboard};
 use super::standings::{Standing, Wdl};
 use super::summary::{Stats, Summary};
 use crate::host::console::{LONGEST_NAME, aligned};
@@ -22,11 +22,8 @@ pub(super) fn rounded(value: f64, step: f64) -> f64 {
 }
 
 fn with_error(value: Option<f64>, error: Option<f64>) -> Option<String> {
-    Some(format!(
-        "{:+.1}{}",
-        rounded(value?, 0.1),
-        error.map(|error| format!(" +/- {:.1}", error.max(0.1))).unwrap_or_default()
-    ))
+    let error = error.map(|error| format!(" +/- {:.1}", error.max(0.1))).unwrap_or_default();
+    Some(format!("{:+.1}{error}", rounded(value?, 0.1)))
 }
 
 impl fmt::Display for Wdl {
@@ -149,14 +146,8 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{} of {}, seed {}; X scored {}",
-            count(self.games, "game"),
-            self.game,
-            self.seed,
-            self.as_x.score_text()
-        )?;
+        let Self { game, seed, as_x, .. } = self;
+        write!(f, "{} of {game}, seed {seed}; X scored {}", count(self.games, "game"), as_x.score_text())?;
         if let Some(planned) = self.unmet_plan() {
             write!(f, "\nOnly {} of the {} planned games have been played", self.games, planned - self.walkovers)?;
         }
@@ -165,12 +156,8 @@ impl fmt::Display for Summary {
         }
         self.write_standings(f)?;
         if let Some(stats) = &self.stats {
-            write!(
-                f,
-                "\n\n{} against {}\n{stats}",
-                excerpt(&self.engines[0], LONGEST_NAME),
-                excerpt(&self.engines[1], LONGEST_NAME)
-            )?;
+            let name = |engine: usize| excerpt(&self.engines[engine], LONGEST_NAME);
+            write!(f, "\n\n{} against {}\n{stats}", name(0), name(1))?;
         }
         for (at, absence) in self.sat_out.iter().enumerate() {
             write!(f, "{}\n{}", if at == 0 { "\n" } else { "" }, one_line(&absence.to_string()))?;
@@ -179,15 +166,10 @@ impl fmt::Display for Summary {
             let shown = if self.forfeits.len() > FORFEITS_SHOWN { ", of which the first" } else { "" };
             write!(f, "\n\n{}{shown}:", count(self.forfeit_count(), "forfeit"))?;
         }
-        for listed in self.forfeits.iter().take(FORFEITS_SHOWN) {
-            let log = listed.forfeit.log.as_ref().map(|log| format!(" (see {log})")).unwrap_or_default();
-            let line = format!(
-                "game {}, {}: {} {}{log}",
-                listed.id,
-                <&str>::from(listed.forfeit.reason),
-                listed.forfeit.engine,
-                listed.forfeit.cause
-            );
+        for ListedForfeit { id, forfeit } in self.forfeits.iter().take(FORFEITS_SHOWN) {
+            let log = forfeit.log.as_ref().map(|log| format!(" (see {log})")).unwrap_or_default();
+            let reason: &str = forfeit.reason.into();
+            let line = format!("game {id}, {reason}: {} {}{log}", forfeit.engine, forfeit.cause);
             write!(f, "\n  {}", excerpt(&line, LONGEST_FORFEIT_LINE))?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use super::groups::groups;
 use super::{PAIR_SCORES, Pentanomial, Z_95};
 
 const ELO_A_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
-/// How much two engines' pairs vary is measured, but begins from what this much variance of tossed coins would show.
+/// A meeting's measured variance is blended with that of tossed coins. This is the weight of the coins, as a variance.
 const ASSUMED_VARIANCE: f64 = 2.0;
 /// A gap that rests on one upset is about twice as uncertain as the normal approximation says. This widens each error by
 /// a share of its own variance, which brings such gaps near Poisson's exact interval and hardly changes the others.
@@ -47,7 +47,7 @@ impl Meeting {
         self.total(|_| 2.0 * due * (1.0 - due))
     }
 
-    /// The sum of the squares by which the pairs' points missed their due.
+    /// The sum of the squared differences between each pair's points and the expected points.
     fn misses(&self, logits: &[f64]) -> f64 {
         let due = self.due(logits);
         self.total(|score| (2.0 * (score - due)).powi(2))
@@ -113,7 +113,7 @@ impl Field {
         self.meetings.iter().map(|met| met.information(&self.logits)).collect()
     }
 
-    /// Each engine's sum of some points that each meeting's first engine takes from its second.
+    /// Sums `points` by engine. Each meeting's points are added to its first engine, and taken from its second.
     fn by_engine(&self, points: impl Iterator<Item = f64>) -> Vec<f64> {
         let mut sums = vec![0.0; self.logits.len()];
         for (met, points) in self.meetings.iter().zip(points) {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{NELO_SCALE, Pentanomial, likelihood};
 use crate::run::{Model, Sprt};
 
-/// What a kind of pair that never came counts as, so that every likelihood is defined.
+/// A count of zero is replaced by this, so that every likelihood is defined.
 const UNSEEN: f64 = 1e-3;
 /// A test goes through at least so many repeated pairs in search of a new one.
 pub(crate) const LEAST_REPEATS: u64 = 100;
@@ -44,12 +44,12 @@ impl Sprt {
     }
 }
 
-/// A test under way. It takes no more pairs once it has a verdict.
+/// A test under way.
 #[derive(Clone, Debug)]
 pub(crate) struct SprtState {
     pub sprt: Sprt,
     pub counts: Pentanomial,
-    verdict: Option<Verdict>,
+    pub verdict: Option<Verdict>,
     level_in_a_row: u64,
     /// How many of the latest pairs were repeats of earlier ones.
     pub repeats_in_a_row: u64,
@@ -60,20 +60,15 @@ impl SprtState {
         Self { sprt, counts: [0; 5], verdict: None, level_in_a_row: 0, repeats_in_a_row: 0 }
     }
 
+    /// Counts a pair. The caller adds none once there is a verdict.
     pub(crate) fn add(&mut self, half_points: usize) {
-        if self.verdict.is_none() {
-            self.counts[half_points] += 1;
-            self.repeats_in_a_row = 0;
-            self.level_in_a_row = if half_points == 2 { self.level_in_a_row + 1 } else { 0 };
-            self.verdict = self.sprt.verdict(self.sprt.llr(self.counts));
-        }
+        self.counts[half_points] += 1;
+        self.repeats_in_a_row = 0;
+        self.level_in_a_row = if half_points == 2 { self.level_in_a_row + 1 } else { 0 };
+        self.verdict = self.sprt.verdict(self.sprt.llr(self.counts));
     }
 
-    pub(crate) fn verdict(&self) -> Option<Verdict> {
-        self.verdict
-    }
-
-    /// Whether it takes no more pairs. It gives up after `most_repeats`, or if it has no set end and is hopeless.
+    /// Whether the test has a verdict, has seen `most_repeats` repeats in a row, or is hopeless and has no set end.
     pub(crate) fn has_ended(&self, has_set_end: bool, most_repeats: u64) -> bool {
         self.verdict.is_some() || self.repeats_in_a_row >= most_repeats || !has_set_end && self.is_hopeless()
     }
@@ -108,7 +103,7 @@ mod tests {
         [(0.0, Verdict::H1), (at_h1, Verdict::H0)].map(|(tilt, wrong)| {
             let mut run = || {
                 let mut sprt_state = SprtState::new(sprt);
-                while sprt_state.verdict().is_none() {
+                while sprt_state.verdict.is_none() {
                     let mut draw = random.below(1 << 30) as f64 / f64::from(1 << 30);
                     let falls_in = |chance: &f64| {
                         draw -= chance;
@@ -116,7 +111,7 @@ mod tests {
                     };
                     sprt_state.add(tilted(tilt).iter().position(falls_in).unwrap_or(4));
                 }
-                sprt_state.verdict()
+                sprt_state.verdict
             };
             (0..runs).filter(|_| run() == Some(wrong)).count() as f64 / f64::from(runs)
         })
@@ -139,7 +134,7 @@ mod tests {
                 let mut sprt_state = SprtState::new(Sprt { elo0: -30.0, elo1: 30.0, alpha: 0.05, beta: 0.05, model });
                 let ends = |&pair: &usize| {
                     sprt_state.add(pair);
-                    sprt_state.verdict().is_some() || sprt_state.is_hopeless()
+                    sprt_state.verdict.is_some() || sprt_state.is_hopeless()
                 };
                 assert!(pattern.iter().cycle().take(20_000).any(ends), "{model:?} {pattern:?}");
             }

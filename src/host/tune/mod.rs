@@ -9,9 +9,10 @@ mod steps;
 use std::path::Path;
 use std::slice;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 pub(crate) use self::page::Order;
+use self::page::Outcome;
 use self::params::Param;
 pub(crate) use self::spsa::Schedule;
 use self::spsa::Spsa;
@@ -26,16 +27,8 @@ use crate::run::openings::Openings;
 use crate::run::{EngineSpec, Entrant};
 use crate::text::{count, quote};
 
-/// What the log calls the engine that is pushed, and its mirror image.
+/// The log's names for the two copies of the engine, whose values are pushed in opposite directions.
 const COPIES: [&str; 2] = ["plus", "minus"];
-
-pub(crate) struct Tuned {
-    pub seed: u64,
-    pub pairs: u64,
-    pub forfeits: u64,
-    /// Each parameter with its value.
-    pub params: Vec<(Param, f64)>,
-}
 
 /// Tries each option's least and greatest value, so that the engine refuses none in the middle of the tuning.
 fn check_options(mut player: Player, rules: Setup, params: &[Param]) -> anyhow::Result<()> {
@@ -47,7 +40,7 @@ fn check_options(mut player: Player, rules: Setup, params: &[Param]) -> anyhow::
         for value in [min.to_string(), max.to_string()].into_iter().chain(fraction) {
             if let Some(declared) = identity.ruling_out(name, &value) {
                 let tuned = format!("{} from {min} to {max}", if *is_whole { "an int" } else { "a float" });
-                return Err(anyhow!("{title} declares {} as '{declared}', so it cannot be {tuned}", quote(name)));
+                bail!("{title} declares {} as '{declared}', so it cannot be {tuned}", quote(name));
             }
         }
     }
@@ -58,7 +51,7 @@ fn check_options(mut player: Player, rules: Setup, params: &[Param]) -> anyhow::
     Ok(())
 }
 
-/// A pool with two copies of the engine, which gets its fingerprint.
+/// Makes a pool with two copies of the engine, and gives `entrant` its fingerprint.
 fn pool_of(entrant: &mut Entrant, stored: &mut [Entrant], request: &PlayRequest, seed: u64) -> anyhow::Result<Pool> {
     let lineup = Lineup::find(slice::from_mut(entrant), stored, request)?;
     let player = lineup.players[&entrant.name].as_ref().map_err(|why| anyhow!("the engine {why}"))?;
@@ -69,7 +62,7 @@ fn pool_of(entrant: &mut Entrant, stored: &mut [Entrant], request: &PlayRequest,
     Pool::new((0..).zip(copies).collect(), seating, request.log.as_deref())
 }
 
-pub(crate) fn run(order: &Order, params_file: &Path, schedule: Schedule) -> anyhow::Result<Tuned> {
+pub(crate) fn run(order: &Order, params_file: &Path, schedule: Schedule) -> anyhow::Result<Outcome> {
     let request = order.play;
     let keys = request.keys(order.engine).map_err(|why| anyhow!("--engine: {why}"))?;
     let params = params::read(params_file)?;
@@ -98,5 +91,5 @@ pub(crate) fn run(order: &Order, params_file: &Path, schedule: Schedule) -> anyh
     if let Some(out) = out {
         console::notice(format!("The report is {}", out.tuning_page().display()));
     }
-    Ok(Tuned { seed: terms.seed, pairs: state.pairs(), forfeits: state.forfeits, params: state.values() })
+    Ok(order.outcome(&state))
 }

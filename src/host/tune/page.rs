@@ -1,10 +1,14 @@
-//! What a tuning shows its reader: `tune.html`, and the command that confirms its values.
+//! What a tuning shows its reader: its outcome, `tune.html`, and the command that confirms its values.
+
+use std::fmt;
 
 use minijinja::context;
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::params::Param;
 use super::state::State;
-use crate::game::USUAL_MOVE_LIMIT;
+use crate::game::{RuleSet, USUAL_MOVE_LIMIT};
 use crate::host::league::PlayRequest;
 use crate::host::output_folder::OutputFolder;
 use crate::host::outputs::Kind;
@@ -13,7 +17,7 @@ use crate::run::settings::USUAL_TIMEOUT_SECONDS;
 use crate::text::{self, count};
 
 const PLOTTED_STEPS: u64 = 300;
-/// A value that presses on a bound still jitters, so it counts as there within this share of its range.
+/// A value at a bound still jitters, so it counts as being there if it is within this share of its range.
 const NEAR_A_BOUND: f64 = 0.01;
 
 /// What the user asked for. `engine` has the words after `--engine`.
@@ -22,9 +26,49 @@ pub(crate) struct Order<'a> {
     pub engine: &'a [String],
 }
 
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    game: RuleSet,
+    seed: u64,
+    pairs: u64,
+    planned_pairs: u64,
+    forfeits: u64,
+    params: Map<String, Value>,
+    command: String,
+    /// Whether games were played, and yet no value has changed.
+    #[serde(skip)]
+    pub is_unchanged: bool,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "The values after {}", count(self.pairs, "pair"))?;
+        if self.forfeits > 0 {
+            write!(f, ", with {}", count(self.forfeits, "forfeit"))?;
+        }
+        let values = self.params.iter().map(|(name, value)| format!("{name}, {value}"));
+        write!(f, ":\n{}\n\nTo confirm that they are better:\n{}", text::join(values, "\n"), self.command)
+    }
+}
+
 impl Order<'_> {
-    /// The match of the tuned values against the starting ones. It has its own seed, and so other games.
-    pub(crate) fn confirmation(&self, values: &[(Param, f64)]) -> String {
+    pub(super) fn outcome(&self, state: &State) -> Outcome {
+        let values = state.values();
+        let number = |param: &Param, value: f64| if param.is_whole { Value::from(value as i64) } else { value.into() };
+        Outcome {
+            game: self.play.game,
+            seed: state.spsa.seed,
+            pairs: state.pairs(),
+            planned_pairs: state.spsa.schedule.pairs,
+            forfeits: state.forfeits,
+            params: values.iter().map(|(param, value)| (param.name.clone(), number(param, *value))).collect(),
+            command: self.confirmation(&values),
+            is_unchanged: state.pairs() > 0 && values.iter().all(|(param, value)| *value == param.rounded(param.start)),
+        }
+    }
+
+    /// The command that tests the tuned values against the starting ones. It gives no seed, so it plays new games.
+    fn confirmation(&self, values: &[(Param, f64)]) -> String {
         let PlayRequest { game, book, move_limit, timeout, concurrency, .. } = self.play;
         let seconds = timeout.as_secs_f64();
         let flags = [
@@ -68,12 +112,7 @@ impl Order<'_> {
             command => self.confirmation(&values),
             plots => report::plots_as_html(&plots(state))?,
         };
-        report::write_page(
-            Kind::TuningPage,
-            &out.tuning_page(),
-            "Tuning",
-            &report::render(include_str!("tune.html"), body)?,
-        )
+        report::write_page(Kind::TuningPage, &out.tuning_page(), "Tuning", include_str!("tune.html"), body)
     }
 }
 

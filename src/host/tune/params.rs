@@ -26,7 +26,7 @@ pub(crate) struct Param {
     pub max: f64,
     /// How far the last step tries the value each way.
     pub c_end: f64,
-    /// The share of `c_end` by which each game won then moves it.
+    /// In the last step, each game that is won moves the value by this share of `c_end`.
     pub r_end: f64,
 }
 
@@ -44,10 +44,8 @@ impl Param {
         let fields: Vec<&str> = fields.map(|field| text::trim(text::trim(field).trim_matches('"'))).collect();
         let &[name, kind, start, min, max, c_end, r_end] = &fields[..] else {
             let form = "NAME, int or float, start, min, max, c_end, r_end";
-            return Err(format!(
-                "a line needs 7 fields with commas between them, and this has {}: {form}",
-                fields.len()
-            ));
+            let found = fields.len();
+            return Err(format!("a line needs 7 fields with commas between them, and this has {found}: {form}"));
         };
         let number = |field: &str, word: &str| {
             let number = text::plain(word).parse().ok().filter(|number: &f64| number.is_finite());
@@ -104,10 +102,7 @@ pub(crate) fn read(path: &Path) -> anyhow::Result<Vec<Param>> {
         }
     }
     errors.finish()?;
-    ensure!(
-        !params.is_empty(),
-        "{} lists no option; write a line such as C, float, 1, 0, 5, 0.2, 0.002",
-        path.display()
-    );
+    let name = path.display();
+    ensure!(!params.is_empty(), "{name} lists no option; write a line such as C, float, 1, 0, 5, 0.2, 0.002");
     Ok(params)
 }

@@ -15,8 +15,9 @@ const LEAST_WHOLE_PUSH: f64 = 0.5;
 pub(crate) struct Schedule {
     pub pairs: u64,
     pub pairs_per_step: u64,
-    /// How fast the moves shrink, and how fast the pushes do.
+    /// How fast the moves shrink.
     pub alpha: f64,
+    /// How fast the pushes shrink.
     pub gamma: f64,
     /// Damps the first moves, as if this share of the steps had gone before them.
     pub a_ratio: f64,
@@ -40,14 +41,10 @@ pub(super) struct Spsa {
 }
 
 impl Spsa {
-    pub(super) fn starts(&self) -> Vec<f64> {
-        self.params.iter().map(|param| param.start).collect()
-    }
-
     /// Each parameter with its signed push in a step, and a number from 0 to 1 by which an `int` is rounded.
     fn pushes(&self, step: u64) -> impl Iterator<Item = (&Param, f64, f64)> {
         let widening = (self.schedule.steps() as f64 / (step + 1) as f64).powf(self.schedule.gamma);
-        // Scrambled, so that the pushes do not follow the deals.
+        // The seed is scrambled, so that the pushes are independent of the deals.
         let seed = output(mix(!self.seed), step);
         (0..).zip(&self.params).map(move |(index, param)| {
             let (random, least) = (output(seed, index), if param.is_whole { LEAST_WHOLE_PUSH } else { 0.0 });
@@ -80,7 +77,7 @@ impl Spsa {
 
     /// Visits the values at the start and after each step, with the number of steps taken. Returns the last.
     pub(super) fn replay(&self, results: &[i32], mut visit: impl FnMut(u64, &[f64])) -> Vec<f64> {
-        let mut values = self.starts();
+        let mut values: Vec<f64> = self.params.iter().map(|param| param.start).collect();
         visit(0, &values);
         for (step, &result) in (0..).zip(results) {
             self.update(&mut values, step, result);

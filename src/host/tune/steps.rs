@@ -15,11 +15,11 @@ use crate::lock;
 use crate::run::openings::Openings;
 use crate::text::{self, count};
 
-/// A kill loses about this much, which is then played again.
+/// If the process is killed, about this much play is lost, and must be repeated.
 const STORE_EVERY: Duration = Duration::from_secs(1);
-/// The games get at least this many times as long as storing takes.
+/// The time between two stores is at least this many times as long as a store takes.
 const PLAY_PER_STORE: u32 = 30;
-/// So many games are open for each further job, so that few jobs wait for a step's last game.
+/// Each job after the first lets this many more games begin early, so that few jobs wait for a step's last game.
 const GAMES_A_JOB: u64 = 6;
 
 type Store<'a> = &'a (dyn Fn(&State) -> anyhow::Result<()> + Sync);
@@ -44,7 +44,6 @@ struct Progress {
 struct Tuner<'a> {
     pool: &'a Pool,
     store: Store<'a>,
-    steps_at_once: usize,
     progress: Mutex<Progress>,
     step_opened: Condvar,
 }
@@ -63,22 +62,18 @@ pub(super) fn play(state: State, pool: &Pool, mut openings: Openings, store: Sto
     };
     let steps_at_once = 1 + (GAMES_A_JOB * (concurrency as u64 - 1) / (2 * plan.pairs_per_step)) as usize;
     (0..steps_at_once).for_each(|_| progress.open_step());
-    let tuner = Tuner { pool, store, steps_at_once, progress: progress.into(), step_opened: Condvar::new() };
+    let tuner = Tuner { pool, store, progress: progress.into(), step_opened: Condvar::new() };
     let games = pairs.flat_map(|pair| [(pair, [0, 1]), (pair, [1, 0])]);
     let tasks = games.map(|(pair, engines)| (pair, engines, openings.of_round(pair, interrupt::requested)));
-    let played = jobs::run(
-        concurrency,
-        tasks,
-        |job| pool.bind(job),
-        |job, (pair, engines, start)| {
-            let id = 2 * pair + 1 + engines[0] as u64;
-            let played = start.and_then(|start| tuner.play(id, engines, pair / plan.pairs_per_step, &start, *job));
-            // Those who wait for this game's step would wait for ever.
-            lock(&tuner.progress).has_failed |= played.is_err();
-            tuner.step_opened.notify_all();
-            played
-        },
-    );
+    let play = |job: &mut Option<usize>, (pair, engines, start): (u64, [usize; 2], anyhow::Result<Game>)| {
+        let id = 2 * pair + 1 + engines[0] as u64;
+        let played = start.and_then(|start| tuner.play(id, engines, pair / plan.pairs_per_step, &start, *job));
+        // After a failure this step never ends, so the jobs that wait for it must be told.
+        lock(&tuner.progress).has_failed |= played.is_err();
+        tuner.step_opened.notify_all();
+        played
+    };
+    let played = jobs::run(concurrency, tasks, |job| pool.bind(job), play);
     let Progress { state, shown, .. } = tuner.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
     shown.clear();
     let stored = store(&state);
@@ -92,7 +87,7 @@ impl Progress {
         self.open.push_back(Step { rivals: spsa.rivals(&self.values, step), games_left, result: 0, forfeits: [0; 2] });
     }
 
-    /// A forfeit is a loss, and steers away from its values. But if both engines forfeit every game, nothing is learnt.
+    /// A forfeit counts as a loss. Fails if the two engines between them forfeit every game of a step.
     fn note_forfeit(&mut self, at: usize, engine: usize, fault: &Fault) -> anyhow::Result<()> {
         if self.state.forfeits == 0 && self.open.iter().all(|step| step.forfeits == [0; 2]) {
             let options = self.open[at].rivals[engine].iter().map(|(name, value)| format!("{name}={value}"));
@@ -124,7 +119,7 @@ impl Progress {
 impl Tuner<'_> {
     fn play(&self, id: u64, engines: [usize; 2], step: u64, start: &Game, job: Option<usize>) -> anyhow::Result<()> {
         let place = |progress: &Progress| step as usize - progress.state.results.len();
-        let must_wait = |progress: &mut Progress| place(progress) >= self.steps_at_once && !progress.has_failed;
+        let must_wait = |progress: &mut Progress| place(progress) >= progress.open.len() && !progress.has_failed;
         let progress =
             self.step_opened.wait_while(lock(&self.progress), must_wait).unwrap_or_else(PoisonError::into_inner);
         let Some(rivals) = progress.open.get(place(&progress)).map(|step| step.rivals.clone()) else { return Ok(()) };

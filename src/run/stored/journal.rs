@@ -48,13 +48,13 @@ fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether a line is what a cut write leaves: the beginning of one game, and after a power cut perhaps zeros.
+/// Whether a line was left by an unfinished write: the beginning of one game, followed by zeros after a power cut.
 fn is_torn(text: &[u8]) -> bool {
     let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     !written.contains(&b'{') || GameRecord::from_line(written).is_err_and(|error| error.is_eof())
 }
 
-/// Visits each line that is not blank, with its game unless it is a comment.
+/// Visits each line that is not blank, and the game on it. A comment has no game.
 pub(crate) fn read_lines(
     mut input: impl BufRead,
     path: &Path,
@@ -82,11 +82,8 @@ pub(crate) fn read_lines(
                 ),
             }
         }
-        end = ValidPart {
-            length: end.length + line.len() as u64,
-            lacks_newline: !line.ends_with(b"\n"),
-            torn_line: None,
-        };
+        end.length += line.len() as u64;
+        end.lacks_newline = !line.ends_with(b"\n");
     }
     Ok(end)
 }
