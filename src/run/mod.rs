@@ -1,4 +1,4 @@
-//! A run: the settings and the games that `tictac match --out` stores in a folder. [`Run`] is its one reader.
+//! A run: the settings and the games that `tictac match --out` stores in a folder. [`Run`] reads them.
 //!
 //! ```
 //! let run = tictac::run::Run::open(&["tests/data/run-v2"])?;

@@ -62,6 +62,13 @@ def test_the_pickles_of_release_1_1_open():
     assert (two.history, two.state()["move_limit"]) == (["c3", "b2"], 30)
 
 
+def test_a_pickle_of_release_1_2_draws_the_tiles_that_it_did():
+    game = pickle.loads((DATA / "games-v2.pickle").read_bytes())
+    for _ in range(4):
+        game.play(game.legal_moves()[0])
+    assert " ".join(game.history) == "-1,0 +m -1,-1 +f 0,-1 +f 0,-2 +g -1,-2 +d"
+
+
 @pytest.mark.parametrize("name", tictac.RULE_SETS)
 def test_the_properties_say_what_the_state_does(name):
     game, luck = tictac.Game(name, seed=1, move_limit=40), random.Random(1)
