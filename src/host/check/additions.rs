@@ -1,14 +1,14 @@
 //! Finds out which of our additions to UGI an engine has, and whether they are right.
 
-use super::Check;
 use super::question::Question;
 use super::report::NeededFor;
 use super::rules::{Corpus, RESULTS};
 use super::under_test::{Checked, EngineUnderTest, Problem};
+use super::{Check, Run};
 use crate::game::Game;
 use crate::protocol::{Command, Query};
 
-/// Each is asked in so many positions of each rule set. Those that show a rule that no other question does get more.
+/// Each with the number of positions in which it is asked. A question gets more if it alone can show some rule.
 const QUESTIONS: [(&str, Question, usize); 11] = [
     ("query moves", Question::Query(Query::Moves), 500),
     ("query fen", Question::Query(Query::Fen), 1000),
@@ -24,22 +24,18 @@ const QUESTIONS: [(&str, Question, usize); 11] = [
 ];
 const STEPS: usize = 100;
 
-pub(super) fn checks(corpora: &[Corpus]) -> Vec<Check> {
+pub(super) fn checks(corpora: &[Corpus]) -> Vec<Check<'_>> {
     let mut checks = Vec::new();
     for (name, question, positions) in QUESTIONS {
         let is_of_trek = matches!(question, Question::Query(Query::Score | Query::Bag));
-        let corpora: Vec<Corpus> = corpora.iter().filter(|it| it.rule_set.is_trek() || !is_of_trek).cloned().collect();
+        let corpora: Vec<&Corpus> = corpora.iter().filter(|it| it.rule_set.is_trek() || !is_of_trek).collect();
         let Some(first) = corpora.first().map(|corpus| corpus.rule_set) else { continue };
-        let run =
-            move |tested: &mut EngineUnderTest| corpora.iter().try_for_each(|it| ask(tested, it, question, positions));
-        checks.push(Check::new(name, NeededFor::Addition, first, run).of_rules());
+        let run: Run = Box::new(move |tested| corpora.iter().try_for_each(|it| ask(tested, it, question, positions)));
+        checks.push(Check::of_rules(name, NeededFor::Addition, first, run));
     }
     for verb in ["play", "moves", "undo"] {
-        let corpus = corpora[0].clone();
-        checks.push(
-            Check::new(verb, NeededFor::Addition, corpus.rule_set, move |tested| step(tested, &corpus, verb))
-                .of_rules(),
-        );
+        let run: Run = Box::new(move |tested| step(tested, &corpora[0], verb));
+        checks.push(Check::of_rules(verb, NeededFor::Addition, corpora[0].rule_set, run));
     }
     checks
 }
@@ -58,7 +54,7 @@ fn ask(tested: &mut EngineUnderTest, corpus: &Corpus, question: Question, positi
     tested.compare(games.take(positions), &[question], corpus.time / 5)
 }
 
-/// The commands that reach a position by way of `verb`, from a game's last move, and the game that they give.
+/// The commands that make or take back a game's last move with `verb`, and the game that they lead to.
 fn by_way_of(verb: &str, game: &Game) -> Option<(String, Game)> {
     let (mut before, (mv, drawn)) = (game.clone(), game.played().pop()?);
     before.undo(1);
@@ -69,21 +65,19 @@ fn by_way_of(verb: &str, game: &Game) -> Option<(String, Game)> {
     })
 }
 
-/// It is present if it changes whose turn it is.
+/// The command `verb` counts as present if it changes whose turn it is.
 fn step(tested: &mut EngineUnderTest, corpus: &Corpus, verb: &str) -> Checked {
     let questions = tested.offered(&[&RESULTS[..], &[Query::Moves, Query::Fen].map(Question::Query)].concat())?;
     let mut opened = tested.new_game();
     opened.play(opened.legal_moves()[0]).ok();
-    for (earlier, (setting, game)) in
-        [opened].into_iter().chain(corpus.games().take(STEPS)).flat_map(|it| by_way_of(verb, &it)).enumerate()
-    {
-        if earlier == 0 && tested.difference(&game, &setting, &[Question::Query(Query::P1Turn)]).is_some() {
+    let games = [opened].into_iter().chain(corpus.games().take(STEPS));
+    for (index, (commands, game)) in games.flat_map(|game| by_way_of(verb, &game)).enumerate() {
+        if index == 0 && tested.difference_after(&commands, &game, &[Question::Query(Query::P1Turn)]).is_some() {
             return Err(Problem::Absent);
-        } else if let Some(difference) = tested.difference(&game, &setting, &questions) {
-            let commands = setting.replace('\n', "' and '");
-            return Err(Problem::WrongAnswer(format!(
-                "After '{commands}', the engine does not hold this game:\n{difference}"
-            )));
+        } else if let Some(difference) = tested.difference_after(&commands, &game, &questions) {
+            let commands = commands.replace('\n', "' and '");
+            let advice = format!("After '{commands}', the engine does not hold this game:\n{difference}");
+            return Err(Problem::WrongAnswer(advice));
         }
     }
     Ok(())

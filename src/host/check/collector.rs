@@ -16,7 +16,7 @@ pub(super) fn most_repeated(record: &TwoGame) -> Option<(two::Move, u32)> {
     position.moves().into_iter().map(|mv| (mv, record.times_made(position, mv))).max_by_key(|&(_, times)| times)
 }
 
-/// What the rule of repetition has to go by.
+/// The facts of a position on which the repetition rule depends.
 fn repetition_of(record: &TwoGame) -> [usize; 6] {
     let position = record.position();
     let Some((mv, times @ 1..)) = most_repeated(record) else { return [0; 6] };
@@ -35,7 +35,7 @@ fn repetition_of(record: &TwoGame) -> [usize; 6] {
     ]
 }
 
-/// The positions so far, each as what follows `position`, by the rules that bear on them.
+/// Holds the games noted so far, each as the text after `position`, and grouped by `kind_of`.
 pub(super) struct Collector {
     pub random: Random,
     pub setup: Setup,
@@ -53,13 +53,8 @@ fn kind_of(game: &Game) -> Vec<usize> {
             kind.extend(repetition_of(record).into_iter().filter(|_| !is_over));
             let is_at_limit = position.ply() + 1 >= USUAL_MOVE_LIMIT;
             let has_moved_grid = matches!(last, Some(Move::Two(mv)) if mv.moves_grid());
-            vec![
-                position.in_opening(),
-                position.reserve(mover) == 0,
-                is_at_limit,
-                is_over && has_moved_grid,
-                position.is_stuck(),
-            ]
+            let (has_no_reserve, ended_by_grid) = (position.reserve(mover) == 0, is_over && has_moved_grid);
+            vec![position.in_opening(), has_no_reserve, is_at_limit, ended_by_grid, position.is_stuck()]
         }
         AnyGame::Trek(record) => {
             let (position, tiles) = (record.position(), record.position().tiles());
@@ -81,7 +76,7 @@ impl Collector {
         Self { random: Random::new(1), setup, kinds: BTreeMap::new() }
     }
 
-    /// One of each kind in turn, since a slow engine gets only the first of them.
+    /// Takes one game of each kind in turn, so that a slow engine meets every kind before its time is up.
     pub(super) fn in_turns(&self) -> Vec<String> {
         let in_turns = (0..POSITIONS).flat_map(|turn| self.kinds.values().filter_map(move |kind| kind.get(turn)));
         let (start, mut seen) = (Game::start(self.setup).history(), HashSet::new());
@@ -95,7 +90,7 @@ impl Collector {
         }
     }
 
-    /// A position that no game need have reached. Its pieces are apt to crowd one place of the grid, and so make lines.
+    /// A random position, which play may never reach. Half of them crowd the pieces into nine squares, to make lines.
     pub(super) fn scattered(&mut self, (size, owned): (u8, u8), ply: u32) -> Option<Game> {
         let centres = Vec::from_iter(geometry::centres(size).iter());
         let (grid, crowded) = (self.random.pick(&centres)?, self.random.pick(&centres)?);

@@ -4,17 +4,22 @@ use std::iter::successors;
 use std::time::{Duration, Instant};
 
 use super::difference::Difference;
-use super::question::{Error, Question};
+use super::question::{Error, Question, position_command};
 use super::under_test::{Checked, EngineUnderTest, Problem};
 use crate::game::Game;
 
 const TIME_TO_SHORTEN: Duration = Duration::from_secs(5);
 
-impl EngineUnderTest {
-    /// The first wrong answer about a game, which `setting` gives the engine.
-    pub(super) fn difference(&mut self, game: &Game, setting: &str, questions: &[Question]) -> Option<Difference> {
-        let sent = self.player.process.send(setting, self.reply_deadline()).map_err(Error::from);
-        questions.iter().find_map(|&question| {
+impl EngineUnderTest<'_> {
+    /// Gives the engine a game, and returns its first wrong answer.
+    pub(super) fn difference(&mut self, game: &Game, questions: &[Question]) -> Option<Difference> {
+        self.difference_after(&position_command(game), game, questions)
+    }
+
+    /// As `difference`, with other `commands` that lead to the game.
+    pub(super) fn difference_after(&mut self, commands: &str, game: &Game, asked: &[Question]) -> Option<Difference> {
+        let sent = self.player.process.send(commands, self.reply_deadline()).map_err(Error::from);
+        asked.iter().find_map(|&question| {
             let deadline = self.reply_deadline();
             let error = sent.clone().and_then(|()| question.put(&mut self.player, game, deadline)).err()?;
             let command = question.command(game, self.is_told());
@@ -22,8 +27,7 @@ impl EngineUnderTest {
         })
     }
 
-    /// Asks about one game after another, for as long as there is time, and stops at the first difference. It is
-    /// `Absent` if the first game gets no answer.
+    /// Asks about each game until the time is up or an answer differs. No answer about the first game means `Absent`.
     pub(super) fn compare(
         &mut self,
         games: impl Iterator<Item = Game>,
@@ -32,21 +36,22 @@ impl EngineUnderTest {
     ) -> Checked {
         let (start, mut earlier) = (Instant::now(), Vec::new());
         for game in games.take_while(|_| !questions.is_empty() && start.elapsed() < time) {
-            let setting = format!("position {}", game.history());
-            match self.difference(&game, &setting, questions) {
+            let command = position_command(&game);
+            match self.difference_after(&command, &game, questions) {
                 Some(Difference { error: Error::Unanswered, .. }) if earlier.is_empty() => return Err(Problem::Absent),
                 Some(difference) => return Err(Problem::Differs(Box::new(self.reproduced(difference, &earlier)))),
                 None => self.positions += 1,
             }
-            earlier.push(setting);
+            earlier.push(command);
         }
         Ok(())
     }
 
-    /// Its shortest form that a new process shows too, as a script must. That may need some `earlier` commands.
+    /// The shortest form of a difference that a new process shows too, so that a script can show it. Some of the
+    /// `earlier` commands may have to come first.
     fn reproduced(&mut self, found: Difference, earlier: &[String]) -> Difference {
         let short = self.shortened(found.clone());
-        // A choice may be by chance.
+        // The engine may choose its move at random, so that need not recur.
         if found.question == Question::Choice || self.recurs(&short, &[]) {
             return short;
         }
@@ -58,7 +63,7 @@ impl EngineUnderTest {
     fn recurs(&mut self, Difference { game, question, .. }: &Difference, earlier: &[String]) -> bool {
         self.diagnostics.get_or_insert_with(|| self.player.process.diagnostics().brief());
         self.restart().and_then(|()| earlier.iter().try_for_each(|line| self.send(line))).is_ok()
-            && self.difference(game, &format!("position {}", game.history()), &[*question]).is_some()
+            && self.difference(game, &[*question]).is_some()
     }
 
     fn shortened(&mut self, mut best: Difference) -> Difference {
@@ -68,8 +73,7 @@ impl EngineUnderTest {
         let (question, mut must_restart) = (best.question, self.diagnostics.is_some());
         let mut ask = |game: Game| {
             let is_ready = start.elapsed() < TIME_TO_SHORTEN && (!must_restart || self.restart().is_ok());
-            let found =
-                is_ready.then(|| self.difference(&game, &format!("position {}", game.history()), &[question]))?;
+            let found = is_ready.then(|| self.difference(&game, &[question]))?;
             must_restart = matches!(found, Some(Difference { error: Error::Fault(_), .. }));
             found
         };

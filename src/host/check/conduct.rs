@@ -15,31 +15,30 @@ const MARGIN: Duration = Duration::from_millis(100);
 /// How long to listen for a line that must not come.
 const SILENCE: Duration = Duration::from_millis(200);
 
-pub(super) fn checks(rule_set: RuleSet) -> Vec<Check> {
+pub(super) fn checks(rule_set: RuleSet) -> Vec<Check<'static>> {
     vec![
-        Check::new("the option Game", NeededFor::Match, rule_set, game_option),
-        Check::new("one bestmove for each go", NeededFor::Match, rule_set, one_best_move),
-        Check::new("keeping to the clock", NeededFor::Match, rule_set, clock),
-        Check::new("position startpos", NeededFor::Host, rule_set, start_position),
-        Check::new("go infinite and stop", NeededFor::Host, rule_set, stop),
-        Check::new("isready during a search", NeededFor::Host, rule_set, ready_while_searching),
-        Check::new("quit", NeededFor::Host, rule_set, quit),
-        Check::new("the end of input", NeededFor::Host, rule_set, end_of_input),
+        Check::of_conduct("the option Game", NeededFor::Match, rule_set, game_option),
+        Check::of_conduct("one bestmove for each go", NeededFor::Match, rule_set, one_best_move),
+        Check::of_conduct("keeping to the clock", NeededFor::Match, rule_set, clock),
+        Check::of_conduct("position startpos", NeededFor::Host, rule_set, start_position),
+        Check::of_conduct("go infinite and stop", NeededFor::Host, rule_set, stop),
+        Check::of_conduct("isready during a search", NeededFor::Host, rule_set, ready_while_searching),
+        Check::of_conduct("quit", NeededFor::Host, rule_set, quit),
+        Check::of_conduct("the end of input", NeededFor::Host, rule_set, end_of_input),
     ]
 }
 
 fn game_option(tested: &mut EngineUnderTest) -> Checked {
     let rule_set = tested.rule_set.name();
-    require(
-        tested.player.identity.plays(rule_set),
-        format!("Game does not list {rule_set}. Add 'var {rule_set}' to it."),
-    )
+    let advice = format!("Game does not list {rule_set}. Add 'var {rule_set}' to it.");
+    require(tested.player.identity.plays(rule_set), advice)
 }
 
-fn no_best_move(tested: &mut EngineUnderTest, advice: &str) -> Checked {
+/// The word of a `bestmove` that comes while the engine should be silent.
+fn unasked_move(tested: &mut EngineUnderTest) -> Checked<Option<String>> {
     match tested.best_move(SILENCE) {
-        Ok(_) => require(false, advice),
-        Err(Failure::Timeout(_)) => Ok(()),
+        Ok(word) => Ok(Some(word)),
+        Err(Failure::Timeout(_)) => Ok(None),
         Err(failure) => Err(advise("Keep running until quit.")(failure)),
     }
 }
@@ -48,7 +47,7 @@ fn one_best_move(tested: &mut EngineUnderTest) -> Checked {
     let game = tested.new_game();
     for limit in [(Limit::MoveTime, Some(20)), (Limit::Depth, Some(1)), (Limit::Nodes, Some(100))] {
         tested.choose(&game, &game.history(), Go::within([limit]), Duration::ZERO)?;
-        no_best_move(tested, "A second bestmove came. Send exactly one for each go.")?;
+        require(unasked_move(tested)?.is_none(), "A second bestmove came. Send exactly one for each go.")?;
     }
     Ok(())
 }
@@ -58,10 +57,8 @@ fn clock(tested: &mut EngineUnderTest) -> Checked {
     let mut o_to_move = tested.new_game();
     o_to_move.play(x_to_move.legal_moves()[0]).ok();
     let clocks = |x, o, increment| {
-        Go::within(
-            [(Limit::P1Time, x), (Limit::P2Time, o), (Limit::P1Inc, increment), (Limit::P2Inc, increment)]
-                .map(|(limit, ms)| (limit, Some(ms))),
-        )
+        let limits = [(Limit::P1Time, x), (Limit::P2Time, o), (Limit::P1Inc, increment), (Limit::P2Inc, increment)];
+        Go::within(limits.map(|(limit, ms)| (limit, Some(ms))))
     };
     let cases = [
         (&x_to_move, move_time(100), 100),
@@ -69,7 +66,7 @@ fn clock(tested: &mut EngineUnderTest) -> Checked {
         (&o_to_move, clocks(60_000, 200, 0), 200),
         (&x_to_move, clocks(100, 100, 1000), 100),
     ];
-    // On a class's usual clock, a bot that takes its own time is soon left with one increment.
+    // On a class's usual clock, a slow bot soon has only one increment left. So a bot's folder is tried on that too.
     let at_the_end = tested.player.config.engine.folder().map(|_| (&x_to_move, clocks(10, 1000, 10), 10));
     for (game, go, allowed) in cases.into_iter().chain(at_the_end) {
         let allowed = Duration::from_millis(allowed);
@@ -110,9 +107,8 @@ fn start_position(tested: &mut EngineUnderTest) -> Checked {
 fn begin_infinite(tested: &mut EngineUnderTest) -> Checked<Game> {
     let (game, deadline) = (tested.new_game(), tested.reply_deadline());
     let begun = tested.player.go(&game, &game.history(), Go::infinite(), deadline);
-    begun
-        .map(|()| game)
-        .map_err(|fault| Problem::Wrong(format!("The engine {}. Keep reading standard input.", fault.cause)))
+    begun.map_err(|fault| Problem::Wrong(format!("The engine {}. Keep reading standard input.", fault.cause)))?;
+    Ok(game)
 }
 
 fn ended_by_itself() -> Problem {
@@ -122,23 +118,22 @@ fn ended_by_itself() -> Problem {
 
 fn stop(tested: &mut EngineUnderTest) -> Checked {
     let game = begin_infinite(tested)?;
-    let (word, was_stopped) = match tested.best_move(SILENCE) {
-        Ok(word) => (word, false),
-        Err(Failure::Timeout(_)) => {
+    let early = unasked_move(tested)?;
+    let word = match early.clone() {
+        Some(word) => word,
+        None => {
             tested.send(Command::Stop)?;
             let answer = tested.best_move(tested.reply_timeout);
-            (answer.map_err(advise("Read input while searching, and answer stop with bestmove."))?, true)
+            answer.map_err(advise("Read input while searching, and answer stop with bestmove."))?
         }
-        Err(failure) => return Err(advise("Keep running until quit.")(failure)),
     };
     if game.parse_move(&word).is_err() && !word.eq_ignore_ascii_case("resign") {
-        return Err(Problem::WrongAnswer(
-            "The move after go infinite is illegal. Always have a legal one ready.".into(),
-        ));
+        let advice = "The move after go infinite is illegal. Always have a legal one ready.";
+        return Err(Problem::WrongAnswer(advice.into()));
     }
     tested.send(Command::Stop)?;
-    no_best_move(tested, "A stop with no search brought a bestmove. Ignore it.")?;
-    if was_stopped { Ok(()) } else { Err(ended_by_itself()) }
+    require(unasked_move(tested)?.is_none(), "A stop with no search brought a bestmove. Ignore it.")?;
+    if early.is_none() { Ok(()) } else { Err(ended_by_itself()) }
 }
 
 fn ready_while_searching(tested: &mut EngineUnderTest) -> Checked {

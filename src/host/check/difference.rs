@@ -1,15 +1,15 @@
 //! A position in which an engine's rules differ from ours, explained and written as a script.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use super::question::{Error, PERFT_TOTAL, Question, perft};
+use super::question::{Error, PERFT_TOTAL, Question, perft, position_command};
 use crate::game::two::REPEATS_ALLOWED;
 use crate::game::{AnyGame, Game, Move, Reason};
 use crate::protocol::{Command, Query};
 use crate::text::{self, excerpt};
 
 const LONGEST_LIST: usize = 200;
-/// An engine that chooses by chance is asked so often in a script.
+/// How often a script asks for a move, since the engine may choose at random.
 const CHOICES_ASKED: usize = 50;
 
 #[derive(Clone)]
@@ -28,9 +28,8 @@ fn listed(moves: &[String]) -> String {
 
 impl Difference {
     fn why_legal(&self, word: &str) -> String {
-        let (record, mv) = match (self.game.by_kind(), self.game.parse_move(word)) {
-            (AnyGame::Two(record), Ok(Move::Two(mv))) => (record, mv),
-            _ => return self.game.rule_set().summary().join(" "),
+        let (AnyGame::Two(record), Ok(Move::Two(mv))) = (self.game.by_kind(), self.game.parse_move(word)) else {
+            return self.game.rule_set().summary().join(" ");
         };
         let position = record.position();
         let has_come_back = record.repeatable().any(|(earlier, ..)| earlier.key() == position.key());
@@ -50,7 +49,6 @@ impl Difference {
     }
 
     fn rule(&self) -> Option<String> {
-        let summary = || self.game.rule_set().summary().join(" ");
         Some(match (&self.error, self.game.outcome()) {
             _ if !self.earlier.is_empty() => format!(
                 "'position' replaces the whole game. The engine is right here when it has just started, and wrong after {}.",
@@ -66,54 +64,44 @@ impl Difference {
                 Ok(_) => "Each move is listed once.".into(),
             },
             (Error::Moves { missing, .. }, None) => self.why_legal(missing.first()?),
-            _ => summary(),
+            _ => self.game.rule_set().summary().join(" "),
         })
     }
 
-    /// It passes once the engine gives the right answer, with its moves in any order.
+    /// The script passes once the engine gives the right answer. `is_terse` says that it prints no `info string`.
     pub(super) fn as_script(&self, is_terse: bool) -> String {
         // A `~` fails at once on a wrong answer, but only a `*` passes over `info string`.
         let next = if is_terse { '~' } else { '*' };
-        let (game, command) = (&self.game, &self.command);
-        let (legal, mut script) = (game.legal_moves(), String::new());
+        let (game, command, legal) = (&self.game, &self.command, self.game.legal_moves());
+        let ask = |pattern: &str| format!("> {command}\n{next} {pattern}\n");
         let (any, count) = (format!("({})", text::join(&legal, "|")), legal.len());
-        self.to_string().lines().for_each(|line| script += &format!("# {line}\n"));
         let right = regex::escape(&self.question.right_response(game));
         let exchange = match (self.question, &self.error) {
-            (Question::Query(Query::Moves), _) if count > 0 => {
-                format!("> {command}\n{next} (?i)response( +{any}){{{count}}}\n")
-            }
-            (Question::Query(Query::Moves), _) => format!("> {command}\n{next} response( none)?\n"),
-            (Question::Query(Query::Seed), _) => format!("> {command}\n{next} response \\d+\n"),
-            (Question::Query(Query::State), _) => format!("> {command}\n{next} response .*\"fen\": *\"{right}\".*\n"),
-            (Question::Query(Query::Pgn), _) => {
-                format!("> {command}\n{next} response .*{}.*\n", regex::escape(&game.first_fen()))
-            }
-            (Question::Query(_) | Question::Legal, _) => format!("> {command}\n{next} (?i)response {right}( \\D.*)?\n"),
+            (Question::Query(Query::Moves), _) if count > 0 => ask(&format!("(?i)response( +{any}){{{count}}}")),
+            (Question::Query(Query::Moves), _) => ask("response( none)?"),
+            (Question::Query(Query::Seed), _) => ask("response \\d+"),
+            (Question::Query(Query::State), _) => ask(&format!("response .*\"fen\": *\"{right}\".*")),
+            (Question::Query(Query::Pgn), _) => ask(&format!("response .*{}.*", regex::escape(&game.first_fen()))),
+            (Question::Query(_) | Question::Legal, _) => ask(&format!("(?i)response {right}( \\D.*)?")),
             (Question::Perft(depth), error) => {
                 let lines = if matches!(error, Error::Moves { .. }) { count } else { 0 };
-                format!(
-                    "# One line for each move, in any order.\n> {command}\n{}* {PERFT_TOTAL} *{}\n",
-                    format!("* (?i){any}:? +1\n").repeat(lines),
-                    perft(game, depth)
-                )
+                let (moves, total) = (format!("* (?i){any}:? +1\n").repeat(lines), perft(game, depth));
+                format!("# One line for each move, in any order.\n> {command}\n{moves}* {PERFT_TOTAL} *{total}\n")
             }
             (Question::Forced, Error::Moves { missing, .. }) => {
-                format!("> {command}\n{next} (?i)bestmove +{}( .*)?\n", listed(missing))
+                ask(&format!("(?i)bestmove +{}( .*)?", listed(missing)))
             }
             _ => {
-                let choice = format!("> {command}\n{next} (?i)bestmove +({any}|resign)( .*)?\n");
+                let choice = ask(&format!("(?i)bestmove +({any}|resign)( .*)?"));
                 format!("# It is asked often, as it may choose by chance.\n{}", choice.repeat(CHOICES_ASKED))
             }
         };
-        let _ = write!(
-            script,
-            "@game {}\n@timeout 5\n{}> position {}\n{exchange}> isready\n* readyok\n> quit\n",
-            game.rule_set(),
-            self.earlier.iter().map(|line| format!("> {line}\n")).collect::<String>(),
-            game.history()
-        );
-        script
+        let comment: String = self.to_string().lines().map(|line| format!("# {line}\n")).collect();
+        let earlier: String = self.earlier.iter().map(|line| format!("> {line}\n")).collect();
+        let (rule_set, position) = (game.rule_set(), position_command(game));
+        format!(
+            "{comment}@game {rule_set}\n@timeout 5\n{earlier}> {position}\n{exchange}> isready\n* readyok\n> quit\n"
+        )
     }
 }
 

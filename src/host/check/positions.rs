@@ -8,11 +8,15 @@ use crate::text;
 
 const ROUNDS: usize = 150;
 const LONGEST_PLAYOUT: usize = 30;
-/// Each with the pieces that a side owns.
+/// Each board's size, and the number of pieces that a side owns.
 pub(super) const USUAL_BOARD: [(u8, u8); 1] = [(5, 4)];
 pub(super) const OTHER_BOARDS: [(u8, u8); 7] = [(3, 4), (3, 5), (4, 4), (4, 3), (5, 6), (6, 4), (8, 5)];
 
-/// A terrain that could be drawn, and that is on the table with no free side. A deal seldom brings it in time.
+pub(super) fn empty_board((size, owned): (u8, u8), centre: impl std::fmt::Display) -> String {
+    format!("{} {centre} x {owned} {owned} 0", vec![size.to_string(); size.into()].join("/"))
+}
+
+/// A terrain that could be drawn, and that is on the table with no free side. A fair deal seldom draws it then.
 fn enclosed_terrain(game: &Game) -> Option<trek::Terrain> {
     let position = game.trek()?;
     let is_laid = |terrain| position.board().tiles().any(|tile| tile.terrain() == terrain);
@@ -20,7 +24,7 @@ fn enclosed_terrain(game: &Game) -> Option<trek::Terrain> {
 }
 
 impl Collector {
-    /// Plays on, and notes each position. The mover takes the move that it likes best of a few.
+    /// Plays on, and notes each position. Each move is the best by `liking` of `tries` random ones.
     fn play_out(&mut self, mut game: Game, plies: usize, tries: usize, liking: fn(&Game, Move) -> usize) -> Game {
         for _ in 0..plies {
             let moves = game.unsorted_moves();
@@ -33,7 +37,7 @@ impl Collector {
         game
     }
 
-    fn add_two(&mut self, board @ (size, owned): (u8, u8)) {
+    fn add_two(&mut self, board @ (size, _): (u8, u8)) {
         let ends_game = |game: &Game, mv| match (game.by_kind(), mv) {
             (AnyGame::Two(record), Move::Two(mv)) => {
                 record.position().after(mv).line_outcome().map_or(0, |it| it.reason() as usize + 1)
@@ -41,8 +45,7 @@ impl Collector {
             _ => 0,
         };
         let centre = self.random.pick(&Vec::from_iter(geometry::centres(size).iter())).unwrap_or(two::Square::at(1, 1));
-        let empty = format!("{} {centre} x {owned} {owned} 0", vec![size.to_string(); size.into()].join("/"));
-        if let Ok(game) = Game::from_fen(self.setup, &empty) {
+        if let Ok(game) = Game::from_fen(self.setup, &empty_board(board, centre)) {
             self.play_out(game, LONGEST_PLAYOUT, 1, ends_game);
         }
         for ply in [0, 9, 10, 11, 12, 13, USUAL_MOVE_LIMIT - 2, USUAL_MOVE_LIMIT - 1] {
@@ -67,7 +70,7 @@ impl Collector {
         };
         self.play_out(start.clone(), trek::TILES / 2, trek::TILES, encloses);
         let mut game = self.play_out(start, trek::TILES, tries, lights);
-        // Few games light all the fires, so some go on from the middle of this one with more.
+        // Few games light all the fires, so this one is taken back a little, given more fires, and played on.
         for _ in 0..3 {
             game.undo(self.random.below(game.plies() / 3 + 1));
             let (fen, mut unlit) = (game.fen().replace('*', ""), [0; 2].map(|_| trek::FIRES - self.random.below(3)));
@@ -78,16 +81,15 @@ impl Collector {
                 *left = left.saturating_sub(1);
                 format!("{tile}{fire}")
             });
-            if let Ok(lit) =
-                Game::from_fen(self.setup.with_seed(self.random.word()), &format!("{} {rest}", text::join(lit, "/")))
-            {
+            let fen = format!("{} {rest}", text::join(lit, "/"));
+            if let Ok(lit) = Game::from_fen(self.setup.with_seed(self.random.word()), &fen) {
                 self.play_out(lit, trek::TILES, tries, lights);
             }
         }
     }
 }
 
-/// What follows `position` for each, a kind at a time. `boards` are for Tic Tac Two.
+/// The games to ask about, each as the text after `position`. Only Tic Tac Two uses `boards`.
 pub(super) fn histories(rule_set: RuleSet, boards: &[(u8, u8)]) -> Vec<String> {
     let mut collector = Collector::new(Setup::new(rule_set));
     for &board in boards.iter().cycle().take(ROUNDS) {

@@ -9,7 +9,7 @@ use crate::protocol::{Command, Go, Limit, Query, Reply};
 use crate::text::{self, excerpt};
 
 const QUOTED_CHARS: usize = 300;
-/// No position has nearly so many moves.
+/// This bounds the memory that an answer takes. No position has nearly so many moves.
 const MOST_LISTED: usize = 10_000;
 pub(super) const PERFT_TOTAL: &str = "Nodes searched:";
 
@@ -19,9 +19,9 @@ pub(super) enum Question {
     /// `query legal` of the move that is likeliest to be misjudged, legal or not.
     Legal,
     Perft(u8),
-    /// A move of its own choice.
+    /// A `go` that lets the engine choose its move.
     Choice,
-    /// A `go` that leaves it one move.
+    /// A `go` whose `searchmoves` names one move.
     Forced,
 }
 
@@ -31,11 +31,11 @@ pub(super) enum Error {
         missing: Vec<String>,
         extra: Vec<String>,
     },
-    /// What it gave, and what is right.
+    /// The engine's answer, and the right one.
     Answer(String, String),
-    /// It took the question for something else, or for nothing.
+    /// The engine ignored the question, or took it for another command.
     Unanswered,
-    /// What it did instead, as in "exited with status 1".
+    /// What the engine did instead, as in "exited with status 1".
     Fault(String),
 }
 
@@ -45,20 +45,24 @@ impl From<Failure> for Error {
     }
 }
 
+pub(super) fn position_command(game: &Game) -> String {
+    format!("position {}", game.history())
+}
+
 pub(super) fn move_time(milliseconds: i64) -> Go {
     Go::default().with_limit(Limit::MoveTime, milliseconds)
 }
 
-/// The most repeated move on the board, or else one that depends on the position.
+/// The move to ask about: the one most often repeated from this position, or else one picked by the position's hash.
 fn telling_move(game: &Game, must_be_legal: bool) -> Option<Move> {
-    let (legal, repeated) =
-        (game.legal_moves(), if let AnyGame::Two(it) = game.by_kind() { most_repeated(it) } else { None });
+    let legal = game.legal_moves();
+    let repeated = if let AnyGame::Two(record) = game.by_kind() { most_repeated(record) } else { None };
     let repeated = repeated.filter(|&(_, times)| times > 0).map(|(mv, _)| Move::Two(mv));
     let any = legal.get(crc32fast::hash(game.fen().as_bytes()) as usize % legal.len().max(1)).copied();
     repeated.filter(|mv| !must_be_legal || legal.contains(mv)).or(any)
 }
 
-/// Their order is no rule. A move that is listed twice is extra.
+/// The moves may come in any order. A move that is listed twice is extra.
 fn compare_moves<'a>(game: &Game, listed: impl Iterator<Item = &'a str>) -> Result<(), Error> {
     let (mut missing, mut extra) = (Vec::from_iter(game.legal_moves().iter().map(Move::to_string)), Vec::new());
     for word in listed.take(MOST_LISTED).map(text::plain).filter(|word| word != "none") {
@@ -150,8 +154,8 @@ impl Question {
                 }
                 Reply::Text(line) if listed.len() < MOST_LISTED => {
                     let mv = line.strip_suffix(" 1").map(|mv| text::trim(mv).trim_end_matches(':'));
-                    listed
-                        .extend(mv.filter(|mv| !mv.contains(char::is_alphabetic) || mv.len() <= 4).map(str::to_owned));
+                    let mv = mv.filter(|mv| !mv.contains(char::is_alphabetic) || mv.len() <= 4);
+                    listed.extend(mv.map(str::to_owned));
                 }
                 _ => {}
             }

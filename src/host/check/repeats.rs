@@ -4,7 +4,7 @@ use super::collector::Collector;
 use crate::game::two::{self, REPEATS_ALLOWED};
 use crate::game::{Game, Move};
 
-/// So many positions are tried in search of one in which few moves are safe.
+/// How many random positions are tried in search of those in which few moves are safe.
 const TRIES: usize = 60;
 const LONGEST_SHUFFLE: usize = 40;
 
@@ -26,8 +26,18 @@ fn leads(from: &two::Position, moves: &[two::Move], to: &two::Position) -> bool 
     moves.iter().try_fold(*from, step).is_some_and(|end| end.key() == to.key())
 }
 
-/// Each side makes one move of the grid twice with the same pieces. In between, one piece goes round a triangle.
-fn change_sides(collector: &mut Collector, mut game: Game) -> Option<()> {
+/// Plays the moves for as long as they are legal, and notes each position.
+fn play_noting(collector: &mut Collector, mut game: Game, moves: impl IntoIterator<Item = two::Move>) -> Option<()> {
+    for mv in moves {
+        game.play(Move::Two(mv)).ok()?;
+        collector.note(&game);
+    }
+    Some(())
+}
+
+/// Each side makes the same grid move twice from the same board. In between, a piece goes round a triangle, which
+/// passes the turn to the other side.
+fn change_sides(collector: &mut Collector, game: Game) -> Option<()> {
     use two::Move::Shift;
     let home = *game.two()?;
     let (own, others) = (home.moves(), home.passed().moves());
@@ -40,39 +50,29 @@ fn change_sides(collector: &mut Collector, mut game: Game) -> Option<()> {
             _ => None,
         });
     let triangle = triangles.find(|moves| leads(&home, moves, &home.passed()))?;
-    for mv in [&repeated[..], &triangle, &repeated].concat() {
-        game.play(Move::Two(mv)).ok()?;
-        collector.note(&game);
-    }
-    Some(())
+    play_noting(collector, game, [&repeated[..], &triangle, &repeated].concat())
 }
 
 /// The game after `mv` has been made from its position three times, if that can be done and bars it.
 pub(super) fn with_move_barred(game: &Game, mv: Move) -> Option<Game> {
     let (home, Move::Two(first), mut game) = (game.two()?, mv, game.clone()) else { return None };
-    cycle(home, first)?
-        .repeat(REPEATS_ALLOWED as usize)
-        .into_iter()
-        .try_for_each(|mv| game.play(Move::Two(mv)))
-        .ok()?;
+    for mv in cycle(home, first)?.repeat(REPEATS_ALLOWED as usize) {
+        game.play(Move::Two(mv)).ok()?;
+    }
     (game.outcome().is_none() && !game.legal_moves().contains(&mv)).then_some(game)
 }
 
 /// Goes round some cycles in a random order, each once more than the rule allows, as far as that is legal.
-fn go_round(collector: &mut Collector, mut game: Game, firsts: &[two::Move]) -> Option<()> {
+fn go_round(collector: &mut Collector, game: Game, firsts: &[two::Move]) -> Option<()> {
     let cycles: Vec<_> = firsts.iter().filter_map(|&first| cycle(game.two()?, first)).collect();
     let mut rounds = Vec::from_iter(cycles.iter().flat_map(|cycle| [cycle; REPEATS_ALLOWED as usize]));
     for place in 1..rounds.len() {
         rounds.swap(place, collector.random.below(place + 1));
     }
-    for &mv in rounds.into_iter().chain(&cycles).flatten() {
-        game.play(Move::Two(mv)).ok()?;
-        collector.note(&game);
-    }
-    Some(())
+    play_noting(collector, game, rounds.into_iter().chain(&cycles).flatten().copied())
 }
 
-/// Moves little but the grid, so that the same moves are made in several positions.
+/// Mostly plays grid moves and moves that were made before, so that the same move is made in several positions.
 fn shuffle(collector: &mut Collector, mut game: Game) -> Option<()> {
     for _ in 0..LONGEST_SHUFFLE {
         let (position, mut moves) = (*game.two()?, game.unsorted_moves());

@@ -27,7 +27,7 @@ pub(super) enum CheckStatus {
     /// Passed, with advice.
     Warning,
     Failed,
-    /// There was no handshake to begin it with, or the rules were found to differ before it.
+    /// The handshake failed, or an earlier check found that the rules differ.
     #[default]
     Skipped,
     Present,
@@ -39,9 +39,9 @@ pub(super) struct CheckResult {
     pub name: String,
     pub needed_for: NeededFor,
     pub status: CheckStatus,
-    /// Whether it failed by an answer that is wrong, and not by one that is lacking.
+    /// Whether the check failed on a wrong answer, as opposed to a missing one.
     pub wrong_answer: bool,
-    /// Those in which the engine was compared with the rules, and agreed.
+    /// The number of positions in which the engine agreed with the rules.
     pub positions: u64,
     pub advice: Option<String>,
     #[serde(flatten)]
@@ -54,7 +54,7 @@ pub(super) struct CheckResult {
 pub(crate) struct Report {
     engine: String,
     games: Vec<&'static str>,
-    /// Whether it is fit for a match, and gave no wrong answer.
+    /// Whether the engine is fit for a match, and gave no wrong answer.
     pub passed: bool,
     fit_for_match: bool,
     fit_for_ugi: bool,
@@ -64,10 +64,6 @@ pub(crate) struct Report {
 }
 
 impl CheckResult {
-    fn is_met(&self) -> bool {
-        matches!(self.status, CheckStatus::Passed | CheckStatus::Warning)
-    }
-
     fn decides(&self) -> bool {
         self.status == CheckStatus::Failed && (self.wrong_answer || self.needed_for == NeededFor::Match)
     }
@@ -94,20 +90,21 @@ impl CheckResult {
 
 impl Report {
     pub(super) fn new(engine: String, rule_sets: &[RuleSet], checks: Vec<CheckResult>) -> Self {
-        let met = |need| checks.iter().all(|check| check.needed_for != need || check.is_met());
+        let is_met = |check: &CheckResult| matches!(check.status, CheckStatus::Passed | CheckStatus::Warning);
+        let met = |need| checks.iter().filter(|check| check.needed_for == need).all(is_met);
         let (fit_for_match, games) = (met(NeededFor::Match), rule_sets.iter().map(|it| it.name()).collect());
         let (passed, fit_for_ugi) = (!checks.iter().any(CheckResult::decides), fit_for_match && met(NeededFor::Host));
         Self { engine, games, passed, fit_for_match, fit_for_ugi, checks, is_verbose: false }
     }
 
-    /// The checks that fail it. The difference with the shortest game comes first, as the likeliest cause of the others.
+    /// The checks that fail the engine. The difference with the shortest game is first, as it may cause the others.
     fn deciding(&self) -> Vec<&CheckResult> {
         let mut deciding: Vec<&CheckResult> = self.checks.iter().filter(|check| check.decides()).collect();
         deciding.sort_by_key(|check| check.difference.as_ref().map_or(usize::MAX, |it| it.game.plies()));
         deciding
     }
 
-    /// Only if its rules differ from ours.
+    /// A script that shows where the engine's rules differ from ours, if they do.
     pub(crate) fn script(&self) -> Option<String> {
         let first = self.deciding().into_iter().next()?;
         let is_terse = !first.diagnostics.as_ref()?.conversation.iter().any(|line| line.starts_with("< info string"));
@@ -127,14 +124,14 @@ impl Report {
         Ok(())
     }
 
-    /// One fault is apt to fail many checks, so only one is told in full.
+    /// One fault often fails many checks, so only the first is shown in full.
     fn write_deciding(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let [first, others @ ..] = &self.deciding()[..] {
             writeln!(f)?;
             first.write(f, false)?;
-            others
-                .iter()
-                .try_for_each(|check| writeln!(f, "  {}", paint("FAIL   ", BAD, format!(" {}", check.name))))?;
+            for check in others {
+                writeln!(f, "  {} {}", paint("FAIL   ", BAD, ""), check.name)?;
+            }
             writeln!(f)?;
         }
         let statuses = [

@@ -1,12 +1,12 @@
 //! The engine under examination, and the steps that many checks share.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::difference::Difference;
-use super::question::{Error, Question, move_time};
+use super::question::{Error, Question, move_time, position_command};
 use crate::game::{Game, Move, RuleSet, Setup};
-use crate::host::client::{Deadline, Diagnostics, Failure, Fault, FaultKind, Player, PlayerConfig};
+use crate::host::client::{Deadline, Diagnostics, Failure, Fault, FaultKind, Player};
 use crate::lock;
 use crate::protocol::Go;
 
@@ -16,7 +16,7 @@ const FORCED_TRIES: usize = 4;
 pub(super) enum Problem {
     /// What happened, and what to change.
     Wrong(String),
-    /// As `Wrong`, for a false answer. That fails the engine even where no answer at all would do.
+    /// A false answer, which fails the engine even if the command is optional.
     WrongAnswer(String),
     Differs(Box<Difference>),
     /// UGI allows it, but some hosts do not expect it.
@@ -35,47 +35,34 @@ pub(super) fn advise(advice: &str) -> impl Fn(Failure) -> Problem {
     move |failure| Problem::Wrong(format!("The engine {failure}. {advice}"))
 }
 
-/// The questions that an engine has been found not to know. Finding that out may take a time-out, so all checks share it.
-pub(super) type Lacking = Arc<Mutex<Vec<Question>>>;
-
-pub(super) struct EngineUnderTest {
-    lacking: Lacking,
+pub(super) struct EngineUnderTest<'a> {
     pub player: Player,
     pub rule_set: RuleSet,
     pub reply_timeout: Duration,
-    /// How many it has answered for correctly.
+    /// The questions that the engine does not know. Finding that out may take a time-out, so all checks share the list.
+    pub lacking: &'a Mutex<Vec<Question>>,
+    /// The number of positions in which its answers were right.
     pub positions: u64,
-    /// What explains a difference, if the conversation does.
+    /// The conversation that explains a difference, saved before a restart would lose it.
     pub diagnostics: Option<Diagnostics>,
 }
 
-impl EngineUnderTest {
-    pub(super) fn start(
-        engine: &PlayerConfig,
-        rule_set: RuleSet,
-        reply_timeout: Duration,
-        lacking: Lacking,
-    ) -> Result<Self, Fault> {
-        Ok(Self { player: Player::start(engine)?, rule_set, reply_timeout, lacking, positions: 0, diagnostics: None })
-    }
-
+impl EngineUnderTest<'_> {
     pub(super) fn reply_deadline(&self) -> Deadline {
         Deadline::after(self.reply_timeout)
     }
 
     pub(super) fn handshake(&mut self) -> Checked {
         let Err(Fault { kind, cause, .. }) = self.player.new_game(Setup::new(self.rule_set)) else { return Ok(()) };
-        match kind {
+        let advice = match kind {
             // The option Game has a check of its own.
-            FaultKind::Unfit(_) => require(
-                !self.player.identity.plays(self.rule_set.name()),
-                format!("A match would stop, as the engine {cause}. Accept each value that you declare."),
-            ),
-            _ => require(
-                false,
-                format!("The engine {cause}. Answer ugi with ugiok and isready with readyok, and flush each line."),
-            ),
-        }
+            FaultKind::Unfit(_) if !self.player.identity.plays(self.rule_set.name()) => return Ok(()),
+            FaultKind::Unfit(_) => {
+                format!("A match would stop, as the engine {cause}. Accept each value that you declare.")
+            }
+            _ => format!("The engine {cause}. Answer ugi with ugiok and isready with readyok, and flush each line."),
+        };
+        Err(Problem::Wrong(advice))
     }
 
     pub(super) fn restart(&mut self) -> Checked {
@@ -84,25 +71,26 @@ impl EngineUnderTest {
         self.handshake()
     }
 
+    /// Whether each `go` lists the legal moves for the engine.
     pub(super) fn is_told(&self) -> bool {
         self.player.config.engine.lists_moves
     }
 
-    /// Whether it takes a question for what it is, rightly answered or not.
+    /// Whether the engine understands a question, even if its answer is wrong.
     pub(super) fn offers(&mut self, question: Question) -> Checked<bool> {
         let question = if let Question::Perft(_) = question { Question::Perft(1) } else { question };
-        let is_known_to_lack = lock(&self.lacking).contains(&question);
+        let is_known_to_lack = lock(self.lacking).contains(&question);
         let offers = !is_known_to_lack && self.answers(question)?;
-        lock(&self.lacking).extend((!offers).then_some(question));
+        lock(self.lacking).extend((!offers).then_some(question));
         Ok(offers)
     }
 
-    /// One that does not may be left confused, so it is started afresh.
+    /// An engine that does not understand the question may be left confused, so it is started afresh.
     fn answers(&mut self, question: Question) -> Checked<bool> {
         let (mut game, is_forced) = (self.new_game(), question == Question::Forced);
-        // A move may be the one that it would have chosen anyway.
+        // The engine might have chosen a forced move anyway, so several are tried.
         for _ in 0..if is_forced { FORCED_TRIES } else { 1 } {
-            self.send(format!("position {}", game.history()))?;
+            self.send(position_command(&game))?;
             let deadline = self.reply_deadline();
             match (question.put(&mut self.player, &game, deadline), question) {
                 (Ok(()), _) => game.play(game.legal_moves()[0]).ok(),
@@ -140,9 +128,8 @@ impl EngineUnderTest {
         go: Go,
         thinking: Duration,
     ) -> Checked<(Move, Duration)> {
-        let lists_moves = self.is_told();
         let choice = self.player.choose(game, history, go, thinking + self.reply_timeout).map_err(|fault| {
-            let advice = match (fault.kind, lists_moves) {
+            let advice = match (fault.kind, self.is_told()) {
                 (FaultKind::IllegalMove, true) => "Choose one of the moves after searchmoves.",
                 (FaultKind::IllegalMove, _) => "Mend the engine's rules, or have the legal moves sent to it with --legal-moves.",
                 (_, true) => "Answer every go with one bestmove, in time, and flush each line.",
