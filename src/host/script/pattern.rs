@@ -1,7 +1,6 @@
 //! The regexes of `~` and `*` lines.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use regex::{Regex, RegexBuilder};
@@ -19,12 +18,12 @@ struct Compiled {
     is_large: bool,
 }
 
-/// A compiled regex can take tens of megabytes, so a run of scripts keeps only the latest, and one large one.
+/// A compiled regex can take tens of megabytes, so only the latest are kept, and at most one of them is large.
 static REMEMBERED: Mutex<VecDeque<Arc<Compiled>>> = Mutex::new(VecDeque::new());
 
-/// A regex that is known to compile. It displays as it was written.
+/// A regex as it was written, which is known to compile.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(String);
+pub(crate) struct Pattern(pub(super) String);
 
 fn compile(source: &str) -> Result<Arc<Compiled>, regex::Error> {
     if let Some(known) = lock(&REMEMBERED).iter().find(|known| known.source == source) {
@@ -65,11 +64,5 @@ impl Pattern {
     /// Whether it matches the whole line.
     pub(crate) fn matches(&self, line: &str) -> bool {
         compile(&self.0).is_ok_and(|compiled| compiled.regex.is_match(line))
-    }
-}
-
-impl fmt::Display for Pattern {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::run::{Mismatch, finish, send};
+use super::run::{Mismatch, last_words, send};
 use super::syntax::{Action, Expectation, Script, Step, is_skipped_info};
 use crate::host::client::{Deadline, Process};
 use crate::protocol::{Command, Limit, Reply};
@@ -20,14 +20,14 @@ pub(super) struct RecordedLine {
     pub text: String,
     /// How many lines had been sent.
     pub after: usize,
-    /// A `bestmove` that depends on timing.
+    /// Whether it is a `bestmove` that depends on timing.
     pub varies: bool,
 }
 
+#[derive(Default)]
 struct Recorder<'a> {
     /// The script's `*` lines that are still to come, by their numbers.
     awaited: VecDeque<(usize, &'a Expectation)>,
-    engine: &'a mut Process,
     timeout: Duration,
     line: usize,
     /// The last line before the next command.
@@ -37,7 +37,7 @@ struct Recorder<'a> {
     bytes: usize,
     /// For each search that has not ended, whether its move depends on timing.
     searches: Vec<bool>,
-    /// With several threads, every move does.
+    /// Whether the engine has several threads, which makes every move depend on timing.
     threaded: bool,
 }
 
@@ -46,28 +46,17 @@ pub(super) fn record(script: &Script, engine: &mut Process, timeout: Duration) -
         Action::Expect(wanted @ Expectation::Eventually(_)) => Some((step.line, wanted)),
         _ => None,
     });
-    let mut recorder = Recorder {
-        awaited: awaited.collect(),
-        engine,
-        timeout,
-        line: 1,
-        last_own_line: 1,
-        sent: 0,
-        said: Vec::new(),
-        bytes: 0,
-        searches: Vec::new(),
-        threaded: false,
-    };
+    let mut recorder = Recorder { awaited: awaited.collect(), timeout, ..Recorder::default() };
     for (index, step) in script.steps.iter().enumerate() {
         recorder.line = step.line;
         match &step.action {
             Action::Timeout(new) => recorder.timeout = *new,
             Action::Send(text) if text.parse() == Ok(Command::Quit) => {
                 recorder.sent += 1;
-                send(recorder.engine, text, recorder.timeout, step.line)?;
+                send(engine, text, recorder.timeout, step.line)?;
                 break;
             }
-            Action::Send(text) => recorder.exchange(text, &script.steps[index + 1..])?,
+            Action::Send(text) => recorder.exchange(engine, text, &script.steps[index + 1..])?,
             Action::Expect(_) => {
                 if recorder.awaited.front().is_some_and(|&(line, _)| line == step.line) {
                     recorder.awaited.pop_front();
@@ -75,19 +64,11 @@ pub(super) fn record(script: &Script, engine: &mut Process, timeout: Duration) -
             }
         }
     }
-    let (mut rest, mut bytes, line) = (Vec::new(), 0, recorder.line);
-    finish(recorder.engine, recorder.timeout, line, |text| {
-        bytes += text.len() + size_of::<RecordedLine>();
-        rest.push(text);
-        within_bounds(bytes, line)
-    })?;
-    rest.into_iter().try_for_each(|text| recorder.note(text))?;
+    let deadline = Deadline::after(recorder.timeout);
+    while let Some(text) = last_words(engine, deadline, recorder.line)? {
+        recorder.note(text)?;
+    }
     Ok(recorder.said)
-}
-
-fn within_bounds(bytes: usize, line: usize) -> Result<(), Mismatch> {
-    let too_much = || Mismatch::of_line(line, "the engine says too much to record", "at most 16 MiB", "more");
-    if bytes > MOST_RECORDED_BYTES { Err(too_much()) } else { Ok(()) }
 }
 
 fn ends_search(text: &str) -> bool {
@@ -97,9 +78,8 @@ fn ends_search(text: &str) -> bool {
 /// Whether the script stops a search before it expects the search's end.
 fn is_stopped(later: &[Step]) -> bool {
     let decides = |step: &Step| match &step.action {
-        Action::Send(text) => Some(text.parse())
-            .filter(|command| *command != Ok(Command::IsReady))
-            .map(|command| command == Ok(Command::Stop)),
+        Action::Send(text) if text.parse() == Ok(Command::IsReady) => None,
+        Action::Send(text) => Some(text.parse() == Ok(Command::Stop)),
         Action::Expect(expectation) => expectation.describe().contains("bestmove").then_some(false),
         Action::Timeout(_) => None,
     };
@@ -107,7 +87,7 @@ fn is_stopped(later: &[Step]) -> bool {
 }
 
 impl Recorder<'_> {
-    fn exchange(&mut self, text: &str, later: &[Step]) -> Result<(), Mismatch> {
+    fn exchange(&mut self, engine: &mut Process, text: &str, later: &[Step]) -> Result<(), Mismatch> {
         let own_steps = later.iter().take_while(|step| !matches!(step.action, Action::Send(_)));
         for step in own_steps.clone() {
             self.last_own_line = step.line;
@@ -117,7 +97,7 @@ impl Recorder<'_> {
         }
         let first_said = self.said.len();
         self.sent += 1;
-        send(self.engine, text, self.timeout, self.line)?;
+        send(engine, text, self.timeout, self.line)?;
 
         let command = text.parse::<Command>();
         if let Ok(Command::SetOption(name, value)) = &command
@@ -138,25 +118,25 @@ impl Recorder<'_> {
         };
         self.searches.extend(timed);
         while awaits_search && !self.searches.is_empty() {
-            let text = self.until("the end of the search", ends_search)?;
+            let text = self.until(engine, "the end of the search", ends_search)?;
             self.note(text)?;
         }
 
         if command != Ok(Command::IsReady) {
-            send(self.engine, "isready", self.timeout, self.line)?;
+            send(engine, "isready", self.timeout, self.line)?;
         }
-        let ready = self.until("readyok", |text| Reply::parse(text) == Reply::ReadyOk)?;
+        let ready = self.until(engine, "readyok", |text| Reply::parse(text) == Reply::ReadyOk)?;
         if command == Ok(Command::IsReady) {
             self.note(ready)?;
         }
 
-        // An open search goes on talking, and the script may wait for some of that.
+        // A search that has not ended goes on printing, and a `*` line may wait for some of that.
         for step in own_steps {
             if let Action::Expect(wanted @ Expectation::Eventually(_)) = &step.action
                 && !self.searches.is_empty()
                 && !self.said[first_said..].iter().any(|said| wanted.accepts(&said.text))
             {
-                let text = self.until(&wanted.describe(), |text| wanted.accepts(text))?;
+                let text = self.until(engine, &wanted.describe(), |text| wanted.accepts(text))?;
                 self.note(text)?;
             }
         }
@@ -164,11 +144,16 @@ impl Recorder<'_> {
     }
 
     /// Notes lines up to one that is `wanted`, and returns that one.
-    fn until(&mut self, expected: &str, wanted: impl Fn(&str) -> bool) -> Result<String, Mismatch> {
+    fn until(
+        &mut self,
+        engine: &mut Process,
+        expected: &str,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<String, Mismatch> {
         let deadline = Deadline::after(self.timeout);
         loop {
             let text =
-                self.engine.receive(deadline).map_err(|failure| Mismatch::of_failure(self.line, expected, failure))?;
+                engine.receive(deadline).map_err(|failure| Mismatch::of_failure(self.line, expected, failure))?;
             if wanted(&text) {
                 return Ok(text);
             }
@@ -191,6 +176,9 @@ impl Recorder<'_> {
             self.bytes += text.len() + size_of::<RecordedLine>();
             self.said.push(RecordedLine { text, after: self.sent, varies });
         }
-        within_bounds(self.bytes, self.line)
+        if self.bytes > MOST_RECORDED_BYTES {
+            return Err(Mismatch::of_line(self.line, "the engine says too much to record", "at most 16 MiB", "more"));
+        }
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use crate::text::{excerpt, one_line};
 
 const QUOTED_REASON_CHARS: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum TestStatus {
     Passed,
@@ -24,10 +24,11 @@ pub(super) enum TestStatus {
     /// It passed in spite of `@xfail`, which counts as failing.
     Xpassed,
     /// The engine does not play the rule set of its `@game`.
+    #[default]
     Skipped,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct TestResult {
     pub path: String,
     pub status: TestStatus,
@@ -61,7 +62,7 @@ impl TestResult {
         self.game.filter(|_| self.status == TestStatus::Skipped).map(|game| format!("the engine does not play {game}"))
     }
 
-    /// A file's name may hold a line end.
+    /// The path as one line, since a file's name may contain a line break.
     fn name(&self) -> String {
         one_line(&self.path)
     }

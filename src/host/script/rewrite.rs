@@ -33,13 +33,13 @@ struct Edits {
     inserted_after: HashMap<usize, Vec<String>>,
 }
 
-/// After so many patterns have matched no later line, the rest look only `SHORT_SEARCH` lines ahead at first.
+/// Once this many patterns have matched no later line, the rest look only `SHORT_SEARCH` lines ahead at first.
 /// Comparing each with every line would take quadratic time.
 const LONG_SEARCHES: usize = 32;
 const SHORT_SEARCH: usize = 32;
 const ANY_MOVE: &str = r"~ bestmove \S+";
 
-/// What an update wrote that its user may not have meant.
+/// Warnings about new lines that the user may not have meant to get.
 pub(super) fn warnings(old: &str, new: &str) -> impl Iterator<Item = &'static str> {
     let kinds = [
         (ANY_MOVE, "a move that depends on timing is not pinned; use go depth or go nodes, with one thread, for that"),
@@ -60,7 +60,7 @@ impl Edits {
     }
 
     fn update(&mut self, section: &Section, said: &[&RecordedLine]) {
-        // A later line's answer could overtake a `bestmove`, so that is expected before anything is sent.
+        // The answer to a later command could overtake a `bestmove`, so a `bestmove` is expected before the next `>`.
         let fits = |(exact, said): (&ExactLine, &&RecordedLine)| {
             exact.after == said.after || exact.after > said.after && !said.text.starts_with("bestmove")
         };
@@ -101,8 +101,8 @@ fn without_info(said: &[RecordedLine]) -> Vec<&RecordedLine> {
     said.iter().filter(|said| !is_skipped_info(&said.text)).collect()
 }
 
-/// Which of the lines that a pattern could see is its own, if `written` `<` lines stand before it.
-/// `long_searches` is how many more times all of them may be tried for little gain.
+/// The index in `seen` of the line that belongs to a pattern, which has `written` `<` lines before it.
+/// `long_searches` counts down from `LONG_SEARCHES`.
 fn find_match(
     pattern: &Expectation,
     seen: &[RecordedLine],
@@ -129,9 +129,7 @@ pub(super) fn rewrite(text: &str, script: &Script, mut said: &[RecordedLine]) ->
     for step in &script.steps {
         match &step.action {
             Action::Send(_) => sent += 1,
-            Action::Timeout(_) if section.exact_lines.last().is_some_and(|exact| exact.after == sent) => {
-                continue;
-            }
+            Action::Timeout(_) if section.exact_lines.last().is_some_and(|exact| exact.after == sent) => continue,
             Action::Timeout(_) => {}
             Action::Expect(expectation @ Expectation::Text(_)) => {
                 section.exact_lines.push(ExactLine { line: step.line, after: sent, expectation });

@@ -44,12 +44,14 @@ pub(super) fn run(script: &Script, engine: &mut Process, mut timeout: Duration) 
         }
     }
     let line = script.steps.last().map_or(1, |step| step.line);
-    finish(engine, timeout, line, |output| match is_skipped_info(&output) {
-        true => Ok(()),
-        false => {
-            Err(Mismatch::of_line(line, "the engine said more than the script expects", "no more output", &output))
+    let deadline = Deadline::after(timeout);
+    while let Some(output) = last_words(engine, deadline, line)? {
+        if !is_skipped_info(&output) {
+            let message = "the engine said more than the script expects";
+            return Err(Mismatch::of_line(line, message, "no more output", &output));
         }
-    })
+    }
+    Ok(())
 }
 
 pub(super) fn send(engine: &mut Process, text: &str, timeout: Duration, line: usize) -> Result<(), Mismatch> {
@@ -85,9 +87,8 @@ fn expect(
         let considered = skips_all || !is_skipped_info(&actual);
         if considered && expectation.accepts(&actual) {
             engine.find_children();
-            return engine
-                .check_memory()
-                .map_err(|failure| Mismatch::of_failure(line, "no more memory than allowed", failure));
+            let over_limit = |failure| Mismatch::of_failure(line, "no more memory than allowed", failure);
+            return engine.check_memory().map_err(over_limit);
         } else if considered && (!skips_all || is_last_chance) {
             let expected = expectation.describe();
             let nearly = text::words(&text::plain(&expected)).eq(text::words(&text::plain(&actual)));
@@ -98,23 +99,14 @@ fn expect(
     }
 }
 
-/// Closes the engine's input, gives `visit` the rest of its output, and requires status 0.
-pub(super) fn finish(
-    engine: &mut Process,
-    timeout: Duration,
-    line: usize,
-    mut visit: impl FnMut(String) -> Result<(), Mismatch>,
-) -> Result<(), Mismatch> {
-    let deadline = Deadline::after(timeout);
+/// Closes the engine's input, and returns its next line. When it has no more, it must exit with status 0.
+pub(super) fn last_words(engine: &mut Process, deadline: Deadline, line: usize) -> Result<Option<String>, Mismatch> {
     let failed = |failure| Mismatch::of_failure(line, "an exit with status 0 at the end of input", failure);
     engine.close_input();
-    loop {
-        match engine.receive(deadline) {
-            Ok(output) => visit(output)?,
-            Err(Failure::Gone(_)) => break,
-            Err(failure) => return Err(failed(failure)),
-        }
+    match engine.receive(deadline) {
+        Err(Failure::Gone(_)) => {}
+        output => return output.map(Some).map_err(failed),
     }
     let status = engine.exit_status(deadline).map_err(failed)?;
-    if status.success() { Ok(()) } else { Err(failed(Failure::Gone(Some(status)))) }
+    if status.success() { Ok(None) } else { Err(failed(Failure::Gone(Some(status)))) }
 }

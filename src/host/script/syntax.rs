@@ -44,7 +44,7 @@ pub(crate) struct Script {
     pub game: Option<RuleSet>,
 }
 
-/// A comment is a line of its own.
+/// The line, or nothing if it is a comment. A comment always has a line of its own.
 pub(super) fn unless_comment(line: &str) -> &str {
     if text::trim(line).starts_with('#') { "" } else { line }
 }
@@ -67,8 +67,8 @@ impl Expectation {
     pub(crate) fn describe(&self) -> String {
         match self {
             Expectation::Text(text) => text.clone(),
-            Expectation::Next(pattern) => format!("a line that matches {pattern}"),
-            Expectation::Eventually(pattern) => format!("some line that matches {pattern}"),
+            Expectation::Next(Pattern(pattern)) => format!("a line that matches {pattern}"),
+            Expectation::Eventually(Pattern(pattern)) => format!("some line that matches {pattern}"),
         }
     }
 }
@@ -101,10 +101,8 @@ impl Script {
             "~" => Expectation::Next(Pattern::new(rest)?),
             "*" => Expectation::Eventually(Pattern::new(rest)?),
             _ => {
-                return Err(format!(
-                    "{} must begin with > to send it, <, ~ or * to expect it, or # for a comment",
-                    quote(line)
-                ));
+                let advice = "must begin with > to send it, <, ~ or * to expect it, or # for a comment";
+                return Err(format!("{} {advice}", quote(line)));
             }
         };
         Ok(Some(Action::Expect(expectation)))
@@ -114,31 +112,27 @@ impl Script {
         let (name, value) = directive.split_once(text::is_space).unwrap_or((directive, ""));
         match (name.to_ascii_lowercase().as_str(), text::trim(value)) {
             ("timeout", value) => text::positive_seconds(value).map(|time| Some(Action::Timeout(time))),
-            ("game", name) => match (name.parse::<RuleSet>().map_err(|why| why.to_string())?, self.game) {
-                (new, Some(old)) if new != old => {
-                    Err(format!("the script is about {old} already; give {new} one of its own"))
+            ("game", name) => {
+                let new = name.parse::<RuleSet>().map_err(|why| why.to_string())?;
+                match *self.game.get_or_insert(new) {
+                    old if old == new => Ok(None),
+                    old => Err(format!("the script is about {old} already; give {new} one of its own")),
                 }
-                (new, _) => {
-                    self.game = Some(new);
-                    Ok(None)
-                }
-            },
+            }
             ("xfail", "") => Err("@xfail needs the reason after it".into()),
             ("xfail", why) => {
                 self.known_failure = Some(why.into());
                 Ok(None)
             }
-            _ => Err(format!(
-                "{} is no directive; {}",
-                quote(&format!("@{name}")),
-                text::suggest(&format!("@{name}"), ["@game", "@timeout", "@xfail"])
-            )),
+            _ => {
+                let name = format!("@{name}");
+                let hint = text::suggest(&name, ["@game", "@timeout", "@xfail"]);
+                Err(format!("{} is no directive; {hint}", quote(&name)))
+            }
         }
     }
 
-    pub(crate) fn expectations(&self) -> impl Iterator<Item = &Expectation> {
-        self.steps
-            .iter()
-            .filter_map(|step| if let Action::Expect(expectation) = &step.action { Some(expectation) } else { None })
+    pub(super) fn expects_anything(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.action, Action::Expect(_)))
     }
 }
