@@ -86,9 +86,8 @@ impl Args {
         let mut engine = self.engine.engine(&options)?;
         engine.lists_moves |= self.legal_moves;
         let engine = PlayerConfig::new(engine, timeout)?;
-        let mut score = suite::run(&entries, &engine, &go, time_to_move, self.jobs)?;
+        let score = suite::run(&entries, &engine, &go, time_to_move, self.jobs, baseline)?;
 
-        baseline.iter().for_each(|baseline| score.compare_with(baseline));
         self.results.show(&score, Score::junit)?;
         let unmet = self.min.filter(|&min| score.percent() < min);
         unmet.iter().for_each(|min| console::notice(format!("The score is under the {min}% that --min asks for")));

@@ -13,7 +13,7 @@ use crate::text::{excerpt, one_line};
 
 pub(super) const SHOWN_ID_CHARS: usize = 200;
 
-/// A problem in the one spelling that this program gives it.
+/// A problem in a standard spelling, so that those of two runs can be compared.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Question {
     game: String,
@@ -35,7 +35,7 @@ impl Question {
         }
     }
 
-    /// All that the engine is told.
+    /// The part of the problem that the engine is told.
     pub(super) fn situation(&self) -> (&str, u32, &str) {
         (&self.game, self.move_limit, &self.position)
     }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Question};
@@ -35,22 +35,20 @@ pub(super) struct Changes {
 }
 
 impl Baseline {
-    /// Fails if it has a move for none of the positions, as comparing them would then pass on nothing.
+    /// Fails if the baseline has a move for none of the positions, since an empty comparison would always pass.
     pub(crate) fn read(path: &Path, entries: &[Entry]) -> anyhow::Result<Self> {
         let (file, name) = (TextFile::read(path, LARGEST_BASELINE_MIB, |line| line)?, path.display());
         let baseline: Self = serde_json::from_str(&file.text)
             .with_context(|| format!("{name} is not what tictac suite --json prints"))?;
         let answered = baseline.positions.iter().filter(|earlier| earlier.played.is_some());
         let known: HashSet<_> = answered.map(|earlier| earlier.question.situation()).collect();
-        let shares_any = entries.iter().any(|entry| known.contains(&Question::of(&entry.problem).situation()));
-        ensure!(
-            shares_any,
-            "the baseline {name} has a move for none of these positions; make one from this suite with --json"
-        );
+        if !entries.iter().any(|entry| known.contains(&Question::of(&entry.problem).situation())) {
+            bail!("the baseline {name} has a move for none of these positions; make one from this suite with --json");
+        }
         Ok(baseline)
     }
 
-    /// Positions are matched by what they are, so a suite may be sorted, renamed or added to.
+    /// Positions are matched by their content, so a suite may be sorted, renamed or added to.
     pub(super) fn compare(&self, answers: &[Answer]) -> Changes {
         let mut by_question: HashMap<&Question, VecDeque<bool>> = HashMap::new();
         let mut by_position = HashMap::new();

@@ -7,13 +7,13 @@ use crate::protocol::lines::MAX_LINE;
 use crate::text::{self, double_quoted, quote};
 
 const OPCODES: [&str; 5] = ["bm", "am", "id", "game", "movelimit"];
-/// No field of a FEN from this one on begins with a letter.
+/// From this field on, no field of a FEN begins with a letter.
 const FIRST_NUMERIC_FIELD: usize = 3;
 
 /// A position, and which moves solve it.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
-    /// It is not over. Its moves are part of the problem, since they decide what repetition bars.
+    /// An unfinished game. Its moves are part of the problem, since they decide what repetition bars.
     pub game: Game,
     /// `bm`. If it is empty, any move that is not to be avoided will do.
     pub best: Vec<Move>,
@@ -22,7 +22,7 @@ pub(crate) struct Problem {
     pub id: Option<String>,
 }
 
-/// A problem as a line of a suite, with its `key`. This takes far less memory.
+/// A problem as a line of a suite, with its `key`. It takes far less memory than a `Problem`.
 pub(crate) struct Lesson {
     pub key: String,
     pub line: String,
@@ -64,7 +64,7 @@ fn split(line: &str) -> Result<Vec<Vec<Word>>, String> {
     Ok(groups)
 }
 
-/// How many words the position takes. Nothing but their shape parts them from the first operation.
+/// How many words the position takes. No mark ends it, so the first opcode is told by how it looks.
 fn position_length(words: &[Word]) -> usize {
     let mut is_in_moves = false;
     let is_opcode = |at: &usize| {
@@ -100,7 +100,7 @@ impl Problem {
             return Err(format!("a line may take {} KiB", (MAX_LINE / 2) >> 10));
         }
         let mut operations = split(line)?;
-        // What `query history` gives, or a whole command, is as clear as a bare FEN.
+        // A line may begin with `position` or `fen`, as a command or the answer to `query history` does.
         let lead = operations[0].iter().take_while(|word| ["position", "fen"].contains(&&*text::plain(&word.text)));
         let lead = lead.count();
         let end = lead + position_length(&operations[0][lead..]);
@@ -147,7 +147,7 @@ impl Problem {
         Ok(Self { game, best, avoid, id: operands("id")? })
     }
 
-    /// The same whenever this position comes again.
+    /// Identifies the position, at whatever ply it is reached.
     pub(crate) fn key(&self) -> String {
         let fen = self.game.two().map_or_else(|| self.game.fen(), |position| position.at_ply_zero().to_string());
         format!("{} {fen}", self.game.rule_set())

@@ -20,7 +20,7 @@ pub(crate) struct GrowingSuite<'a> {
 }
 
 impl<'a> GrowingSuite<'a> {
-    /// Fails if the file is there, and is no suite.
+    /// Fails if the file exists and is not a suite.
     pub(crate) fn open(path: &'a Path) -> anyhow::Result<Self> {
         ensure!(!path.is_dir(), "{} is a folder, so a suite cannot be written there", path.display());
         let refusal = || format!("this would change {}, which is not a sound suite", path.display());

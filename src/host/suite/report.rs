@@ -2,39 +2,28 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::time::Duration;
 
 use serde::Serialize;
 
 use super::answer::{Answer, SHOWN_ID_CHARS};
-use super::baseline::{Baseline, Changes};
+use super::baseline::Changes;
 use crate::host::console::{BAD, GOOD, paint};
 use crate::host::junit;
-use crate::protocol::Go;
 use crate::text::{count, excerpt};
 
 #[derive(Serialize)]
 pub(crate) struct Score {
-    engine: Option<String>,
-    go: String,
-    solved: usize,
-    total: usize,
-    seconds: f64,
-    positions: Vec<Answer>,
+    pub(super) engine: Option<String>,
+    pub(super) go: String,
+    pub(super) solved: usize,
+    pub(super) total: usize,
+    pub(super) seconds: f64,
+    pub(super) positions: Vec<Answer>,
     #[serde(flatten)]
-    changes: Option<Changes>,
+    pub(super) changes: Option<Changes>,
 }
 
 impl Score {
-    pub(super) fn new(engine: Option<String>, go: &Go, positions: Vec<Answer>, time: Duration) -> Self {
-        let (solved, total) = (positions.iter().filter(|answer| answer.solved).count(), positions.len());
-        Self { engine, go: go.to_string(), solved, total, seconds: time.as_secs_f64(), positions, changes: None }
-    }
-
-    pub(crate) fn compare_with(&mut self, baseline: &Baseline) {
-        self.changes = Some(baseline.compare(&self.positions));
-    }
-
     pub(crate) fn percent(&self) -> f64 {
         100.0 * self.solved as f64 / self.total as f64
     }
