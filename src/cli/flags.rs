@@ -70,7 +70,7 @@ impl EngineArgs {
         Ok(engine)
     }
 
-    /// For a person who may have meant to name their own.
+    /// Tells a person at a terminal that our own engine is used, in case they forgot `--engine`.
     pub(super) fn note_default(&self, doing: &str) {
         if self.engine.is_none() && std::io::stderr().is_terminal() {
             console::notice(format!("{doing} tictac itself; --engine names another"));

@@ -84,12 +84,12 @@ pub fn run() -> ExitCode {
         if !error.use_stderr() {
             error.exit()
         }
-        // It may quote an argument, which clap would print as it is.
+        // The error may quote an argument, and clap would not escape its control characters.
         console::notice(error.to_string().trim_end());
         std::process::exit(error.exit_code())
     });
     start_logging();
-    // Only these tell which words belong to which `--engine`.
+    // Only the raw matches keep the order that tells which words belong to which `--engine`.
     let matches = matches.subcommand().map_or(&matches, |(_, matches)| matches);
     let result = match cli.command {
         None => cli.engine.run(),

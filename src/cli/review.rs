@@ -66,9 +66,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let options = self.options.options;
-        if let Some((name, _)) =
-            options.iter().find(|(name, _)| Options::is_rule(name) || name.eq_ignore_ascii_case("MultiPV"))
-        {
+        let is_reserved = |name: &str| Options::is_rule(name) || name.eq_ignore_ascii_case("MultiPV");
+        if let Some((name, _)) = options.iter().find(|(name, _)| is_reserved(name)) {
             bail!("the review sets the option {} itself", quote(name));
         }
         let (suite, pgn) = (self.suite.as_deref(), self.pgn.as_deref());
@@ -76,7 +75,7 @@ impl Args {
         suite.map(GrowingSuite::open).transpose().context("--suite")?;
         let mut source = self.source.open()?;
         if let Some(pgn) = pgn {
-            // Only the games that were reviewed are written.
+            // Only the reviewed games are written, so overwriting the input would lose the others.
             let is_source = same_file::is_same_file(pgn, &source.path).unwrap_or(false);
             ensure!(!is_source, "--pgn would overwrite {}, which is the input; name another place", pgn.display());
             source.is_copied = true;
@@ -100,12 +99,8 @@ impl Args {
             console::notice(format!("The suite {name} has {positions}, of which {added} new"));
         }
         pgn.map(|path| Kind::ReviewedGames.write(path, |file| report.write_pgn(&source, file))).transpose()?;
-        ensure!(
-            skipped == 0,
-            "{}: the review leaves out {}, named above",
-            source.path.display(),
-            count(skipped, "game")
-        );
+        let games = count(skipped, "game");
+        ensure!(skipped == 0, "{}: the review leaves out {games}, named above", source.path.display());
         Ok(Status::Ok)
     }
 }

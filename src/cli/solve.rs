@@ -39,7 +39,7 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Start {
     fen: String,
-    /// On the board.
+    /// The value without the repetition rule.
     value: String,
     /// Under the repetition rule: `win`, `draw` or `loss`.
     with_repetition: &'static str,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::bail;
 
 use super::Status;
 use super::flags::{EngineArgs, OptionArgs, ResultArgs, jobs_parser};
@@ -53,10 +53,9 @@ impl Args {
         let results =
             ScriptRunner { player, update: self.update, jobs: self.jobs.unwrap_or_else(cores) }.run(scripts)?;
         self.results.show(&results, Results::junit)?;
-        ensure!(
-            !results.are_all_skipped(),
-            "nothing was tested, as the engine's option Game rules out every script's @game"
-        );
+        if results.are_all_skipped() {
+            bail!("nothing was tested, as the engine's option Game rules out every script's @game");
+        }
         Ok(if results.failed == 0 { Status::Ok } else { Status::Failed })
     }
 }

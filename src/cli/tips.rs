@@ -9,9 +9,12 @@ use crate::text::excerpt;
 /// What to write for a flag of fastchess or cutechess, which begin with one dash.
 fn instead_of(flag: &str) -> Option<String> {
     let name = flag.strip_prefix('-')?.trim_start_matches('-');
+    let has_one_dash = !flag.starts_with("--");
     let ours = match name {
-        "engine" | "each" | "concurrency" | "sprt" | "help" if !flag.starts_with("--") => &format!("--{name}"),
-        "log" | "config" if !flag.starts_with("--") => &format!("--{name} FILE"),
+        "engine" | "each" | "concurrency" | "sprt" | "help" if has_one_dash => &format!("--{name}"),
+        "pairs" | "game" | "book" | "seed" | "out" | "affinity" if has_one_dash => &format!("--{name}"),
+        "timeout" | "gauntlet" if has_one_dash => &format!("--{name}"),
+        "log" | "config" if has_one_dash => &format!("--{name} FILE"),
         "games" | "rounds" | "repeat" => return Some("give '--pairs'; a pair is two games".into()),
         "openings" => "--book FILE",
         "pgnout" | "epdout" | "autosaveinterval" => "--out DIR",
@@ -26,9 +29,6 @@ fn instead_of(flag: &str) -> Option<String> {
         "recover" => return Some("leave it out; an engine that crashes is always started again".into()),
         "draw" | "resign" | "tb" => return Some("leave it out; games are played to their end".into()),
         "ratinginterval" | "scoreinterval" | "report" | "force-concurrency" => return Some("leave it out".into()),
-        "pairs" | "game" | "book" | "seed" | "out" | "affinity" | "timeout" | "gauntlet" if !flag.starts_with("--") => {
-            &format!("--{name}")
-        }
         _ => return None,
     };
     Some(format!("write '{ours}'"))
@@ -42,22 +42,18 @@ fn whole_flag(reported: &str) -> Option<String> {
 }
 
 fn tip(kind: ErrorKind, subcommand: &str, word: &str) -> Option<&'static str> {
-    Some(match (kind, subcommand, word) {
-        (ErrorKind::ArgumentConflict, "", _) => "put the subcommand first, and its flags after it",
-        (ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument, ..) => match (subcommand, word) {
-            ("", "play") => "to play, run 'tictac gui'",
-            (_, word) if word.parse::<RuleSet>().is_ok() => "a rule set is named with '--game'",
-            ("match", "--arg") => "after '--engine', write 'arg=A'",
-            ("match", "--legal-moves") => "after '--engine', write 'legalmoves=true'",
-            ("match" | "tune", "--sandbox" | "--allow" | "--memory") => {
-                "after '--engine', write 'sandbox=on', 'allow=PATH' or 'memory=MIB'"
-            }
-            ("match", word) if word.ends_with(".toml") => "a config is named with '--config'",
-            ("check" | "gui", word) if !word.starts_with('-') => {
-                "write '--engine PROGRAM', and '--arg' before each argument"
-            }
-            _ => return None,
-        },
+    Some(match (subcommand, word) {
+        ("", _) if kind == ErrorKind::ArgumentConflict => "put the subcommand first, and its flags after it",
+        _ if !matches!(kind, ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument) => return None,
+        ("", "play") => "to play, run 'tictac gui'",
+        _ if word.parse::<RuleSet>().is_ok() => "a rule set is named with '--game'",
+        ("match", "--arg") => "after '--engine', write 'arg=A'",
+        ("match", "--legal-moves") => "after '--engine', write 'legalmoves=true'",
+        ("match" | "tune", "--sandbox" | "--allow" | "--memory") => {
+            "after '--engine', write 'sandbox=on', 'allow=PATH' or 'memory=MIB'"
+        }
+        ("match", _) if word.ends_with(".toml") => "a config is named with '--config'",
+        ("check" | "gui", _) if !word.starts_with('-') => "write '--engine PROGRAM', and '--arg' before each argument",
         _ => return None,
     })
 }

@@ -37,12 +37,12 @@ pub(crate) struct Mistake {
 }
 
 impl Mistake {
-    pub(super) fn new(record: &GameRecord, game: &Game, &Verdict { played, comparison, .. }: &Verdict) -> Self {
+    pub(super) fn new(record: &GameRecord, game: &Game, comparison: Comparison) -> Self {
         Self {
             id: record.id,
             ply: game.plies() + 1,
             player: record.player(game.turn()).clone(),
-            played: played.to_string(),
+            played: comparison.played.to_string(),
             best: comparison.best.to_string(),
             loss: comparison.loss(),
             proven: comparison.basis() == Basis::Proof,
@@ -63,12 +63,12 @@ impl Mistake {
         self.is_estimate() && !self.rules.rule_set.is_trek()
     }
 
-    /// What is known of `best`, as in "was better".
+    /// The words that follow `best` in a report, as in "was better".
     pub(crate) fn merit(&self) -> &'static str {
         if self.is_unsure() { "was better as far as the search saw" } else { "was better" }
     }
 
-    /// What it cost, as in "expected score fell from 0.500 to 0.000 (proven)".
+    /// What the mistake cost, as in "expected score fell from 0.500 to 0.000 (proven)".
     pub(crate) fn cost(&self) -> String {
         if self.is_unsure() {
             return "move loses by force".into();
@@ -83,7 +83,7 @@ impl Mistake {
     }
 }
 
-/// The greatest losses, each from another position or move.
+/// The greatest losses. The same move in the same position counts once.
 pub(crate) fn worst_of<'a>(mistakes: impl IntoIterator<Item = &'a Mistake>) -> Vec<&'a Mistake> {
     let (mut worst, mut seen) = (Vec::from_iter(mistakes), HashSet::new());
     worst.sort_by_key(|it| (it.id, it.ply));
@@ -110,7 +110,7 @@ pub(super) struct ReviewedGame {
     pub mistakes: Vec<Mistake>,
 }
 
-/// The verdicts on the moves that were chosen, the last first. Working back carries a forced result to the move that lost.
+/// Judges the moves after the book, from the last to the first, so that a forced result is traced back to its cause.
 fn verdicts_from_the_end(judge: &mut Judge, record: &GameRecord) -> anyhow::Result<Vec<Verdict>> {
     let (mut game, mut verdicts, mut has_next) = (record.end()?, Vec::new(), false);
     for (index, ply) in record.plies.iter().enumerate().rev() {
@@ -154,7 +154,7 @@ impl Review {
                 let (moves, loss) = &mut sides[side.index()];
                 (*moves, *loss) = (*moves + 1, *loss + comparison.loss());
                 if self.includes(player) && comparison.is_mistake(self.threshold) {
-                    mistakes.push(Mistake::new(record, &game, &verdict));
+                    mistakes.push(Mistake::new(record, &game, comparison));
                     verdicts.extend(self.wants_suite.then_some(verdict));
                 }
             }
@@ -186,25 +186,26 @@ impl Review {
         })
     }
 
-    /// The position stands alone, unless the move is a mistake only because of the repetitions before it.
+    /// The problem is the bare position, unless the move is a mistake only because of the repetitions before it.
     fn lesson(&self, judge: &mut Judge, game: &Game, verdict: &Verdict) -> anyhow::Result<Option<Problem>> {
         let alone = Game::from_fen(game.rules(), &game.fen())?;
         if game.rule_set().is_trek() {
             return self.problem(judge, &alone, verdict);
         }
-        let afresh = judge.verdict(&alone, verdict.played, None)?;
+        let afresh = judge.verdict(&alone, verdict.comparison.played, None)?;
         match afresh.comparison.is_mistake(self.threshold) {
             true => self.problem(judge, &alone, &afresh),
             false => self.problem(judge, game, verdict),
         }
     }
 
-    /// An estimate in Tic Tac Two is too rough to count a move as a miss, so such a position may make no problem.
+    /// In Tic Tac Two, an estimate is too rough to call a move wrong. So a position with estimates may give no problem.
     fn problem(&self, judge: &mut Judge, game: &Game, verdict: &Verdict) -> anyhow::Result<Option<Problem>> {
         let comparisons = judge.comparisons(game, verdict)?;
-        let those =
-            |keep: &dyn Fn(Comparison) -> bool| comparisons.iter().filter(|it| keep(it.1)).map(|it| it.0).collect();
-        let (best, avoid) = if game.rule_set().is_trek() || comparisons.iter().all(|(_, it)| it.is_known()) {
+        let those = |keep: &dyn Fn(Comparison) -> bool| {
+            comparisons.iter().filter(|&&it| keep(it)).map(|it| it.played).collect()
+        };
+        let (best, avoid) = if game.rule_set().is_trek() || comparisons.iter().all(|it| it.is_known()) {
             (those(&|it| !it.is_mistake(self.threshold)), Vec::new())
         } else if verdict.comparison.is_known_bad() {
             (Vec::new(), those(&Comparison::is_known_bad))

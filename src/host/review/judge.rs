@@ -15,18 +15,17 @@ const TREK_DEPTH: usize = 2;
 /// With no more tiles left than this, the search goes to the end, and so is exact.
 const TILES_SOLVED: usize = 6;
 const TWO_DEPTH: i64 = 4;
-/// A move that loses may have had no better alternative, so the others get a deeper look.
+/// When a move loses by force, the other moves are searched again with this limit, in case they all lose too.
 const SECOND_LOOK_NODES: i64 = 1_000_000;
-/// In place of those nodes for another engine, which may not count them.
+/// The limit of that second search for another engine, which may not count nodes.
 const SECOND_LOOK_DEPTH: i64 = 7;
 const LONGEST_MESSAGE: usize = 500;
 
 /// Moves and their values, in the engine's order.
 type Lines = Vec<(Move, Value)>;
 
-/// What was found of one move.
+/// The judgement of one move, with the search that it rests on.
 pub(super) struct Verdict {
-    pub played: Move,
     pub comparison: Comparison,
     lines: Lines,
     go: Go,
@@ -49,7 +48,7 @@ fn default_limit(game: &Game) -> Go {
 /// The value of a move that ends the game, which needs no engine.
 fn value_by_the_rules(game: &Game, mv: Move) -> Option<Value> {
     let outcome = match (game.by_kind(), mv) {
-        // Such a game may be too long to copy for each move.
+        // A game of Tic Tac Two may be too long to copy for each move.
         (AnyGame::Two(record), Move::Two(mv)) => record.outcome_after(mv),
         _ => {
             let mut next = game.clone();
@@ -88,7 +87,7 @@ impl<'a> Judge<'a> {
             let go = go.with_search_moves(others.filter(|_| is_whole).map(|line| line.0.to_string()).collect());
             let (best, best_value) = self.search(game, &go, 1)?[0];
             let (best, best_value) = if best == played { (played, value) } else { (best, best_value) };
-            verdict.comparison = Comparison { best, best_value, value };
+            verdict.comparison = Comparison { best, best_value, played, value };
         }
         Ok(verdict)
     }
@@ -108,21 +107,20 @@ impl<'a> Judge<'a> {
         lines.iter_mut().filter(|line| line.0 == played).for_each(|line| line.1 = value);
         let better = |best: (Move, Value), &line: &(Move, Value)| if line.1.score > best.1.score { line } else { best };
         let (best, best_value) = lines.iter().fold((played, value), better);
-        Ok(Verdict { played, comparison: Comparison { best, best_value, value }, lines, go })
+        Ok(Verdict { comparison: Comparison { best, best_value, played, value }, lines, go })
     }
 
-    /// Each legal move beside the best one, in the position that `verdict` is about.
-    pub(super) fn comparisons(&mut self, game: &Game, verdict: &Verdict) -> anyhow::Result<Vec<(Move, Comparison)>> {
-        let compare = |mv| {
-            let is_played = mv == verdict.played;
-            let value = if is_played {
-                verdict.comparison.value
-            } else {
-                self.value_of(game, mv, &verdict.lines, &verdict.go)?
+    /// Compares each legal move with the best one, in the position that `verdict` is about.
+    pub(super) fn comparisons(&mut self, game: &Game, verdict: &Verdict) -> anyhow::Result<Vec<Comparison>> {
+        let mut comparisons = Vec::new();
+        for played in game.legal_moves() {
+            let value = match played == verdict.comparison.played {
+                true => verdict.comparison.value,
+                false => self.value_of(game, played, &verdict.lines, &verdict.go)?,
             };
-            Ok((mv, Comparison { value, ..verdict.comparison }))
-        };
-        game.legal_moves().into_iter().map(compare).collect()
+            comparisons.push(Comparison { played, value, ..verdict.comparison });
+        }
+        Ok(comparisons)
     }
 
     fn value_of(&mut self, game: &Game, mv: Move, lines: &Lines, go: &Go) -> anyhow::Result<Value> {
@@ -130,7 +128,7 @@ impl<'a> Judge<'a> {
         known.map_or_else(|| self.value_after(game, mv, go), |&(_, value)| Ok(value))
     }
 
-    /// Values a move by the positions that can follow it, which asks nothing of an engine but a score.
+    /// Values a move by searching each position that can follow it. This works with an engine that lacks `MultiPV`.
     fn value_after(&mut self, game: &Game, mv: Move, go: &Go) -> anyhow::Result<Value> {
         if let Some(value) = value_by_the_rules(game, mv) {
             return Ok(value);
@@ -158,7 +156,7 @@ impl<'a> Judge<'a> {
         if identity.declares("MultiPV") {
             let count = Some(wanted.to_string()).filter(|count| identity.ruling_out("MultiPV", count).is_none());
             let command = identity.set_option("MultiPV", count.as_deref().unwrap_or("1"));
-            // If this fails, so does the search, which can say more of why.
+            // If this fails, the search fails too, and gives a better message.
             self.player.process.send(&command.to_string(), deadline).ok();
         }
         let (mut whole, mut latest, mut first, mut refusal) = (Lines::new(), Lines::new(), None, None);

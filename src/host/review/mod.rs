@@ -25,23 +25,23 @@ use crate::run::{EngineSpec, GameRecord};
 use crate::solve::folder_named;
 use crate::text::{self, quote};
 
-/// A PGN file may have any number of players to suggest.
+/// A hint may list the players, and a PGN file may have any number of them.
 const LONGEST_HINT: usize = 1000;
 /// Each question repeats the game so far, so the time grows with the square of a game's length.
 const MOST_PLIES: usize = 10_000;
-/// They are all held in memory.
+/// All the games of a review are held in memory.
 const MOST_GAMES: usize = 1_000_000;
 
 pub(crate) struct Review {
     /// The engine that judges.
     pub engine: EngineSpec,
-    /// For each answer, beyond any time that its search is given.
+    /// The wait for each answer, beyond any time that its search is given.
     pub timeout: Duration,
-    /// For each position. The default depends on the position.
+    /// The limit of each search. The default depends on the position.
     pub limit: Option<Go>,
     /// The loss beyond which a move is a mistake even without proof.
     pub threshold: f64,
-    /// If it is empty, every game.
+    /// The games to review. If it is empty, all are reviewed.
     pub ids: BTreeSet<u64>,
     pub player: Option<String>,
     pub wants_suite: bool,
@@ -69,7 +69,7 @@ struct Selection {
     records: Vec<GameRecord>,
     /// All the players, in order.
     names: Vec<String>,
-    /// How many cannot. Each has been named.
+    /// How many games cannot be reviewed. A notice has named each of them.
     skipped: u64,
 }
 
@@ -87,34 +87,28 @@ impl Review {
         Ok((Report::new(self, &names, games), skipped))
     }
 
-    /// The engine, and a temporary folder with the tables of the games' boards if our own would otherwise estimate.
+    /// The engine that judges. If it is our own and lacks a table, it comes with a temporary folder that has them all.
     fn player_for(&self, starts: impl Iterator<Item = Game>) -> anyhow::Result<(PlayerConfig, Option<TempDir>)> {
-        let (engine, tables) = self.with_tables(starts)?;
+        let (mut engine, option, mut solved) = (self.engine.clone(), self.engine.options.get("Tables"), None);
+        if engine.is_this_program() {
+            solved = solving::provide_tables(starts, option)
+                .map_err(|error| anyhow!("{error:#}; run 'tictac solve' first, or give --option Tables=off"))?;
+            // A sandbox has no cache of its own, so the folder is always named.
+            let folder = solved.as_ref().map(|it| it.path().to_owned()).or(folder_named(option.unwrap_or("auto")));
+            if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
+                engine.options.set("Tables", &folder.to_string_lossy());
+                engine.confinement.allow.push(folder);
+            }
+        }
         let player = PlayerConfig::new(engine, self.timeout)?;
-        Ok((PlayerConfig { launch: player.launch.with_tables(), ..player }, tables))
-    }
-
-    fn with_tables(&self, starts: impl Iterator<Item = Game>) -> anyhow::Result<(EngineSpec, Option<TempDir>)> {
-        let (mut engine, option) = (self.engine.clone(), self.engine.options.get("Tables"));
-        if !engine.is_this_program() {
-            return Ok((engine, None));
-        }
-        let solved = solving::provide_tables(starts, option)
-            .map_err(|error| anyhow!("{error:#}; run 'tictac solve' first, or give --option Tables=off"))?;
-        // A sandbox has no cache of its own, so the folder is always named.
-        let folder = solved.as_ref().map(|it| it.path().to_owned()).or(folder_named(option.unwrap_or("auto")));
-        if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
-            engine.options.set("Tables", &folder.to_string_lossy());
-            engine.confinement.allow.push(folder);
-        }
-        Ok((engine, solved))
+        Ok((PlayerConfig { launch: player.launch.with_tables(), ..player }, solved))
     }
 
     fn select(&self, source: &Source) -> anyhow::Result<Selection> {
         let engines = source.run().into_iter().flat_map(|run| &run.settings.engines);
         let mut names: Vec<String> = engines.map(|engine| engine.name.clone()).collect();
-        let (mut known, mut records, mut missing) =
-            (HashSet::<String>::from_iter(names.clone()), Vec::new(), self.ids.clone());
+        let mut known = HashSet::<String>::from_iter(names.clone());
+        let (mut records, mut missing) = (Vec::new(), self.ids.clone());
         let (path, mut without_player, mut too_long) = (source.path.display(), None, 0);
         let Pass { last, skipped } = source.games(
             |id| {
@@ -127,9 +121,8 @@ impl Review {
                 if !self.includes(&record.x) && !self.includes(&record.o) {
                     without_player = without_player.or(self.ids.get(&id));
                 } else if plies > MOST_PLIES {
-                    console::notice(format!(
-                        "{path}: game {id} has {plies} plies, and a review takes up to {MOST_PLIES}"
-                    ));
+                    let notice = format!("{path}: game {id} has {plies} plies, and a review takes up to {MOST_PLIES}");
+                    console::notice(notice);
                     too_long += 1;
                 } else {
                     ensure!(records.len() < MOST_GAMES, "{path}: a review takes up to {MOST_GAMES} games; name fewer");
@@ -144,20 +137,16 @@ impl Review {
         )?;
         let skipped = skipped + too_long;
         ensure!(skipped == 0 || !records.is_empty(), "{path}: no game can be reviewed");
-        let player = quote(self.player.as_deref().unwrap_or_default());
-        if let Some(stranger) =
-            self.player.as_ref().filter(|_| !names.is_empty() && !names.iter().any(|it| self.includes(it)))
-        {
-            let hint = text::suggest(stranger, names.iter().map(String::as_str));
+        let wanted = self.player.as_deref().unwrap_or_default();
+        let player = quote(wanted);
+        if !names.is_empty() && !names.iter().any(|name| self.includes(name)) {
+            let hint = text::suggest(wanted, names.iter().map(String::as_str));
             bail!("{path}: there is no player {player}; {}", text::excerpt(&hint, LONGEST_HINT));
         } else if let Some(id) = without_player {
             bail!("{path}: {player} did not play in game {id}");
         }
-        ensure!(
-            last > 0,
-            "{path}: {}",
-            if source.run().is_some() { "the run has no games yet" } else { "it holds no game" }
-        );
+        let emptiness = if source.run().is_some() { "the run has no games yet" } else { "it holds no game" };
+        ensure!(last > 0, "{path}: {emptiness}");
         if let Some(id) = missing.first() {
             bail!("{path}: there is no game {id} among those that count; the last is game {last}");
         }

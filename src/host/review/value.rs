@@ -13,7 +13,7 @@ const TWO_SCALE: f64 = 250.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Basis {
     Estimate,
-    /// A table's draw. It counts as a proven one does, though repetition may still decide the game.
+    /// A draw from a table. It is treated as proven, though repetition may still decide the game.
     Table,
     Proof,
 }
@@ -55,7 +55,7 @@ impl Value {
         self.is_known() && self.score == 0.0
     }
 
-    /// Whether it is a forced win or loss. A known draw may stand beside estimates that hide a win.
+    /// Whether it is a forced win or loss. A known draw does not count, as another move's estimate may hide a win.
     pub(super) fn is_decided(self) -> bool {
         self.is_forced_loss() || self.for_opponent().is_forced_loss()
     }
@@ -77,17 +77,18 @@ pub(super) fn tidy(number: f64) -> f64 {
     (number * 1e4).round() / 1e4 + 0.0
 }
 
-/// A move beside the best one of its position.
+/// The value of a move, and that of the best move in the same position.
 #[derive(Clone, Copy)]
 pub(super) struct Comparison {
     pub best: Move,
     pub best_value: Value,
+    pub played: Move,
     pub value: Value,
 }
 
 impl Comparison {
-    /// The expected score that the move gives up. Beside a known draw, an estimate is of a result that may not come
-    /// within the move limit, and the player gets the benefit of the doubt.
+    /// The expected score that the move gives up. It is 0 if one value is a known draw and the other an estimate,
+    /// because the estimated result may not come within the move limit.
     pub(super) fn loss(self) -> f64 {
         let is_known_draw = |value: Value| value.is_known() && value.score == 0.5;
         let is_in_doubt = !self.is_known() && (is_known_draw(self.best_value) || is_known_draw(self.value));
@@ -109,7 +110,7 @@ impl Comparison {
         is_blamable && self.loss() > if self.is_known() { ROUNDING } else { threshold }
     }
 
-    /// Whether the move surely loses where the best is not known to, or is known to be worse than the best.
+    /// Whether the move is known to be worse than the best one, or loses by force while the best one may not.
     pub(super) fn is_known_bad(self) -> bool {
         self.value.is_known() && self.loss() > ROUNDING && (self.best_value.is_known() || self.value.score == 0.0)
     }

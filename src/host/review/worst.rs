@@ -1,4 +1,4 @@
-//! Each engine's worst mistakes in a run. A class has too many moves to judge them all, so a glance picks the suspects.
+//! Each engine's worst mistakes in a run. A class has too many moves to judge, so a quick look picks suspects.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ use crate::search::{Limits, Report, Searcher, SystemClock};
 use crate::solve::table::TableId;
 use crate::solve::{Tables, Value};
 
-/// So many of each engine's moves are judged in full. A table's glance is nearly exact, so it needs fewer.
+/// How many of each engine's moves are judged in full. A table picks suspects almost exactly, so fewer are needed.
 const SUSPECTS: usize = 300;
 const SUSPECTS_BY_TABLE: usize = 50;
 const GAMES_AT_ONCE: usize = 512;
@@ -27,11 +27,11 @@ struct Suspect {
     record: Arc<GameRecord>,
     /// From 0.
     ply: usize,
-    /// The same for the same move in the same position.
+    /// The position's key and the move, by which a repeated mistake is known.
     key: (u64, Move),
 }
 
-/// What the mover's outlook falls by in a table, where there is one.
+/// The move's loss according to a table, if there is one for the position.
 fn loss_by_table(tables: &mut Tables, game: &Game, played: Move) -> Option<i32> {
     let (position, Move::Two(played)) = (game.two()?, played) else { return None };
     let score = |value: Value| 500 * value.merit().signum();
@@ -56,7 +56,7 @@ fn loss_at_depth_one(searcher: &mut Searcher, game: &Game, played: Move) -> i32 
     score_of(Limits::new()) - score_of(Limits::new().search_moves(vec![played]))
 }
 
-/// Each move that a side chose in a game, with its player.
+/// A quick estimate of each move after the book, with the name of its player.
 fn glance(tables: &mut Tables, record: &Arc<GameRecord>) -> anyhow::Result<Vec<(String, Suspect)>> {
     let (mut searcher, mut suspects) = (Searcher::without_table(SystemClock), Vec::new());
     record.walk(|game, ply| {
@@ -119,10 +119,10 @@ impl Review {
             for Suspect { record, ply, key: (_, played), .. } in suspects {
                 let mut game = record.end()?;
                 game.undo(game.plies() - ply);
-                let verdict = judge.verdict(&game, *played, None)?;
-                mistakes.extend(
-                    verdict.comparison.is_mistake(self.threshold).then(|| Mistake::new(record, &game, &verdict)),
-                );
+                let comparison = judge.verdict(&game, *played, None)?.comparison;
+                if comparison.is_mistake(self.threshold) {
+                    mistakes.push(Mistake::new(record, &game, comparison));
+                }
             }
             Ok(mistakes)
         };
