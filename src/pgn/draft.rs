@@ -5,35 +5,39 @@ use super::{Error, ErrorKind, writer};
 use crate::text::file::{NOT_TEXT, is_garbled};
 use crate::text::{self, quote};
 
-/// Each tag is compared with the others.
+/// Each tag is compared with all the others, so their number must be bounded.
 pub(crate) const MOST_TAGS: usize = 200;
 
-/// A game that has been told from its neighbours, but not played through. Its size does not depend on the game's.
+/// A game whose place in the text is known, but whose moves are not checked yet. It takes little memory, however long.
+#[derive(Default)]
 pub(crate) struct Draft<'a> {
     number: u64,
-    /// From the comments before the game.
+    /// They begin where the game before it ended, so they include the comments before this game.
     tokens: Tokens<'a>,
     /// The line that `tokens` begin on.
     line: usize,
     /// The offset of its first tag or move.
     pub(super) start: usize,
+    /// The offset after the tags that it opens with.
+    after_tags: usize,
     end: usize,
     /// Each name and value, and its offset.
     pub(super) tags: Vec<(&'a str, &'a str, usize)>,
     /// How many moves and draws its main line has.
     pub(super) words: usize,
-    /// The one after its moves.
+    /// The result that follows its moves.
     pub(super) result: Option<&'static str>,
     /// The first damage, and its offset.
     fault: Option<(usize, String)>,
     garbled_comment: Option<usize>,
 }
 
-/// Each game of a text. `is_damaged` is as its `TextFile` has it.
+/// Each game of a text. `is_damaged` says whether its file had bytes that were not valid.
 pub(crate) fn drafts(text: &str, is_damaged: bool) -> impl Iterator<Item = Draft<'_>> {
     let (mut tokens, mut line) = (Tokens { text, offset: 0 }, 1);
     (1..).map_while(move |number| {
-        let draft = Reader::new(number, tokens, line, is_damaged).read()?;
+        let draft = Draft { number, tokens, line, ..Draft::default() };
+        let draft = Reader { draft, tokens, is_damaged, ..Reader::default() }.read()?;
         (tokens.offset, line) = (draft.end, draft.line_at(draft.end));
         Some(draft)
     })
@@ -72,14 +76,17 @@ impl<'a> Draft<'a> {
         Some((text::trim(&unescaped(value)).to_owned(), offset)).filter(|(value, _)| !matches!(&**value, "" | "?"))
     }
 
+    /// The comments before the game, and all that follows its opening tags.
     pub(super) fn lexemes(&self) -> impl Iterator<Item = Lexeme<'a>> {
         let (start, end) = (self.start, self.end);
-        let within = self.tokens.take_while(move |it| it.offset < end);
-        within.filter(move |it| it.offset >= start || matches!(it.token, Token::Comment(_)))
+        let before = self.tokens.take_while(move |it| it.offset < start);
+        let body = Tokens { offset: self.after_tags, ..self.tokens }.take_while(move |it| it.offset < end);
+        before.filter(|it| matches!(it.token, Token::Comment(_))).chain(body)
     }
 }
 
 /// Finds the end of one game.
+#[derive(Default)]
 struct Reader<'a> {
     draft: Draft<'a>,
     tokens: Tokens<'a>,
@@ -90,37 +97,11 @@ struct Reader<'a> {
     /// How many variations are open, and the offset of the outermost.
     depth: usize,
     opening: usize,
-    /// The last token that was no comment.
+    /// The last token that was not a comment.
     previous: Token<'a>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(number: u64, tokens: Tokens<'a>, line: usize, is_damaged: bool) -> Self {
-        let draft = Draft {
-            number,
-            tokens,
-            line,
-            start: tokens.offset,
-            end: tokens.offset,
-            tags: Vec::new(),
-            words: 0,
-            result: None,
-            fault: None,
-            garbled_comment: None,
-        };
-        Self {
-            draft,
-            tokens,
-            is_damaged,
-            has_begun: false,
-            has_moves: false,
-            is_numbered: false,
-            depth: 0,
-            opening: 0,
-            previous: Token::Separator,
-        }
-    }
-
     /// A game ends at its result, or else where the next one begins.
     fn read(mut self) -> Option<Draft<'a>> {
         loop {
@@ -144,25 +125,22 @@ impl<'a> Reader<'a> {
         match lexeme.token {
             Token::Tag(name, _) => self.has_moves || self.repeats(name),
             _ if !self.has_moves || lexeme.line_ends == 0 => false,
-            // Brackets among the moves are only damage.
+            // A bad tag among the moves is damage within this game, unless it is set apart or more tags follow it.
             Token::BadTag => is_set_apart || matches!(self.tokens.peek(), Some(Token::Tag(..) | Token::BadTag)),
             Token::Number(_) => {
                 let follows_an_end = matches!(self.previous, Token::Result(_) | Token::UnclosedComment);
-                (is_set_apart || follows_an_end) && self.previous != Token::Open && self.is_first_move(lexeme)
+                let may_begin = (is_set_apart || follows_an_end) && self.previous != Token::Open;
+                may_begin && syntax::is_first_move(&self.tokens.text[lexeme.offset..])
             }
             _ => false,
         }
-    }
-
-    fn is_first_move(&self, lexeme: Lexeme) -> bool {
-        syntax::is_first_move(&self.tokens.text[lexeme.offset..])
     }
 
     /// Whether the game has this tag already, and it is one that no game has twice.
     fn repeats(&self, tag: &str) -> bool {
         let is_it = |name: &str| name.eq_ignore_ascii_case(tag);
         let is_single = writer::is_derived(tag) || is_it("Event") || writer::PLAYERS.into_iter().any(is_it);
-        // A game may break off within its first tag.
+        // A game may be cut off within its first tag, which is then not among its tags.
         let began_with_it =
             tag == "Event" && self.has_begun && self.tokens.text[self.draft.start..].starts_with("[Event ");
         began_with_it || is_single && self.draft.tags.iter().any(|(name, ..)| is_it(name))
@@ -173,6 +151,7 @@ impl<'a> Reader<'a> {
     }
 
     fn take(&mut self, Lexeme { token, written, offset, line_ends }: Lexeme<'a>) {
+        let follows_tags = !self.has_begun || self.draft.after_tags == self.draft.end;
         self.draft.end = offset + written.len();
         let is_garbled = is_garbled(written, self.is_damaged);
         if let Token::Comment(_) = token {
@@ -180,7 +159,10 @@ impl<'a> Reader<'a> {
             return;
         }
         if !self.has_begun {
-            (self.has_begun, self.draft.start) = (true, offset);
+            (self.has_begun, self.draft.start, self.draft.after_tags) = (true, offset, offset);
+        }
+        if follows_tags && matches!(token, Token::Tag(..)) {
+            self.draft.after_tags = self.draft.end;
         }
         self.previous = token;
         match token {
@@ -213,7 +195,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Takes the comments after a result, up to a blank line. If the moves go on after them, the result was a stray.
+    /// Takes the comments after a result, up to a blank line. Returns false if more moves follow them.
     fn is_ended_by(&mut self, result: Lexeme) -> bool {
         let is_afterword =
             |it: &Lexeme| it.line_ends < 2 && matches!(it.token, Token::Comment(_) | Token::UnclosedComment);

@@ -1,4 +1,4 @@
-//! Games as PGN, the format that joins chess's tools. This is its one reader and its one writer.
+//! Games as PGN, the text format of chess games. This is its one reader and its one writer.
 //!
 //! ```
 //! use tictac::game::{Game, Setup};
@@ -30,9 +30,9 @@ use crate::text;
 /// One game with its tags and notes. It displays as PGN, with every draw and never a seed.
 #[derive(Clone, Debug)]
 pub struct Pgn {
-    /// In the order written. Those that say what game it is come from the fields below.
+    /// The tags in the order written, without those that the fields below give, such as `FEN` and `Result`.
     pub(crate) tags: Vec<(String, String)>,
-    /// With the seed of the FEN that was read, if it had one.
+    /// Its seed is that of the FEN that was read, if the FEN had one.
     setup: Setup,
     fen: String,
     /// The comments before the first move.
@@ -135,7 +135,7 @@ impl Ply {
         }
     }
 
-    /// The glyphs `$1`, `$3` and `$5` are `!`, `!!` and `!?`.
+    /// Marks the move with `?`, and removes the glyphs that praise it: `$1`, `$3` and `$5`.
     pub(crate) fn mark_as_mistake(&mut self) {
         self.notes.retain(|note| !matches!(&**note, "$1" | "$3" | "$5"));
         if !self.mark.starts_with('?') {
@@ -194,12 +194,12 @@ impl Pgn {
         self.has_seed.then_some(self.setup.seed)
     }
 
-    /// A tag's value, by its name in any letter case. Those that say what game it is, and its result, are not kept.
+    /// A tag's value, by its name in any letter case. `Result`, `Variant`, `SetUp`, `FEN` and `MoveLimit` are not kept.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// Sets a tag such as `White`. One that says what game it is, or whose name is no word, is ignored.
+    /// Sets a tag such as `White`. It is ignored if [`tag`](Self::tag) would not keep it, or its name is not a word.
     pub fn set_tag(&mut self, name: &str, value: &str) {
         if is_tag_name(name) && !is_derived(name) {
             self.tags.retain(|(own, _)| !own.eq_ignore_ascii_case(name));

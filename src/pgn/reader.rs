@@ -25,7 +25,7 @@ struct MainLine {
 }
 
 impl MainLine {
-    /// Whether the tile in hand is only what the usual seed happened to deal.
+    /// Whether the tile in hand was dealt from the default seed, because the text names neither the tile nor a seed.
     fn is_hand_invented(&self) -> bool {
         let is_open = self.game.trek().is_some_and(|it| it.hand().is_some() && it.unlaid().terrains().count() > 1);
         is_open && !self.has_seed && !self.is_hand_named
@@ -45,7 +45,7 @@ impl MainLine {
         Ok(())
     }
 
-    /// Spells the moves as the protocol does. The last tile may be one that nobody has drawn yet.
+    /// Spells the moves as the protocol does. It leaves out the last draw if neither the text nor a seed gave it.
     fn finish(mut self) -> (Vec<Ply>, Game) {
         for (ply, (mv, drawn)) in self.plies.iter_mut().zip(self.game.played()) {
             (ply.mv, ply.draw) = (mv.to_string(), drawn.map(|tile| tile.as_draw()));
@@ -58,7 +58,7 @@ impl MainLine {
 }
 
 impl Draft<'_> {
-    /// The game as it is written, and at its end. `given` is the rule set if the game names none.
+    /// Plays the moves, and returns the PGN and the game at its end. `given` is the rule set if the game names none.
     pub(crate) fn play(&self, given: Option<RuleSet>) -> Result<(Pgn, Game), Error> {
         self.check_syntax()?;
         let rule_set = match self.tag("Variant") {
@@ -87,7 +87,7 @@ impl Draft<'_> {
         self.tag("Reason").is_some_and(|(reason, _)| reason == name)
     }
 
-    /// What the tag and the end of the moves say. A `*` says nothing, so it contradicts nothing.
+    /// The result in the Result tag and after the moves. They must agree, unless one of them is `*`.
     fn stated_result(&self) -> Result<&'static str, Error> {
         let after_moves = self.result.unwrap_or("*");
         let Some((tag, offset)) = self.tag("Result") else { return Ok(after_moves) };
@@ -117,7 +117,8 @@ impl Draft<'_> {
         }
     }
 
-    /// Release 1.1 and other programs write no `MoveLimit`. There a limit ends only a game that is said to be drawn.
+    /// Release 1.1 and other programs write no `MoveLimit`. Without that tag, the limit is chosen so that it ends
+    /// the game only if the text says that it was drawn.
     fn move_limit(&self, last_ply: u32) -> Result<u32, Error> {
         if let Some((limit, offset)) = self.tag("MoveLimit") {
             let why = || format!("MoveLimit is a whole number up to {LARGEST_MOVE_LIMIT}, not {}", quote(&limit));

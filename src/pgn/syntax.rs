@@ -13,14 +13,14 @@ use crate::text::{self, is_space, one_line};
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
-/// With those that a word processor puts in.
+/// The straight quote, and the curly ones that a word processor puts in its place.
 const QUOTES: &str = "\"“”„";
-const GLYPH_SIGNS: &str = "+-=/∞±∓⩲⩱";
-const SEPARATOR_SIGNS: &str = "*_~<>|^–—―─━═•·";
+const GLYPH_SIGNS: &[char] = &['+', '-', '=', '/', '∞', '±', '∓', '⩲', '⩱'];
+const SEPARATOR_SIGNS: &[char] = &['*', '_', '~', '<', '>', '|', '^', '–', '—', '―', '─', '━', '═', '•', '·'];
 const RESULTS: [(&str, &str); 5] =
     [("1-0", "1-0"), ("0-1", "0-1"), ("1/2-1/2", "1/2-1/2"), ("½-½", "1/2-1/2"), ("*", "*")];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Token<'a> {
     /// The name, and the value with its escapes.
     Tag(&'a str, &'a str),
@@ -30,15 +30,16 @@ pub(super) enum Token<'a> {
     /// `?!` and the like.
     Mark(&'a str),
     Number(&'a str),
-    /// A move or a draw, if it is anything.
+    /// A word that should be a move or a draw. It has not been checked.
     Word(&'a str),
     Open,
     Close,
     Result(&'static str),
     /// `---` and the like.
+    #[default]
     Separator,
     BadTag,
-    /// It reaches to where a game begins.
+    /// A comment with no `}`. It ends where the next game begins.
     UnclosedComment,
     /// A character that begins no token.
     Junk,
@@ -50,12 +51,12 @@ pub(super) struct Lexeme<'a> {
     pub token: Token<'a>,
     pub written: &'a str,
     pub offset: usize,
-    /// How many lie between it and the token before, so 2 is a blank line. The text's beginning counts as one.
+    /// The line ends since the token before it, so 2 means a blank line. The start of the text counts as one.
     pub line_ends: usize,
 }
 
 /// The tokens of a text from some offset. Damage is a token too. No token looks far beyond itself, so the time is linear.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Tokens<'a> {
     pub text: &'a str,
     pub offset: usize,
@@ -102,29 +103,24 @@ pub(crate) fn is_tag_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(is_in_name)
 }
 
-/// Up to the value. It gives the name and the quote.
+/// Reads a tag up to its value, and returns its name and its opening quote.
 fn tag_head(input: &str) -> Parsed<'_, (&str, char)> {
     (delimited((char('['), space), take_while1(is_in_name), space), one_of(QUOTES)).parse(input)
 }
 
-/// A value ends at a quote before `]`, since not every program escapes the quotes and backslashes within it. It has
-/// broken off if another tag begins first.
+/// A value ends at a quote before `]`, since not every program escapes the quotes and backslashes within it. This
+/// fails if another tag begins before the value ends.
 fn tag_pair(input: &str) -> Parsed<'_, Token<'_>> {
     let (input, (name, quote)) = tag_head(input)?;
-    // Within straight quotes, a typographic one is text, unless the line ends there.
-    let end = || {
-        let is_text = move |(closing, _, _): &(char, &str, char)| quote == '"' && *closing != quote;
-        let closing = || (one_of(QUOTES), space, char(']'));
-        alt((
-            verify(closing(), move |it| !is_text(it)),
-            terminated(closing(), peek(alt((eof, take_while1(is_line_end))))),
-        ))
-    };
-    let ends_line = (tag("\"]"), alt((eof, take_while1(is_line_end))));
-    let escape = recognize((char('\\'), not(ends_line), one_of("\"\\")));
+    let line_end = || alt((eof, take_while1(is_line_end)));
+    let closing = || terminated(one_of(QUOTES), (space, char(']')));
+    // Within straight quotes, a curly one is only text, unless the line ends there.
+    let end =
+        || alt((verify(closing(), move |&it| quote != '"' || it == quote), terminated(closing(), peek(line_end()))));
+    let escape = recognize((char('\\'), not((tag("\"]"), line_end())), one_of("\"\\")));
     let next_line = (satisfy(is_line_end), char('['));
     let next_tag = (verify(tag_head, |&(_, other)| other == quote), not((space, char(']'))));
-    let plain = take_while1(|c: char| c.is_alphanumeric() || c == ' ');
+    let plain = take_while1(|c: char| c.is_ascii() && !matches!(c, '"' | '\\' | '[' | '\r' | '\n'));
     let other = recognize((not(end()), not(next_line), not(next_tag), anychar));
     let content = recognize(many0_count(alt((plain, escape, other))));
     terminated(content, end()).map(|value| Token::Tag(name, value)).parse(input)
@@ -137,14 +133,13 @@ fn bad_tag(input: &str) -> Parsed<'_, Token<'_>> {
 
 /// A line that would be a tag, if it had not lost its `[`.
 fn headless_tag(input: &str) -> Parsed<'_, Token<'_>> {
-    let line = take_till(|c| "[{;%#".contains(c) || is_line_end(c));
+    let line = take_till(|c| matches!(c, '[' | '{' | ';' | '%' | '#') || is_line_end(c));
     value(Token::BadTag, verify(line, |line: &str| line.trim_end().ends_with("\"]"))).parse(input)
 }
 
-/// A comment may quote a tag or a first move. But a game begins there if the next `}` is not the comment's own, or if
-/// the tag follows a blank line.
-fn comment_in_braces(input: &str) -> Parsed<'_, Token<'_>> {
-    let (body, _) = char('{').parse(input)?;
+/// Reads a comment from just after its `{`. A comment may quote a tag or a first move. But it is unclosed, and the next
+/// game begins at that quotation, if the next `}` belongs to another comment or the tag follows a blank line.
+fn comment_in_braces(body: &str) -> Parsed<'_, Token<'_>> {
     let (mut game, mut quoted_to) = (None, 0);
     for (at, sign) in body.match_indices(['{', '}', '[', '1']) {
         let gap = || line_ends(&body[body[..at].trim_end_matches(is_space).len()..at]);
@@ -184,9 +179,9 @@ pub(super) fn is_later_number(number: &str) -> bool {
     number.trim_end_matches(['.', '…']).parse().is_ok_and(|number: u64| number > 1)
 }
 
-/// A longer run of signs than any glyph has, or three that are alike.
+/// A run of four or more signs, or of three that are alike. No glyph looks like that.
 fn separator(input: &str) -> Parsed<'_, Token<'_>> {
-    let signs = take_while1(|c| GLYPH_SIGNS.contains(c) || SEPARATOR_SIGNS.contains(c));
+    let signs = take_while1(|c| GLYPH_SIGNS.contains(&c) || SEPARATOR_SIGNS.contains(&c));
     let is_long =
         |run: &str| run.chars().nth(2).is_some_and(|c| run.chars().count() > 3 || run.matches(c).count() == 3);
     value(Token::Separator, verify(signs, is_long)).parse(input)
@@ -205,8 +200,10 @@ pub(super) fn result(word: &str) -> Option<&'static str> {
 
 /// A draw may follow its move with no space, so `+` ends a word. So does chess's `#`, which may follow a winning move.
 fn word(input: &str) -> Parsed<'_, Token<'_>> {
-    let is_within = |c: char| !is_space(c) && !"(){}[];$!?+#*".contains(c);
-    let glyph = terminated(take_while1(|c| GLYPH_SIGNS.contains(c)), not(satisfy(is_within)));
+    let is_within = |c: char| {
+        !is_space(c) && !matches!(c, '(' | ')' | '{' | '}' | '[' | ']' | ';' | '$' | '!' | '?' | '+' | '#' | '*')
+    };
+    let glyph = terminated(take_while1(|c| GLYPH_SIGNS.contains(&c)), not(satisfy(is_within)));
     let draw_or_move = recognize((satisfy(|c| c == '+' || is_within(c)), take_while(is_within)));
     let kind = |word| result(word).map_or(Token::Word(word), Token::Result);
     let mate = take_while(|c| c == '#');
@@ -215,31 +212,43 @@ fn word(input: &str) -> Parsed<'_, Token<'_>> {
 
 /// The token at the very beginning of the input. It fails only at the end.
 fn token(input: &str) -> Parsed<'_, Token<'_>> {
-    alt((
-        value(Token::Open, char('(')),
-        value(Token::Close, char(')')),
-        number,
-        comment_in_braces,
-        preceded(one_of(";%#"), take_till(is_line_end)).map(Token::Comment),
-        tag_pair,
-        bad_tag,
-        separator,
-        word,
-        take_while1(|c| matches!(c, '!' | '?')).map(Token::Mark),
-        recognize((char('$'), verify(digit1, |digits: &str| digits.len() <= 3))).map(Token::Glyph),
-        value(Token::Junk, anychar),
-    ))
-    .parse(input)
+    let (rest, first) = anychar(input)?;
+    let parsed = match first {
+        '(' => Ok((rest, Token::Open)),
+        ')' => Ok((rest, Token::Close)),
+        '{' => comment_in_braces(rest),
+        ';' | '%' | '#' => take_till(is_line_end).map(Token::Comment).parse(rest),
+        '[' => alt((tag_pair, bad_tag)).parse(input),
+        '!' | '?' => take_while1(|c| matches!(c, '!' | '?')).map(Token::Mark).parse(input),
+        '$' => recognize((anychar, verify(digit1, |digits: &str| digits.len() <= 3))).map(Token::Glyph).parse(input),
+        'a'..='z' | '@' => word(input),
+        _ => alt((number, separator, word)).parse(input),
+    };
+    parsed.or(Ok((rest, Token::Junk)))
 }
 
 /// A tag's value without its escapes, on one line.
 pub(super) fn unescaped(value: &str) -> String {
+    if !value.contains(['\\', '\r', '\n']) {
+        return one_line(value);
+    }
     let pieces = value.split("\\\\").map(|piece| piece.replace("\\\"", "\""));
     let lines = text::join(pieces, "\\");
     one_line(&text::join(lines.split(is_line_end).filter(|line| !line.is_empty()), " "))
 }
 
-/// A comment as it is written.
+/// A comment in braces, on one line, with any braces inside it changed to round brackets.
 pub(super) fn braced(comment: &str) -> String {
-    format!("{{{}}}", one_line(&text::join(text::words(comment), " ")).replace('{', "(").replace('}', ")"))
+    let mut note = String::with_capacity(comment.len() + 2) + "{";
+    for word in text::words(comment) {
+        if note.len() > 1 {
+            note.push(' ');
+        }
+        note.extend(word.chars().map(|c| match c {
+            '{' => '(',
+            '}' => ')',
+            _ => text::harmless(c),
+        }));
+    }
+    note + "}"
 }

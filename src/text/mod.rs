@@ -53,9 +53,18 @@ fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// A tab becomes a space, and any other unsafe character becomes `?`.
+pub(crate) fn harmless(c: char) -> char {
+    match c {
+        '\t' => ' ',
+        _ if is_unsafe(c) => '?',
+        _ => c,
+    }
+}
+
 /// The text as one harmless line.
 pub(crate) fn one_line(text: &str) -> String {
-    text.replace('\t', " ").replace(is_unsafe, "?")
+    text.chars().map(harmless).collect()
 }
 
 /// The text as harmless lines. Each unsafe character is written as in JSON, so JSON keeps its meaning.
@@ -116,7 +125,8 @@ pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
     }
 }
 
-/// The line of a program's standard error that names its error. Node ends with its version, and Java with its frames.
+/// The line of a program's standard error that names its error. It may not be the last line: Node prints
+/// its version after it, and Java prints the stack.
 pub(crate) fn error_line(lines: &[String]) -> Option<&String> {
     let names_error = |line: &&String| {
         !line.starts_with(char::is_whitespace) && ["Error", "Exception"].iter().any(|word| line.contains(word))
