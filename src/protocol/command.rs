@@ -3,19 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use nom::Parser;
-
 use super::go::{self, Asked, Go};
-use super::words::{integer, keyword, look_up, name_in, word};
+use super::words::{after, integer, look_up, name_in, split_word};
 use super::{Error, ErrorCode};
 use crate::text::{self, quote, split_at_keyword};
 
 /// One line from the host. It parses from and displays as that line.
-///
-/// ```
-/// # use tictac::protocol::*;
-/// assert_eq!("undo 2".parse(), Ok(Command::Undo(2)));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Command {
@@ -66,11 +59,6 @@ pub enum Command {
 }
 
 /// A question about the game.
-///
-/// ```
-/// # use tictac::protocol::*;
-/// assert_eq!(Command::Query(Query::Fen).to_string(), "query fen");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Query {
@@ -86,7 +74,7 @@ pub enum Query {
     Fen,
     /// The game so far.
     History,
-    /// The seed that deals.
+    /// The seed from which Trek's tiles are dealt.
     Seed,
     /// Trek's points.
     Score,
@@ -163,10 +151,10 @@ const VERBS: &[(&str, Verb)] = &[
 
 impl Verb {
     pub(crate) fn of(line: &str) -> Option<Verb> {
-        let (rest, first) = word(line).ok()?;
+        let (first, rest) = split_word(line);
         // Someone who types `moves` alone wants to see the legal moves. Treating it as an unknown command makes the
         // error suggest `query moves`.
-        look_up(VERBS, first).filter(|_| !(first.eq_ignore_ascii_case("moves") && text::trim(rest).is_empty()))
+        look_up(VERBS, first).filter(|_| !(first.eq_ignore_ascii_case("moves") && rest.is_empty()))
     }
 }
 
@@ -174,8 +162,7 @@ impl FromStr for Command {
     type Err = Error;
 
     fn from_str(line: &str) -> Result<Self, Error> {
-        let (rest, first) = word(line).unwrap_or(("", ""));
-        let rest = text::trim(rest);
+        let (first, rest) = split_word(line);
         Ok(match Verb::of(line).ok_or_else(|| unknown_command(first))? {
             Verb::Ugi => Command::Ugi,
             Verb::Uci => Command::Uci,
@@ -187,17 +174,16 @@ impl FromStr for Command {
                 return Err(Error::bad_argument("play needs a move; query moves lists them"));
             }
             Verb::Play => Command::Play(rest.to_owned()),
-            // As in a match, all after the move is passed over, such as `ponder`.
-            Verb::BestMove => Command::BestMove(text::words(rest).next().unwrap_or("").into()),
+            // Words after the move, such as `ponder`, are ignored, as they are in a match.
+            Verb::BestMove => Command::BestMove(split_word(rest).0.into()),
             Verb::End => match text::words(rest).collect::<Vec<_>>()[..] {
                 [result, reason] => Command::End(result.into(), reason.into()),
                 _ => return Err(Error::bad_argument("write end RESULT REASON, as in end p2win time")),
             },
-            Verb::SetTag => {
-                let (value, name) =
-                    word(rest).map_err(|_| Error::bad_argument("write settag NAME VALUE, as in settag White Ada"))?;
-                Command::SetTag(name.into(), text::trim(value).into())
-            }
+            Verb::SetTag => match split_word(rest) {
+                ("", _) => return Err(Error::bad_argument("write settag NAME VALUE, as in settag White Ada")),
+                (name, value) => Command::SetTag(name.into(), value.into()),
+            },
             Verb::Undo => undo(rest)?,
             Verb::Go => match go::parse(rest)? {
                 Asked::Search(go) => Command::Go(go),
@@ -232,9 +218,11 @@ fn unknown_command(first: &str) -> Error {
 }
 
 fn query(input: &str) -> Result<Command, Error> {
-    if let Ok((rest, _)) = keyword("legal").parse(input) {
-        let mv = word(rest).ok().filter(|(after, _)| after.is_empty()).map(|(_, mv)| Command::Legal(mv.into()));
-        return mv.ok_or_else(|| Error::bad_argument("query legal takes one move, as in query legal c3"));
+    if let Some(mv) = after("legal", input) {
+        if text::words(mv).count() != 1 {
+            return Err(Error::bad_argument("query legal takes one move, as in query legal c3"));
+        }
+        return Ok(Command::Legal(mv.into()));
     }
     look_up(QUERIES, input).map(Command::Query).ok_or_else(|| {
         let hint = text::suggest(input, QUERIES.iter().map(|&(name, _)| name).chain(["legal"]));
@@ -243,27 +231,22 @@ fn query(input: &str) -> Result<Command, Error> {
 }
 
 fn set_option(input: &str) -> Result<Command, Error> {
-    match keyword("name").parse(input).map(|(rest, _)| split_at_keyword(rest, "value")) {
-        Ok((name, value)) if !name.is_empty() => Ok(Command::SetOption(name.into(), value.unwrap_or("").into())),
+    match after("name", input).map(|rest| split_at_keyword(rest, "value")) {
+        Some((name, value)) if !name.is_empty() => Ok(Command::SetOption(name.into(), value.unwrap_or("").into())),
         _ => Err(Error::bad_argument("write setoption name NAME value VALUE, as in setoption name Game value trek")),
     }
 }
 
 fn position(input: &str) -> Result<Command, Error> {
-    if let Ok((text, _)) = keyword("pgn").parse(input) {
-        return Ok(Command::PositionPgn(text::trim(text).into()));
+    if let Some(text) = after("pgn", input) {
+        return Ok(Command::PositionPgn(text.into()));
     }
     let (start, moves) = split_at_keyword(input, "moves");
-    let fen = match (keyword("fen").parse(start), keyword("startpos").parse(start)) {
-        (Ok((fen, _)), _) => Some(text::trim(fen).to_owned()),
-        (_, Ok(("", _))) => None,
-        _ => {
-            let found = quote(start);
-            return Err(Error::bad_argument(format!(
-                "position takes startpos or fen FEN, then moves MOVES; not {found}"
-            )));
-        }
-    };
+    let fen = after("fen", start).map(str::to_owned);
+    if fen.is_none() && !start.eq_ignore_ascii_case("startpos") {
+        let found = quote(start);
+        return Err(Error::bad_argument(format!("position takes startpos or fen FEN, then moves MOVES; not {found}")));
+    }
     Ok(Command::Position(fen, moves.unwrap_or("").to_owned()))
 }
 

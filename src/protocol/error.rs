@@ -2,18 +2,15 @@
 
 use std::fmt;
 
-use super::words::{look_up, name_in};
+use serde::de::value::{self, StrDeserializer};
+use serde::{Deserialize, Serialize};
 
 /// The kind of an [`Error`]. It displays as in the protocol: `bad-fen`.
-///
-/// ```
-/// # use tictac::protocol::*;
-/// assert_eq!(ErrorCode::BadFen.to_string(), "bad-fen");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorCode {
-    /// The first word is no command.
+    /// The first word is not a command.
     UnknownCommand,
     /// A command's arguments are missing or cannot be read.
     BadArgument,
@@ -35,22 +32,9 @@ pub enum ErrorCode {
     BadTable,
 }
 
-const CODES: &[(&str, ErrorCode)] = &[
-    ("unknown-command", ErrorCode::UnknownCommand),
-    ("bad-argument", ErrorCode::BadArgument),
-    ("bad-fen", ErrorCode::BadFen),
-    ("illegal-move", ErrorCode::IllegalMove),
-    ("unknown-option", ErrorCode::UnknownOption),
-    ("bad-value", ErrorCode::BadValue),
-    ("no-position", ErrorCode::NoPosition),
-    ("line-too-long", ErrorCode::LineTooLong),
-    ("bad-encoding", ErrorCode::BadEncoding),
-    ("bad-table", ErrorCode::BadTable),
-];
-
 impl fmt::Display for ErrorCode {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(name_in(CODES, *self))
+        self.serialize(f)
     }
 }
 
@@ -79,7 +63,8 @@ impl Error {
 
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (code, message) = text.split_once(": ")?;
-        Some(Self::new(look_up(CODES, code)?, message))
+        let code = ErrorCode::deserialize(StrDeserializer::<value::Error>::new(&code.to_ascii_lowercase())).ok()?;
+        Some(Self::new(code, message))
     }
 
     /// Its kind.

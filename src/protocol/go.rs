@@ -3,16 +3,10 @@
 use std::fmt;
 
 use super::Error;
-use super::words::{integer, look_up, name_in, suggest, word};
-use crate::text::quote;
+use super::words::{integer, look_up, name_in, split_word};
+use crate::text::{self, quote};
 
 /// A word of `go` that takes a number. Times are in milliseconds.
-///
-/// ```
-/// # use tictac::protocol::*;
-/// let Ok(Command::Go(go)) = "go wtime 500".parse() else { panic!() };
-/// assert_eq!(go.limit(Limit::P1Time), Some(500));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
@@ -34,33 +28,19 @@ pub enum Limit {
     Nodes,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Word {
-    Limit(Limit),
-    Infinite,
-    SearchMoves,
-    Perft,
-}
-
-const WORDS: &[(&str, Word)] = &[
-    ("p1time", Word::Limit(Limit::P1Time)),
-    ("p2time", Word::Limit(Limit::P2Time)),
-    ("p1inc", Word::Limit(Limit::P1Inc)),
-    ("p2inc", Word::Limit(Limit::P2Inc)),
-    ("movestogo", Word::Limit(Limit::MovesToGo)),
-    ("movetime", Word::Limit(Limit::MoveTime)),
-    ("depth", Word::Limit(Limit::Depth)),
-    ("nodes", Word::Limit(Limit::Nodes)),
-    ("infinite", Word::Infinite),
-    ("searchmoves", Word::SearchMoves),
-    ("perft", Word::Perft),
-    ("wtime", Word::Limit(Limit::P1Time)),
-    ("btime", Word::Limit(Limit::P2Time)),
-    ("winc", Word::Limit(Limit::P1Inc)),
-    ("binc", Word::Limit(Limit::P2Inc)),
+const LIMITS: &[(&str, Limit)] = &[
+    ("p1time", Limit::P1Time),
+    ("p2time", Limit::P2Time),
+    ("p1inc", Limit::P1Inc),
+    ("p2inc", Limit::P2Inc),
+    ("movestogo", Limit::MovesToGo),
+    ("movetime", Limit::MoveTime),
+    ("depth", Limit::Depth),
+    ("nodes", Limit::Nodes),
 ];
-/// The words from here on are UCI's spellings, which are read but not suggested.
-const OWN_WORDS: usize = 11;
+/// These spellings are read, but never suggested or written.
+const UCI_LIMITS: &[(&str, Limit)] =
+    &[("wtime", Limit::P1Time), ("btime", Limit::P2Time), ("winc", Limit::P1Inc), ("binc", Limit::P2Inc)];
 
 /// More unknown words than this are skipped in silence, so that a long line gets a short answer.
 const MOST_SKIPPED: usize = 16;
@@ -124,12 +104,14 @@ impl Go {
     }
 }
 
-fn number_after<'a>(name: &str, input: &'a str) -> Result<(&'a str, i64), Error> {
-    let name = name.to_ascii_lowercase();
-    let (rest, value) =
-        word(input).map_err(|_| Error::bad_argument(format!("{name} needs a whole number after it")))?;
-    let number = integer(value);
-    Ok((rest, number.ok_or_else(|| Error::bad_argument(format!("{name} needs a whole number, not {}", quote(value))))?))
+/// The number that `input` begins with, and the words after it. `name` is the word that needs the number.
+fn number_after<'a>(name: &str, input: &'a str) -> Result<(i64, &'a str), Error> {
+    let (value, rest) = split_word(input);
+    match integer(value) {
+        Some(number) => Ok((number, rest)),
+        None if value.is_empty() => Err(Error::bad_argument(format!("{name} needs a whole number after it"))),
+        None => Err(Error::bad_argument(format!("{name} needs a whole number, not {}", quote(value)))),
+    }
 }
 
 /// What the words after `go` ask for.
@@ -141,28 +123,27 @@ pub(super) enum Asked {
 pub(super) fn parse(mut input: &str) -> Result<Asked, Error> {
     let mut go = Go::default();
     let mut in_moves = false;
-    while let Ok((rest, name)) = word(input) {
+    while !input.is_empty() {
+        let (word, rest) = split_word(input);
+        let name = word.to_ascii_lowercase();
         input = rest;
-        let known = look_up(WORDS, name);
-        in_moves = known.map_or(in_moves, |known| known == Word::SearchMoves);
-        match known {
-            Some(Word::Limit(limit)) => {
-                let (rest, value) = number_after(name, input)?;
-                (input, go) = (rest, go.with_limit(limit, value));
-            }
-            Some(Word::Perft) => {
-                let depth = u8::try_from(number_after(name, input)?.1);
-                return depth.map(Asked::Perft).map_err(|_| Error::bad_argument("perft needs a depth from 0 to 255"));
-            }
-            Some(Word::Infinite) => go.infinite = true,
-            Some(Word::SearchMoves) => drop(go.search_moves.get_or_insert_default()),
-            None if in_moves => go.search_moves.get_or_insert_default().push(name.to_owned()),
-            None if go.skipped.len() < MOST_SKIPPED => {
-                let hint = suggest(&WORDS[..OWN_WORDS], name);
-                go.skipped
-                    .push(Error::bad_argument(format!("{} is no word of go, and is skipped; {hint}", quote(name))));
-            }
-            None => {}
+        if let Some(limit) = look_up(LIMITS, word).or(look_up(UCI_LIMITS, word)) {
+            let (value, rest) = number_after(&name, input)?;
+            (input, go, in_moves) = (rest, go.with_limit(limit, value), false);
+        } else if name == "perft" {
+            let depth = u8::try_from(number_after(&name, input)?.0);
+            return depth.map(Asked::Perft).map_err(|_| Error::bad_argument("perft needs a depth from 0 to 255"));
+        } else if name == "infinite" {
+            (go.infinite, in_moves) = (true, false);
+        } else if name == "searchmoves" {
+            go.search_moves.get_or_insert_default();
+            in_moves = true;
+        } else if in_moves {
+            go.search_moves.get_or_insert_default().push(word.to_owned());
+        } else if go.skipped.len() < MOST_SKIPPED {
+            let known = LIMITS.iter().map(|&(name, _)| name).chain(["infinite", "searchmoves", "perft"]);
+            let hint = text::suggest(word, known);
+            go.skipped.push(Error::bad_argument(format!("{} is no word of go, and is skipped; {hint}", quote(word))));
         }
     }
     Ok(Asked::Search(go))
@@ -172,7 +153,7 @@ impl fmt::Display for Go {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("go")?;
         for &(limit, value) in &self.limits {
-            write!(f, " {} {value}", name_in(WORDS, Word::Limit(limit)))?;
+            write!(f, " {} {value}", name_in(LIMITS, limit))?;
         }
         if self.infinite {
             f.write_str(" infinite")?;

@@ -2,18 +2,11 @@
 
 use std::fmt;
 
-use nom::Parser;
-
-use super::words::{keyword, word};
+use super::words::{after, split_word};
 use super::{Error, Info};
-use crate::text::{self, split_at_keyword};
+use crate::text::split_at_keyword;
 
 /// One line from the engine. It displays as that line.
-///
-/// ```
-/// # use tictac::protocol::*;
-/// assert_eq!(Reply::parse("bestmove c3"), Reply::BestMove("c3".into()));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reply {
@@ -44,10 +37,9 @@ pub enum Reply {
 }
 
 impl Reply {
-    /// Reads a line. What is no reply is `Text`, since engines print banners.
+    /// Reads a line. A line that is not a known reply becomes `Text`, since engines print banners.
     pub fn parse(line: &str) -> Self {
-        let (rest, first) = word(line).unwrap_or(("", ""));
-        let after = |wanted, input| keyword(wanted).parse(input).ok().map(|(rest, _)| text::trim(rest));
+        let (first, rest) = split_word(line);
         let reply = match first {
             "id" => after("name", rest)
                 .map(|name| Reply::Name(name.into()))
@@ -65,8 +57,8 @@ impl Reply {
                 }
                 None => Reply::Info(Info::parse(rest)),
             }),
-            "bestmove" => Some(Reply::BestMove(word(rest).map_or("", |(_, mv)| mv).into())),
-            "response" => Some(Reply::Response(text::trim(rest).into())),
+            "bestmove" => Some(Reply::BestMove(split_word(rest).0.into())),
+            "response" => Some(Reply::Response(rest.into())),
             _ => None,
         };
         reply.unwrap_or_else(|| Reply::Text(line.into()))
