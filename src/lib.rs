@@ -35,7 +35,7 @@ pub mod fuzz;
 #[cfg(feature = "tools")]
 mod host;
 
-/// A thread that panicked with the lock has already ended the program's work, so its poison is passed over.
+/// Locks a mutex even if it is poisoned, since the panic that poisoned it has already ended the program's work.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

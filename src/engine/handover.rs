@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::output::{Output, Sink};
-use super::search::{Work, perft_reply};
+use super::search::{Search, Work, perft_reply};
 use super::{Engine, Stage};
 use crate::game::{Game, Outcome, Reason, RuleSet, Setup};
 use crate::lock;
@@ -71,7 +71,8 @@ impl<S: Sink> Engine<S> {
         let mut game = Game::from_history(setup, &ticket.history).map_err(Error::bad_argument)?;
         game.set_ending(ticket.is_over.then(|| Outcome::draw(Reason::Unknown)));
         // The first engine has already reported the words that `go` skips.
-        let mut search = self.session.search(game.into(), ticket.command.parse()?, &mut Output::default())?;
+        let mut search =
+            Search::new(ticket.command.parse()?, game.into(), &self.session.settings.searcher, &mut Output::default())?;
         lock(&search.searcher).retune(ticket.tuning);
         search.start = search.start.saturating_sub(ticket.elapsed);
         self.run_here(&search, |_| {});
@@ -99,10 +100,11 @@ impl<S: Sink> Engine<S> {
     /// Whether a search that has been handed over, or is waiting to be, should end now.
     #[doc(hidden)]
     pub fn wants_stop(&self) -> bool {
-        (self.is_handed_over() || self.has_search_waiting()) && (self.queue.must_stop() || self.done)
+        let Some((search, _)) = &self.search else { return false };
+        (self.is_handed_over() || self.has_search_waiting()) && self.must_stop(search)
     }
 
-    /// Ends that search, with the best move that has been relayed, or else the best at a glance.
+    /// Ends that search, with the best move that has been relayed, or else with that of a search that stops at once.
     #[doc(hidden)]
     pub fn take_back(&mut self) {
         self.lend(Stage::HandedOver(None));

@@ -56,14 +56,20 @@ impl HostedGame {
         pgn.one_line()
     }
 
-    /// Changes the game, unless that fails. What its tags said of its ending then no longer holds.
-    fn change<T>(&mut self, change: impl FnOnce(&mut Game) -> Result<T, Error>) -> Result<T, Error> {
-        change(Arc::make_mut(&mut self.game)).inspect(|_| self.tags.retain(|(name, _)| !pgn::is_ending_tag(name)))
+    /// Sets or clears the ending off the board, and replaces the tags that say how the game ended.
+    fn set_ending(&mut self, ending: Option<Outcome>) {
+        Arc::make_mut(&mut self.game).set_ending(ending);
+        self.tags.retain(|(name, _)| !pgn::is_ending_tag(name));
+        if let Some(ending) = ending {
+            self.tags.extend(pgn::ending_tags(ending.reason().name()).map(|(name, value)| (name.into(), value.into())));
+        }
     }
 
     /// Plays the rest of a list of which `earlier` words are played, and returns the new total.
     pub(super) fn play(&mut self, moves: &str, earlier: usize) -> Result<usize, Error> {
-        self.change(|game| game.play_on(moves, earlier).map_err(illegal))
+        let total = Arc::make_mut(&mut self.game).play_on(moves, earlier).map_err(illegal)?;
+        self.tags.retain(|(name, _)| !pgn::is_ending_tag(name));
+        Ok(total)
     }
 
     /// Takes a player's answer, which is one ply or a resignation.
@@ -85,28 +91,22 @@ impl HostedGame {
         if let Some(outcome) = self.game.outcome() {
             return Err(Error::bad_argument(format!("the game has ended already: {outcome}; undo takes that back")));
         }
-        self.change(|game| {
-            game.set_ending(Some(ending));
-            Ok(())
-        })?;
-        self.tags.extend(pgn::ending_tags(ending.reason().name()).map(|(name, value)| (name.into(), value.into())));
+        self.set_ending(Some(ending));
         Ok(())
     }
 
-    /// An ending off the board counts as a step.
+    /// Takes back moves. An ending off the board, such as a resignation, counts as one step.
     pub(super) fn undo(&mut self, steps: usize) -> Result<(), Error> {
         let endings = usize::from(self.game.ending().is_some());
-        match self.game.plies() + endings {
-            most if steps > most => {
-                Err(Error::bad_argument(format!("undo {steps} goes too far; {most} can be taken back")))
-            }
-            _ if steps == 0 => Ok(()),
-            _ => self.change(|game| {
-                game.set_ending(None);
-                game.undo(steps - endings);
-                Ok(())
-            }),
+        let most = self.game.plies() + endings;
+        if steps > most {
+            return Err(Error::bad_argument(format!("undo {steps} goes too far; {most} can be taken back")));
         }
+        if steps > 0 {
+            Arc::make_mut(&mut self.game).undo(steps - endings);
+            self.set_ending(None);
+        }
+        Ok(())
     }
 
     /// An empty value removes the tag.

@@ -7,9 +7,8 @@
 //! | on the caller's own thread | call [`Engine::run_searches`], with a function that looks for `stop` |
 //! | on another thread | wrap the engine in a [`SharedEngine`] |
 
-// The bindings have two more ways, which are hidden from the docs. With `handover`, a second instance searches, and with
-// `request` the caller chooses the moves. In all four, the engine lends the search out, and takes its replies back until
-// the last one.
+// The bindings use two more ways, which are hidden from the docs: `handover` searches in a second engine, and `request`
+// lets the caller choose the moves. In all four, `lend` gives the search out, and `hear` takes each of its replies.
 
 mod handover;
 mod hosted;
@@ -30,7 +29,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use self::output::Output;
 pub use self::output::Sink;
 pub use self::own_options::OwnOption;
-use self::queue::{CommandQueue, SearchKind};
+use self::queue::CommandQueue;
 pub use self::request::Request;
 use self::search::{Search, is_last_line};
 use self::session::{Effect, Session};
@@ -69,11 +68,11 @@ pub struct Engine<S> {
 #[derive(PartialEq)]
 enum Stage {
     Waiting,
-    /// Lent to a thread that sees its stop flag.
+    /// A thread is running it, and watches its stop flag.
     Running,
-    /// Lent to someone who must be told to stop, with the best move that they have named so far.
+    /// A second engine or the caller is running it, and must be told to stop. It holds their best move so far.
     HandedOver(Option<String>),
-    /// With its last line, which an infinite search keeps back until it is stopped.
+    /// It has ended with this line. An infinite search holds the line back until it is stopped.
     Ended(Reply),
 }
 
@@ -130,14 +129,15 @@ impl<S: Sink> Engine<S> {
         self.feed_text("", true);
     }
 
-    /// As `feed` and `close`, for a caller that decodes the stream. The decoder's tables are 130 kB of a download.
+    /// As `feed` and `close`, for a caller that decodes the stream. That spares the web build 130 kB of tables.
     #[doc(hidden)]
     pub fn feed_text(&mut self, text: &str, at_end: bool) {
         let mut lines = std::mem::replace(&mut self.lines, Lines::new());
         lines.feed_text(text, at_end, |line, fault| self.receive(line, fault));
         self.lines = lines;
         if at_end {
-            self.queue.end_of_input();
+            self.queue.receive("wait", None);
+            self.queue.receive("quit", None);
             self.advance();
         }
     }
@@ -174,33 +174,36 @@ impl<S: Sink> Engine<S> {
 
     fn receive(&mut self, line: &str, fault: Option<Fault>) {
         let line = text::trim(line);
-        self.output.heard(line);
+        self.output.log('>', &line);
         if !self.done && (!line.starts_with('#') || fault == Some(Fault::TooLong)) {
             self.queue.receive(line, fault);
             self.advance();
         }
     }
 
-    /// Deals with every line whose time has come.
+    /// Handles every line that need not wait, and sends the last line of a search that has ended.
     fn advance(&mut self) {
         while !self.done {
-            if let Some((line, fault)) = self.queue.release() {
+            if let Some((line, fault)) = self.queue.release(self.search.is_some()) {
                 let effect = self.session.handle(line, fault, &mut self.output);
                 self.apply(effect);
             } else if let Some((search, Stage::Ended(last_line))) = &self.search
-                && (search.kind() == SearchKind::Bounded || self.queue.must_stop())
+                && (!search.is_infinite() || self.must_stop(search))
             {
                 self.output.say(last_line.clone());
-                self.queue.set_search(None);
                 self.search = None;
             } else {
                 break;
             }
             self.flush();
         }
-        if let Some((search, _)) = self.search.as_ref().filter(|_| self.queue.must_stop() || self.done) {
+        if let Some((search, _)) = self.search.as_ref().filter(|(search, _)| self.must_stop(search)) {
             search.stop.store(true, Relaxed);
         }
+    }
+
+    fn must_stop(&self, search: &Search) -> bool {
+        self.done || self.queue.stops_search(search.is_infinite())
     }
 
     fn apply(&mut self, effect: Effect) {
@@ -211,10 +214,7 @@ impl<S: Sink> Engine<S> {
             Effect::Start(search) if search.is_instant() => {
                 search.run(&mut |reply| reply.into_iter().for_each(|reply| self.output.say(reply)));
             }
-            Effect::Start(search) => {
-                self.queue.set_search(Some(search.kind()));
-                self.search = Some((search, Stage::Waiting));
-            }
+            Effect::Start(search) => self.search = Some((search, Stage::Waiting)),
         }
     }
 
@@ -229,7 +229,7 @@ impl<S: Sink> Engine<S> {
         Some(Arc::clone(search))
     }
 
-    /// Takes a reply of the search that is lent out. Its last line ends the loan.
+    /// Takes a reply of the search that is lent out. Its last line marks it as ended.
     fn hear(&mut self, reply: Reply) {
         match &mut self.search {
             Some((_, stage)) if is_last_line(&reply) => *stage = Stage::Ended(reply),

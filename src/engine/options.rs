@@ -15,13 +15,13 @@ use crate::{lock, solve};
 
 /// All that options can change, apart from the output.
 pub(super) struct Settings {
-    /// For the next game.
+    /// The setup of the next game.
     pub setup: Setup,
     first_rule_set: RuleSet,
     random_seed: bool,
     pub has_search_options: bool,
     pub own: Vec<OwnOption>,
-    /// Locked by each search while it lasts, during which no command that needs it takes effect.
+    /// Each search locks it until it ends. The commands that need it wait in the queue until then.
     pub searcher: Arc<Mutex<Searcher>>,
 }
 
@@ -73,11 +73,9 @@ fn set_hash(_: &mut Setup, searcher: &mut Searcher, mebibytes: u32) -> Result<()
 }
 
 fn set_log_file(_: &mut Settings, output: &mut Output, path: &str) -> Result<(), String> {
-    let open = || File::options().append(true).create(true).open(path);
-    let file = (!path.is_empty()).then(open).transpose();
-    output.set_log_file(
-        file.map_err(|error| format!("{} cannot be opened: {error}; name a file to append to", quote(path)))?,
-    );
+    let file = (!path.is_empty()).then(|| File::options().append(true).create(true).open(path)).transpose();
+    output.log_file =
+        file.map_err(|why| format!("{} cannot be opened: {why}; name a file to append to", quote(path)))?;
     Ok(())
 }
 
@@ -97,7 +95,7 @@ impl Settings {
         settings
     }
 
-    fn options(&self) -> impl Iterator<Item = &'static (&'static str, Kind)> + Clone + use<> {
+    fn options(&self) -> impl Iterator<Item = &'static (&'static str, Kind)> + use<> {
         let all = self.has_search_options;
         OPTIONS.iter().filter(move |(name, _)| all || !SEARCH_OPTIONS.contains(name))
     }
@@ -117,7 +115,7 @@ impl Settings {
         built_in.chain(self.own.iter().map(OwnOption::declaration))
     }
 
-    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+    fn names(&self) -> impl Iterator<Item = &str> {
         self.options().map(|&(name, _)| name).chain(self.own.iter().map(|option| option.name.as_str()))
     }
 
@@ -130,7 +128,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Returns whether the option was `Game`, which begins a new one.
+    /// Returns whether the option was `Game`, which begins a new game.
     pub(super) fn set(&mut self, output: &mut Output, name: &str, value: &str) -> Result<bool, Error> {
         let (is_named, text) = (|known: &str| is_same_name(known, name), if value == EMPTY { "" } else { value });
         let refusal = |name: &str, why| Error::new(ErrorCode::BadValue, format!("{name}: {why}"));

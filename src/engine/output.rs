@@ -42,18 +42,10 @@ impl Sink for Vec<Reply> {
 #[derive(Default)]
 pub(super) struct Output {
     pending: Vec<Reply>,
-    log_file: Option<File>,
+    pub log_file: Option<File>,
 }
 
 impl Output {
-    pub(super) fn set_log_file(&mut self, file: Option<File>) {
-        self.log_file = file;
-    }
-
-    pub(super) fn heard(&mut self, line: &str) {
-        self.log('>', &line);
-    }
-
     pub(super) fn say(&mut self, reply: Reply) {
         self.log('<', &reply);
         self.pending.push(reply);
@@ -67,7 +59,7 @@ impl Output {
         sink.flush()
     }
 
-    fn log(&mut self, direction: char, text: &dyn Display) {
+    pub(super) fn log(&mut self, direction: char, text: &dyn Display) {
         log::trace!("{direction} {text}");
         let Some(file) = &mut self.log_file else { return };
         let now = humantime::format_rfc3339_millis(SystemTime::now());

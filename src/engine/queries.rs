@@ -4,6 +4,7 @@ use super::state;
 use crate::game::{Game, Side};
 use crate::pgn::Pgn;
 use crate::protocol::{Error, Query};
+use crate::text;
 
 pub(crate) fn answer(game: &Game, query: Query) -> Result<String, Error> {
     let trek = || {
@@ -15,17 +16,14 @@ pub(crate) fn answer(game: &Game, query: Query) -> Result<String, Error> {
         Query::P1Turn => (game.turn() == Side::X).to_string(),
         Query::GameOver => game.outcome().is_some().to_string(),
         Query::Result => game.result().into(),
-        Query::Moves => game.legal_moves_text(),
+        Query::Moves if game.outcome().is_some() => "none".into(),
+        Query::Moves => text::join(game.legal_moves(), " "),
         Query::Fen => game.fen(),
         Query::History => game.history(),
         Query::Seed => game.seed().to_string(),
-        Query::Score => trek()?.score_text(),
+        Query::Score => format!("{} {}", trek()?.points(Side::X), trek()?.points(Side::O)),
         Query::Bag => trek()?.undrawn().to_string(),
         Query::State => state::describe(game),
         Query::Pgn => Pgn::of(game).one_line(),
     })
-}
-
-pub(super) fn legality(game: &Game, word: &str) -> String {
-    game.check_word(word).map_or_else(|why| format!("false {}", why.kind()), |()| "true".into())
 }

@@ -1,4 +1,4 @@
-//! When each command takes effect, and when a search must stop: the protocol's Order, with no threads.
+//! When each command takes effect, and when a search must stop, as the section Order of `protocol.md` says.
 
 use std::collections::VecDeque;
 
@@ -28,23 +28,17 @@ impl Class {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SearchKind {
-    Bounded,
-    Infinite,
-}
-
-/// Every line passes through here. A `stop` stays in line until the searches before it have ended,
-/// which is what keeps later answers behind their `bestmove`s.
+/// Every line passes through here. A `stop` stays in the queue until the searches before it have ended, so that the
+/// answers to later commands come after their `bestmove` lines.
 #[derive(Default)]
 pub(super) struct CommandQueue {
-    /// The held lines run together, from `start`, so that many short ones take little room.
+    /// The held lines are stored end to end from `start`, so that many short ones take little room.
     text: String,
     start: usize,
+    /// The length, class and fault of each held line.
     held: VecDeque<(u32, Class, Option<Fault>)>,
     /// The classes of the held `wait`s and `stop`s alone.
     gates: VecDeque<Class>,
-    search: Option<SearchKind>,
 }
 
 impl CommandQueue {
@@ -60,15 +54,10 @@ impl CommandQueue {
         }
     }
 
-    pub(super) fn end_of_input(&mut self) {
-        self.receive("wait", None);
-        self.receive("quit", None);
-    }
-
-    /// The next line, if its time has come.
-    pub(super) fn release(&mut self) -> Option<(&str, Option<Fault>)> {
+    /// The next line, unless it must wait for the search to end.
+    pub(super) fn release(&mut self, is_searching: bool) -> Option<(&str, Option<Fault>)> {
         let &(length, class, fault) = self.held.front()?;
-        if self.search.is_some() && class != Class::AtOnce {
+        if is_searching && class != Class::AtOnce {
             return None;
         }
         self.held.pop_front();
@@ -80,17 +69,9 @@ impl CommandQueue {
         Some((&self.text[start..self.start], fault))
     }
 
-    pub(super) fn set_search(&mut self, search: Option<SearchKind>) {
-        self.search = search;
-    }
-
-    /// To be asked once `release` has nothing more.
-    pub(super) fn must_stop(&self) -> bool {
-        match self.search {
-            None => false,
-            Some(SearchKind::Infinite) => !self.held.is_empty(),
-            Some(SearchKind::Bounded) => self.gates.front() == Some(&Class::Stop),
-        }
+    /// Whether the held lines ask the running search to stop. Call `release` until it returns `None` first.
+    pub(super) fn stops_search(&self, is_infinite: bool) -> bool {
+        if is_infinite { !self.held.is_empty() } else { self.gates.front() == Some(&Class::Stop) }
     }
 
     /// Whether reading should pause.

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::output::Output;
-use super::queue::SearchKind;
 use crate::game::{Game, Move, Side};
 use crate::lock;
 use crate::protocol::{Command, Error, ErrorCode, Go, Info, InfoScore, Limit, REPETITION_SCORE, Reply};
@@ -16,7 +15,7 @@ use crate::text::quote;
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(1);
 /// More illegal `searchmoves` than this are skipped in silence.
 const MOST_REPORTED: usize = 16;
-/// The largest depth or number of moves that is told apart from a larger one.
+/// A larger depth or number of moves is reduced to this.
 const LARGEST_COUNT: u64 = 1 << 30;
 const PERFT_TOTAL: &str = "Nodes searched: ";
 
@@ -35,45 +34,34 @@ pub(super) struct Search {
     pub stop: AtomicBool,
 }
 
-impl Work {
-    /// Reports the words that it skips, and fails if no move is left to choose from.
-    pub(super) fn of(command: &Command, game: &Game, output: &mut Output) -> Result<Self, Error> {
-        let go = match command {
-            Command::Go(go) => go,
-            Command::Perft(depth) => return Ok(Work::Perft(*depth)),
-            _ => return Err(Error::bad_argument("only go asks for a search")),
-        };
-        let mut limits = if go.is_infinite() { Limits::new() } else { bounds(go, game.turn()) };
-        let mut skipped = go.skipped().to_vec();
-        if let Some(words) = go.search_moves() {
-            let (moves, illegal) = search_moves(words, game)?;
-            limits = limits.search_moves(moves);
-            skipped.extend(illegal);
-        }
-        skipped.into_iter().for_each(|error| output.say(Reply::Error(error)));
-        Ok(Work::Move(limits))
-    }
-}
-
-fn search_moves(words: &[String], game: &Game) -> Result<(Vec<Move>, Vec<Error>), Error> {
-    let (mut moves, mut errors) = (Vec::new(), Vec::new());
-    for (index, word) in words.iter().enumerate() {
-        match game.parse_move(word) {
-            Ok(mv) if !moves.contains(&mv) => moves.push(mv),
-            Err(why) if errors.len() < MOST_REPORTED => {
-                let message = format!("{} (move {} of searchmoves): {why}", quote(word), index + 1);
-                errors.push(Error::new(ErrorCode::IllegalMove, message));
+/// Reports the words that it skips, and fails if no move is left to choose from.
+fn limits(go: &Go, game: &Game, output: &mut Output) -> Result<Limits, Error> {
+    let mut limits = if go.is_infinite() { Limits::new() } else { bounds(go, game.turn()) };
+    let mut illegal = Vec::new();
+    if let Some(words) = go.search_moves() {
+        let mut moves = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            match game.parse_move(word) {
+                Ok(mv) if !moves.contains(&mv) => moves.push(mv),
+                Err(why) if illegal.len() < MOST_REPORTED => {
+                    let message = format!("{} (move {} of searchmoves): {why}", quote(word), index + 1);
+                    illegal.push(Error::new(ErrorCode::IllegalMove, message));
+                }
+                _ => {}
             }
-            _ => {}
         }
+        if moves.is_empty() {
+            return Err(illegal
+                .first()
+                .cloned()
+                .unwrap_or(Error::bad_argument("searchmoves needs a legal move after it")));
+        }
+        limits = limits.search_moves(moves);
     }
-    if moves.is_empty() {
-        return Err(errors
-            .into_iter()
-            .next()
-            .unwrap_or(Error::bad_argument("searchmoves needs a legal move after it")));
+    for error in go.skipped().iter().cloned().chain(illegal) {
+        output.say(Reply::Error(error));
     }
-    Ok((moves, errors))
+    Ok(limits)
 }
 
 fn bounds(go: &Go, turn: Side) -> Limits {
@@ -113,25 +101,32 @@ pub(super) fn is_last_line(reply: &Reply) -> bool {
 }
 
 impl Search {
-    pub(super) fn new(command: Command, work: Work, game: Arc<Game>, searcher: Arc<Mutex<Searcher>>) -> Self {
-        let start = lock(&searcher).now();
-        Self { command, work, game, start, searcher, stop: false.into() }
+    pub(super) fn new(
+        command: Command,
+        game: Arc<Game>,
+        searcher: &Arc<Mutex<Searcher>>,
+        output: &mut Output,
+    ) -> Result<Self, Error> {
+        let work = match &command {
+            Command::Go(go) => Work::Move(limits(go, &game, output)?),
+            Command::Perft(depth) => Work::Perft(*depth),
+            _ => return Err(Error::bad_argument("only go asks for a search")),
+        };
+        let start = lock(searcher).now();
+        Ok(Self { command, work, game, start, searcher: Arc::clone(searcher), stop: false.into() })
     }
 
-    pub(super) fn kind(&self) -> SearchKind {
-        match &self.command {
-            Command::Go(go) if go.is_infinite() => SearchKind::Infinite,
-            _ => SearchKind::Bounded,
-        }
+    pub(super) fn is_infinite(&self) -> bool {
+        matches!(&self.command, Command::Go(go) if go.is_infinite())
     }
 
     /// Whether it takes less time than handing it to another thread would.
     pub(super) fn is_instant(&self) -> bool {
-        matches!(self.work, Work::Move(_)) && self.kind() == SearchKind::Bounded && lock(&self.searcher).is_instant()
+        matches!(self.work, Work::Move(_)) && !self.is_infinite() && lock(&self.searcher).is_instant()
     }
 
     /// Does the work, and gives `on_event` each reply, or `None` whenever there is a chance to look for new lines.
-    /// The searcher is free again by the last line, which lets the next commands take effect.
+    /// The searcher is unlocked before the last line is given, as the commands that wait for that line may need it.
     pub(super) fn run(&self, on_event: &mut dyn FnMut(Option<Reply>)) {
         let last_line = match &self.work {
             Work::Move(limits) => {

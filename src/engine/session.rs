@@ -6,7 +6,7 @@ use super::hosted::HostedGame;
 use super::options::Settings;
 use super::output::Output;
 use super::queries;
-use super::search::{Search, Work, best_move_reply, perft_reply};
+use super::search::{Search, best_move_reply, perft_reply};
 use crate::game::{Game, Outcome, RuleSet, Setup};
 use crate::protocol::lines::Fault;
 use crate::protocol::{Command, Error, ErrorCode, Query, Reply, Verb};
@@ -36,8 +36,8 @@ pub(super) enum Effect {
     Quit,
 }
 
-/// The last `position`, kept while the game is still just what it built, so that a host which
-/// resends the whole game pays only for the new moves.
+/// The last `position`, kept until another command changes the game. When a host sends the whole game again, only its
+/// new moves need to be played.
 struct LastPosition {
     setup: Setup,
     fen: Option<String>,
@@ -84,7 +84,7 @@ impl Session {
         })
     }
 
-    /// Gives a host that waits for an answer to a failed line something to go on with.
+    /// Sends the answer that a host may be waiting for after a failed line, so that it does not hang.
     fn refuse(&mut self, line: &str, output: &mut Output) -> Effect {
         match Verb::of(line) {
             Some(Verb::Query) => output.say(Reply::Response("error".into())),
@@ -129,8 +129,8 @@ impl Session {
             Command::Undo(steps) => self.game_to_change()?.undo(steps)?,
             Command::SetTag(name, value) => self.game_to_change()?.set_tag(&name, &value)?,
             Command::Go(_) | Command::Perft(_) => {
-                let game = Arc::clone(self.game()?);
-                return Ok(Effect::Start(self.search(game, command, output)?.into()));
+                let search = Search::new(command, Arc::clone(self.game()?), &self.settings.searcher, output)?;
+                return Ok(Effect::Start(search.into()));
             }
             // The queue has already given these their effect.
             Command::Stop | Command::Wait => {}
@@ -140,7 +140,10 @@ impl Session {
                 output.say(Reply::Response(self.game.as_ref().ok_or_else(no_position)?.pgn()))
             }
             Command::Query(query) => output.say(Reply::Response(queries::answer(self.game()?, query)?)),
-            Command::Legal(mv) => output.say(Reply::Response(queries::legality(self.game()?, &mv))),
+            Command::Legal(mv) => match self.game()?.check_word(&mv) {
+                Ok(()) => output.say(Reply::Response("true".into())),
+                Err(why) => output.say(Reply::Response(format!("false {}", why.kind()))),
+            },
             Command::Diagram => output.say(Reply::Text(self.game()?.to_string())),
             Command::Help => output.say(Reply::Text(HELP.into())),
             Command::Debug(on) => return Ok(Effect::Debug(on)),
@@ -183,10 +186,5 @@ impl Session {
         };
         self.last_position = Some(LastPosition { setup, fen, moves, words });
         Ok(())
-    }
-
-    pub(super) fn search(&self, game: Arc<Game>, command: Command, output: &mut Output) -> Result<Search, Error> {
-        let work = Work::of(&command, &game, output)?;
-        Ok(Search::new(command, work, game, Arc::clone(&self.settings.searcher)))
     }
 }

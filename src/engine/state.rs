@@ -15,7 +15,7 @@ fn texts<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
 struct State {
     #[serde(flatten)]
     position: Value,
-    /// Not a `Value`, which would take hundreds of bytes for each ply of a long game.
+    /// This is not a `Value`, which would take hundreds of bytes for each ply of a long game.
     played: Vec<Ply>,
 }
 
@@ -42,7 +42,7 @@ pub fn describe(game: &Game) -> String {
         "rules": rules(game),
     });
     let own = match game.by_kind() {
-        AnyGame::Two(record) => board(record, outcome.is_some()),
+        AnyGame::Two(record) => board(record, game.move_limit(), outcome.is_some()),
         AnyGame::Trek(record) => table(record.position(), outcome.is_some()),
     };
     let facts = facts::of(game, None).into_iter().map(Fact::as_state);
@@ -55,8 +55,8 @@ pub fn describe(game: &Game) -> String {
 /// The rule set's summary, and this game's move limit.
 fn rules(game: &Game) -> Vec<String> {
     let mut sentences = game.rule_set().summary();
-    if let AnyGame::Two(record) = game.by_kind() {
-        sentences.push(match record.move_limit() {
+    if !game.rule_set().is_trek() {
+        sentences.push(match game.move_limit() {
             0 => "This game has no move limit.".into(),
             limit => format!("The game is drawn at the move limit of {limit}, counting both sides' moves."),
         });
@@ -79,7 +79,7 @@ fn describe_move(game: &Game, mv: Move) -> Value {
     merged(parts(mv), effect)
 }
 
-fn board(record: &two::TwoGame, is_over: bool) -> Value {
+fn board(record: &two::TwoGame, move_limit: u32, is_over: bool) -> Value {
     let (position, legal) = (record.position(), record.legal_moves());
     let lines = Side::BOTH.into_iter().flat_map(|side| {
         facts::lines(position, side).map(move |line| json!({ "side": side.to_string(), "squares": texts(line) }))
@@ -90,13 +90,13 @@ fn board(record: &two::TwoGame, is_over: bool) -> Value {
         merged(board_square(centre), json!({ "fen": fen }))
     };
     json!({
-        // A fact replaces this when there is a winner's line.
+        // `Fact::InWinningLine` fills this in when a line has won.
         "line": null,
         "lines": lines.collect::<Value>(),
         "barred": texts(&barred),
         "barred_moves": barred.iter().map(|&mv| parts(Move::Two(mv))).collect::<Value>(),
         "ply": position.ply(),
-        "move_limit": record.move_limit(),
+        "move_limit": move_limit,
         "starts": geometry::centres(position.size()).iter().map(start).collect::<Value>(),
     })
 }
@@ -111,7 +111,7 @@ fn table(position: &trek::Position, is_over: bool) -> Value {
     let starts = trek::Terrain::ALL.into_iter().flat_map(|x| trek::Terrain::ALL.map(|o| start([x, o])));
     json!({
         "open": open.into_iter().map(table_square).collect::<Value>(),
-        // A fact replaces this until the game is over.
+        // `Fact::Hand` fills this in unless the game is over.
         "hand": null,
         "draws": draws.map(|terrain| json!({ "terrain": terrain.name(), "draw": terrain.as_draw() })).collect::<Value>(),
         "starts": starts.collect::<Value>(),

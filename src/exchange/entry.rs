@@ -29,7 +29,7 @@ pub(super) struct Entry {
     /// As text, since JavaScript's numbers are too short.
     pub seed: Option<String>,
     pub real_bag: bool,
-    /// Those that no other key gives.
+    /// The tags that no other key gives.
     pub tags: Vec<(String, String)>,
     pub steps: Vec<Step>,
 }
@@ -59,7 +59,7 @@ impl Entry {
         }
     }
 
-    /// Its players, tags and result, for `game` at its end. Where the moves end the game, they decide the result.
+    /// `game` as PGN, with this entry's players, tags and result. If the moves end the game, they decide the result.
     pub(super) fn describing(&self, game: &Game) -> Pgn {
         let mut pgn = Pgn::of(game);
         let own = [(PLAYERS[0], &*self.x), (PLAYERS[1], &self.o), ("Bag", if self.real_bag { "real" } else { "" })];

@@ -42,7 +42,7 @@ pub(super) fn read_pgn(text: &str, rule_set: Option<RuleSet>) -> Contents {
     Contents { lacks_rule_set, ..contents }
 }
 
-/// Each line as it stands. Which games count depends on the run's settings, which are not here.
+/// Reads every line as a game. Only the run's settings could say which of them count, and those are not given.
 pub(super) fn read_journal(text: &str) -> Contents {
     let read = |line: &str| {
         if is_garbled(line, false) {

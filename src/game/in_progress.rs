@@ -10,7 +10,7 @@ pub(crate) const USUAL_MOVE_LIMIT: u32 = 200;
 /// Only a game with no move limit comes near this. It bounds the memory that one takes.
 const LONGEST_GAME: usize = 2_000_000;
 
-/// What is settled before a game begins.
+/// What is settled before a game begins: the rule set, the seed and the move limit.
 ///
 /// ```
 /// # use tictac::game::*;
@@ -93,7 +93,7 @@ pub struct Game {
     ending: Option<Outcome>,
 }
 
-/// The FEN, unless the game begins at `startpos`, and the moves.
+/// Splits what follows `position` into the FEN, which is `None` for `startpos`, and the moves.
 pub(crate) fn split_history(history: &str) -> (Option<String>, &str) {
     let (start, moves) = text::split_at_keyword(history, "moves");
     let start = text::plain(start);
@@ -160,16 +160,13 @@ impl Game {
     #[doc(hidden)]
     pub fn deal_from(&mut self, seed: u64) {
         self.setup.seed = seed;
-        if let AnyGame::Trek(game) = &mut self.inner {
-            game.seed = seed;
-        }
     }
 
     pub(crate) fn by_kind(&self) -> &AnyGame {
         &self.inner
     }
 
-    /// The rule set and the move limit, which an engine is told, with the usual seed.
+    /// The setup that an engine is told: the rule set and the move limit, but the default seed.
     pub(crate) fn rules(&self) -> Setup {
         Setup::new(self.rule_set()).with_move_limit(self.move_limit())
     }
@@ -179,7 +176,7 @@ impl Game {
         self.setup.rule_set
     }
 
-    /// The seed that deals the tiles which nobody names.
+    /// The seed from which a tile is dealt when no draw names it.
     pub fn seed(&self) -> u64 {
         self.setup.seed
     }
@@ -296,11 +293,6 @@ impl Game {
         moves
     }
 
-    /// The legal moves as words, or `none`.
-    pub(crate) fn legal_moves_text(&self) -> String {
-        if self.outcome().is_some() { "none".into() } else { text::join(self.legal_moves(), " ") }
-    }
-
     pub(crate) fn unsorted_moves(&self) -> Vec<Move> {
         match &self.inner {
             _ if self.ending.is_some() => Vec::new(),
@@ -324,7 +316,7 @@ impl Game {
         self.check_not_ended()?;
         match (&mut self.inner, mv) {
             (AnyGame::Two(game), Move::Two(mv)) => game.play(mv),
-            (AnyGame::Trek(game), Move::Trek(mv)) => game.play(mv),
+            (AnyGame::Trek(game), Move::Trek(mv)) => game.play(mv, self.setup.seed),
             _ => Err(IllegalMove::new(IllegalMoveKind::OtherGame, "it is a move of the other game")),
         }
     }
@@ -376,7 +368,7 @@ impl Game {
         match (&mut self.inner, word.strip_prefix('+')) {
             (AnyGame::Two(game), _) => game.play(word.parse()?),
             (AnyGame::Trek(game), Some(terrain)) => game.draw(terrain.parse()?),
-            (AnyGame::Trek(game), None) => game.play(word.parse()?),
+            (AnyGame::Trek(game), None) => game.play(word.parse()?, self.setup.seed),
         }
     }
 

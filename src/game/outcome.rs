@@ -28,12 +28,8 @@ impl Side {
         self as usize
     }
 
-    pub(crate) fn letter(self) -> char {
-        ['x', 'o'][self.index()]
-    }
-
     pub(crate) fn capital(self) -> char {
-        self.letter().to_ascii_uppercase()
+        ['X', 'O'][self.index()]
     }
 }
 
@@ -51,7 +47,7 @@ impl Not for Side {
 
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", self.letter())
+        f.write_str(["x", "o"][self.index()])
     }
 }
 
@@ -99,7 +95,7 @@ pub enum Reason {
 impl Reason {
     pub(crate) const OF_THE_RULES: [Self; 7] =
         [Self::Line, Self::BothLines, Self::NoMove, Self::MoveLimit, Self::Points, Self::Fires, Self::LastMove];
-    pub(crate) const OFF_THE_BOARD: [Self; 7] =
+    const OFF_THE_BOARD: [Self; 7] =
         [Self::Resign, Self::IllegalMove, Self::Time, Self::Crash, Self::Memory, Self::Agreement, Self::Adjudication];
 
     /// Whether it is something that the loser did, off the board.
@@ -149,14 +145,7 @@ impl Reason {
     }
 }
 
-/// How a game ended. It displays as a sentence.
-///
-/// ```
-/// # use tictac::game::*;
-/// let mut game = Game::start(Setup::new(RuleSet::default()));
-/// game.play_all("c3 b2 c4 b3 c2").unwrap();
-/// assert_eq!(game.outcome().unwrap().to_string(), "X wins with a line");
-/// ```
+/// How a game ended. It displays as a sentence, such as `X wins with a line`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     winner: Option<Side>,

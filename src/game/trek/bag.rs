@@ -86,7 +86,7 @@ impl Bag {
         })
     }
 
-    /// The tile that `seed` deals when this bag is all that is not on the board.
+    /// The tile that `seed` deals next. The bag must hold every tile that is not on the board.
     pub(crate) fn deal(self, seed: u64) -> Option<Terrain> {
         self.pick(random::output(seed, TILES as u64 - u64::from(self.total())))
     }

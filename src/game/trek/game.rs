@@ -8,13 +8,12 @@ pub(crate) struct TrekGame {
     position: Position,
     /// Each move with the position that it was made from.
     history: Vec<(Position, Move)>,
-    pub seed: u64,
 }
 
 impl TrekGame {
     pub(crate) fn new(mut position: Position, seed: u64) -> Self {
         position.deal(seed);
-        Self { position, history: Vec::new(), seed }
+        Self { position, history: Vec::new() }
     }
 
     pub(crate) fn position(&self) -> &Position {
@@ -35,10 +34,10 @@ impl TrekGame {
         self.history.iter().enumerate().map(|(ply, &(_, mv))| (mv, self.at(ply + 1).hand()))
     }
 
-    pub(crate) fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+    pub(crate) fn play(&mut self, mv: Move, seed: u64) -> Result<(), IllegalMove> {
         let before = self.position;
         self.position.play(mv)?;
-        self.position.deal(self.seed);
+        self.position.deal(seed);
         self.history.push((before, mv));
         Ok(())
     }

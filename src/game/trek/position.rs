@@ -75,7 +75,7 @@ impl Position {
 
     /// Lays out tiles given in any order. The result does not depend on that order.
     pub(crate) fn from_tiles(rules: Rules, mut tiles: Vec<Tile>, turn: Side) -> Result<Self, FenError> {
-        sort(&mut tiles);
+        tiles.sort_by_key(|tile| tile.square.y_then_x());
         if let Some(pair) = tiles.windows(2).find(|pair| pair[0].square == pair[1].square) {
             return Err(FenError::new(
                 FenErrorKind::OverlappingTiles,
@@ -135,7 +135,7 @@ impl Position {
     /// The tiles on the board, by y and then x.
     pub fn tiles(&self) -> Vec<Tile> {
         let mut tiles: Vec<Tile> = self.board.tiles().collect();
-        sort(&mut tiles);
+        tiles.sort_by_key(|tile| tile.square.y_then_x());
         tiles
     }
 
@@ -149,11 +149,6 @@ impl Position {
     #[inline(always)]
     pub fn points(&self, side: Side) -> u8 {
         self.points[side.index()]
-    }
-
-    /// X's points, then O's.
-    pub(crate) fn score_text(&self) -> String {
-        format!("{} {}", self.points[0], self.points[1])
     }
 
     /// How the game ended, if it has.
@@ -369,8 +364,4 @@ impl Position {
         self.lit[side.index()] -= 1;
         self.points[side.index()] -= self.worth(square);
     }
-}
-
-fn sort(tiles: &mut [Tile]) {
-    tiles.sort_by_key(|tile| tile.square.y_then_x());
 }

@@ -16,7 +16,7 @@ pub(crate) struct TwoGame {
     /// Each move with the position that it was made from, and how often it had then counted towards repetition.
     history: Vec<(Position, Move, u32)>,
     made: HashMap<(Key, Move), u32>,
-    /// How many moves in `made` are used up. Nearly always none is, which spares looking each one up.
+    /// How many moves in `made` have reached `REPEATS_ALLOWED`. It is nearly always 0, and then no move is looked up.
     used_up: usize,
     move_limit: u32,
 }
@@ -62,10 +62,6 @@ impl TwoGame {
                 position.is_stuck().then(|| Outcome::win(!position.turn, Reason::NoMove))
             }
         })
-    }
-
-    pub(crate) fn move_limit(&self) -> u32 {
-        self.move_limit
     }
 
     /// How often the move has counted towards repetition from that position.
@@ -140,7 +136,7 @@ impl TwoGame {
         self.position = self.position.after(mv);
     }
 
-    /// `first` and then what `reply` chooses, for at most `plies` and as long as it is surely legal.
+    /// At most `plies` moves: `first`, then those that `reply` chooses. It stops at a move that repetition may bar.
     pub(crate) fn line_from(
         &self,
         first: Move,
