@@ -31,16 +31,17 @@ pub(crate) fn run<T, S>(
     let job = |number| {
         let Some(first) = next() else { return };
         let mut tasks = [first].into_iter().chain(std::iter::from_fn(next));
-        // The state may take a while to drop, so the others are told first.
-        start(number)
-            .map_or_else(fail, |mut state| tasks.try_for_each(|task| work(&mut state, task)).unwrap_or_else(fail));
+        match start(number) {
+            // The state may take a while to drop, so the other threads are told of an error first.
+            Ok(mut state) => tasks.try_for_each(|task| work(&mut state, task)).unwrap_or_else(fail),
+            Err(error) => fail(error),
+        }
     };
     thread::scope(|scope| {
         // No task begins until every thread is there. One that starts with no memory left would end the process.
         let mut queue = lock(&queue);
-        if !(0..jobs)
-            .all(|number| has_room(0) && thread::Builder::new().spawn_scoped(scope, move || job(number)).is_ok())
-        {
+        let spawn = |number| has_room(0) && thread::Builder::new().spawn_scoped(scope, move || job(number)).is_ok();
+        if !(0..jobs).all(spawn) {
             *queue = Err(anyhow!("there is no room for so many threads; lower --concurrency or --jobs"));
         }
     });

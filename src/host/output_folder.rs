@@ -120,10 +120,12 @@ impl OutputFolder {
     /// So if the process is killed at any point, no game or log is lost, and no game is credited to the wrong version.
     pub(super) fn set_aside(&self, engines: &[String]) -> anyhow::Result<ValidPart> {
         let is_theirs = |game: &GameRecord| engines.contains(&game.x) || engines.contains(&game.o);
-        let (mut games, mut forfeits) = (0, Vec::new());
+        let (mut games, mut logs) = (0u64, Vec::new());
         let end = self.games(|game| {
-            games += u64::from(is_theirs(&game));
-            forfeits.extend((is_theirs(&game) && game.forfeit().is_some()).then_some(game.id));
+            if is_theirs(&game) {
+                games += 1;
+                logs.extend(game.forfeit().map(|_| Folder::forfeit_file(game.id)));
+            }
             Ok(())
         })?;
         if games == 0 {
@@ -132,8 +134,7 @@ impl OutputFolder {
         let mut names = (1u64..).map(|number| self.path().join(format!("replaced-{number}.jsonl")));
         let aside = names.find(|path| !path.exists()).unwrap_or_default();
         // The games keep their ids when they are played again, which would overwrite their logs.
-        let logs: Vec<String> =
-            forfeits.into_iter().map(Folder::forfeit_file).filter(|log| self.path().join(log).exists()).collect();
+        logs.retain(|log| self.path().join(log).exists());
         for log in &logs {
             let (log, kept) = (self.path().join(log), aside.with_extension("").join(log));
             let copied = fs::create_dir_all(kept.with_file_name("")).and_then(|()| fs::copy(&log, &kept));

@@ -95,11 +95,11 @@ impl Kind {
         let Ok(found) = path.metadata() else { return Ok(()) };
         let (name, kind) = (path.display(), self.traits().0);
         ensure!(!found.is_dir(), "{name} is a folder, so {kind} cannot be written there");
-        if found.is_file() && found.len() > 0 && !self.wrote(path).with_context(|| format!("cannot read {name}"))? {
-            bail!(
-                "this would overwrite {name}, which is not {kind} just as this tictac writes it; move it away, or name another place"
-            );
-        }
+        let has_content = found.is_file() && found.len() > 0;
+        ensure!(
+            !has_content || self.wrote(path).with_context(|| format!("cannot read {name}"))?,
+            "this would overwrite {name}, which is not {kind} just as this tictac writes it; move it away, or name another place"
+        );
         Ok(())
     }
 

@@ -49,13 +49,9 @@ impl Replay {
                 let (pgn, first_to_move) = (pgn(), game.start()?.turn());
                 let player = |side| match run.and_then(|run| run.settings.engine(game.player(side))) {
                     Some(entrant) => entrant.engine.clone(),
-                    None => {
-                        let limits = game.limits_in(&pgn, side, first_to_move);
-                        EngineSpec { limits, ..EngineSpec::default() }
-                    }
+                    None => EngineSpec { limits: game.limits_in(&pgn, side, first_to_move), ..EngineSpec::default() },
                 };
-                let players = Side::BOTH.map(player);
-                found = Some((game.clone(), players));
+                found = Some((game.clone(), Side::BOTH.map(player)));
                 Ok(())
             },
         )?;
@@ -171,24 +167,20 @@ impl Replay {
     /// Asks as the referee did: at the forfeit, or else at each of the loser's turns.
     fn ask_for_moves(&self, script: &mut String, loser: Side) -> anyhow::Result<()> {
         let Confinement { sandbox, memory, .. } = self.players[loser.index()].confinement;
-        let flags =
-            sandbox.then(|| "--sandbox".into()).into_iter().chain(memory.map(|most| format!("--memory {most}")));
         if sandbox || memory.is_some() {
-            writeln!(script, "# For the conditions of the match, give tictac test {}", text::join(flags, " "))?;
+            let sandbox = if sandbox { " --sandbox" } else { "" };
+            let memory = memory.map(|most| format!(" --memory {most}")).unwrap_or_default();
+            writeln!(script, "# For the conditions of the match, give tictac test{sandbox}{memory}")?;
         }
         begin_game(script, &self.players[loser.index()])?;
-        let (plies, is_told) = (self.record.plies.len(), self.players[loser.index()].lists_moves);
+        let (plies, has_forfeited) = (self.record.plies.len(), self.record.forfeit().is_some());
+        // What a bot has kept from its earlier moves may be what made it fail.
+        let asks_earlier = !has_forfeited || self.players[loser.index()].lists_moves;
         self.each_turn(|game, go, allowed, word| {
-            match (word, self.record.forfeit()) {
-                (None, Some(_)) => {}
-                // What a bot has kept from its earlier moves may be what made it fail.
-                (Some(word), forfeit)
-                    if (forfeit.is_none() || is_told)
-                        && game.turn() == loser
-                        && game.plies() + LAST_PLIES_ASKED >= plies =>
-                {
-                    writeln!(script, "\n# It played {}.", excerpt(word, QUOTED_MOVE_CHARS))?;
-                }
+            let is_asked = asks_earlier && game.turn() == loser && game.plies() + LAST_PLIES_ASKED >= plies;
+            match word {
+                None if has_forfeited => {}
+                Some(word) if is_asked => writeln!(script, "\n# It played {}.", excerpt(word, QUOTED_MOVE_CHARS))?,
                 _ => return Ok(()),
             }
             writeln!(script, "@timeout {}\n> position {}", allowed.as_secs_f64().max(0.001), game.history())?;

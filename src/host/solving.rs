@@ -49,7 +49,9 @@ pub(crate) fn provide_tables(
 ) -> anyhow::Result<Option<TempDir>> {
     let mut boards = Vec::new();
     for id in games.filter_map(|game| TableId::of(game.rule_set(), game.two()?)) {
-        boards.extend((!boards.contains(&id)).then_some(id));
+        if !boards.contains(&id) {
+            boards.push(id);
+        }
     }
     let named = folder_named(option.unwrap_or("auto"));
     let is_off = named.is_none() && option.is_some_and(|value| !value.eq_ignore_ascii_case("auto"));

@@ -98,15 +98,14 @@ impl EngineSpec {
             !self.confinement.sandbox || !entry.path_is_symlink() || entry.path().canonicalize().is_ok_and(is_readable)
         };
         let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        walk.filter_entry(move |entry| !is_incidental(entry) && !self.unwatches(entry.path()) && is_in_reach(entry))
-            .filter_map(move |entry| match entry {
-                Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-                // A link may lead nowhere, or in a circle.
-                Err(error) if error.path().is_some_and(|path| path.is_symlink() || is_behind_link(path, folder)) => {
-                    None
-                }
-                Err(error) => Some(Err(error)),
-            })
+        let counts =
+            move |entry: &DirEntry| !is_incidental(entry) && !self.unwatches(entry.path()) && is_in_reach(entry);
+        walk.filter_entry(counts).filter_map(move |entry| match entry {
+            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+            // A link may lead nowhere, or in a circle.
+            Err(error) if error.path().is_some_and(|path| path.is_symlink() || is_behind_link(path, folder)) => None,
+            Err(error) => Some(Err(error)),
+        })
     }
 
     /// Its folder, and its scripts outside that.

@@ -74,12 +74,6 @@ impl Group {
     }
 }
 
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.kill();
-    }
-}
-
 /// A process may have only 256 or 1024 open files unless it asks for more.
 pub(crate) fn allow_many_engines() {
     let limit = getrlimit(Resource::Nofile);

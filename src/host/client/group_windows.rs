@@ -42,12 +42,6 @@ impl Group {
     }
 }
 
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.kill();
-    }
-}
-
 /// sysinfo's own way starts `taskkill` and waits for it, while the engine goes on taking memory.
 pub(super) fn kill_process(process: u32) {
     // SAFETY: the handle is new or null, and is used only while it is open.

@@ -28,8 +28,8 @@ pub(crate) fn hexadecimal(hasher: Sha256) -> String {
 
 /// Reads no more than `length`, since a file of `/proc` has none and may never end.
 fn hash(path: &Path, length: u64) -> io::Result<String> {
-    let (mut file, mut hasher) =
-        (BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?.take(length)), Sha256::new());
+    let mut file = BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?.take(length));
+    let mut hasher = Sha256::new();
     while let piece @ [_, ..] = file.fill_buf()? {
         let length = piece.len();
         hasher.update(piece);
@@ -90,13 +90,10 @@ impl Fingerprint {
     /// `only_data` just the single files count that it may read at any time.
     pub(super) fn verify(&self, engine: &EngineSpec, only_data: bool) -> Result<(), Unfit> {
         let mut linked = Sha256::new();
-        let is_data = |part: &Part, path: &Path| {
-            matches!(part, Part::Argument(_) | Part::Option(_) | Part::Watched(_)) && !path.is_dir()
-        };
-        for (part, Hashed { path, sha256 }) in
-            self.parts.iter().filter(|(part, it)| !only_data || is_data(part, &it.path))
-        {
-            if !of_part(engine, part, path, &mut linked).is_ok_and(|now| now == *sha256) {
+        for (part, Hashed { path, sha256 }) in &self.parts {
+            let is_data = matches!(part, Part::Argument(_) | Part::Option(_) | Part::Watched(_)) && !path.is_dir();
+            let counts = is_data || !only_data;
+            if counts && !of_part(engine, part, path, &mut linked).is_ok_and(|now| now == *sha256) {
                 return Err(Unfit::Changed { path: path.clone(), hint: part.hint(path) });
             }
         }

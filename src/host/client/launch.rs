@@ -17,8 +17,7 @@ pub(crate) struct Launch {
     dir: Option<PathBuf>,
     /// Whether to send `Tables` off first, so that results do not depend on the user's cache.
     pub(super) without_tables: bool,
-    /// With the engine's name in it.
-    pub log: Option<(Arc<Log>, String)>,
+    pub log: Option<Log>,
     /// The most MiB that its processes may hold.
     pub(super) memory: Option<u64>,
     pub sandbox: Option<Arc<Sandbox>>,
@@ -60,8 +59,10 @@ impl Launch {
     }
 
     pub(super) fn command(&self) -> io::Result<Command> {
-        let plain = || Ok(Command::new(&self.program));
-        let mut command = self.sandbox.as_ref().map_or_else(plain, |sandbox| sandbox.command())?;
+        let mut command = match &self.sandbox {
+            Some(sandbox) => sandbox.command()?,
+            None => Command::new(&self.program),
+        };
         command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // There Python would write to a pipe in the local code page, and fail on any other character.
         if cfg!(windows) {

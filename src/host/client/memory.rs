@@ -71,8 +71,8 @@ impl MemoryLimit {
     /// Looks for the engine's processes now, without waiting for the thread.
     pub(super) fn survey(&self) {
         let mut system = System::new();
-        system.refresh_processes_specifics(ProcessesToUpdate::All, true, only_memory());
-        self.find_processes(&system, &dependants(&system));
+        let dependants = take_census(&mut system);
+        self.find_processes(&system, &dependants);
         self.enforce(&system);
     }
 
@@ -114,8 +114,8 @@ impl MemoryLimit {
     }
 }
 
-fn only_memory() -> ProcessRefreshKind {
-    ProcessRefreshKind::nothing().without_tasks().with_memory()
+fn measure(system: &mut System, processes: ProcessesToUpdate) {
+    system.refresh_processes_specifics(processes, true, ProcessRefreshKind::nothing().without_tasks().with_memory());
 }
 
 fn keep_watch() {
@@ -124,7 +124,7 @@ fn keep_watch() {
     rustix::thread::sched_getaffinity(Some(rustix::process::getpid()))
         .and_then(|cores| rustix::thread::sched_setaffinity(None, &cores))
         .ok();
-    let (mut system, memory) = (System::new(), only_memory());
+    let mut system = System::new();
     let mut rest = SHORTEST_REST;
     loop {
         let mut work = Duration::ZERO;
@@ -133,12 +133,11 @@ fn keep_watch() {
             let start = Instant::now();
             let limits = living_limits();
             if round == 0 {
-                system.refresh_processes_specifics(ProcessesToUpdate::All, true, memory);
-                let dependants = dependants(&system);
+                let dependants = take_census(&mut system);
                 limits.iter().for_each(|limit| limit.find_processes(&system, &dependants));
             } else {
                 let known: Vec<Pid> = limits.iter().flat_map(|limit| lock(&limit.processes).clone()).collect();
-                system.refresh_processes_specifics(ProcessesToUpdate::Some(&known), true, memory);
+                measure(&mut system, ProcessesToUpdate::Some(&known));
             }
             limits.iter().for_each(|limit| limit.enforce(&system));
             work += start.elapsed();
@@ -154,8 +153,9 @@ fn living_limits() -> Vec<Arc<MemoryLimit>> {
     watched.iter().filter_map(Weak::upgrade).collect()
 }
 
-/// For each process, its children and the members of the group that it leads.
-fn dependants(system: &System) -> HashMap<Pid, Vec<Pid>> {
+/// Measures all the machine's processes. Returns, for each, its children and the members of the group that it leads.
+fn take_census(system: &mut System) -> HashMap<Pid, Vec<Pid>> {
+    measure(system, ProcessesToUpdate::All);
     let mut dependants: HashMap<Pid, Vec<Pid>> = HashMap::new();
     for (&id, process) in system.processes() {
         // Windows goes on naming a dead parent, whose number may have passed to a younger process.

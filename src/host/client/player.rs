@@ -143,10 +143,6 @@ impl Player {
         }
     }
 
-    fn deadline(&self) -> Deadline {
-        Deadline::after(self.config.timeout)
-    }
-
     fn fault(&mut self, kind: FaultKind, cause: String) -> Fault {
         if let FaultKind::Failed(failure) = kind {
             self.state = State::Failed(failure);
@@ -172,8 +168,7 @@ impl Player {
 
     /// Shakes hands with a process that has just started, and sets its rules, if any are given, and its options.
     pub(crate) fn set_up(&mut self, rules: Option<Setup>) -> Result<(), Fault> {
-        let deadline = self.deadline();
-        let identity = Identity::ask(&mut self.process, deadline);
+        let identity = Identity::ask(&mut self.process, Deadline::after(self.config.timeout));
         self.config.verify_files(false)?;
         self.identity = identity.map_err(|failure| self.failed(failure, Some("ugiok")))?;
         self.process.find_children();
@@ -186,7 +181,7 @@ impl Player {
 
     fn set_options(&mut self, commands: &[Command]) -> Result<(), Fault> {
         self.unsent.clear();
-        let replies = self.process.synchronise(commands, self.deadline());
+        let replies = self.process.synchronise(commands, Deadline::after(self.config.timeout));
         let Some(error) = replies.map_err(|failure| self.failed(failure, Some("readyok")))?.error else {
             return Ok(());
         };
@@ -243,7 +238,7 @@ impl Player {
             self.set_options(&Vec::from_iter(commands))?;
         }
         // This also passes over anything left from the last game.
-        let ready = self.process.synchronise(&[Command::NewGame], self.deadline());
+        let ready = self.process.synchronise(&[Command::NewGame], Deadline::after(self.config.timeout));
         self.check_memory()?;
         ready.map(drop).map_err(|failure| self.failed(failure, Some("readyok")))
     }
@@ -286,9 +281,9 @@ impl Player {
             let cause = format!("took {} ms of {} allowed", taken.as_millis(), allowed.as_millis());
             return Err(self.fault(FaultKind::Failed(Failure::Timeout(allowed)), cause));
         }
-        let mv = (!word.eq_ignore_ascii_case("resign")).then(|| game.parse_move(&word)).transpose();
+        let illegal = |why| self.fault(FaultKind::IllegalMove, format!("played {}: {why}", silence::quoted(&word)));
         let mv =
-            mv.map_err(|why| self.fault(FaultKind::IllegalMove, format!("played {}: {why}", silence::quoted(&word))))?;
+            if word.eq_ignore_ascii_case("resign") { None } else { Some(game.parse_move(&word).map_err(illegal)?) };
         Ok(Choice { mv, info, taken })
     }
 }

@@ -10,14 +10,13 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::group::Group;
-use super::log::Logger;
 use super::memory::{Excess, MemoryLimit};
 #[cfg(unix)]
 use super::polled_pipes::Pipes;
 #[cfg(not(unix))]
 use super::threaded_pipes::Pipes;
 use super::transcript::{Diagnostics, Transcript};
-use super::{Launch, Stream};
+use super::{Launch, Log, Stream};
 use crate::host::interrupt;
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Error, Reply};
@@ -103,6 +102,12 @@ pub(super) struct Heard {
     pub stray: Option<String>,
 }
 
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
 type ErrorListener = Box<dyn FnMut(&str) + Send>;
 
 pub(crate) struct Process {
@@ -118,7 +123,7 @@ pub(crate) struct Process {
     /// prints without end still times out.
     spent: Option<Deadline>,
     transcript: Transcript,
-    logger: Option<Logger>,
+    log: Option<Log>,
     error_lines: Lines,
     /// Hears each line of standard error.
     pub(crate) on_error_line: Option<ErrorListener>,
@@ -136,8 +141,12 @@ impl Process {
         let (id, child) = (group.leader.id(), &mut group.leader);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), errors) = pipes.context("it has no pipes")?;
+        let mut log = launch.log.clone();
+        if let Some(log) = &mut log {
+            log.speaker += &format!("[{id}]");
+        }
         let mut engine = Self {
-            logger: launch.log.clone().map(|(log, name)| Logger::new(log, &name, id)),
+            log,
             memory_limit: launch.memory.map(|most| MemoryLimit::watch(id, most)).transpose()?,
             group,
             pipes: Pipes::new(input, output, errors)?,
@@ -166,7 +175,7 @@ impl Process {
     pub(crate) fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Failure> {
         for line in lines.split('\n') {
             self.transcript.record("> ", line);
-            self.logger.iter().for_each(|logger| logger.record('>', line));
+            self.log.iter().for_each(|log| log.record('>', line));
         }
         self.heard = Heard::default();
         if std::mem::take(&mut self.is_paused) {
@@ -274,10 +283,8 @@ impl Process {
 
     /// Fails if its processes have ever held more memory than they may.
     pub(crate) fn check_memory(&self) -> Result<(), Failure> {
-        self.memory_limit
-            .as_ref()
-            .and_then(|limit| limit.excess())
-            .map_or(Ok(()), |excess| Err(Failure::Memory(excess)))
+        let excess = self.memory_limit.as_ref().and_then(|limit| limit.excess());
+        excess.map_or(Ok(()), |excess| Err(Failure::Memory(excess)))
     }
 
     /// Tells the engine to quit, and gives it some time before it is killed.
@@ -332,7 +339,7 @@ impl Process {
                 self.errors_ended |= bytes.is_empty();
                 self.transcript.record_errors(bytes);
                 self.error_lines.feed(bytes, |line, _| {
-                    self.logger.iter().for_each(|logger| logger.record('!', line));
+                    self.log.iter().for_each(|log| log.record('!', line));
                     self.on_error_line.iter_mut().for_each(|hear| hear(line));
                 });
             }
@@ -341,7 +348,7 @@ impl Process {
                 self.lines.feed(bytes, |line, _| {
                     // No text file can hold a NUL, and the line may be written to one.
                     let line = line.replace('\0', "\u{fffd}");
-                    self.logger.iter().for_each(|logger| logger.record('<', &line));
+                    self.log.iter().for_each(|log| log.record('<', &line));
                     self.unread_bytes += line.len() + LINE_OVERHEAD;
                     self.unread.push_back(line);
                 });

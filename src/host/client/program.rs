@@ -35,7 +35,7 @@ fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
         _ => folders.iter().find_map(|folder| which::which_in(command, env::var_os("PATH"), folder).ok()),
     };
     let (name, is_bare) = (command.display(), command.components().count() == 1);
-    let advice = advice_for(command);
+    let advice = advice_for(command).unwrap_or_default();
     let flaw = match found {
         _ if cfg!(windows) && is_script(command) && (exists || found.is_some()) => {
             "is a script, which Windows cannot start; name its interpreter and give it as an argument, as in \
@@ -44,7 +44,7 @@ fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
         Some(found) if !has_unreadable_first_line(&found) => return Ok(found),
         Some(_) => "has a #! line that cannot be read; save it with LF line ends and no byte-order mark",
         None if exists && is_bare => &format!("is not on PATH; for the file here, write ./{name}"),
-        None if exists && advice.is_some() => &format!("cannot be run; {}", advice.unwrap_or_default()),
+        None if exists && !advice.is_empty() => &format!("cannot be run; {advice}"),
         None if exists => {
             "is not executable; if it is a program, use chmod +x, or name its interpreter and give it as an argument"
         }

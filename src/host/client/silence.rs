@@ -16,7 +16,7 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 
 const LONGEST_MOVE: usize = "-10,-10:-10,-10".len();
 const FLUSH: &str = "flushes its output after each line";
-const FORM: &str = "but its answer must be a line that begins with bestmove";
+const LATE: &str = "its move came a little later";
 
 /// For a handshake. The end of its input makes a program print what it has held back.
 pub(super) fn of_handshake(process: &mut Process) -> String {
@@ -34,7 +34,8 @@ pub(super) fn quoted(said: &str) -> String {
 
 /// Other text than an attempt at a move is its author's own business.
 fn printed(line: &str, is_attempt: bool) -> String {
-    format!("it printed {}, {FORM}", if is_attempt { quoted(line) } else { "some text".into() })
+    let shown = if is_attempt { quoted(line) } else { "some text".into() };
+    format!("it printed {shown}, but its answer must be a line that begins with bestmove")
 }
 
 /// For a move. `has_moved` is whether this process has ever sent one, and so is known to flush them.
@@ -43,16 +44,15 @@ pub(super) fn of_move(process: &mut Process, said: &Diagnostics, has_moved: bool
     if near_miss.is_some() || is_searching {
         return near_miss.map(|line| printed(&line, true));
     }
-    let late = Some("its move came a little later".to_owned());
     if !has_moved && process.best_move(Deadline::after(TIME_TO_CATCH_UP), drop).is_ok() {
-        return late;
+        return Some(LATE.into());
     }
     let prodded = Deadline::after(TIME_TO_REACT);
     process.send("isready", prodded).ok()?;
     loop {
         return Some(match process.reply(prodded) {
             Ok(Reply::BestMove(word)) if word.ends_with("readyok") => "it did not end its line after the move".into(),
-            Ok(Reply::BestMove(_)) if prodded.elapsed() > AT_ONCE => return late,
+            Ok(Reply::BestMove(_)) if prodded.elapsed() > AT_ONCE => LATE.into(),
             Ok(Reply::BestMove(_)) if has_moved => "it was a little late, or was waiting for more input".into(),
             Ok(Reply::BestMove(_)) => format!("its move came only with its next answer, so check that it {FLUSH}"),
             Ok(Reply::ReadyOk) if said.stderr.last().is_some_and(|line| line.starts_with("bestmove")) => {

@@ -38,11 +38,10 @@ pub(super) async fn connect(mut socket: WebSocket, request: Request, permit: Opt
     let (to_engine, commands) = mpsc::channel(MESSAGES_IN_FLIGHT);
     let (replies, mut from_engine) = mpsc::channel(MESSAGES_IN_FLIGHT);
     let run_engine = move || {
-        let started =
-            permit.as_ref().ok_or("was refused, as too many engines are running; close another tab".to_owned());
-        let ending = started.and_then(|_| relay(&request, commands, &replies));
-        // Another engine may start only now that this one has ended.
-        drop(permit);
+        let ending = match permit {
+            Some(_held_until_it_ends) => relay(&request, commands, &replies),
+            None => Err("was refused, as too many engines are running; close another tab".to_owned()),
+        };
         if let Err(why) = ending {
             let reason = text::head(&why, LONGEST_REASON).into();
             replies.blocking_send(Message::Close(Some(CloseFrame { code: close_code::ERROR, reason }))).ok();

@@ -19,8 +19,8 @@ const OPTIONS: [(&str, Option<u64>); 8] = [
 /// The line to send in place of the page's. It is written anew from what was understood. Only our own engine has `tables`.
 pub(super) fn admit(line: &str, tables: Option<&SolvedTables>) -> Result<String, Error> {
     // Another engine may skip a word that it does not know, and take the text after it for a command.
-    if let (true, Ok(command @ (Command::SetTag(..) | Command::PositionPgn(_)))) =
-        (tables.is_some(), text::one_line(line).parse())
+    if tables.is_some()
+        && let Ok(command @ (Command::SetTag(..) | Command::PositionPgn(_))) = text::one_line(line).parse()
     {
         return Ok(command.to_string());
     }

@@ -64,7 +64,6 @@ pub(crate) struct OfferedEngine {
 }
 
 struct ServerState {
-    port: u16,
     offers: Vec<OfferedEngine>,
     permits: Arc<Semaphore>,
     tables: Arc<SolvedTables>,
@@ -80,21 +79,17 @@ pub(crate) fn file_routes(files: &[PageFile]) -> Router {
 /// Serves until Ctrl-C. The first offer is our own engine. `front` has routes that take the board's place at `/`.
 pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Option<Router>) -> anyhow::Result<()> {
     let tables = Arc::<SolvedTables>::default();
-    let server = Arc::new(ServerState {
-        tables: Arc::clone(&tables),
-        port: listener.local_addr()?.port(),
-        offers,
-        permits: Arc::new(Semaphore::new(MOST_ENGINES)),
-    });
+    let names: serde_json::Value = offers.iter().map(|offer| offer.name.as_str()).collect();
+    let server = ServerState { offers, permits: Arc::new(Semaphore::new(MOST_ENGINES)), tables: Arc::clone(&tables) };
     let routes = Router::new()
-        .route("/engines", get(names))
+        .route("/engines", get(([(header::CONTENT_TYPE, "application/json")], names.to_string())))
         .route("/engines/{index}", get(engine))
         .route("/tables/{rule_set}", post(table))
-        .with_state(Arc::clone(&server))
+        .with_state(Arc::new(server))
         .route("/exchange", post(ask_library).layer(DefaultBodyLimit::max(LARGEST_FILE_BYTES)))
         .merge(file_routes(FILES))
         .merge(front.unwrap_or_else(|| file_routes(&[("/", FILES[0].1, FILES[0].2)])))
-        .layer(middleware::from_fn_with_state(server, guard));
+        .layer(middleware::from_fn_with_state(listener.local_addr()?.port(), guard));
 
     listener.set_nonblocking(true)?;
     let served = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -144,9 +139,9 @@ fn refusal(headers: &HeaderMap, port: u16) -> String {
     )
 }
 
-async fn guard(State(server): State<Arc<ServerState>>, request: Request, next: Next) -> Response {
-    if !is_from_own_page(request.headers(), server.port) {
-        return (StatusCode::FORBIDDEN, refusal(request.headers(), server.port)).into_response();
+async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
+    if !is_from_own_page(request.headers(), port) {
+        return (StatusCode::FORBIDDEN, refusal(request.headers(), port)).into_response();
     }
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -167,11 +162,6 @@ async fn table(State(server): State<Arc<ServerState>>, Path(rule_set): Path<Stri
     let game = rule_set.parse().ok().and_then(|rule_set| Game::from_fen(Setup::new(rule_set), &fen).ok());
     let provide = move || server.tables.provide(game?).map_err(|why| console::warn(format!("{why:#}"))).ok();
     tokio::task::spawn_blocking(provide).await.ok().flatten().unwrap_or("auto".into())
-}
-
-async fn names(State(server): State<Arc<ServerState>>) -> impl IntoResponse {
-    let names: serde_json::Value = server.offers.iter().map(|offer| offer.name.as_str()).collect();
-    ([(header::CONTENT_TYPE, "application/json")], names.to_string())
 }
 
 /// With the query `stderr`, which the page gives, each line of standard error comes as a binary message.

@@ -50,16 +50,18 @@ impl Clocks {
         let mover = turn.index();
         let (player, milliseconds) = (self.players[mover], |time: Duration| time.as_millis() as i64);
         // An opponent without a clock is shown with the mover's, since engines expect both.
-        let [x, o] = [0, 1].map(|side| self.left[mover].map(|_| if self.left[side].is_some() { side } else { mover }));
+        let [x, o] = [0, 1].map(|side| if self.left[side].is_some() { side } else { mover });
         // Many engines take a time of 0 to mean that there is no limit.
         let positive = |time: Duration| milliseconds(time).max(1);
-        let left = |side: usize| self.left[side].map(positive);
+        // A mover without a clock is told of neither clock.
+        let left = |side: usize| self.left[mover].and(self.left[side]).map(positive);
+        let increment = |side: usize| player.tc.map(|_| milliseconds(self.increment(side)));
         let move_time = player.st.map(duration);
         let limits = [
-            (Limit::P1Time, x.and_then(left)),
-            (Limit::P2Time, o.and_then(left)),
-            (Limit::P1Inc, x.map(|side| milliseconds(self.increment(side)))),
-            (Limit::P2Inc, o.map(|side| milliseconds(self.increment(side)))),
+            (Limit::P1Time, left(x)),
+            (Limit::P2Time, left(o)),
+            (Limit::P1Inc, increment(x)),
+            (Limit::P2Inc, increment(o)),
             (Limit::MovesToGo, self.moves_to_go(mover).map(i64::from)),
             (Limit::MoveTime, move_time.map(positive)),
             (Limit::Depth, player.depth.map(i64::from)),

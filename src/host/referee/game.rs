@@ -18,8 +18,8 @@ pub(super) struct Referee {
 
 impl Referee {
     pub(super) fn new(id: u64, names: [String; 2], players: &[Player; 2], game: Game) -> Self {
-        let date =
-            humantime::format_rfc3339_seconds(SystemTime::now()).to_string().split('T').next().map(str::to_owned);
+        let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let date = now.split('T').next().map(str::to_owned);
         let record = GameRecord { date, ..GameRecord::new(id, names, &game) };
         let clocks = Clocks::new(players.each_ref().map(|player| player.config.engine.limits));
         Self { clocks, history: game.history(), game, record }
@@ -68,8 +68,9 @@ impl Referee {
         let (go, allowed) = self.clocks.request(mover, player.config.timeout);
         let has_spent = player.config.engine.limits.tc.is_some_and(|clock| allowed.as_secs_f64() < clock.base);
         let choice = player.choose(&self.game, &self.history, go, allowed).map_err(|mut fault| {
-            fault.cause +=
-                if fault.is_timeout() && has_spent { "; its earlier moves had used up part of its clock" } else { "" };
+            if fault.is_timeout() && has_spent {
+                fault.cause += "; its earlier moves had used up part of its clock";
+            }
             fault
         })?;
         let Some(mv) = choice.mv.filter(|&mv| self.game.play(mv).is_ok()) else {

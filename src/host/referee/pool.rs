@@ -51,7 +51,6 @@ pub(crate) struct Pool {
     cores: Option<Cores>,
     /// The engines that can play, by their numbers, with their names.
     engines: BTreeMap<usize, (String, PlayerConfig)>,
-    most_idle: usize,
     idle: Mutex<VecDeque<(Place, Player)>>,
     quitting: Mutex<VecDeque<JoinHandle<()>>>,
 }
@@ -64,15 +63,14 @@ impl Pool {
         log: Option<&Path>,
     ) -> anyhow::Result<Self> {
         if let Some(log) = log.map(Log::open).transpose()? {
-            engines.values_mut().for_each(|(name, config)| config.launch.log = Some((log.clone(), name.clone())));
+            engines.values_mut().for_each(|(name, config)| config.launch.log = Some(log.of_engine(name)));
         }
         let Seating { concurrency, threads, affinity, shard } = seating;
         let is_bound = affinity || engines.values().any(|(_, config)| config.engine.confinement.sandbox);
         let is_timed = engines.values().any(|(_, config)| config.engine.limits.is_timed());
         let cores = is_bound.then(|| Cores::claim(concurrency, threads, shard, is_timed)).transpose()?;
         let seating = Seating { concurrency: cores.as_ref().map_or(concurrency, |cores| cores.jobs), ..seating };
-        let most_idle = MOST_IDLE + 2 * concurrency;
-        Ok(Self { seating, cores, engines, most_idle, idle: Mutex::default(), quitting: Mutex::default() })
+        Ok(Self { seating, cores, engines, idle: Mutex::default(), quitting: Mutex::default() })
     }
 
     /// Gives the calling thread a job's cores, if games have their own. The result is the `job` of its games.
@@ -98,10 +96,11 @@ impl Pool {
         if ready.is_ok() && !player.config.engine.confinement.sandbox {
             self.keep((engine, job), player);
         }
-        // One that holds too much memory can take part, and forfeits each game in which it does so again.
-        ready.or_else(
-            |fault| if matches!(fault.kind, FaultKind::Failed(Failure::Memory(_))) { Ok(()) } else { Err(fault) },
-        )
+        match ready {
+            // An engine that holds too much memory still takes part, and forfeits each game in which it does so again.
+            Err(Fault { kind: FaultKind::Failed(Failure::Memory(_)), .. }) => Ok(()),
+            ready => ready,
+        }
     }
 
     /// Plays a game between the engines for X and O, and plays it again if its clocks ran through a suspension.
@@ -131,9 +130,8 @@ impl Pool {
             let forfeit = referee.play(&mut players, || is_timed && was_suspended());
             let is_late = forfeit.as_ref().is_some_and(|(_, fault)| fault.is_timeout());
             let kind = forfeit.as_ref().map(|(_, fault)| &fault.kind);
-            if is_late
-                || matches!(kind, Some(FaultKind::Failed(Failure::Gone(Some(status)))) if status.code().is_none())
-            {
+            let was_killed = matches!(kind, Some(FaultKind::Failed(Failure::Gone(Some(end)))) if end.code().is_none());
+            if is_late || was_killed {
                 // A cluster's scheduler ends or suspends a job by signalling all its processes. Wait for our signal, or
                 // what it did to the engine would count as a forfeit.
                 thread::sleep(SIGNAL_DELAY);
@@ -155,12 +153,8 @@ impl Pool {
             }
             match forfeit {
                 Some(_) if interrupt::requested() => return Played::Interrupted,
-                Some((side, fault)) if fault.is_unfit() => {
-                    return Played::Unfit(engines[side.index()], fault);
-                }
-                _ if !is_void => {
-                    return Played::Game(referee.record.into(), forfeit.map(|(_, fault)| fault));
-                }
+                Some((side, fault)) if fault.is_unfit() => return Played::Unfit(engines[side.index()], fault),
+                _ if !is_void => return Played::Game(referee.record.into(), forfeit.map(|(_, fault)| fault)),
                 _ => console::notice(format!("The run was suspended during game {id}, which is played again")),
             }
             replays += 1;
@@ -175,7 +169,7 @@ impl Pool {
     }
 
     fn keep(&self, place: Place, player: Player) {
-        if let Some((_, oldest)) = push_within(&self.idle, (place, player), self.most_idle) {
+        if let Some((_, oldest)) = push_within(&self.idle, (place, player), MOST_IDLE + 2 * self.seating.concurrency) {
             self.retire(oldest);
         }
     }

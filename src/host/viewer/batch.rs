@@ -10,9 +10,6 @@ use crate::game::facts::{self, Fact};
 use crate::protocol::InfoScore;
 use crate::run::{Forfeit, ForfeitReason, GameRecord, Termination};
 
-/// How each batch's script begins.
-const OPENING: &str = r#"document.currentScript.dispatchEvent(new CustomEvent("games",{detail:"#;
-
 #[derive(Default, Serialize)]
 pub(super) struct Batch {
     facts: Vec<Value>,
@@ -100,6 +97,7 @@ impl Batch {
     }
 
     pub(super) fn into_script(self) -> anyhow::Result<String> {
-        Ok(format!("{OPENING}{}}}));\n", embeddable(&self)?))
+        let games = embeddable(&self)?;
+        Ok(format!("document.currentScript.dispatchEvent(new CustomEvent(\"games\",{{detail:{games}}}));\n"))
     }
 }

@@ -62,17 +62,10 @@ pub(super) fn is_file_name(name: &str) -> bool {
 
 pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<String> {
     games.sort_by_key(|game| game.id);
-    let Summary { game, engines, .. } = summary;
+    let Summary { game, engines, walkovers, .. } = summary;
     let mut warnings: Vec<String> = summary.warnings.iter().map(|warning| warning.public.clone()).collect();
     warnings.dedup();
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };
-    embeddable(&Index {
-        game,
-        kind,
-        engines,
-        walkovers: summary.walkovers,
-        warnings,
-        tables: report::tables(summary)?,
-        games,
-    })
+    let tables = report::tables(summary)?;
+    embeddable(&Index { game, kind, engines, walkovers: *walkovers, warnings, tables, games })
 }

@@ -45,10 +45,6 @@ impl LiveRun {
         self.folders.iter().map(|path| of_folder(Folder::new(path))).collect()
     }
 
-    fn latest(&self) -> Arc<Snapshot> {
-        lock(&self.latest).clone()
-    }
-
     /// Reads from the start, since lines may have been removed or changed as well as added.
     fn read(&self) -> anyhow::Result<Snapshot> {
         let stamp = self.stamp();
@@ -66,7 +62,7 @@ impl LiveRun {
     }
 
     fn current(&self) -> anyhow::Result<Arc<Snapshot>> {
-        let latest = self.latest();
+        let latest = lock(&self.latest).clone();
         if self.stamp() == latest.stamp {
             return Ok(latest);
         }
@@ -87,8 +83,9 @@ impl LiveRun {
     }
 
     fn game(&self, name: &str) -> anyhow::Result<Response> {
-        let (snapshot, mut batch) = (self.latest(), Batch::default());
+        let snapshot = lock(&self.latest).clone();
         let Some(game) = snapshot.games.get(name) else { return Ok(StatusCode::NOT_FOUND.into_response()) };
+        let mut batch = Batch::default();
         batch.add(&GameRecord::from_line(game.as_bytes())?)?;
         Ok(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], batch.into_script()?).into_response())
     }

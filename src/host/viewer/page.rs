@@ -39,8 +39,8 @@ fn import_map() -> anyhow::Result<String> {
         // Nothing is relative to a `data:` address, so the modules find each other by their bare names.
         let encoded = BASE64_STANDARD.encode(&*import.replace_all(text, r#"from "$1""#));
         imports.insert(name, format!("data:text/javascript;base64,{encoded}"));
-        wanted
-            .extend(import.captures_iter(text).map(|found| found[1].into()).filter(|name| !imports.contains_key(name)));
+        let imported = import.captures_iter(text).map(|found| found[1].to_owned());
+        wanted.extend(imported.filter(|name| !imports.contains_key(name)));
     }
     embeddable(&BTreeMap::from([("imports", imports)]))
 }

@@ -12,7 +12,7 @@ use super::page;
 use crate::host::files;
 use crate::host::outputs::Kind;
 use crate::host::report::Summary;
-use crate::run::{GameRecord, Run};
+use crate::run::Run;
 
 /// A batch is closed at this many positions, so that opening a game loads little.
 const POSITIONS_A_BATCH: usize = 4000;
@@ -29,57 +29,45 @@ fn remove_stale(folder: &Path, current: &HashSet<String>) -> std::io::Result<()>
     Ok(())
 }
 
-/// A site that is being written. The page is replaced after its games are written and before the old ones go, so an
-/// earlier site in the same folder is whole until the new one is.
-pub(crate) struct Site {
-    front: PathBuf,
-    games: PathBuf,
-    rows: Vec<Row>,
-    /// The games that are not written yet, their rows, and the number of their positions.
-    batch: Batch,
-    batch_rows: Vec<Row>,
-    positions: usize,
+/// Writes a batch, and names its file in the rows of its games, which are the last rows that have none.
+fn write_batch(folder: &Path, batch: Batch, rows: &mut [Row]) -> anyhow::Result<()> {
+    let script = batch.into_script()?;
+    let name = index::file_name(&script);
+    for row in rows.iter_mut().rev().take_while(|row| row.file.is_empty()) {
+        row.file.clone_from(&name);
+    }
+    files::write_bytes(&folder.join(name), script.as_bytes())
 }
+
+pub(crate) struct Site;
 
 impl Site {
     pub(crate) fn front(folder: &Path) -> PathBuf {
         folder.join("index.html")
     }
 
-    /// Returns the path of the page.
+    /// Returns the path of the page. The new games are written first, then the page, and the old games are removed
+    /// last, so that an earlier site in the folder works until the new one does.
     pub(crate) fn write(folder: &Path, run: &Run, summary: &Summary) -> anyhow::Result<PathBuf> {
         let (front, games) = (Self::front(folder), folder.join("games"));
         fs::create_dir_all(&games).with_context(|| format!("cannot write {}", games.display()))?;
-        let mut site =
-            Self { front, games, rows: Vec::new(), batch: Batch::default(), batch_rows: Vec::new(), positions: 0 };
-        run.games(|_, game| site.add(&game))?;
-        site.finish(summary)
-    }
-
-    fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
-        self.batch_rows.push(Row::new(game));
-        self.batch.add(game)?;
-        self.positions += 1 + game.plies.len();
-        if self.positions >= POSITIONS_A_BATCH { self.write_batch() } else { Ok(()) }
-    }
-
-    fn write_batch(&mut self) -> anyhow::Result<()> {
-        let script = mem::take(&mut self.batch).into_script()?;
-        let name = index::file_name(&script);
-        self.batch_rows.iter_mut().for_each(|row| row.file.clone_from(&name));
-        self.rows.append(&mut self.batch_rows);
-        self.positions = 0;
-        files::write_bytes(&self.games.join(name), script.as_bytes())
-    }
-
-    fn finish(mut self, summary: &Summary) -> anyhow::Result<PathBuf> {
-        if self.positions > 0 {
-            self.write_batch()?;
+        let (mut rows, mut batch, mut positions) = (Vec::new(), Batch::default(), 0);
+        run.games(|_, game| {
+            rows.push(Row::new(&game));
+            batch.add(&game)?;
+            positions += 1 + game.plies.len();
+            if positions >= POSITIONS_A_BATCH {
+                write_batch(&games, mem::take(&mut batch), &mut rows)?;
+                positions = 0;
+            }
+            Ok(())
+        })?;
+        if positions > 0 {
+            write_batch(&games, batch, &mut rows)?;
         }
-        let current = self.rows.iter().map(|row| row.file.clone()).collect();
-        Kind::SitePage.write_bytes(&self.front, page::standalone(&index::as_json(summary, self.rows)?)?.as_bytes())?;
-        remove_stale(&self.games, &current)
-            .with_context(|| format!("cannot remove old games from {}", self.games.display()))?;
-        Ok(self.front)
+        let current = rows.iter().map(|row| row.file.clone()).collect();
+        Kind::SitePage.write_bytes(&front, page::standalone(&index::as_json(summary, rows)?)?.as_bytes())?;
+        remove_stale(&games, &current).with_context(|| format!("cannot remove old games from {}", games.display()))?;
+        Ok(front)
     }
 }

@@ -32,7 +32,6 @@ const QUOTED_CHARS: usize = 300;
 #[derive(Clone, Debug)]
 pub(super) struct Bubblewrap {
     program: PathBuf,
-    /// For `--seccomp`.
     filter: Vec<u8>,
 }
 
@@ -66,9 +65,14 @@ impl Bubblewrap {
         let program = program.with_context(|| format!("the sandbox needs the program bwrap; {INSTALL}. {UPGRADE}"))?;
         Ok(Self { program, filter: filter().context("there is no sandbox for this kind of processor")? })
     }
+}
 
-    pub(super) fn try_out(&self, command: &mut Command) -> anyhow::Result<()> {
-        let output = command.output().with_context(|| format!("cannot start {}; {INSTALL}", self.program.display()))?;
+impl Sandbox {
+    /// Runs an empty command in a sandbox whose program is a shell. If that fails, the error says what to install.
+    pub(super) fn try_shell(&self) -> anyhow::Result<()> {
+        let program = &self.bubblewrap.program;
+        let output = self.command()?.args(["-c", ":"]).output();
+        let output = output.with_context(|| format!("cannot start {}; {INSTALL}", program.display()))?;
         if output.status.success() {
             return Ok(());
         }
@@ -76,7 +80,7 @@ impl Bubblewrap {
         if said.contains("Unknown option") {
             bail!("this bubblewrap is too old ({said}); {INSTALL}. {UPGRADE}");
         }
-        let program = files::resolve(&self.program).display().to_string();
+        let program = files::resolve(program).display().to_string();
         let profile = format!("abi <abi/4.0>, profile bwrap \"{program}\" flags=(unconfined) {{ userns, }}");
         bail!(
             "the sandbox does not start here ({said}); {INSTALL}. And {PERMIT}:\n  \
@@ -85,15 +89,16 @@ impl Bubblewrap {
         )
     }
 
-    pub(super) fn command(&self, sandbox: &Sandbox) -> io::Result<Command> {
+    /// The caller adds the engine's arguments.
+    pub(crate) fn command(&self) -> io::Result<Command> {
         let (filter, mut writer) = io::pipe()?;
-        writer.write_all(&self.filter)?;
-        let mut command = Command::new(&self.program);
+        writer.write_all(&self.bubblewrap.filter)?;
+        let mut command = Command::new(&self.bubblewrap.program);
         // Not `--clearenv`, since the engine can read the environment of bubblewrap itself.
-        command.env_clear().envs(sandbox.variables.iter().cloned()).envs([("HOME", TEMPORARY), ("TMPDIR", TEMPORARY)]);
+        command.env_clear().envs(self.variables.iter().cloned()).envs([("HOME", TEMPORARY), ("TMPDIR", TEMPORARY)]);
         command.args(ISOLATION).args(["--seccomp", &filter.as_raw_fd().to_string()]);
-        mount(&mut command, &sandbox.view, &sandbox.dir);
-        command.arg("--").arg(&sandbox.program);
+        mount(&mut command, &self.view, &self.dir);
+        command.arg("--").arg(&self.program);
         let detach = move || {
             // A new session has no terminal. `--new-session` would make it too late for Ctrl-Z to reach the engine.
             rustix::process::setsid()?;

@@ -60,12 +60,8 @@ pub(super) fn named_by(script: &Path) -> Vec<PathBuf> {
 fn ask(command: &mut Command) -> Result<Vec<PathBuf>, Unfit> {
     let program = PathBuf::from(command.get_program());
     let refusal = |why: &str| {
-        Unfit::file_with_detail(
-            "its interpreter",
-            &program,
-            "does not say where it is installed",
-            excerpt(why, QUOTED_CHARS),
-        )
+        let detail = excerpt(why, QUOTED_CHARS);
+        Unfit::file_with_detail("its interpreter", &program, "does not say where it is installed", detail)
     };
     let output = command.stdin(Stdio::null()).output().map_err(|why| refusal(&why.to_string()))?;
     if !output.status.success() {
@@ -93,9 +89,8 @@ impl Interpreter {
         let mut java = Self::installed(real.unwrap_or(program.into()));
         // Conda keeps the libraries that Java needs outside its home, beside the link to it.
         java.paths.extend(Self::installed(program.into()).paths);
-        java.paths.extend(
-            program.ancestors().nth(2).filter(|top| top.join("conda-meta").is_dir()).map(|top| top.join("lib")),
-        );
+        let conda = program.ancestors().nth(2).filter(|top| top.join("conda-meta").is_dir());
+        java.paths.extend(conda.map(|top| top.join("lib")));
         java
     }
 

@@ -9,8 +9,7 @@ mod seccomp;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
-use std::process::Command;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use self::bubblewrap::Bubblewrap;
 use self::interpreter::{Interpreter, Interpreters};
@@ -37,12 +36,6 @@ struct View {
 }
 
 impl View {
-    fn of_system() -> Self {
-        let mut view = Self::default();
-        SYSTEM.iter().for_each(|path| view.add(Path::new(path)));
-        view
-    }
-
     fn add(&mut self, path: &Path) {
         if let Ok(real) = path.canonicalize() {
             self.paths.insert(real);
@@ -53,10 +46,8 @@ impl View {
     fn add_links(&mut self, path: &Path) {
         for step in path.ancestors() {
             let step = step.components().as_path();
-            let Some(((folder, name), target)) = step.parent().zip(step.file_name()).zip(fs::read_link(step).ok())
-            else {
-                continue;
-            };
+            let Ok(target) = fs::read_link(step) else { continue };
+            let (Some(folder), Some(name)) = (step.parent(), step.file_name()) else { continue };
             let folder = files::resolve(folder);
             if self.links.insert(folder.join(name), target.clone()).is_none() {
                 self.add_links(&folder.join(target));
@@ -80,11 +71,6 @@ pub(crate) struct Sandbox {
 }
 
 impl Sandbox {
-    /// It lacks only the engine's arguments.
-    pub(super) fn command(&self) -> io::Result<Command> {
-        self.bubblewrap.command(self)
-    }
-
     /// A path that the engine may read, and that holds all or part of `real`.
     pub(crate) fn exposing(&self, real: &Path) -> Option<&PathBuf> {
         self.view.paths.iter().find(|path| real.starts_with(path) || path.starts_with(real))
@@ -115,10 +101,12 @@ impl Sandboxes {
     }
 
     fn new() -> anyhow::Result<Self> {
-        let sandboxes =
-            Self { bubblewrap: Bubblewrap::find()?, system: View::of_system(), interpreters: Interpreters::default() };
-        let trial = sandboxes.with_view(sandboxes.system.clone(), "/".into(), "/bin/sh".into(), &[]);
-        sandboxes.bubblewrap.try_out(trial.command()?.args(["-c", ":"])).map(|()| sandboxes)
+        let mut system = View::default();
+        SYSTEM.iter().for_each(|path| system.add(Path::new(path)));
+        let sandboxes = Self { bubblewrap: Bubblewrap::find()?, system, interpreters: Interpreters::default() };
+        #[cfg(target_os = "linux")]
+        sandboxes.with_view(sandboxes.system.clone(), "/".into(), "/bin/sh".into(), &[]).try_shell()?;
+        Ok(sandboxes)
     }
 
     fn with_view(&self, mut view: View, dir: PathBuf, program: PathBuf, interpreters: &[Interpreter]) -> Sandbox {
@@ -126,8 +114,8 @@ impl Sandboxes {
         let mut variables: Vec<_> = interpreters.iter().flat_map(|it| it.variables.clone()).collect();
         let programs = interpreters.iter().map(|it| &it.program).chain([&program]);
         let folders = programs.flat_map(|program| program.parent()).chain(SYSTEM_PATH.map(Path::new));
-        variables
-            .push(("PATH", env::join_paths(folders).or_else(|_| env::join_paths(SYSTEM_PATH)).unwrap_or_default()));
+        let search_path = env::join_paths(folders).unwrap_or_else(|_| SYSTEM_PATH.join(":").into());
+        variables.push(("PATH", search_path));
         variables.extend(VARIABLES.iter().filter_map(|&name| Some((name, env::var_os(name)?))));
         Sandbox { bubblewrap: self.bubblewrap.clone(), view, program, dir, variables }
     }

@@ -12,12 +12,10 @@ impl Bubblewrap {
     pub(super) fn find() -> anyhow::Result<Self> {
         anyhow::bail!("the sandbox needs Linux; install a Linux virtual machine, or on Windows WSL 2, with bubblewrap")
     }
+}
 
-    pub(super) fn try_out(&self, _command: &mut Command) -> anyhow::Result<()> {
-        Self::find().map(drop)
-    }
-
-    pub(super) fn command(&self, _sandbox: &Sandbox) -> io::Result<Command> {
+impl Sandbox {
+    pub(crate) fn command(&self) -> io::Result<Command> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }
