@@ -19,7 +19,7 @@ pub(crate) const LONGEST_NAME: usize = 200;
 /// The bar that is showing, which a notice must not run into.
 static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
-/// Prints a result.
+/// Prints a result on standard output.
 pub(crate) fn print(text: impl Display) -> io::Result<()> {
     print_painted(escaped(text))
 }
@@ -57,7 +57,7 @@ pub(crate) fn warn(text: impl Display) {
     notice(format!("warning: {text}"));
 }
 
-/// For what each new process of an engine would show again.
+/// Warns unless the same warning has been given, as it would be for each new process of an engine.
 pub(crate) fn warn_once(text: String) {
     static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if lock(&WARNED).insert(text.clone()) {
@@ -104,7 +104,7 @@ pub(crate) struct Headline {
 }
 
 impl Headline {
-    /// Rating hundreds of engines takes a while, so the work gets at least this many times as long as the figures.
+    /// Rating hundreds of engines is slow, so the pause after an update is at least this many times as long as it took.
     const WORK_PER_UPDATE: u32 = 50;
     /// A log's first line comes sooner than the others, to tell how long the run will take.
     const FIRST_PAUSE: Duration = Duration::from_secs(2);

@@ -48,7 +48,7 @@ fn matches(pattern: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// Puts what it matches in the place of each pattern, such as `bots/*/`, since the shells of Windows do not.
+/// Replaces each pattern, such as `bots/*/`, with the paths that it matches, since the shells of Windows do not.
 pub(crate) fn expanded(paths: Vec<PathBuf>) -> anyhow::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
@@ -102,7 +102,7 @@ pub(crate) fn replace_unless_edited(path: &Path, old: &[u8], new: &[u8]) -> anyh
     replace_if(path, |file| Ok(file.write_all(new)?), || fs::read(path).is_ok_and(|now| now == old))
 }
 
-/// The first in each folder clears away those of killed processes.
+/// Makes a temporary file. The first call for each folder also removes the drafts that killed processes left there.
 fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     if lock(&CLEARED).insert(folder.into()) {
@@ -125,7 +125,7 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
 /// Waits until a file is on the disk.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     let synced = file.sync_data();
-    // There that asks for the drive's own cache to be flushed, which a network share refuses.
+    // On macOS, `sync_data` asks for the drive's own cache to be flushed, which a network share refuses.
     #[cfg(target_os = "macos")]
     let synced = synced.or_else(|_| Ok(rustix::fs::fsync(file)?));
     synced
@@ -179,7 +179,6 @@ fn replace_if(
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Removes the drafts that killed processes have left in a folder.
 fn remove_abandoned_drafts(folder: &Path) {
     let remove = |entry: fs::DirEntry| -> io::Result<()> {
         let name = entry.file_name().to_string_lossy().into_owned();

@@ -9,8 +9,8 @@ const ECHO: Duration = Duration::from_millis(50);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// Also catches SIGTERM and SIGHUP, which is how schedulers and closed terminals ask. They often come in twos, so
-/// they never do more than ask.
+/// Also catches SIGTERM and SIGHUP, which schedulers and closed terminals send. These often come twice, so
+/// a second one does not end the program.
 pub(crate) fn catch() {
     let mut first = None;
     let handler = move || {

@@ -38,7 +38,7 @@ pub(crate) fn run<T, S>(
         }
     };
     thread::scope(|scope| {
-        // No task begins until every thread is there. One that starts with no memory left would end the process.
+        // No task begins until every thread is there. A thread that found no memory left would abort the process.
         let mut queue = lock(&queue);
         let spawn = |number| has_room(0) && thread::Builder::new().spawn_scoped(scope, move || job(number)).is_ok();
         if !(0..jobs).all(spawn) {

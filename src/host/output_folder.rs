@@ -15,7 +15,7 @@ use crate::run::stored::journal::{self, ValidPart};
 use crate::run::{Folder, GameRecord};
 use crate::text::count;
 
-/// A reader takes the lock for a moment, to see whether the run is playing.
+/// How long to wait for the lock, which a reader takes for a moment to see whether the run is playing.
 const LONGEST_LOOK: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ pub(crate) enum Work {
 pub(crate) struct OutputFolder {
     folder: Folder,
     work: Work,
-    /// Whether it held such work when it was opened.
+    /// Whether the folder already held this kind of work when it was opened.
     pub is_begun: bool,
     /// It is released when this is dropped, or the process dies.
     lock: Option<File>,
@@ -73,7 +73,7 @@ impl OutputFolder {
         Ok(())
     }
 
-    /// Fails if it holds the other kind.
+    /// Whether the folder holds this kind of work. Fails if it holds the other kind.
     fn holds_work(&self) -> anyhow::Result<bool> {
         let (has_run, has_tuning) = (self.has_run(), self.tuning_file().exists());
         let (own, other, noun) = match self.work {

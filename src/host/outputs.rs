@@ -11,7 +11,7 @@ use regex::bytes::Regex;
 use super::files::{self, resolve};
 use crate::run::Folder;
 
-/// Every kind shows within this many bytes what it is.
+/// Every kind of file can be recognised by this many of its first bytes.
 const HEAD_BYTES: u64 = 4096;
 /// The tag by which `review --pgn` marks its games. `sealed` adds a checksum to its value.
 pub(crate) const REVIEWER_TAG: [&str; 2] = ["Reviewer", "tictac"];
@@ -122,7 +122,7 @@ pub(crate) fn sealed_script(script: &str) -> String {
     format!("{SCRIPT_SEAL}{:08x}\n{script}", crc32fast::hash(script.as_bytes()))
 }
 
-/// A game with the `REVIEWER_TAG`, and in that tag a checksum of the game.
+/// Adds a checksum of the game to its `REVIEWER_TAG`, so that it is not replaced once it has been edited.
 pub(crate) fn sealed(game: &str) -> String {
     game.replacen(SEAL, &format!("{SEAL} {:08x}", crc32fast::hash(game.as_bytes())), 1)
 }
@@ -173,7 +173,7 @@ pub(crate) fn check<'a>(
             bail!("{flag}: {} is a file, where a folder is needed; name another place", file.display());
         }
         let (real, name) = (resolve(path), path.display());
-        // A record may be empty, or still to be written.
+        // A run's records are known by their names, since one may be empty or not yet written.
         let is_run = |folder: &Path| Folder::new(folder).has_run() || out.is_some_and(|out| resolve(out) == folder);
         let is_record = |part: &Path| Folder::is_record(&part.file_name().unwrap_or_default().to_string_lossy());
         if real.ancestors().any(|part| is_record(part) && part.parent().is_some_and(is_run)) {

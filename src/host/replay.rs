@@ -25,11 +25,11 @@ const QUOTED_MOVE_CHARS: usize = 40;
 pub(crate) struct Replay {
     pub record: GameRecord,
     players: [EngineSpec; 2],
-    /// For a move that no clock bounds.
+    /// The time allowed for a move that no clock bounds.
     timeout: Duration,
-    /// If so, the players' options are not known, and their limits may not be.
+    /// A PGN file lacks the players' options, and may lack their limits.
     is_from_pgn: bool,
-    /// Whether the loser is known to print no `info string`, which only a `*` line would skip.
+    /// Whether the loser is known to print no `info string`. If so, the script can use `~`, which does not skip those.
     is_terse: bool,
 }
 
@@ -72,7 +72,7 @@ impl Replay {
         Ok(Self { record, players, timeout, is_from_pgn: run.is_none(), is_terse })
     }
 
-    /// Whether the game stops before a tile is drawn, so that the one in hand at its `end` is made up.
+    /// Whether the game stops before a tile is drawn, so that the tile in hand in `end` was never really dealt.
     fn awaits_draw(&self, end: &Game) -> bool {
         end.trek().is_some_and(|it| it.hand().is_some()) && self.record.plies.last().is_some_and(|it| it.draw.is_none())
     }

@@ -41,8 +41,8 @@ pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
     Ok(counts)
 }
 
-/// Sees that our engine has tables for the games' boards, where they can be solved. If the folder that its option
-/// `Tables` names lacks one, they are solved into a temporary folder.
+/// Makes sure that our engine has a table for each board that can be solved. If the folder that its option
+/// `Tables` names lacks one, all the boards are solved into a temporary folder, which is returned.
 pub(crate) fn provide_tables(
     games: impl Iterator<Item = Game>,
     option: Option<&str>,

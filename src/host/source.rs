@@ -14,7 +14,7 @@ const LARGEST_PGN_MIB: u64 = 1024;
 
 pub(crate) struct Source {
     pub path: PathBuf,
-    /// Whether the games are to be written again, so that a damaged comment spoils its game.
+    /// Whether the games will be written out again. If so, a game with a damaged comment is skipped.
     pub is_copied: bool,
     games: Games,
 }
@@ -24,13 +24,13 @@ pub(crate) struct Source {
 pub(crate) struct Pass {
     /// The last id of all, or 0.
     pub last: u64,
-    /// How many of the wanted games could not be read. Each has been named.
+    /// How many of the wanted games could not be read. Each has been reported.
     pub skipped: u64,
 }
 
 enum Games {
     Run(Box<Run>),
-    /// With the rule set of the games that name none.
+    /// The file, and the rule set for those of its games that name none.
     Pgn(TextFile, Option<RuleSet>),
 }
 
@@ -51,7 +51,7 @@ impl Source {
         if let Games::Run(run) = &self.games { Some(run) } else { None }
     }
 
-    /// Visits each sound game whose id is wanted, with what gives it as PGN.
+    /// Visits each readable game whose id is wanted. The visitor also gets a function that gives the game as PGN.
     pub(crate) fn games(
         &self,
         mut is_wanted: impl FnMut(u64) -> bool,

@@ -12,7 +12,7 @@ const HEARTBEAT: Duration = Duration::from_millis(50);
 const LONGEST_GAP: Duration = Duration::from_millis(400);
 
 static SUSPENSIONS: AtomicU64 = AtomicU64::new(0);
-/// By both clocks, since on some systems the steady one stands still during sleep.
+/// The time is taken by both clocks, since on some systems the steady one stands still during sleep.
 static LAST_HEARTBEAT: Mutex<Option<(Instant, SystemTime)>> = Mutex::new(None);
 
 /// Watches for the rest of this process's life.

@@ -21,11 +21,12 @@ enum Claim {
     Usual,
     NamedBot,
     NamedMain,
-    /// It has been built from the sources beside it.
+    /// A jar comes before source files, since it has probably been built from them.
     Jar,
-    /// As `bot.cpp` is, beside which a script is only a helper.
+    /// A file such as `bot.cpp`. A script beside it is probably only a tool.
     NamedSource,
     Script,
+    /// A file that must first be compiled, exported or unpacked.
     Unready,
     /// Such as a shell script or `setup.py`, which may only build the bot.
     OtherScript,
@@ -93,7 +94,7 @@ fn entry_of(folder: &Path) -> Result<PathBuf, String> {
 }
 
 impl EngineSpec {
-    /// With the program that runs a file, which the engine finds at `path`. Its arguments follow the file's own.
+    /// Returns the program that runs `file`. If that is an interpreter, the file's `path` goes before the arguments.
     fn command_for(&mut self, file: &Path, path: &Path) -> PathBuf {
         let Some([interpreter, flags @ ..]) = interpreter_for(file) else { return file.into() };
         // A name that begins as a flag does must not be taken for one.
@@ -102,7 +103,7 @@ impl EngineSpec {
         interpreter.into()
     }
 
-    /// With the bot in a folder as its program.
+    /// Makes the bot in a folder this engine's program.
     pub(crate) fn in_folder(mut self, folder: &Path) -> Self {
         let entry = entry_of(folder).map_err(|flaw| Unfit::file("the folder", folder, flaw));
         let dir = entry.as_deref().ok().and_then(Path::parent).unwrap_or(folder).to_owned();
@@ -110,7 +111,7 @@ impl EngineSpec {
         Self { program: Program::BotFolder { folder: folder.into(), command }, dir: Some(dir), ..self }
     }
 
-    /// With a bot that is a single file as its program.
+    /// Makes a bot that is a single file this engine's program.
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         // A bare name would be looked for on PATH.
         let own = if file.components().count() == 1 { Path::new(".").join(file) } else { file.into() };
@@ -125,7 +126,7 @@ impl EngineSpec {
         Some(names::of_file(script.unwrap_or(command)))
     }
 
-    /// The bot's folder that its command names, if that names no program.
+    /// Its command as a bot's folder, if the command names a folder and no program.
     pub(crate) fn named_folder(&self) -> Option<PathBuf> {
         let Program::Command(path) = &self.program else { return None };
         (self.dir.is_none() && path.is_dir() && which::which(path).is_err()).then(|| path.clone())

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-/// Each with the words before the file in the command that runs it. The first `USUAL` are those that bots are written in.
+/// Endings, and the command that runs such a file. The first `USUAL` rows are the languages that bots usually have.
 const INTERPRETERS: [(&str, &[&str]); 8] = [
     ("py", &["python3"]),
     ("js mjs cjs", &["node"]),
@@ -15,7 +15,7 @@ const INTERPRETERS: [(&str, &[&str]); 8] = [
 ];
 const USUAL: usize = 3;
 
-/// The first `SOURCES` are for source code that must be compiled.
+/// The first `SOURCES` rows are for source code that must be compiled.
 const ADVICE: [(&str, &str); 6] = [
     ("c cc cpp cxx rs go cs hs", "compile it to a program named bot"),
     ("java kt class", "compile it to a runnable jar named bot.jar"),

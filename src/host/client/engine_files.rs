@@ -37,7 +37,7 @@ impl EngineSpec {
         files.filter(|(_, path)| path.is_file() && !self.unwatches(path))
     }
 
-    /// Its scripts, and before them its command, if that is one too.
+    /// As `scripts`, but its command comes first if that is a script too.
     pub(crate) fn all_scripts(&self) -> impl Iterator<Item = PathBuf> {
         let command = self.command().filter(|command| is_script(command)).and_then(|_| program::find(self).ok());
         command.into_iter().chain(self.scripts())
@@ -59,7 +59,7 @@ impl EngineSpec {
         modules
     }
 
-    /// Where a part is now that was at a `stored` path. A module moves with its script.
+    /// The present path of a part that a run `stored` earlier. A module moves with its script.
     pub(crate) fn place_of(&self, part: &Part, stored: &Path) -> PathBuf {
         match part {
             Part::Module(script, name) => self.all_scripts().nth(*script).unwrap_or(stored.into()).with_file_name(name),
@@ -67,13 +67,13 @@ impl EngineSpec {
         }
     }
 
-    /// Whether a file is one of its `unwatch`, or within one. Each is looked for in its working folder and here.
+    /// Whether a file is, or is within, one of its `unwatch` paths, taken from its working folder or from ours.
     pub(crate) fn unwatches(&self, file: &Path) -> bool {
         let mut places = self.unwatch.iter().flat_map(|path| [self.within_dir(path), path.clone()]);
         places.any(|place| files::resolve(file).starts_with(files::resolve(&place)))
     }
 
-    /// Each is looked for in its working folder, and then here. A bot's folder comes last.
+    /// Its `watch` paths, each taken from its working folder or else from ours, and then the bot's folder.
     fn watched(&self) -> impl Iterator<Item = PathBuf> {
         let place = |path: &PathBuf| Some(self.within_dir(path)).filter(|it| it.exists()).unwrap_or(path.clone());
         self.watch.iter().map(place).chain(self.folder().map(Path::to_owned))
@@ -117,8 +117,8 @@ impl EngineSpec {
         self.watched().filter(|path| !self.holds(path))
     }
 
-    /// Whether a path, as it is written, is within the engine's folder. That is the bot's own to fill, so such a path may
-    /// be a link to anything.
+    /// Whether a path, as it is written, is within the bot's folder. Such a path cannot be trusted, since the bot's
+    /// author may have made it a link to anything.
     pub(super) fn holds(&self, path: &Path) -> bool {
         let Some(folder) = self.folder().map(files::resolve) else { return false };
         let top = path.ancestors().filter(|ancestor| files::resolve(ancestor) == folder).last();

@@ -19,7 +19,7 @@ use crate::lock;
 const OPEN_FILES: u64 = 10_240;
 
 static REAPER: Mutex<Option<Child>> = Mutex::new(None);
-/// The reaper's input, or -1, for a signal handler, which cannot take a lock.
+/// The descriptor of the reaper's input, or -1. The signal handler uses this, as it cannot lock `REAPER`.
 static REAPER_INPUT: AtomicI32 = AtomicI32::new(-1);
 const STOP_ALL: &str = "stop\n";
 const CONTINUE_ALL: &str = "continue\n";
@@ -43,7 +43,7 @@ impl Group {
     pub(super) fn status(&mut self) -> Option<ExitStatus> {
         // NOWAIT keeps the process id in use, so it cannot be given to an unrelated group before the kill.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        // macOS also tells of a child that is only stopped, as by Ctrl-Z.
+        // macOS also reports a child that is only stopped, as by Ctrl-Z.
         let is_alive = |change: Option<WaitIdStatus>| change.is_none_or(|it| it.stopped() || it.continued());
         if self.status.is_none() && !waitid(WaitId::Pid(Pid::from_child(&self.leader)), options).is_ok_and(is_alive) {
             self.kill();
@@ -67,7 +67,7 @@ impl Group {
         self.leader.kill().ok();
         tell_reaper('-', self.leader.id());
         let status = self.leader.wait().unwrap_or_default();
-        // Bubblewrap tells of the signal that killed an engine as a shell does.
+        // If a signal kills the engine, bubblewrap exits with 128 plus the signal's number, as a shell does.
         let signal =
             status.code().map(|code| code - 128).filter(|signal| self.is_sandboxed && (1..32).contains(signal));
         self.status = Some(signal.map_or(status, ExitStatus::from_raw));
@@ -139,7 +139,7 @@ impl Drop for Reaper {
     }
 }
 
-/// The reaper's whole life.
+/// The reaper's main loop. The line `+N` adds group N to those that it knows, and `-N` removes it.
 pub(crate) fn reap() {
     let mut groups = HashSet::new();
     for line in io::stdin().lock().lines().map_while(Result::ok) {

@@ -42,7 +42,7 @@ impl Group {
     }
 }
 
-/// sysinfo's own way starts `taskkill` and waits for it, while the engine goes on taking memory.
+/// sysinfo's `kill` is too slow: it starts `taskkill` and waits, while the engine goes on taking memory.
 pub(super) fn kill_process(process: u32) {
     // SAFETY: the handle is new or null, and is used only while it is open.
     unsafe {

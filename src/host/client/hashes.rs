@@ -26,7 +26,7 @@ pub(crate) fn hexadecimal(hasher: Sha256) -> String {
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Reads no more than `length`, since a file of `/proc` has none and may never end.
+/// Reads no more than `length`, since a file in `/proc` claims to be empty and may never end.
 fn hash(path: &Path, length: u64) -> io::Result<String> {
     let mut file = BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?.take(length));
     let mut hasher = Sha256::new();
@@ -54,7 +54,7 @@ fn of_file(path: &Path) -> io::Result<String> {
     Ok(known[path].1.clone())
 }
 
-/// What a folder holds behind links to folders goes to `linked` instead, so the parts must come in their order.
+/// Files that lie behind a link to a folder are hashed into `linked`, so `Part::Linked` must come after the folders.
 fn of_part(engine: &EngineSpec, part: &Part, top: &Path, linked: &mut Sha256) -> io::Result<String> {
     if *part == Part::Linked {
         return Ok(hexadecimal(linked.clone()));
@@ -86,13 +86,13 @@ impl Fingerprint {
         Ok(fingerprint)
     }
 
-    /// Fails if the engine's files are no longer those that `take` found. A running engine has read its code, so with
-    /// `only_data` just the single files count that it may read at any time.
+    /// Fails if the engine's files are no longer those that `take` found. A running engine has read its code
+    /// already, so `only_data` checks just the data files, which it may read at any time.
     pub(super) fn verify(&self, engine: &EngineSpec, only_data: bool) -> Result<(), Unfit> {
         let mut linked = Sha256::new();
         for (part, Hashed { path, sha256 }) in &self.parts {
-            let is_data = matches!(part, Part::Argument(_) | Part::Option(_) | Part::Watched(_)) && !path.is_dir();
-            let counts = is_data || !only_data;
+            let may_be_data = matches!(part, Part::Argument(_) | Part::Option(_) | Part::Watched(_));
+            let counts = !only_data || may_be_data && !path.is_dir();
             if counts && !of_part(engine, part, path, &mut linked).is_ok_and(|now| now == *sha256) {
                 return Err(Unfit::Changed { path: path.clone(), hint: part.hint(path) });
             }

@@ -16,7 +16,7 @@ const LONGEST_DECLARATION: usize = 2000;
 pub(crate) struct Identity {
     pub name: Option<String>,
     options: Vec<(String, Option<OptionType>)>,
-    /// Where each name, in lower case, first stands in `options`.
+    /// For each name in lower case, the index of its first declaration in `options`.
     places: HashMap<String, usize>,
 }
 
@@ -66,12 +66,12 @@ impl Identity {
         self.declaration(option)?.1.as_ref().filter(|kind| !kind.allows(value))
     }
 
-    /// Why an option cannot be meant: its declaration rules the value out, or its name is a slip for a declared one.
+    /// Why a setting must be a mistake: the declaration rules its value out, or its name misspells a declared one.
     pub(super) fn objection(&self, option: &str, value: &str) -> Option<String> {
         if let Some(declared) = self.ruling_out(option, value) {
             return Some(format!("{} is ruled out, as it declares {option} as '{declared}'", text::quote(value)));
         }
-        // A short name is near any other.
+        // Short names are often one letter apart without being misspelt.
         if self.declares(option) || option.len() < 4 {
             return None;
         }

@@ -7,7 +7,7 @@ use crate::host::files::from_home;
 use crate::run::{EngineSpec, Options, Program, TimeControl};
 use crate::text::{self, quote};
 
-/// For hints.
+/// The keys that are suggested in place of an unknown one.
 const KEYS: &str = "name cmd arg args memory restart sandbox allow dir option.NAME tc st depth nodes timemargin legalmoves watch unwatch";
 const CLOCK_FORMS: &str = "BASE+INC in seconds, such as 10+0.1, 1:30+1 or 40/60+0.1, or inf";
 /// Numbers stay below this, so that they fit the signed numbers of `go`.

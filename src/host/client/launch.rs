@@ -15,7 +15,7 @@ pub(crate) struct Launch {
     program: PathBuf,
     args: Vec<OsString>,
     dir: Option<PathBuf>,
-    /// Whether to send `Tables` off first, so that results do not depend on the user's cache.
+    /// Whether to set the option `Tables` to off first, so that results do not depend on the user's cache.
     pub(super) without_tables: bool,
     pub log: Option<Log>,
     /// The most MiB that its processes may hold.
@@ -24,7 +24,7 @@ pub(crate) struct Launch {
 }
 
 impl Launch {
-    /// For an engine that is started alone.
+    /// As `new`, for a command that has only one engine.
     pub(crate) fn of(engine: &EngineSpec) -> anyhow::Result<Self> {
         let mut sandboxes = Sandboxes::if_needed([engine])?;
         Self::new(engine, sandboxes.as_mut()).map_err(|why| anyhow::anyhow!("the engine {why}"))
@@ -64,7 +64,7 @@ impl Launch {
             None => Command::new(&self.program),
         };
         command.args(&self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // There Python would write to a pipe in the local code page, and fail on any other character.
+        // On Windows, Python would write to a pipe in the local code page, and fail on any other character.
         if cfg!(windows) {
             command.env("PYTHONIOENCODING", "utf-8");
         }

@@ -15,12 +15,12 @@ use crate::lock;
 const SHORTEST_REST: Duration = Duration::from_millis(10);
 /// The thread rests this many times as long as it works, so that it takes little from the engines.
 const REST_PER_WORK: u32 = 80;
-/// However long the work took, which it may have through a suspension.
+/// The rest has a bound, since a suspension can make the work seem very long.
 const LONGEST_REST: Duration = Duration::from_millis(50);
-/// Listing all the machine's processes is dear, so new children are looked for only in one round of so many.
+/// Listing all the machine's processes is slow, so new children are looked for only once in this many rounds.
 const ROUNDS_PER_CENSUS: usize = 4;
 
-/// What Java holds beside its heap, at the least.
+/// The least memory that Java needs beside its heap.
 const RUNTIME_MIB: u64 = 80;
 const LEAST_HEAP_MIB: u64 = 16;
 
@@ -34,7 +34,7 @@ pub(crate) struct Excess {
     pub allowed: u64,
 }
 
-/// The variables that tell Java and Node of a limit. They would size their heaps by the machine, and let garbage grow.
+/// The variables that tell Java and Node of a limit. Without them, each sizes its heap by the machine's memory.
 pub(super) fn heap_limits(mebibytes: u64) -> [(&'static str, String); 2] {
     let heap = mebibytes.saturating_sub(RUNTIME_MIB.max(mebibytes / 4)).max(LEAST_HEAP_MIB);
     [("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m")), ("NODE_OPTIONS", format!("--max-old-space-size={heap}"))]
@@ -62,7 +62,7 @@ impl MemoryLimit {
         Ok(limit)
     }
 
-    /// Also looks at each process's peak, which shows memory that was taken and given back between two rounds.
+    /// The first excess, if any. Each process's peak counts too, to catch memory that was freed between two rounds.
     pub(super) fn excess(&self) -> Option<Excess> {
         self.note(lock(&self.processes).iter().filter_map(|&process| peak(process)).max().unwrap_or(0));
         self.excess.get().copied()
@@ -119,7 +119,7 @@ fn measure(system: &mut System, processes: ProcessesToUpdate) {
 }
 
 fn keep_watch() {
-    // The thread that started this one may be bound to one game's core, whose engines would then pay for all the watching.
+    // This thread may have inherited a binding to one game's core, where it would slow that game alone.
     #[cfg(target_os = "linux")]
     rustix::thread::sched_getaffinity(Some(rustix::process::getpid()))
         .and_then(|cores| rustix::thread::sched_setaffinity(None, &cores))

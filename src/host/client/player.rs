@@ -20,15 +20,15 @@ pub(crate) struct PlayerConfig {
     pub launch: Launch,
     /// What messages call it.
     pub title: String,
-    /// For each answer but a move.
+    /// How long the engine may take over any answer other than a move.
     pub timeout: Duration,
-    /// Only in a run. Its files are checked after each handshake, by when a script has been read. It also gets time to
-    /// save its work, even when it is cut off while it is busy.
+    /// Only an engine in a run has one. Its files are checked after each handshake, when its script has been read.
+    /// Such an engine also gets time to save its work after any failure but a timeout.
     pub fingerprint: Option<Fingerprint>,
 }
 
 impl PlayerConfig {
-    /// For an engine that is started alone.
+    /// For a command that has only one engine.
     pub(crate) fn new(engine: EngineSpec, timeout: Duration) -> anyhow::Result<Self> {
         Ok(Self { launch: Launch::of(&engine)?, engine, title: "the engine".into(), timeout, fingerprint: None })
     }
@@ -69,7 +69,7 @@ impl Fault {
         matches!(self.kind, FaultKind::Unfit(_))
     }
 
-    /// For a fault that kept the engine from playing.
+    /// This fault as the reason why the engine cannot take part in a run.
     pub(crate) fn as_unfit(&self) -> Unfit {
         match &self.kind {
             FaultKind::Unfit(why) => (**why).clone(),
@@ -97,7 +97,7 @@ pub(crate) struct Choice {
 #[derive(PartialEq)]
 enum State {
     Started,
-    /// With the rules that it has been told.
+    /// It has been set up, with these rules if it was told any.
     Ready(Option<Setup>),
     /// It is never asked again, so a late move cannot be taken for the next one.
     Failed(Failure),
@@ -195,7 +195,7 @@ impl Player {
 
     /// Gives options new values, from its next game on.
     pub(crate) fn vary(&mut self, options: &[(String, String)]) {
-        // They are always varied together, and so stay at the end of the list.
+        // The same options are varied each time, so they stay at the end of the list.
         if !self.config.engine.options.values().ends_with(options) {
             self.config.engine.options.set_all(options);
             self.unsent = options.to_vec();
@@ -237,7 +237,7 @@ impl Player {
             let commands = self.unsent.iter().map(|(name, value)| self.identity.set_option(name, value));
             self.set_options(&Vec::from_iter(commands))?;
         }
-        // This also passes over anything left from the last game.
+        // This also discards any output that is left from the last game.
         let ready = self.process.synchronise(&[Command::NewGame], Deadline::after(self.config.timeout));
         self.check_memory()?;
         ready.map(drop).map_err(|failure| self.failed(failure, Some("readyok")))
@@ -252,7 +252,7 @@ impl Player {
         matches!(self.state, State::Failed(_))
     }
 
-    /// Begins a search of `game`. `history` is what follows `position`, which a referee need not write anew each ply.
+    /// Begins a search of `game`. `history` is the argument of `position`, which the caller may keep between plies.
     pub(crate) fn go(&mut self, game: &Game, history: &str, go: Go, deadline: Deadline) -> Result<(), Fault> {
         let go = if self.config.engine.lists_moves { with_legal_moves(go, game) } else { go };
         self.process.send(&format!("position {history}\n{go}"), deadline).map_err(|failure| self.failed(failure, None))

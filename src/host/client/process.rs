@@ -28,9 +28,9 @@ const SHORTEST_POLL_INTERVAL: Duration = Duration::from_micros(20);
 /// How long an engine that has closed a pipe is given to exit, so that its status can be reported.
 const TIME_TO_EXIT: Duration = Duration::from_millis(200);
 const TIME_TO_QUIT: Duration = Duration::from_secs(5);
-/// It can save nothing, and the next game waits for it.
+/// A sandboxed engine has no way to save work, and the next game waits until it has quit.
 const TIME_TO_QUIT_SANDBOX: Duration = Duration::from_millis(100);
-/// Short, since an engine that prints while it saves its work waits for each poll.
+/// This is short because an engine that prints while it saves its work is blocked until its output is read.
 const QUIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// With this many bytes of output waiting, no more is read, so the engine blocks when it writes.
 const MOST_UNREAD: usize = 16 << 20;
@@ -97,8 +97,9 @@ pub(crate) struct PendingReplies {
 #[derive(Default)]
 pub(super) struct Heard {
     pub is_searching: bool,
-    /// The last line that is no reply and has the word `bestmove`, and the last that has not.
+    /// The last line that has the word `bestmove` but is no valid reply.
     pub near_miss: Option<String>,
+    /// The last of the other lines that are no valid reply.
     pub stray: Option<String>,
 }
 
@@ -125,9 +126,9 @@ pub(crate) struct Process {
     transcript: Transcript,
     log: Option<Log>,
     error_lines: Lines,
-    /// Hears each line of standard error.
+    /// This is called with each line of standard error.
     pub(crate) on_error_line: Option<ErrorListener>,
-    /// Since it was last sent a line.
+    /// What the engine has printed since it was last sent a line.
     pub(super) heard: Heard,
     is_paused: bool,
     /// Once it is told to quit, Ctrl-C no longer cuts a wait short.
@@ -276,7 +277,7 @@ impl Process {
         self.transcript.forget_conversation();
     }
 
-    /// A wrapper script's child is the real engine, and may finish a game before the memory limit has found it.
+    /// Puts its children under the memory limit now. A wrapper script's child could otherwise finish a game unseen.
     pub(crate) fn find_children(&self) {
         self.memory_limit.iter().for_each(|limit| limit.survey());
     }
@@ -297,7 +298,7 @@ impl Process {
         let deadline = Deadline::after(self.time_to_quit);
         while self.group.status().is_none() && !deadline.left().is_zero() {
             thread::sleep((deadline.elapsed() / 2).clamp(SHORTEST_POLL_INTERVAL, QUIT_POLL_INTERVAL));
-            // Its last words are read and dropped, so that it never blocks on them.
+            // Its output is read and dropped, so that it never blocks on a full pipe.
             self.exchange(&[], deadline, Duration::ZERO).ok();
             self.unread.clear();
             self.unread_bytes = 0;
@@ -317,7 +318,7 @@ impl Process {
         }
         let deadline = Deadline::after(TIME_TO_EXIT);
         let status = self.exit_status(deadline);
-        // Its last words say why it ended, and may still be on their way.
+        // Its standard error may say why it ended, so read that to the end.
         while status.is_ok() && !self.errors_ended && self.exchange(&[], deadline, POLL_INTERVAL).is_ok() {}
         match status {
             Err(Failure::Interrupted) => Failure::Interrupted,

@@ -25,7 +25,7 @@ pub(super) fn refusal(program: &Path, flaw: impl ToString) -> Unfit {
     Unfit::file("the program", program, flaw)
 }
 
-/// A relative path is tried from the engine's working folder, and then from here.
+/// A relative path is tried from the engine's working folder, and then from ours.
 fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
     let here = env::current_dir().unwrap_or_default();
     let folders = [here.join(engine.within_dir("")), here];
@@ -56,7 +56,7 @@ fn find_command(command: &Path, engine: &EngineSpec) -> Result<PathBuf, Unfit> {
     Err(refusal(command, flaw))
 }
 
-/// It is empty if the program cannot be read, which starting it will tell.
+/// The first bytes of a file, or none if it cannot be read. That error is reported when the program is started.
 pub(super) fn head(program: &Path, bytes: u64) -> Vec<u8> {
     let mut start = Vec::new();
     fs::File::open(program).and_then(|file| file.take(bytes).read_to_end(&mut start)).ok();
@@ -85,7 +85,7 @@ fn windows_python() -> Option<PathBuf> {
     found.min_by_key(|path| is_app_alias(path))
 }
 
-/// Windows starts such a program, but lets nobody read it.
+/// Whether this is an alias from the Microsoft Store, which Windows can start but lets nobody read.
 pub(super) fn is_app_alias(program: &Path) -> bool {
     cfg!(windows)
         && program.parent().and_then(Path::file_name).is_some_and(|name| name.eq_ignore_ascii_case("WindowsApps"))

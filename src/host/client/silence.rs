@@ -1,4 +1,4 @@
-//! Why an engine has not answered in time. It is prodded once more, since the likely causes look alike until then.
+//! Guesses why an engine has not answered in time, from how it reacts to one more command or to the end of its input.
 
 use std::time::Duration;
 
@@ -7,10 +7,10 @@ use super::{Deadline, Diagnostics, Failure, Process};
 use crate::protocol::Reply;
 use crate::text::quote;
 
-/// A move that comes within this time, unprodded, was only late.
+/// A move that comes within this time, with no further command, was only late.
 const TIME_TO_CATCH_UP: Duration = Duration::from_millis(120);
 const TIME_TO_REACT: Duration = Duration::from_millis(300);
-/// A move that follows the prod so closely was waiting in a buffer.
+/// A move that comes this soon after `isready` was waiting in a buffer.
 const AT_ONCE: Duration = Duration::from_millis(80);
 const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 
@@ -18,7 +18,7 @@ const LONGEST_MOVE: usize = "-10,-10:-10,-10".len();
 const FLUSH: &str = "flushes its output after each line";
 const LATE: &str = "its move came a little later";
 
-/// For a handshake. The end of its input makes a program print what it has held back.
+/// A hint for a handshake that timed out. A program that was only waiting for input exits when its input ends.
 pub(super) fn of_handshake(process: &mut Process) -> String {
     process.close_input();
     match process.exit_status(Deadline::after(TIME_TO_EXIT)) {
@@ -27,18 +27,18 @@ pub(super) fn of_handshake(process: &mut Process) -> String {
     }
 }
 
-/// What an engine said, for a cause. That may be published, so nothing is quoted that could hold a path.
+/// Quotes an engine for the cause of a fault. Causes may be published, so text that could hold a path is left out.
 pub(super) fn quoted(said: &str) -> String {
     if said.contains(['/', '\\']) { "some text".into() } else { quote(said) }
 }
 
-/// Other text than an attempt at a move is its author's own business.
+/// Only an attempt at a move is quoted, since anything else that a bot prints may be private.
 fn printed(line: &str, is_attempt: bool) -> String {
     let shown = if is_attempt { quoted(line) } else { "some text".into() };
     format!("it printed {shown}, but its answer must be a line that begins with bestmove")
 }
 
-/// For a move. `has_moved` is whether this process has ever sent one, and so is known to flush them.
+/// A hint for a move that timed out. A process that `has_moved` before is known to flush its output.
 pub(super) fn of_move(process: &mut Process, said: &Diagnostics, has_moved: bool, is_told: bool) -> Option<String> {
     let Heard { is_searching, near_miss, stray } = std::mem::take(&mut process.heard);
     if near_miss.is_some() || is_searching {

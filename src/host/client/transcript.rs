@@ -43,7 +43,7 @@ impl Transcript {
     pub(super) fn diagnostics(&self) -> Diagnostics {
         let errors: Vec<u8> = self.errors.iter().copied().collect();
         let errors = String::from_utf8_lossy(&errors);
-        // Java repeats the limit that it was told.
+        // Java prints this line when it is given a memory limit.
         let errors = errors.lines().filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
         Diagnostics {
             conversation: self.lines.iter().map(|line| one_line(line)).collect(),
@@ -60,18 +60,18 @@ pub(crate) struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// Reads the standard error back from a text that ends in what this displays as.
+    /// Reads the standard error back from a forfeit's log, which ends with the display of a `Diagnostics`.
     pub(crate) fn errors_in(log: &str) -> Self {
         let lines = log.lines().skip_while(|&line| line != format!("  {ERRORS_TITLE}:")).skip(1);
         Self { stderr: lines.map(|line| line.strip_prefix("    ").unwrap_or(line).into()).collect(), ..Self::default() }
     }
 
-    /// Enough for a traceback.
+    /// The last lines of standard error, enough for a traceback.
     pub(crate) fn last_errors(&self) -> &[String] {
         &self.stderr[self.stderr.len().saturating_sub(TRACEBACK_LINES)..]
     }
 
-    /// As much as a message shows.
+    /// Only the last few lines, for a message.
     pub(crate) fn brief(&self) -> Self {
         let last = |lines: &[String]| lines[lines.len().saturating_sub(BRIEF_LINES)..].to_vec();
         Self { conversation: last(&self.conversation), stderr: last(&self.stderr) }

@@ -28,9 +28,9 @@ const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// What a socket has asked for.
 pub(super) struct Request {
     pub launch: Launch,
-    /// Only for our own engine.
+    /// Only our own engine is given tables.
     pub tables: Option<Arc<SolvedTables>>,
-    /// Each line of standard error then comes as a binary message.
+    /// Whether each line of standard error is sent, as a binary message.
     pub wants_errors: bool,
 }
 

@@ -16,9 +16,9 @@ const OPTIONS: [(&str, Option<u64>); 8] = [
     ("Threads", Some(8)),
 ];
 
-/// The line to send in place of the page's. It is written anew from what was understood. Only our own engine has `tables`.
+/// Parses a line from the page, and writes it anew for the engine. Only our own engine has `tables`.
 pub(super) fn admit(line: &str, tables: Option<&SolvedTables>) -> Result<String, Error> {
-    // Another engine may skip a word that it does not know, and take the text after it for a command.
+    // Only our own engine gets free text. Another may skip an unknown word, and take the text after it for a command.
     if tables.is_some()
         && let Ok(command @ (Command::SetTag(..) | Command::PositionPgn(_))) = text::one_line(line).parse()
     {

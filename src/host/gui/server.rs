@@ -45,7 +45,7 @@ pub(crate) use page_files;
 /// A file's route, type and text.
 pub(crate) type PageFile = (&'static str, &'static str, &'static str);
 
-/// The first is also served as `/`, unless a run is.
+/// The first file is also served as `/`, unless a run's viewer takes that place.
 pub(crate) const FILES: &[PageFile] = &page_files! {
     "text/html" in "/": "index.html";
     "text/css" in "/common/": "theme.css" "board.css" "record.css";
@@ -106,7 +106,7 @@ pub(crate) fn serve(listener: TcpListener, offers: Vec<OfferedEngine>, front: Op
             () = interrupted => Ok(()),
         }
     });
-    // An engine's thread may still hold them when the process ends.
+    // An engine's thread may keep the tables from being dropped before the process ends.
     tables.delete();
     served
 }
@@ -124,7 +124,7 @@ fn is_from_own_page(headers: &HeaderMap, port: u16) -> bool {
     headers.contains_key(header::HOST) && all_own(header::HOST, "") && all_own(header::ORIGIN, "http://")
 }
 
-/// Most who read this have come through a port that is forwarded under another number or name.
+/// The text for a refused request. The usual cause is a port that is forwarded under another number or name.
 fn refusal(headers: &HeaderMap, port: u16) -> String {
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
     let asked: Option<u16> = host.and_then(|host| host.rsplit_once(':')?.1.parse().ok());
@@ -152,12 +152,12 @@ async fn guard(State(port): State<u16>, request: Request, next: Next) -> Respons
 }
 
 async fn ask_library(request: String) -> Result<String, (StatusCode, String)> {
-    // This thread also carries the engines' lines.
+    // The work goes to another thread, since this one also carries the engines' lines.
     let answer = tokio::task::spawn_blocking(move || exchange::answer(&request)).await;
     answer.unwrap_or_else(|failure| Err(failure.to_string())).map_err(|why| (StatusCode::BAD_REQUEST, why))
 }
 
-/// Answers once the board of a FEN has its table, with the value for the option `Tables`. Without one, the search serves.
+/// Waits until the board of a FEN has a table, and answers with the value for the option `Tables`, or else `auto`.
 async fn table(State(server): State<Arc<ServerState>>, Path(rule_set): Path<String>, fen: String) -> String {
     let game = rule_set.parse().ok().and_then(|rule_set| Game::from_fen(Setup::new(rule_set), &fen).ok());
     let provide = move || server.tables.provide(game?).map_err(|why| console::warn(format!("{why:#}"))).ok();

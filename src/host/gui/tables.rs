@@ -10,7 +10,7 @@ use crate::host::solving::provide_tables;
 use crate::lock;
 use crate::solve::table::TableId;
 
-/// The value of the option `Tables` by which the page names a folder, before that folder's number.
+/// The page never sees a folder's path. It sets the option `Tables` to this prefix and the folder's number.
 const PREFIX: &str = "solved-";
 
 #[derive(Default)]

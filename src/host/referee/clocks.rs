@@ -15,7 +15,7 @@ pub(crate) struct Clocks {
     moves_made: [u32; 2],
 }
 
-/// Stored settings may have been edited, so no number of seconds is trusted to be a time.
+/// Accepts any number of seconds, even a negative or a huge one, since stored settings may have been edited.
 pub(crate) fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.clamp(0.0, MOST_SECONDS)).unwrap_or_default()
 }

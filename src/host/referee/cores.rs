@@ -16,7 +16,7 @@ const WAIT_FOR_A_CORE: Duration = Duration::from_millis(200);
 pub(super) struct Cores {
     /// How many games can be played at once.
     pub jobs: usize,
-    /// Those that this run has claimed come first. With too few, jobs share them.
+    /// The cores, with those that this run has claimed first. If there are too few, jobs share them.
     in_order: Vec<usize>,
     for_a_job: usize,
     _claims: Vec<UnixDatagram>,

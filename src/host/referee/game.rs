@@ -11,7 +11,7 @@ use crate::run::{Forfeit, ForfeitReason, GameRecord, GameResult, Ply, Terminatio
 pub(super) struct Referee {
     game: Game,
     clocks: Clocks,
-    /// What follows `position`, which grows with the game.
+    /// The argument of `position`, to which each move is added.
     history: String,
     pub record: GameRecord,
 }
@@ -28,7 +28,7 @@ impl Referee {
     /// Plays until the game ends or `is_void` holds. Returns the fault of a side that forfeits.
     pub(super) fn play(&mut self, players: &mut [Player; 2], is_void: impl Fn() -> bool) -> Option<(Side, Fault)> {
         let played = self.play_on(players, is_void);
-        // However the game ended, it is no evidence if an engine's data changed meanwhile.
+        // However the game ended, it does not count if an engine's data files changed meanwhile.
         let verify = |side: Side| players[side.index()].config.verify_files(true).map_err(|fault| (side, fault));
         let (side, fault) = Side::BOTH.into_iter().try_for_each(verify).and(played).err()?;
         let reason = match fault.kind {

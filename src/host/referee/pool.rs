@@ -28,7 +28,7 @@ const MOST_REPLAYS: u32 = 10;
 type Place = (usize, Option<usize>);
 
 pub(crate) enum Played {
-    /// With the fault, if the game was forfeited.
+    /// The record, and the fault if the game was forfeited.
     Game(Box<GameRecord>, Option<Fault>),
     /// This engine can no longer take part.
     Unfit(usize, Fault),
@@ -39,7 +39,7 @@ pub(crate) enum Played {
 #[derive(Clone, Copy)]
 pub(crate) struct Seating {
     pub concurrency: usize,
-    /// The most that an engine has.
+    /// The most threads that any of the engines uses.
     pub threads: usize,
     /// Whether each game has cores of its own. With a sandbox it always has.
     pub affinity: bool,
@@ -104,7 +104,7 @@ impl Pool {
     }
 
     /// Plays a game between the engines for X and O, and plays it again if its clocks ran through a suspension.
-    /// `options` has new values for the first engines, if any.
+    /// `options` has new option values for each engine by its number, or is empty.
     pub(crate) fn play(
         &self,
         id: u64,
@@ -140,7 +140,7 @@ impl Pool {
             for (side, mut player) in Side::BOTH.into_iter().zip(players) {
                 let Confinement { sandbox, restart, .. } = player.config.engine.confinement;
                 if sandbox {
-                    // It has ended before the next game begins, so it can tell its successor nothing.
+                    // It must end before the next game begins, so that it can pass nothing to its next process.
                     drop(player);
                 } else if is_void && player.has_failed() {
                     // It was not really late, so it gets time to save its work.

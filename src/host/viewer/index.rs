@@ -51,7 +51,7 @@ pub(super) fn digest(text: &str) -> u64 {
     Sha256::digest(text).into_iter().take(8).fold(0, |number, byte| number << 8 | u64::from(byte))
 }
 
-/// A batch's name changes with its text, so that no cache can hold a stale game.
+/// A batch is named by the hash of its text, so that no cache can hold a stale game.
 pub(super) fn file_name(text: &str) -> String {
     format!("{:016x}.js", digest(text))
 }

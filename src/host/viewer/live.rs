@@ -29,7 +29,7 @@ struct Snapshot {
     index: String,
     /// The index's `ETag`.
     tag: String,
-    /// Each game as JSON, which is several times smaller than its record, by the name of its batch.
+    /// Each game by the name of its batch. It is kept as JSON, which is several times smaller than a `GameRecord`.
     games: HashMap<String, String>,
 }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::host::gui::{self, PageFile, page_files};
 
-/// These draw with the common files among `gui`'s, and are served beside them.
+/// The viewer's own files. They import the common ones in `gui::FILES`, and are served beside them.
 pub(super) const FILES: &[PageFile] = &page_files! {
     "text/css" in "/viewer/": "viewer.css" "tables.css";
     "text/javascript" in "/viewer/": "viewer.js" "place.js" "tables.js" "games.js" "replay.js";
@@ -24,7 +24,7 @@ pub(super) fn embeddable(value: &impl Serialize) -> anyhow::Result<String> {
     Ok(serde_json::to_string(value)?.replace('<', r"\u003c"))
 }
 
-/// The folder may be left out, as no two files have one name.
+/// The text of one of the page's files. The folder may be left out of `name`, as no two files share a name.
 fn source(name: &str) -> anyhow::Result<&'static str> {
     let file = FILES.iter().chain(gui::FILES.iter()).find(|(route, ..)| route.ends_with(&format!("/{name}")));
     file.map(|&(.., text)| text).with_context(|| format!("the page has no file {name}"))

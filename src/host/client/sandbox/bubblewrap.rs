@@ -25,7 +25,7 @@ const ISOLATION: [&str; 6] =
     ["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--die-with-parent"];
 /// The engine's temporary folder. `/tmp` is not always empty, as the engine's own files may be there.
 const TEMPORARY: &str = "/dev/shm";
-/// What each writable folder may hold. That is memory, which `memory=` does not see.
+/// What each writable folder may hold. The files are kept in memory, which `memory=` does not count.
 const TEMPORARY_BYTES: u64 = 64 << 20;
 const QUOTED_CHARS: usize = 300;
 

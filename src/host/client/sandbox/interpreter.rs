@@ -1,6 +1,6 @@
 //! What an engine's interpreter needs beyond the system, as Python from a virtual environment or pyenv does.
 //!
-//! Python, Node and Java are asked, outside any sandbox. So a bot's own files never decide which program that is.
+//! Python, Node and Java are run outside any sandbox to ask them, so a bot's files must never choose the program.
 
 use std::collections::HashMap;
 use std::env;
@@ -20,7 +20,7 @@ const QUOTED_CHARS: usize = 300;
 
 #[derive(Clone)]
 pub(super) struct Interpreter {
-    /// The real one. A shim such as pyenv's needs much more of the user's files, and is slow.
+    /// The real program, not a shim such as pyenv's, which is slow and needs many more of the user's files.
     pub program: PathBuf,
     pub paths: Vec<PathBuf>,
     pub variables: Vec<(&'static str, OsString)>,
@@ -71,7 +71,7 @@ fn ask(command: &mut Command) -> Result<Vec<PathBuf>, Unfit> {
 }
 
 impl Interpreter {
-    /// With the libraries that are installed beside its `bin`.
+    /// An interpreter that needs only the libraries that are installed beside its `bin` folder.
     fn installed(program: PathBuf) -> Self {
         let real = files::resolve(&program);
         let top = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
@@ -119,7 +119,7 @@ impl Interpreter {
     }
 }
 
-/// Each is asked only once, however many bots it runs.
+/// The interpreters found so far, so that each is asked only once, however many bots it runs.
 #[derive(Default)]
 pub(super) struct Interpreters(HashMap<PathBuf, Interpreter>);
 
@@ -147,7 +147,7 @@ impl Interpreters {
             true => engine.scripts().find(|script| script.extension().is_some_and(|end| end == "sh")),
             false => Some(program.into()).filter(|_| !named_by(program).is_empty()),
         };
-        // Of what a script says, only the name is believed.
+        // A script cannot be trusted, so only the name of an interpreter is taken from it, and looked up on our PATH.
         let text = script.map(|script| head(&script, WRAPPER_BYTES)).unwrap_or_default();
         let text = String::from_utf8_lossy(&text);
         let names = text.split_whitespace().flat_map(|word| Path::new(word).file_name());

@@ -18,7 +18,7 @@ use crate::host::files;
 use crate::run::{EngineSpec, Part, Unfit};
 
 const RISK: &str = "To go on with no sandbox, and accept that a bot can then do all that you can, give --no-sandbox or the key sandbox=off";
-/// Libraries such as PyTorch read the last to learn what the processor can do.
+/// Libraries such as PyTorch read the last of these to learn what the processor can do.
 const SYSTEM: [&str; 9] =
     ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu"];
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -26,7 +26,7 @@ const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 const VARIABLES: [&str; 7] =
     ["LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "OMP_NUM_THREADS", "PYTHONUNBUFFERED"];
 
-/// The part of the file system that a sandbox has. All of it is where it is outside.
+/// The part of the file system that a sandbox can see. Each file has the same path inside as outside.
 #[derive(Clone, Debug, Default)]
 struct View {
     /// None of these leads through a link.
@@ -120,7 +120,7 @@ impl Sandboxes {
         Sandbox { bubblewrap: self.bubblewrap.clone(), view, program, dir, variables }
     }
 
-    /// What is an engine's own, and no rival's business. An interpreter is not.
+    /// The paths that belong to an engine and must be hidden from its rivals. Its interpreter is not among them.
     pub(crate) fn own_paths(&self, engine: &EngineSpec) -> Vec<(PathBuf, Role)> {
         let is_installed = |cmd: &Path| interpreter::is_installed(engine) || self.system.holds(&files::resolve(cmd));
         let mut code: Vec<PathBuf> = engine.own_code().collect();
