@@ -15,7 +15,7 @@ use crate::run::stored::journal::{self, ValidPart};
 use crate::run::{Folder, GameRecord};
 use crate::text::count;
 
-/// A reader takes the lock for a moment, to see whether the run is playing.
+/// How long to wait for the lock, which a reader takes for a moment to see whether the run is playing.
 const LONGEST_LOOK: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ pub(crate) enum Work {
 pub(crate) struct OutputFolder {
     folder: Folder,
     work: Work,
-    /// Whether it held such work when it was opened.
+    /// Whether the folder already held this kind of work when it was opened.
     pub is_begun: bool,
     /// It is released when this is dropped, or the process dies.
     lock: Option<File>,
@@ -73,7 +73,7 @@ impl OutputFolder {
         Ok(())
     }
 
-    /// Fails if it holds the other kind.
+    /// Whether the folder holds this kind of work. Fails if it holds the other kind.
     fn holds_work(&self) -> anyhow::Result<bool> {
         let (has_run, has_tuning) = (self.has_run(), self.tuning_file().exists());
         let (own, other, noun) = match self.work {
@@ -120,10 +120,12 @@ impl OutputFolder {
     /// So if the process is killed at any point, no game or log is lost, and no game is credited to the wrong version.
     pub(super) fn set_aside(&self, engines: &[String]) -> anyhow::Result<ValidPart> {
         let is_theirs = |game: &GameRecord| engines.contains(&game.x) || engines.contains(&game.o);
-        let (mut games, mut forfeits) = (0, Vec::new());
+        let (mut games, mut logs) = (0u64, Vec::new());
         let end = self.games(|game| {
-            games += u64::from(is_theirs(&game));
-            forfeits.extend((is_theirs(&game) && game.forfeit().is_some()).then_some(game.id));
+            if is_theirs(&game) {
+                games += 1;
+                logs.extend(game.forfeit().map(|_| Folder::forfeit_file(game.id)));
+            }
             Ok(())
         })?;
         if games == 0 {
@@ -132,8 +134,7 @@ impl OutputFolder {
         let mut names = (1u64..).map(|number| self.path().join(format!("replaced-{number}.jsonl")));
         let aside = names.find(|path| !path.exists()).unwrap_or_default();
         // The games keep their ids when they are played again, which would overwrite their logs.
-        let logs: Vec<String> =
-            forfeits.into_iter().map(Folder::forfeit_file).filter(|log| self.path().join(log).exists()).collect();
+        logs.retain(|log| self.path().join(log).exists());
         for log in &logs {
             let (log, kept) = (self.path().join(log), aside.with_extension("").join(log));
             let copied = fs::create_dir_all(kept.with_file_name("")).and_then(|()| fs::copy(&log, &kept));

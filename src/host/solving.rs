@@ -41,15 +41,17 @@ pub(crate) fn solve_into(folder: &Path, id: TableId) -> anyhow::Result<Counts> {
     Ok(counts)
 }
 
-/// Sees that our engine has tables for the games' boards, where they can be solved. If the folder that its option
-/// `Tables` names lacks one, they are solved into a temporary folder.
+/// Makes sure that our engine has a table for each board that can be solved. If the folder that its option
+/// `Tables` names lacks one, all the boards are solved into a temporary folder, which is returned.
 pub(crate) fn provide_tables(
     games: impl Iterator<Item = Game>,
     option: Option<&str>,
 ) -> anyhow::Result<Option<TempDir>> {
     let mut boards = Vec::new();
     for id in games.filter_map(|game| TableId::of(game.rule_set(), game.two()?)) {
-        boards.extend((!boards.contains(&id)).then_some(id));
+        if !boards.contains(&id) {
+            boards.push(id);
+        }
     }
     let named = folder_named(option.unwrap_or("auto"));
     let is_off = named.is_none() && option.is_some_and(|value| !value.eq_ignore_ascii_case("auto"));

@@ -15,12 +15,12 @@ use crate::lock;
 const SHORTEST_REST: Duration = Duration::from_millis(10);
 /// The thread rests this many times as long as it works, so that it takes little from the engines.
 const REST_PER_WORK: u32 = 80;
-/// However long the work took, which it may have through a suspension.
+/// The rest has a bound, since a suspension can make the work seem very long.
 const LONGEST_REST: Duration = Duration::from_millis(50);
-/// Listing all the machine's processes is dear, so new children are looked for only in one round of so many.
+/// Listing all the machine's processes is slow, so new children are looked for only once in this many rounds.
 const ROUNDS_PER_CENSUS: usize = 4;
 
-/// What Java holds beside its heap, at the least.
+/// The least memory that Java needs beside its heap.
 const RUNTIME_MIB: u64 = 80;
 const LEAST_HEAP_MIB: u64 = 16;
 
@@ -34,7 +34,7 @@ pub(crate) struct Excess {
     pub allowed: u64,
 }
 
-/// The variables that tell Java and Node of a limit. They would size their heaps by the machine, and let garbage grow.
+/// The variables that tell Java and Node of a limit. Without them, each sizes its heap by the machine's memory.
 pub(super) fn heap_limits(mebibytes: u64) -> [(&'static str, String); 2] {
     let heap = mebibytes.saturating_sub(RUNTIME_MIB.max(mebibytes / 4)).max(LEAST_HEAP_MIB);
     [("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m")), ("NODE_OPTIONS", format!("--max-old-space-size={heap}"))]
@@ -62,7 +62,7 @@ impl MemoryLimit {
         Ok(limit)
     }
 
-    /// Also looks at each process's peak, which shows memory that was taken and given back between two rounds.
+    /// The first excess, if any. Each process's peak counts too, to catch memory that was freed between two rounds.
     pub(super) fn excess(&self) -> Option<Excess> {
         self.note(lock(&self.processes).iter().filter_map(|&process| peak(process)).max().unwrap_or(0));
         self.excess.get().copied()
@@ -71,8 +71,8 @@ impl MemoryLimit {
     /// Looks for the engine's processes now, without waiting for the thread.
     pub(super) fn survey(&self) {
         let mut system = System::new();
-        system.refresh_processes_specifics(ProcessesToUpdate::All, true, only_memory());
-        self.find_processes(&system, &dependants(&system));
+        let dependants = take_census(&mut system);
+        self.find_processes(&system, &dependants);
         self.enforce(&system);
     }
 
@@ -114,17 +114,17 @@ impl MemoryLimit {
     }
 }
 
-fn only_memory() -> ProcessRefreshKind {
-    ProcessRefreshKind::nothing().without_tasks().with_memory()
+fn measure(system: &mut System, processes: ProcessesToUpdate) {
+    system.refresh_processes_specifics(processes, true, ProcessRefreshKind::nothing().without_tasks().with_memory());
 }
 
 fn keep_watch() {
-    // The thread that started this one may be bound to one game's core, whose engines would then pay for all the watching.
+    // This thread may have inherited a binding to one game's core, where it would slow that game alone.
     #[cfg(target_os = "linux")]
     rustix::thread::sched_getaffinity(Some(rustix::process::getpid()))
         .and_then(|cores| rustix::thread::sched_setaffinity(None, &cores))
         .ok();
-    let (mut system, memory) = (System::new(), only_memory());
+    let mut system = System::new();
     let mut rest = SHORTEST_REST;
     loop {
         let mut work = Duration::ZERO;
@@ -133,12 +133,11 @@ fn keep_watch() {
             let start = Instant::now();
             let limits = living_limits();
             if round == 0 {
-                system.refresh_processes_specifics(ProcessesToUpdate::All, true, memory);
-                let dependants = dependants(&system);
+                let dependants = take_census(&mut system);
                 limits.iter().for_each(|limit| limit.find_processes(&system, &dependants));
             } else {
                 let known: Vec<Pid> = limits.iter().flat_map(|limit| lock(&limit.processes).clone()).collect();
-                system.refresh_processes_specifics(ProcessesToUpdate::Some(&known), true, memory);
+                measure(&mut system, ProcessesToUpdate::Some(&known));
             }
             limits.iter().for_each(|limit| limit.enforce(&system));
             work += start.elapsed();
@@ -154,8 +153,9 @@ fn living_limits() -> Vec<Arc<MemoryLimit>> {
     watched.iter().filter_map(Weak::upgrade).collect()
 }
 
-/// For each process, its children and the members of the group that it leads.
-fn dependants(system: &System) -> HashMap<Pid, Vec<Pid>> {
+/// Measures all the machine's processes. Returns, for each, its children and the members of the group that it leads.
+fn take_census(system: &mut System) -> HashMap<Pid, Vec<Pid>> {
+    measure(system, ProcessesToUpdate::All);
     let mut dependants: HashMap<Pid, Vec<Pid>> = HashMap::new();
     for (&id, process) in system.processes() {
         // Windows goes on naming a dead parent, whose number may have passed to a younger process.

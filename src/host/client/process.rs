@@ -10,14 +10,13 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::group::Group;
-use super::log::Logger;
 use super::memory::{Excess, MemoryLimit};
 #[cfg(unix)]
 use super::polled_pipes::Pipes;
 #[cfg(not(unix))]
 use super::threaded_pipes::Pipes;
 use super::transcript::{Diagnostics, Transcript};
-use super::{Launch, Stream};
+use super::{Launch, Log, Stream};
 use crate::host::interrupt;
 use crate::protocol::lines::Lines;
 use crate::protocol::{Command, Error, Reply};
@@ -29,9 +28,9 @@ const SHORTEST_POLL_INTERVAL: Duration = Duration::from_micros(20);
 /// How long an engine that has closed a pipe is given to exit, so that its status can be reported.
 const TIME_TO_EXIT: Duration = Duration::from_millis(200);
 const TIME_TO_QUIT: Duration = Duration::from_secs(5);
-/// It can save nothing, and the next game waits for it.
+/// A sandboxed engine has no way to save work, and the next game waits until it has quit.
 const TIME_TO_QUIT_SANDBOX: Duration = Duration::from_millis(100);
-/// Short, since an engine that prints while it saves its work waits for each poll.
+/// This is short because an engine that prints while it saves its work is blocked until its output is read.
 const QUIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// With this many bytes of output waiting, no more is read, so the engine blocks when it writes.
 const MOST_UNREAD: usize = 16 << 20;
@@ -98,9 +97,16 @@ pub(crate) struct PendingReplies {
 #[derive(Default)]
 pub(super) struct Heard {
     pub is_searching: bool,
-    /// The last line that is no reply and has the word `bestmove`, and the last that has not.
+    /// The last line that has the word `bestmove` but is no valid reply.
     pub near_miss: Option<String>,
+    /// The last of the other lines that are no valid reply.
     pub stray: Option<String>,
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.kill();
+    }
 }
 
 type ErrorListener = Box<dyn FnMut(&str) + Send>;
@@ -118,11 +124,11 @@ pub(crate) struct Process {
     /// prints without end still times out.
     spent: Option<Deadline>,
     transcript: Transcript,
-    logger: Option<Logger>,
+    log: Option<Log>,
     error_lines: Lines,
-    /// Hears each line of standard error.
+    /// This is called with each line of standard error.
     pub(crate) on_error_line: Option<ErrorListener>,
-    /// Since it was last sent a line.
+    /// What the engine has printed since it was last sent a line.
     pub(super) heard: Heard,
     is_paused: bool,
     /// Once it is told to quit, Ctrl-C no longer cuts a wait short.
@@ -136,8 +142,12 @@ impl Process {
         let (id, child) = (group.leader.id(), &mut group.leader);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), errors) = pipes.context("it has no pipes")?;
+        let mut log = launch.log.clone();
+        if let Some(log) = &mut log {
+            log.speaker += &format!("[{id}]");
+        }
         let mut engine = Self {
-            logger: launch.log.clone().map(|(log, name)| Logger::new(log, &name, id)),
+            log,
             memory_limit: launch.memory.map(|most| MemoryLimit::watch(id, most)).transpose()?,
             group,
             pipes: Pipes::new(input, output, errors)?,
@@ -166,7 +176,7 @@ impl Process {
     pub(crate) fn send(&mut self, lines: &str, deadline: Deadline) -> Result<(), Failure> {
         for line in lines.split('\n') {
             self.transcript.record("> ", line);
-            self.logger.iter().for_each(|logger| logger.record('>', line));
+            self.log.iter().for_each(|log| log.record('>', line));
         }
         self.heard = Heard::default();
         if std::mem::take(&mut self.is_paused) {
@@ -267,17 +277,15 @@ impl Process {
         self.transcript.forget_conversation();
     }
 
-    /// A wrapper script's child is the real engine, and may finish a game before the memory limit has found it.
+    /// Puts its children under the memory limit now. A wrapper script's child could otherwise finish a game unseen.
     pub(crate) fn find_children(&self) {
         self.memory_limit.iter().for_each(|limit| limit.survey());
     }
 
     /// Fails if its processes have ever held more memory than they may.
     pub(crate) fn check_memory(&self) -> Result<(), Failure> {
-        self.memory_limit
-            .as_ref()
-            .and_then(|limit| limit.excess())
-            .map_or(Ok(()), |excess| Err(Failure::Memory(excess)))
+        let excess = self.memory_limit.as_ref().and_then(|limit| limit.excess());
+        excess.map_or(Ok(()), |excess| Err(Failure::Memory(excess)))
     }
 
     /// Tells the engine to quit, and gives it some time before it is killed.
@@ -290,7 +298,7 @@ impl Process {
         let deadline = Deadline::after(self.time_to_quit);
         while self.group.status().is_none() && !deadline.left().is_zero() {
             thread::sleep((deadline.elapsed() / 2).clamp(SHORTEST_POLL_INTERVAL, QUIT_POLL_INTERVAL));
-            // Its last words are read and dropped, so that it never blocks on them.
+            // Its output is read and dropped, so that it never blocks on a full pipe.
             self.exchange(&[], deadline, Duration::ZERO).ok();
             self.unread.clear();
             self.unread_bytes = 0;
@@ -310,7 +318,7 @@ impl Process {
         }
         let deadline = Deadline::after(TIME_TO_EXIT);
         let status = self.exit_status(deadline);
-        // Its last words say why it ended, and may still be on their way.
+        // Its standard error may say why it ended, so read that to the end.
         while status.is_ok() && !self.errors_ended && self.exchange(&[], deadline, POLL_INTERVAL).is_ok() {}
         match status {
             Err(Failure::Interrupted) => Failure::Interrupted,
@@ -332,7 +340,7 @@ impl Process {
                 self.errors_ended |= bytes.is_empty();
                 self.transcript.record_errors(bytes);
                 self.error_lines.feed(bytes, |line, _| {
-                    self.logger.iter().for_each(|logger| logger.record('!', line));
+                    self.log.iter().for_each(|log| log.record('!', line));
                     self.on_error_line.iter_mut().for_each(|hear| hear(line));
                 });
             }
@@ -341,7 +349,7 @@ impl Process {
                 self.lines.feed(bytes, |line, _| {
                     // No text file can hold a NUL, and the line may be written to one.
                     let line = line.replace('\0', "\u{fffd}");
-                    self.logger.iter().for_each(|logger| logger.record('<', &line));
+                    self.log.iter().for_each(|log| log.record('<', &line));
                     self.unread_bytes += line.len() + LINE_OVERHEAD;
                     self.unread.push_back(line);
                 });

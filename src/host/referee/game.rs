@@ -11,15 +11,15 @@ use crate::run::{Forfeit, ForfeitReason, GameRecord, GameResult, Ply, Terminatio
 pub(super) struct Referee {
     game: Game,
     clocks: Clocks,
-    /// What follows `position`, which grows with the game.
+    /// The argument of `position`, to which each move is added.
     history: String,
     pub record: GameRecord,
 }
 
 impl Referee {
     pub(super) fn new(id: u64, names: [String; 2], players: &[Player; 2], game: Game) -> Self {
-        let date =
-            humantime::format_rfc3339_seconds(SystemTime::now()).to_string().split('T').next().map(str::to_owned);
+        let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let date = now.split('T').next().map(str::to_owned);
         let record = GameRecord { date, ..GameRecord::new(id, names, &game) };
         let clocks = Clocks::new(players.each_ref().map(|player| player.config.engine.limits));
         Self { clocks, history: game.history(), game, record }
@@ -28,7 +28,7 @@ impl Referee {
     /// Plays until the game ends or `is_void` holds. Returns the fault of a side that forfeits.
     pub(super) fn play(&mut self, players: &mut [Player; 2], is_void: impl Fn() -> bool) -> Option<(Side, Fault)> {
         let played = self.play_on(players, is_void);
-        // However the game ended, it is no evidence if an engine's data changed meanwhile.
+        // However the game ended, it does not count if an engine's data files changed meanwhile.
         let verify = |side: Side| players[side.index()].config.verify_files(true).map_err(|fault| (side, fault));
         let (side, fault) = Side::BOTH.into_iter().try_for_each(verify).and(played).err()?;
         let reason = match fault.kind {
@@ -68,8 +68,9 @@ impl Referee {
         let (go, allowed) = self.clocks.request(mover, player.config.timeout);
         let has_spent = player.config.engine.limits.tc.is_some_and(|clock| allowed.as_secs_f64() < clock.base);
         let choice = player.choose(&self.game, &self.history, go, allowed).map_err(|mut fault| {
-            fault.cause +=
-                if fault.is_timeout() && has_spent { "; its earlier moves had used up part of its clock" } else { "" };
+            if fault.is_timeout() && has_spent {
+                fault.cause += "; its earlier moves had used up part of its clock";
+            }
             fault
         })?;
         let Some(mv) = choice.mv.filter(|&mv| self.game.play(mv).is_ok()) else {

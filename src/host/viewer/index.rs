@@ -51,7 +51,7 @@ pub(super) fn digest(text: &str) -> u64 {
     Sha256::digest(text).into_iter().take(8).fold(0, |number, byte| number << 8 | u64::from(byte))
 }
 
-/// A batch's name changes with its text, so that no cache can hold a stale game.
+/// A batch is named by the hash of its text, so that no cache can hold a stale game.
 pub(super) fn file_name(text: &str) -> String {
     format!("{:016x}.js", digest(text))
 }
@@ -62,17 +62,10 @@ pub(super) fn is_file_name(name: &str) -> bool {
 
 pub(super) fn as_json(summary: &Summary, mut games: Vec<Row>) -> anyhow::Result<String> {
     games.sort_by_key(|game| game.id);
-    let Summary { game, engines, .. } = summary;
+    let Summary { game, engines, walkovers, .. } = summary;
     let mut warnings: Vec<String> = summary.warnings.iter().map(|warning| warning.public.clone()).collect();
     warnings.dedup();
     let kind = if game.parse::<RuleSet>()?.is_trek() { "trek" } else { "two" };
-    embeddable(&Index {
-        game,
-        kind,
-        engines,
-        walkovers: summary.walkovers,
-        warnings,
-        tables: report::tables(summary)?,
-        games,
-    })
+    let tables = report::tables(summary)?;
+    embeddable(&Index { game, kind, engines, walkovers: *walkovers, warnings, tables, games })
 }

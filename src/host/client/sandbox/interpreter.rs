@@ -1,6 +1,6 @@
 //! What an engine's interpreter needs beyond the system, as Python from a virtual environment or pyenv does.
 //!
-//! Python, Node and Java are asked, outside any sandbox. So a bot's own files never decide which program that is.
+//! Python, Node and Java are run outside any sandbox to ask them, so a bot's files must never choose the program.
 
 use std::collections::HashMap;
 use std::env;
@@ -20,7 +20,7 @@ const QUOTED_CHARS: usize = 300;
 
 #[derive(Clone)]
 pub(super) struct Interpreter {
-    /// The real one. A shim such as pyenv's needs much more of the user's files, and is slow.
+    /// The real program, not a shim such as pyenv's, which is slow and needs many more of the user's files.
     pub program: PathBuf,
     pub paths: Vec<PathBuf>,
     pub variables: Vec<(&'static str, OsString)>,
@@ -60,12 +60,8 @@ pub(super) fn named_by(script: &Path) -> Vec<PathBuf> {
 fn ask(command: &mut Command) -> Result<Vec<PathBuf>, Unfit> {
     let program = PathBuf::from(command.get_program());
     let refusal = |why: &str| {
-        Unfit::file_with_detail(
-            "its interpreter",
-            &program,
-            "does not say where it is installed",
-            excerpt(why, QUOTED_CHARS),
-        )
+        let detail = excerpt(why, QUOTED_CHARS);
+        Unfit::file_with_detail("its interpreter", &program, "does not say where it is installed", detail)
     };
     let output = command.stdin(Stdio::null()).output().map_err(|why| refusal(&why.to_string()))?;
     if !output.status.success() {
@@ -75,7 +71,7 @@ fn ask(command: &mut Command) -> Result<Vec<PathBuf>, Unfit> {
 }
 
 impl Interpreter {
-    /// With the libraries that are installed beside its `bin`.
+    /// An interpreter that needs only the libraries that are installed beside its `bin` folder.
     fn installed(program: PathBuf) -> Self {
         let real = files::resolve(&program);
         let top = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
@@ -93,9 +89,8 @@ impl Interpreter {
         let mut java = Self::installed(real.unwrap_or(program.into()));
         // Conda keeps the libraries that Java needs outside its home, beside the link to it.
         java.paths.extend(Self::installed(program.into()).paths);
-        java.paths.extend(
-            program.ancestors().nth(2).filter(|top| top.join("conda-meta").is_dir()).map(|top| top.join("lib")),
-        );
+        let conda = program.ancestors().nth(2).filter(|top| top.join("conda-meta").is_dir());
+        java.paths.extend(conda.map(|top| top.join("lib")));
         java
     }
 
@@ -124,7 +119,7 @@ impl Interpreter {
     }
 }
 
-/// Each is asked only once, however many bots it runs.
+/// The interpreters found so far, so that each is asked only once, however many bots it runs.
 #[derive(Default)]
 pub(super) struct Interpreters(HashMap<PathBuf, Interpreter>);
 
@@ -152,7 +147,7 @@ impl Interpreters {
             true => engine.scripts().find(|script| script.extension().is_some_and(|end| end == "sh")),
             false => Some(program.into()).filter(|_| !named_by(program).is_empty()),
         };
-        // Of what a script says, only the name is believed.
+        // A script cannot be trusted, so only the name of an interpreter is taken from it, and looked up on our PATH.
         let text = script.map(|script| head(&script, WRAPPER_BYTES)).unwrap_or_default();
         let text = String::from_utf8_lossy(&text);
         let names = text.split_whitespace().flat_map(|word| Path::new(word).file_name());
