@@ -1,11 +1,18 @@
-//! The words and numbers from which commands and replies are built.
+//! The nom parsers from which commands and replies are built.
+
+use nom::bytes::complete::take_till;
+use nom::character::complete::{digit1, one_of};
+use nom::combinator::{all_consuming, opt};
+use nom::{IResult, Parser};
 
 use crate::text::{self, is_space};
 
+type Parsed<'a, T> = IResult<&'a str, T, ()>;
+
 /// The first word and the rest, both trimmed. Either may be empty.
 pub(super) fn split_word(input: &str) -> (&str, &str) {
-    let input = text::trim(input);
-    let (word, rest) = input.split_once(is_space).unwrap_or((input, ""));
+    let parsed: Parsed<_> = take_till(is_space).parse(text::trim(input));
+    let (rest, word) = parsed.unwrap_or_default();
     (word, text::trim(rest))
 }
 
@@ -18,12 +25,10 @@ pub(super) fn after<'a>(keyword: &str, input: &'a str) -> Option<&'a str> {
 /// A whole number. One that is too large to hold counts as the largest.
 pub(super) fn integer(word: &str) -> Option<i64> {
     let word = text::plain(word);
-    let digits = word.strip_prefix(['+', '-']).unwrap_or(&word);
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
+    let parsed: Parsed<_> = all_consuming((opt(one_of("+-")), digit1)).parse(&word);
+    let (_, (sign, digits)) = parsed.ok()?;
     let size = digits.parse().unwrap_or(i64::MAX);
-    Some(if word.starts_with('-') { -size } else { size })
+    Some(if sign == Some('-') { -size } else { size })
 }
 
 /// The value that a table gives for a word, in any letter case.
