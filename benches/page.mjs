@@ -61,7 +61,7 @@ for (const [name, colorScheme, text] of folder ? scenes : []) {
   const viewer = await visit(860);
   await viewer.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: colorScheme }]);
   await viewer.load(text);
-  await viewer.click("#transfer summary", "#pause", "#analyse");
+  await viewer.click("[aria-controls=how]", "#pause", "#analyse");
   await viewer.page.waitForSelector(`${square(name === "two" ? "d4" : "4,1")} .value`);
   await sleep(2500);
   await viewer.counts("#notice[hidden]", 1);
