@@ -1,6 +1,6 @@
 //! The one way that hosts work side by side: a few threads that take tasks from one queue.
 
-use std::sync::Mutex;
+use std::sync::{Barrier, Mutex};
 use std::thread;
 
 use anyhow::{anyhow, ensure};
@@ -28,7 +28,9 @@ pub(crate) fn run<T, S>(
             *queue = Err(error);
         }
     };
+    let started = Barrier::new(2);
     let job = |number| {
+        started.wait();
         let Some(first) = next() else { return };
         let mut tasks = [first].into_iter().chain(std::iter::from_fn(next));
         match start(number) {
@@ -38,11 +40,15 @@ pub(crate) fn run<T, S>(
         }
     };
     thread::scope(|scope| {
-        // No task begins until every thread is there. A thread that found no memory left would abort the process.
+        // A thread that found no memory left would abort the process. So each has started, and taken its memory, before
+        // there is a look for the next one's, and no task begins until all are there.
         let mut queue = lock(&queue);
-        let spawn = |number| has_room(0) && thread::Builder::new().spawn_scoped(scope, move || job(number)).is_ok();
-        if !(0..jobs).all(spawn) {
-            *queue = Err(anyhow!("there is no room for so many threads; lower --concurrency or --jobs"));
+        for number in 0..jobs {
+            if !has_room(0) || thread::Builder::new().spawn_scoped(scope, move || job(number)).is_err() {
+                *queue = Err(anyhow!("there is no room for so many threads; lower --concurrency or --jobs"));
+                break;
+            }
+            started.wait();
         }
     });
     queue.into_inner().map_err(|_| anyhow!("a job has panicked"))?.map(drop)
