@@ -27,6 +27,7 @@ pub(crate) fn first_difference<T: Serialize>(versions: [T; 2]) -> Option<String>
         .filter_map(Value::as_object)
         .flat_map(|all| all.keys())
         .find(|&key| old[key] != new[key])?;
-    let [was, is] = contrasted([old[key].to_string(), new[key].to_string()]);
+    let shown = |value: &Value| if value.is_null() { "not set".into() } else { value.to_string() };
+    let [was, is] = contrasted([shown(&old[key]), shown(&new[key])]);
     Some(format!("{key} was {was}, and is now {is}"))
 }

@@ -69,6 +69,7 @@ impl Entrant {
         let may_move_scripts = was.parts.contains_key(&Part::Script(0));
         let may_move_dir = old.folder().or(new.folder()).is_some();
         let change = first_difference([old, new].map(|engine| keys(engine, may_move_scripts, may_move_dir)))
+            .or(first_difference([old, new].map(|engine| json!({ "tc": engine.limits.tc.map(|tc| tc.to_string()) }))))
             .or(first_difference([old.limits, new.limits]))
             .or(first_difference([&old.confinement, &new.confinement]))
             .or(changed_file);

@@ -183,7 +183,8 @@ fn other_settings_are_refused() {
     };
     command("--pairs 2 --seed 5").expect(0, "4 games");
     command("--pairs 2 --seed 6").expect(2, "seed was 5, and is now 6");
-    command("--pairs 2 --each nodes=5").expect(2, "engine 'bot'");
+    command("--pairs 2 --each nodes=5").expect(2, "engine 'bot'").expect(2, "nodes was not set, and is now 5");
+    command("--pairs 2 --each tc=40/10+0.1").expect(2, "tc was not set, and is now \"40/10+0.1\"");
     command("--pairs 1").expect(2, "pairs can only be added");
     folder.write("book", "# same\r\nxl@0,0/om@1,0 x f\r\n");
     command("--pairs 3").expect(0, "6 games of trek, seed 5");
