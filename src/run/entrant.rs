@@ -69,7 +69,6 @@ impl Entrant {
         let may_move_scripts = was.parts.contains_key(&Part::Script(0));
         let may_move_dir = old.folder().or(new.folder()).is_some();
         let change = first_difference([old, new].map(|engine| keys(engine, may_move_scripts, may_move_dir)))
-            .or(first_difference([old, new].map(|engine| json!({ "tc": engine.limits.tc.map(|tc| tc.to_string()) }))))
             .or(first_difference([old.limits, new.limits]))
             .or(first_difference([&old.confinement, &new.confinement]))
             .or(changed_file);
@@ -100,5 +99,6 @@ fn keys(engine: &EngineSpec, may_move_scripts: bool, may_move_dir: bool) -> Valu
         "options": engine.options,
         "legalmoves": engine.lists_moves,
         "the number of watched paths": engine.watch.len() + usize::from(engine.folder().is_some()),
+        "tc": engine.limits.tc.map(|tc| tc.to_string()),
     })
 }
