@@ -48,15 +48,15 @@ fn a_folder_needs_exactly_one_bot() {
 #[test]
 #[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn any_change_in_the_folder_is_a_change_to_the_bot() {
-    let folder = Folder::with(&[("bots/a/module.py", "1"), ("shared/deep/net", "1")]);
+    let folder = Folder::with(&[("bots/a/module.py", "1"), ("nets/deep/net", "1")]);
     ["bots/a", "bots/b"].iter().for_each(|name| write_bot(&folder, name, ""));
-    for (link, target) in [("lib", "../../shared"), ("circle", "."), ("broken", "nowhere")] {
+    for (link, target) in [("lib", "../../nets"), ("circle", "."), ("broken", "nowhere")] {
         folder.link(&format!("bots/a/{link}"), target);
     }
     play(&folder, "bots/a bots/b", "").expect(0, "2 games");
     folder.write("bots/a/__pycache__/module.pyc", "1");
     play(&folder, "bots/a bots/b", "--replace a").expect(0, "--replace finds no change in engine 'a'");
-    for file in ["bots/a/module.py", "shared/deep/net"] {
+    for file in ["bots/a/module.py", "nets/deep/net"] {
         folder.write(file, "2");
         play(&folder, "bots/a bots/b", "").expect(2, "--replace a");
         assert!(
@@ -70,7 +70,7 @@ fn any_change_in_the_folder_is_a_change_to_the_bot() {
 #[test]
 #[cfg_attr(not(unix), ignore = "it needs Unix")]
 fn a_run_that_did_not_look_behind_links_or_at_arguments_still_resumes() {
-    let folder = Folder::with(&[("lib/own", "1"), ("shared/net", "1"), ("bot.jl", "1")]);
+    let folder = Folder::with(&[("lib/own", "1"), ("nets/net", "1"), ("bot.jl", "1")]);
     let command =
         format!("match --pairs 1 --out run --engine cmd={} arg=bot.jl watch=lib --engine --each depth=1", mock());
     folder.line(&command).expect(0, "2 games");
@@ -79,9 +79,9 @@ fn a_run_that_did_not_look_behind_links_or_at_arguments_still_resumes() {
         settings["engines"][0].as_object_mut().unwrap().remove(key).unwrap();
     }
     folder.write("run/match.json", settings.to_string());
-    folder.link("lib/linked", "../shared");
+    folder.link("lib/linked", "../nets");
     assert!(!folder.line(&command).expect(0, "Resuming after 2 games").stderr.contains("changed"));
-    folder.write("shared/net", "2");
+    folder.write("nets/net", "2");
     folder.line(&command).expect(2, "a folder that lib links to has changed");
 }
 
